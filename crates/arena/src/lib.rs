@@ -1,0 +1,1 @@
+//! Does a ticket: referees players, fits weights, proves.

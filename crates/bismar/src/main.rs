@@ -1,0 +1,59 @@
+//! The command line: it wires the other crates together.
+
+mod experiments;
+mod output;
+mod results;
+mod rules;
+mod search;
+mod service;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use bismar_input::InputError;
+use clap::{Parser, Subcommand};
+
+/// Self-play, balance testing and tuning for board-game variants.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Service(service::Command),
+    #[command(flatten)]
+    Experiments(experiments::Command),
+    #[command(flatten)]
+    Results(results::Command),
+    #[command(flatten)]
+    Rules(rules::Command),
+    #[command(flatten)]
+    Search(search::Command),
+}
+
+fn main() -> ExitCode {
+    let done = match Cli::parse().command {
+        Command::Service(command) => command.run(),
+        Command::Experiments(command) => command.run(),
+        Command::Results(command) => command.run(),
+        Command::Rules(command) => command.run(),
+        Command::Search(command) => command.run(),
+    };
+    match done {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader of our output has all that it wants, as with `| head`.
+        Err(error)
+            if error.downcast_ref().is_some_and(|io: &std::io::Error| io.kind() == ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(if error.chain().any(|cause| cause.is::<InputError>()) { 2 } else { 1 })
+        }
+    }
+}

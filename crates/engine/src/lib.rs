@@ -1,0 +1,1 @@
+//! Search, evaluation, weights and their fitting.

@@ -1,0 +1,1 @@
+//! Experiment files, their plans, and the state machines that run them.

@@ -1,0 +1,17 @@
+//! What every game has: sides, outcomes, moves, perft and a conformance suite.
+
+pub mod conformance;
+mod definition;
+mod game;
+mod outcome;
+mod perft;
+mod random;
+mod side;
+pub mod toys;
+
+pub use definition::Definition;
+pub use game::{Game, MoveCode, MoveError};
+pub use outcome::{GameResult, Outcome, PLY_CAP};
+pub use perft::{Leaves, divide, perft};
+pub use random::{Random, mix};
+pub use side::{BySide, Side};

@@ -1,0 +1,1 @@
+//! The generated gRPC messages and their conversions.

@@ -1,0 +1,1 @@
+//! Reports as text and HTML, and exports.

@@ -1,0 +1,1 @@
+//! Confidence sequences, races, Elo, the SPRT and SPSA.

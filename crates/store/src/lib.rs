@@ -1,0 +1,1 @@
+//! Plans, leases, results and blobs in SQLite or PostgreSQL.

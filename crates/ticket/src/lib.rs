@@ -1,0 +1,22 @@
+//! Tickets and their results, as versioned values.
+//!
+//! A ticket holds everything that decides its result and no name, so its hash identifies the result
+//! wherever the ticket comes up. Large inputs are blobs, named by their hash.
+
+mod hash;
+mod output;
+mod player;
+mod ticket;
+
+pub use hash::{Hash, HashError, Hasher};
+pub use output::{Answer, Fault, FaultKind, Fitted, GameRecord, Output, PlyScore, Proof};
+pub use player::{Clock, Limit, Outside, Player, Searcher};
+pub use ticket::{FitJob, Goal, Job, Opening, PlayJob, ProofJob, Question, Range, StreamId, Ticket};
+
+#[derive(Debug, thiserror::Error)]
+pub enum DecodeError {
+    #[error("the {what} has format {found}, and this release reads up to {newest}: upgrade Bismar")]
+    Newer { what: &'static str, found: u32, newest: u32 },
+    #[error("the {what} is damaged: {cause}")]
+    Damaged { what: &'static str, cause: String },
+}

@@ -1,0 +1,147 @@
+use std::collections::BTreeSet;
+
+use bismar_game::{BySide, Definition, MoveCode, Side};
+use serde::{Deserialize, Serialize};
+
+use crate::{DecodeError, Hash, Player, Searcher};
+
+/// The index of a numbered list of tickets within its experiment.
+pub type StreamId = u32;
+
+/// One unit of work. Only workers with this engine signature may do it, so tickets have no format
+/// version of their own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ticket {
+    pub signature: String,
+    /// The rules and the start position.
+    pub variant: Definition,
+    pub job: Job,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Job {
+    Play(Box<PlayJob>),
+    Fit(FitJob),
+    Prove(ProofJob),
+}
+
+/// Games that share one opening: one for a balance test, a swapped pair for a match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlayJob {
+    pub seed: u64,
+    pub opening: Opening,
+    pub games: Vec<BySide<Player>>,
+    /// Counts the opening too.
+    pub max_plies: u32,
+}
+
+/// The first plies of a game, in the order of the fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Opening {
+    /// A book's position, in place of the variant's start.
+    pub position: Option<String>,
+    /// A book's line.
+    pub moves: Vec<MoveCode>,
+    /// Uniformly random plies, drawn again if they decide the game.
+    pub random_plies: u32,
+    /// Plies picked by seed among the moves that a guide scores within `window` of its best.
+    pub plies: u32,
+    pub window: i32,
+    pub guides: BySide<Searcher>,
+}
+
+/// Fits weights to games that the experiment has already played.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FitJob {
+    pub seed: u64,
+    /// The blob of the weights to start from.
+    pub weights: Hash,
+    pub games: Vec<Range>,
+    /// The side that the weights are for, if they are an exploiter's.
+    pub side: Option<Side>,
+    /// What a draw is worth to that side, or else to side A: 0 is a loss and 1 a win.
+    pub draw_value: f64,
+}
+
+/// The results of the first `tickets` tickets of a stream.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Range {
+    pub stream: StreamId,
+    pub tickets: u64,
+    /// [`crate::Output::extend_digest`] over those results, in order.
+    pub digest: Hash,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProofJob {
+    pub questions: Vec<Question>,
+    /// The budget for all the questions together.
+    pub nodes: u64,
+}
+
+/// Can `side` force `goal` within so many of its own turns?
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Question {
+    pub goal: Goal,
+    pub side: Side,
+    pub within: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Goal {
+    Win,
+    Fortress,
+    Anchor,
+}
+
+impl Ticket {
+    /// Canonical bytes: equal tickets have equal bytes, whose [`Hash`] keys the result.
+    pub fn encode(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("a ticket has only string keys")
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
+        serde_json::from_slice(bytes)
+            .map_err(|error| DecodeError::Damaged { what: "ticket", cause: error.to_string() })
+    }
+
+    /// The blobs that doing this ticket reads.
+    pub fn blobs(&self) -> BTreeSet<Hash> {
+        match &self.job {
+            Job::Play(play) => {
+                let searchers = self.players().filter_map(|player| match player {
+                    Player::Searcher(searcher) => Some(searcher),
+                    _ => None,
+                });
+                let guides = &play.opening.guides;
+                searchers.chain([&guides.a, &guides.b]).map(|searcher| searcher.weights).collect()
+            }
+            Job::Fit(fit) => BTreeSet::from([fit.weights]),
+            Job::Prove(_) => BTreeSet::new(),
+        }
+    }
+
+    /// The outside engines that a worker must have.
+    pub fn outside_engines(&self) -> BTreeSet<&str> {
+        let names = self.players().filter_map(|player| match player {
+            Player::Outside(outside) => Some(outside.engine.as_str()),
+            _ => None,
+        });
+        names.collect()
+    }
+
+    /// Whether every honest worker returns the same bytes.
+    pub fn is_reproducible(&self) -> bool {
+        self.players().all(Player::is_reproducible)
+    }
+
+    fn players(&self) -> impl Iterator<Item = &Player> {
+        let games = match &self.job {
+            Job::Play(play) => play.games.as_slice(),
+            _ => &[],
+        };
+        games.iter().flat_map(|players| [&players.a, &players.b])
+    }
+}

@@ -1,0 +1,1 @@
+//! Leases tickets, plays them on rayon and uploads the results.

@@ -1,0 +1,1 @@
+//! Commands that prepare an experiment or judge outside results, through the real binary.

@@ -1,0 +1,1 @@
+//! Commands that read an experiment's results, through the real binary.

@@ -1,0 +1,1 @@
+//! Commands about a variant's rules, through the real binary.

@@ -1,0 +1,1 @@
+//! Commands that run the engine on this machine, through the real binary.
