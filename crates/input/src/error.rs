@@ -1,0 +1,80 @@
+use std::fmt;
+
+use crate::{excerpt, printable};
+
+/// Messages quote the user's values, which may be of any length.
+const MAX_MESSAGE_CHARS: usize = 1200;
+
+/// A fault in what the user gave us. The command line exits with status 2 on it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputError(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    message: String,
+    remedy: String,
+    location: Option<Location>,
+}
+
+/// A place in a file. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    /// The file's name and the line itself, with the fault underlined.
+    pub(crate) snippet: String,
+}
+
+impl InputError {
+    /// A fault in something that is not a file, such as an argument.
+    pub fn new(message: impl fmt::Display) -> Self {
+        InputError::with_remedy(message, "")
+    }
+
+    pub fn with_remedy(message: impl fmt::Display, remedy: impl fmt::Display) -> Self {
+        InputError(Box::new(Details { message: tidy(message), remedy: tidy(remedy), location: None }))
+    }
+
+    /// Puts `subject` before the message, to say what was being read.
+    pub fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.message = format!("{}: {}", tidy(subject), self.0.message);
+        self
+    }
+
+    pub(crate) fn at(mut self, location: Location) -> Self {
+        self.0.location = Some(location);
+        self
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub fn remedy(&self) -> &str {
+        &self.0.remedy
+    }
+
+    pub fn location(&self) -> Option<&Location> {
+        self.0.location.as_ref()
+    }
+}
+
+fn tidy(text: impl fmt::Display) -> String {
+    printable(&excerpt(&text.to_string(), MAX_MESSAGE_CHARS))
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())?;
+        if let Some(location) = self.location() {
+            write!(f, "\n{}", location.snippet)?;
+        }
+        if !self.remedy().is_empty() {
+            write!(f, "\nhelp: {}", self.remedy())?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for InputError {}

@@ -1,0 +1,229 @@
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use serde::de::DeserializeOwned;
+
+use crate::{InputError, Location, did_you_mean, printable};
+
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// Byte offsets in [`Source::text`].
+pub type Span = Range<usize>;
+
+/// A named text, with no byte-order mark and only `\n` between its lines.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+}
+
+impl Source {
+    pub fn read(path: impl AsRef<Path>) -> Result<Source, InputError> {
+        let name = path.as_ref().display().to_string();
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|cause| {
+                InputError::with_remedy(
+                    format!("cannot read {name}: {cause}"),
+                    "give the path of a readable file",
+                )
+            })?;
+        Source::new(name, bytes)
+    }
+
+    /// Takes UTF-8, UTF-16 or Windows-1252.
+    pub fn new(name: impl Into<String>, text: impl AsRef<[u8]>) -> Result<Source, InputError> {
+        let (name, bytes) = (name.into(), text.as_ref());
+        if bytes.len() > MAX_FILE_BYTES {
+            let message = format!("{name} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+            return Err(InputError::with_remedy(message, "check that it is the right file, or split it"));
+        }
+        let Some(text) = decode(bytes).filter(|text| !text.contains('\0')) else {
+            return Err(InputError::with_remedy(
+                format!("{name} is not a text file"),
+                "save it as UTF-8 text",
+            ));
+        };
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Ok(Source { name, text })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Each line with its span.
+    pub fn lines(&self) -> impl Iterator<Item = (Span, &str)> {
+        self.text.lines().scan(0, |start, line| {
+            let span = *start..*start + line.len();
+            *start = span.end + 1;
+            Some((span, line))
+        })
+    }
+
+    /// Reads the text as TOML. Wrap a field in [`toml::Spanned`] to point at it later.
+    pub fn toml<T: DeserializeOwned>(&self) -> Result<T, InputError> {
+        toml::from_str(&self.text).map_err(|error| {
+            let fault = InputError::from_serde(error.message());
+            let remedy = match fault.remedy() {
+                "" => "correct the TOML: each line is `key = value`, with text in straight quotes",
+                remedy => remedy,
+            };
+            self.error(error.span().unwrap_or(0..0), fault.message(), remedy)
+        })
+    }
+
+    pub fn error(&self, span: Span, message: impl Display, remedy: impl Display) -> InputError {
+        self.locate(span, InputError::with_remedy(message, remedy))
+    }
+
+    /// Gives `error` this place, unless it already has one.
+    pub fn locate(&self, span: Span, error: InputError) -> InputError {
+        if error.location().is_some() {
+            return error;
+        }
+        let start = self.text.floor_char_boundary(span.start.min(self.text.trim_end_matches('\n').len()));
+        let line_start = self.text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line_end = self.text[start..].find('\n').map_or(self.text.len(), |length| start + length);
+        let end = self.text.floor_char_boundary(span.end.clamp(start, line_end));
+        let line = 1 + self.text[..line_start].matches('\n').count();
+        let column = 1 + self.text[line_start..start].chars().count();
+        let parts = [line_start..start, start..end, end..line_end];
+        let snippet = self.snippet(line, parts.map(|part| printable(&self.text[part].replace('\t', " "))));
+        error.at(Location { file: self.name.clone(), line, column, snippet })
+    }
+
+    fn snippet(&self, line: usize, [before, fault, after]: [String; 3]) -> String {
+        let underline = AnnotationKind::Primary.span(before.len()..before.len() + fault.len());
+        let text = format!("{before}{fault}{after}");
+        let snippet =
+            Snippet::source(text).line_start(line).path(printable(&self.name)).annotation(underline);
+        Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)])
+    }
+}
+
+impl InputError {
+    /// Splits serde's account of a bad key or value into a message and a remedy.
+    pub fn from_serde(account: &str) -> InputError {
+        let account = account.trim();
+        let Some((found, expected)) = account.rsplit_once(", expected ") else {
+            return match account.strip_prefix("missing field ") {
+                Some(key) => {
+                    InputError::with_remedy(format!("the key {key} is missing"), format!("add {key}"))
+                }
+                None => InputError::new(account),
+            };
+        };
+        for (prefix, what) in [("unknown field ", "key"), ("unknown variant ", "value")] {
+            if let Some(word) = found.strip_prefix(prefix) {
+                let remedy = did_you_mean(word.trim_matches('`'), expected.split('`').skip(1).step_by(2));
+                return InputError::with_remedy(format!("unknown {what} {word}"), remedy);
+            }
+        }
+        InputError::with_remedy(found, format!("expected {}", in_plain_words(expected)))
+    }
+}
+
+fn in_plain_words(expected: &str) -> &str {
+    match expected {
+        "u8" => "a whole number from 0 to 255",
+        "u16" => "a whole number from 0 to 65535",
+        "u32" => "a whole number from 0 to 4294967295",
+        "u64" | "usize" => "a whole number, 0 or more",
+        "i32" | "i64" => "a whole number",
+        "f32" | "f64" => "a number",
+        "a boolean" => "true or false, without quotes",
+        "a string" | "string or map" => "text in quotes",
+        "a sequence" => "a list in square brackets",
+        "a map" => "a table",
+        other => other,
+    }
+}
+
+fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let encoding = match (Encoding::for_bom(bytes), bytes) {
+        (Some((marked, _)), _) => marked,
+        (None, [1..=255, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=255, ..]) => UTF_16BE,
+        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    encoding.decode_without_bom_handling_and_without_replacement(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Sample {
+        name: String,
+        seed: u32,
+    }
+
+    fn read(bytes: impl AsRef<[u8]>) -> Result<Sample, InputError> {
+        Source::new("sample.toml", bytes)?.toml()
+    }
+
+    #[test]
+    fn files_read_alike_however_they_were_saved() {
+        let text = "name = \"Þór\"\r\n\r\n\tseed = 7\r\n";
+        let marked = format!("\u{feff}{text}");
+        let saved: [Vec<u8>; 6] = [
+            marked.clone().into(),
+            text.replace("\r\n", "\r").into(),
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            WINDOWS_1252.encode(text).0.into(),
+        ];
+        for bytes in saved {
+            let sample = read(bytes).unwrap();
+            assert_eq!((sample.name.as_str(), sample.seed), ("Þór", 7));
+        }
+    }
+
+    #[test]
+    fn an_error_shows_the_file_line_value_and_remedy() {
+        let error = read("name = 'x'\r\nsede = 1\r\n").unwrap_err();
+        let shown = "unknown key `sede`\n --> sample.toml:2:1\n  |\n2 | sede = 1\n  | ^^^^\nhelp: did you mean `seed`?";
+        assert_eq!(error.to_string(), shown);
+        assert_eq!(
+            read("name = 'x'\nseed = -1").unwrap_err().remedy(),
+            "expected a whole number from 0 to 4294967295"
+        );
+        assert_eq!(read("").unwrap_err().message(), "the key `name` is missing");
+    }
+
+    #[test]
+    fn huge_deep_and_binary_input_is_refused_briefly() {
+        assert!(read(vec![b' '; MAX_FILE_BYTES + 1]).unwrap_err().message().contains("16 MiB"));
+        assert!(read(b"\x7fELF\0\0").unwrap_err().message().contains("not a text file"));
+        for text in [format!("seed = {}", "[".repeat(100_000)), format!("seed = '{}'", "é".repeat(100_000))]
+        {
+            assert!(read(text).unwrap_err().to_string().len() < 4000);
+        }
+    }
+
+    #[test]
+    fn any_span_can_be_shown_and_obeys_no_terminal_code() {
+        let source = Source::new("odd", "é\x1b[2J\n\n\t漢 x\n").unwrap();
+        for start in 0..20 {
+            for end in 0..20 {
+                assert!(!source.error(start..end, "bad", "").to_string().contains('\x1b'));
+            }
+        }
+    }
+}
