@@ -1,1 +1,3 @@
 //! Search, evaluation, weights and their fitting.
+
+pub mod proof;

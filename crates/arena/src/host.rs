@@ -1,0 +1,24 @@
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use bismar_ticket::{Hash, Output, Range};
+
+use crate::outside::Listing;
+
+/// What a ticket needs from the process that does it. Calls may block.
+pub trait Host: Sync {
+    fn blob(&self, id: Hash) -> Result<Arc<[u8]>, HostError>;
+
+    /// Visits the results of a fit's range, in order.
+    fn read(&self, range: &Range, visit: &mut dyn FnMut(Output)) -> Result<(), HostError>;
+
+    /// Called often from inside searches, fits and proofs, so it must be cheap. `Break` abandons the ticket.
+    fn progress(&self) -> ControlFlow<()>;
+
+    fn outside_engine(&self, name: &str) -> Option<&Listing>;
+}
+
+/// The host could not supply something. That says nothing against the ticket.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct HostError(pub String);

@@ -1,0 +1,274 @@
+use std::sync::Arc;
+
+use bismar_game::{Game, MoveCode, Outcome, Side, mix};
+
+use crate::board::piece_key;
+use crate::rules::{NoMove, Repetition};
+use crate::{Board, DEFENDERS, Kind, Layout, Move, Point, Position, Rules};
+
+const TURN_KEY: u64 = mix(1, 0);
+const SEEN_SLOTS: usize = 2048;
+
+/// A game of tafl in progress.
+#[derive(Clone, Debug)]
+pub struct Tafl {
+    layout: Arc<Layout>,
+    pub(crate) board: Board,
+    turn: Side,
+    pub(crate) now: Ply,
+    earlier: Vec<Ply>,
+    /// Every man taken so far, in order.
+    pub(crate) taken: Vec<Point>,
+    /// How many earlier keys fall in each slot. Most positions are new, and this shows it at once.
+    seen: [u16; SEEN_SLOTS],
+}
+
+/// A position's own facts, and how it was reached.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ply {
+    pub key: u64,
+    pub last_move: Move,
+    /// Plies since the start or the last capture. It stops counting at its maximum.
+    pub quiet_plies: u16,
+    pub men_taken: u8,
+    pub king_taken: bool,
+}
+
+impl Tafl {
+    /// `position` must have exactly one king, and an odd size from 7 to 19.
+    pub fn new(rules: &Rules, position: &Position) -> Tafl {
+        let turn_key = if position.turn == DEFENDERS { TURN_KEY } else { 0 };
+        let key = position.pieces.iter().fold(turn_key, |key, (&point, &kind)| key ^ piece_key(kind, point));
+        Tafl {
+            layout: Arc::new(Layout::new(rules, position.size)),
+            board: Board::new(position),
+            turn: position.turn,
+            now: Ply { key, last_move: Move::PASS, quiet_plies: 0, men_taken: 0, king_taken: false },
+            earlier: Vec::new(),
+            taken: Vec::new(),
+            seen: [0; SEEN_SLOTS],
+        }
+    }
+
+    #[inline]
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        &self.layout.rules
+    }
+
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.layout.size
+    }
+
+    #[inline]
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    #[inline]
+    pub fn turn(&self) -> Side {
+        self.turn
+    }
+
+    /// A king who has been taken stays on his point.
+    #[inline]
+    pub fn king(&self) -> Point {
+        self.board.king()
+    }
+
+    #[inline]
+    pub fn piece_at(&self, point: Point) -> Option<Kind> {
+        self.board.piece_at(point)
+    }
+
+    pub fn position(&self) -> Position {
+        let pieces = Point::all(self.size()).filter_map(|point| Some((point, self.piece_at(point)?)));
+        Position { size: self.size(), pieces: pieces.collect(), turn: self.turn }
+    }
+
+    /// The number of moves played.
+    #[inline]
+    pub fn plies(&self) -> usize {
+        self.earlier.len()
+    }
+
+    /// Plies since the start or the last capture.
+    #[inline]
+    pub fn quiet_plies(&self) -> u32 {
+        self.now.quiet_plies.into()
+    }
+
+    #[inline]
+    pub fn last_move(&self) -> Option<Move> {
+        (self.plies() > 0).then_some(self.now.last_move)
+    }
+
+    /// The men that the last move took.
+    #[inline]
+    pub fn last_captures(&self) -> &[Point] {
+        &self.taken[self.taken.len() - usize::from(self.now.men_taken)..]
+    }
+
+    /// How often this position has stood before, with the same side to move.
+    #[inline]
+    pub fn repeats(&self) -> usize {
+        if self.seen[slot(self.now.key)] == 0 { 0 } else { self.count_earlier(self.now.key) }
+    }
+
+    fn count_earlier(&self, key: u64) -> usize {
+        self.earlier.iter().rev().take(self.now.quiet_plies.into()).filter(|ply| ply.key == key).count()
+    }
+
+    #[inline]
+    pub(crate) fn may_not_repeat(&self, side: Side) -> bool {
+        match self.rules().repetition {
+            Repetition::Illegal => true,
+            Repetition::IllegalForDefenders => side == DEFENDERS,
+            _ => false,
+        }
+    }
+
+    fn repeats_too_often(&self, slide: Move) -> bool {
+        let kind = self.board.kind_of(self.turn, slide.from());
+        let key = self.now.key ^ TURN_KEY ^ piece_key(kind, slide.from()) ^ piece_key(kind, slide.to());
+        let takes_nothing = || {
+            let mut after = self.clone();
+            after.play(slide);
+            after.now.men_taken == 0 && !after.now.king_taken
+        };
+        self.seen[slot(key)] > 0
+            && self.count_earlier(key) + 1 >= self.rules().repetition_count.into()
+            && takes_nothing()
+    }
+
+    /// The legal moves but for a pass.
+    #[inline]
+    pub(crate) fn legal_slides(&self, moves: &mut Vec<Move>) {
+        if self.may_not_repeat(self.turn) {
+            self.for_each_piece(self.turn, |from, targets| {
+                targets.for_each(from, |to| {
+                    moves.extend(Some(Move::new(from, to)).filter(|&slide| !self.repeats_too_often(slide)));
+                });
+            });
+        } else {
+            self.for_each_piece(self.turn, |from, targets| {
+                targets.for_each(from, |to| moves.push(Move::new(from, to)));
+            });
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_legal_slide(&self) -> bool {
+        if !self.may_not_repeat(self.turn) {
+            return self.has_slide(self.turn);
+        }
+        let mut found = false;
+        self.for_each_piece(self.turn, |from, targets| {
+            targets.for_each(from, |to| found = found || !self.repeats_too_often(Move::new(from, to)));
+        });
+        found
+    }
+}
+
+#[inline]
+fn slot(key: u64) -> usize {
+    key as usize % SEEN_SLOTS
+}
+
+impl Game for Tafl {
+    type Move = Move;
+
+    #[inline]
+    fn chooser(&self) -> Side {
+        self.turn
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        self.find_outcome()
+    }
+
+    fn legal_moves(&self, moves: &mut Vec<Move>) {
+        let before = moves.len();
+        self.legal_slides(moves);
+        if moves.len() == before && self.rules().no_move == NoMove::Pass {
+            moves.push(Move::PASS);
+        }
+    }
+
+    fn count_moves(&self) -> u64 {
+        if self.may_not_repeat(self.turn) {
+            let mut moves = Vec::new();
+            self.legal_moves(&mut moves);
+            return moves.len() as u64;
+        }
+        self.count_slides(self.turn).max((self.rules().no_move == NoMove::Pass).into()).into()
+    }
+
+    #[inline]
+    fn is_legal(&self, candidate: Move) -> bool {
+        if candidate == Move::PASS {
+            return self.rules().no_move == NoMove::Pass && !self.has_legal_slide();
+        }
+        self.can_slide(candidate) && !(self.may_not_repeat(self.turn) && self.repeats_too_often(candidate))
+    }
+
+    /// A search may also play a pass that is not legal, to see what the other side threatens.
+    #[inline(always)]
+    fn play(&mut self, legal: Move) {
+        let (mover, before) = (self.turn, self.now);
+        let seen = &mut self.seen[slot(before.key)];
+        *seen = seen.wrapping_add(1);
+        self.earlier.push(before);
+        self.turn = !mover;
+        let kind = self.board.kind_of(mover, legal.from());
+        // A pass goes from a point of the border to itself, so all of this cancels out.
+        self.now = Ply {
+            key: before.key ^ TURN_KEY ^ piece_key(kind, legal.from()) ^ piece_key(kind, legal.to()),
+            last_move: legal,
+            quiet_plies: before.quiet_plies.saturating_add(1),
+            men_taken: 0,
+            king_taken: false,
+        };
+        let might_capture = self.might_capture(mover, legal.to());
+        self.board.slide(mover, legal);
+        if might_capture {
+            self.capture(kind, legal.to());
+        }
+    }
+
+    #[inline(always)]
+    fn undo(&mut self) {
+        let undone = self.now;
+        self.now = self.earlier.pop().expect("a move to take back");
+        let seen = &mut self.seen[slot(self.now.key)];
+        *seen = seen.wrapping_sub(1);
+        for _ in 0..undone.men_taken {
+            self.board.toggle(self.turn, self.taken.pop().expect("a man that the move took"));
+        }
+        self.turn = !self.turn;
+        self.board.slide(self.turn, Move::new(undone.last_move.to(), undone.last_move.from()));
+    }
+
+    #[inline]
+    fn key(&self) -> u64 {
+        self.now.key
+    }
+
+    fn encode(&self, legal: Move) -> MoveCode {
+        legal.code(self.size())
+    }
+
+    fn decode(&self, code: MoveCode) -> Option<Move> {
+        Move::from_code(code, self.size()).filter(|&decoded| decoded.code(self.size()) == code)
+    }
+
+    fn move_text(&self, legal: Move) -> String {
+        legal.to_string()
+    }
+}

@@ -1,0 +1,1 @@
+//! Questions about a position or a rule set that play itself never asks.

@@ -1,0 +1,1 @@
+//! Positions, moves, rules and records as text.
