@@ -1,1 +1,33 @@
 //! Turns a name or a file into a checked game.
+
+mod about;
+mod board;
+mod builtin;
+mod changes;
+mod file;
+mod referee;
+mod tafl;
+mod variant;
+
+pub use about::{About, Note, NoteKind};
+pub use board::{BoardView, Cell, PieceKind, Role, Shape};
+pub use builtin::builtin_text;
+pub use changes::{Changes, RuleTable};
+pub use referee::{Cause, Man, Referee, Step, Stronghold};
+pub use variant::Variant;
+
+/// A game of any family. Pick the family once, with [`with_game!`], and stay generic below that.
+#[derive(Clone)]
+pub enum AnyGame {
+    Tafl(bismar_tafl::Tafl),
+}
+
+/// `with_game!(any, game => expression)` compiles the expression once for each family.
+#[macro_export]
+macro_rules! with_game {
+    ($any:expr, $game:pat => $body:expr) => {
+        match $any {
+            $crate::AnyGame::Tafl($game) => $body,
+        }
+    };
+}

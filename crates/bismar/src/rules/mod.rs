@@ -1,10 +1,25 @@
 //! Commands about a variant's rules.
 
+mod perft;
+mod position;
+mod replay;
+mod variants;
+
+pub use position::PositionArgs;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Variants(variants::Variants),
+    Perft(perft::Perft),
+    Replay(replay::Replay),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+        match self {
+            Command::Variants(command) => command.run(),
+            Command::Perft(command) => command.run(),
+            Command::Replay(command) => command.run(),
+        }
     }
 }

@@ -1,0 +1,70 @@
+use std::collections::BTreeMap;
+
+use bismar_game::{Leaves, divide, perft};
+use bismar_variants::with_game;
+use serde::Serialize;
+
+use super::PositionArgs;
+use crate::output::{print_json, print_text};
+
+/// Count the legal move sequences of a given length
+///
+/// It uses one thread and no hashing. Repetition and the move limit are ignored, and a game that has
+/// ended has no moves.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  bismar perft copenhagen 3")]
+pub struct Perft {
+    /// A variant file, or a built-in name
+    variant: String,
+
+    /// The number of plies
+    #[arg(value_parser = clap::value_parser!(u32).range(..=64), allow_negative_numbers = true)]
+    depth: u32,
+
+    #[command(flatten)]
+    position: PositionArgs,
+
+    /// Give the count after each first move too
+    #[arg(long)]
+    divide: bool,
+
+    /// Make the moves of the last ply, instead of counting them in bulk
+    #[arg(long)]
+    played: bool,
+
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Count {
+    nodes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    divide: Option<BTreeMap<String, u64>>,
+}
+
+impl Perft {
+    pub fn run(self) -> anyhow::Result<()> {
+        let count = self.count()?;
+        if self.json {
+            return print_json(&count);
+        }
+        for (first, nodes) in count.divide.iter().flatten() {
+            print_text(format_args!("{first}: {nodes}"))?;
+        }
+        print_text(count.nodes)
+    }
+
+    fn count(&self) -> anyhow::Result<Count> {
+        let (referee, _) = self.position.replay(&self.position.variant(&self.variant)?.without_history())?;
+        let mut game = referee.game().clone();
+        let leaves = if self.played { Leaves::Played } else { Leaves::Counted };
+        if !self.divide || self.depth == 0 {
+            let nodes = with_game!(&mut game, game => perft(game, self.depth, leaves));
+            return Ok(Count { nodes, divide: self.divide.then(BTreeMap::new) });
+        }
+        let parts = BTreeMap::from_iter(with_game!(&mut game, game => divide(game, self.depth, leaves)));
+        Ok(Count { nodes: parts.values().sum(), divide: Some(parts) })
+    }
+}

@@ -1,0 +1,38 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+/// What a variant's file says for people. None of it changes a game.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct About {
+    pub id: String,
+    pub title: String,
+    pub description: String,
+    /// Where the rules were published.
+    pub source: String,
+    /// The built-in variants that this is or extends, nearest first.
+    pub ancestors: Vec<String>,
+    /// The keys of rules that the published game lacks.
+    pub added: BTreeSet<String>,
+    /// By key, how we read a rule that its source leaves unclear.
+    pub reading: BTreeMap<String, String>,
+}
+
+/// A rule that is not simply the published one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Note {
+    pub kind: NoteKind,
+    pub key: String,
+    /// For an addition, a clause such as "200 plies without a capture draws"; else a sentence.
+    pub text: String,
+    /// The ending that the rule brings about, if any.
+    pub ending: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum NoteKind {
+    Added,
+    Reading,
+}

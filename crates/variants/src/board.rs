@@ -1,0 +1,53 @@
+use bismar_game::Side;
+use serde::Serialize;
+
+/// All that it takes to draw a variant's board, whatever the family.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct BoardView {
+    /// The extent of the board, in cell widths.
+    pub width: f64,
+    pub height: f64,
+    /// The labels along the bottom from the left, and along the side from the top.
+    pub files: Vec<String>,
+    pub ranks: Vec<String>,
+    pub cells: Vec<Cell>,
+    pub kinds: Vec<PieceKind>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Cell {
+    /// The cell's top left corner, in cell widths from the board's top left corner.
+    pub x: f64,
+    pub y: f64,
+    pub name: String,
+    pub shape: Shape,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Shape {
+    Square,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Plain,
+    /// Reaching it wins.
+    Goal,
+    /// Closed to some pieces, or hostile to some.
+    Special,
+    /// One side's home ground.
+    Camp,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct PieceKind {
+    pub name: String,
+    pub side: Side,
+    /// What to draw on the piece, which is nothing for a plain man.
+    pub glyph: String,
+    /// How a diagram writes it.
+    pub letter: String,
+}

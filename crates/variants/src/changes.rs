@@ -1,0 +1,123 @@
+//! Keys of a variant file, each with the place where it was written.
+
+use std::collections::BTreeMap;
+
+use bismar_input::{InputError, Source, Span};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use toml::Spanned;
+
+/// A TOML table of variant keys.
+pub type RuleTable = BTreeMap<Spanned<String>, Spanned<toml::Value>>;
+
+/// Keys to set on a variant together, so that only their joint result has to make sense.
+#[derive(Clone, Default)]
+pub struct Changes<'a>(pub(crate) Vec<Change<'a>>);
+
+#[derive(Clone)]
+pub(crate) struct Change<'a> {
+    pub key: String,
+    pub value: Value,
+    place: Option<Place<'a>>,
+}
+
+#[derive(Clone)]
+struct Place<'a> {
+    source: &'a Source,
+    key: Span,
+    value: Span,
+}
+
+impl<'a> Changes<'a> {
+    pub fn set(self, key: &str, value: impl Into<Value>) -> Self {
+        self.push(key, value.into(), None)
+    }
+
+    pub fn table(self, table: &RuleTable, source: &'a Source) -> Self {
+        let mut entries: Vec<_> = table.iter().collect();
+        entries.sort_by_key(|(key, _)| key.span().start);
+        entries.into_iter().fold(self, |changes, (key, value)| {
+            let place = Place { source, key: key.span(), value: value.span() };
+            changes.push(key.get_ref(), to_json(value.get_ref()), Some(place))
+        })
+    }
+
+    pub fn text(self, key: &str, text: &Spanned<String>, source: &'a Source) -> Self {
+        let place = Place { source, key: text.span(), value: text.span() };
+        self.push(key, text.get_ref().as_str().into(), Some(place))
+    }
+
+    /// Takes `key=value` as typed on a command line, where text needs no quotes.
+    pub fn assignment(self, text: &str) -> Result<Self, InputError> {
+        let Some((key, value)) = text.split_once('=') else {
+            let remedy = "write KEY=VALUE, such as repetition=ignored";
+            return Err(InputError::with_remedy(format!("`{text}` sets no value"), remedy));
+        };
+        let value = value.trim();
+        Ok(self.set(key, value.parse().map_or_else(|_| value.into(), |parsed| to_json(&parsed))))
+    }
+
+    fn push(mut self, key: &str, value: Value, place: Option<Place<'a>>) -> Self {
+        self.0.push(Change { key: key.trim().to_lowercase().replace('-', "_"), value, place });
+        self
+    }
+
+    /// The last change to any of `keys`.
+    pub(crate) fn find(&self, keys: &[&str]) -> Option<&Change<'a>> {
+        self.0.iter().rfind(|change| keys.contains(&change.key.as_str()))
+    }
+
+    pub(crate) fn take(&mut self, key: &str) -> Option<Change<'a>> {
+        let index = self.0.iter().position(|change| change.key == key)?;
+        Some(self.0.remove(index))
+    }
+
+    /// Points `error` at the first of `keys` that was changed, or else at the first change.
+    pub(crate) fn blame(&self, keys: &[&str], error: InputError) -> InputError {
+        match keys.iter().find_map(|key| self.find(&[key])).or(self.0.first()) {
+            Some(change) => change.blame(error),
+            None => error,
+        }
+    }
+}
+
+impl Change<'_> {
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, InputError> {
+        T::deserialize(&self.value).map_err(|error| self.refuse(&error))
+    }
+
+    pub fn refuse(&self, error: &serde_json::Error) -> InputError {
+        self.blame(InputError::from_serde(&error.to_string()).about(format_args!("`{}`", self.key)))
+    }
+
+    pub fn blame(&self, error: InputError) -> InputError {
+        self.locate(error, |place| place.value.clone())
+    }
+
+    pub fn blame_key(&self, error: InputError) -> InputError {
+        self.locate(error, |place| place.key.clone())
+    }
+
+    /// Points at one line of a value that is a string of several.
+    pub fn blame_line(&self, line: usize, error: InputError) -> InputError {
+        self.locate(error, |Place { source, value, .. }| {
+            let mut lines =
+                source.lines().filter(|(span, _)| span.end > value.start && span.start < value.end);
+            let written = source.text().get(value.clone()).unwrap_or_default();
+            // TOML drops a line break that follows the opening quotes.
+            let dropped = usize::from(written.get(3..4) == Some("\n"));
+            lines.nth(line + dropped).map_or(value.clone(), |(span, _)| span)
+        })
+    }
+
+    fn locate(&self, error: InputError, span: impl FnOnce(&Place) -> Span) -> InputError {
+        match &self.place {
+            Some(place) => place.source.locate(span(place), error),
+            None => error,
+        }
+    }
+}
+
+fn to_json(value: &toml::Value) -> Value {
+    serde_json::to_value(value).expect("TOML has only string keys")
+}

@@ -1,0 +1,72 @@
+//! Variant files, and the chain of files that one extends.
+
+use std::path::{Path, PathBuf};
+
+use bismar_input::{InputError, Source};
+
+use crate::{About, Changes, RuleTable, Variant};
+
+/// The most files that one variant may be made of.
+const MAX_DEPTH: usize = 32;
+
+impl Variant {
+    /// Reads the file at this path from the folder `relative_to`, or else takes the built-in variant
+    /// of this name.
+    pub fn load(name_or_path: &str, relative_to: impl AsRef<Path>) -> Result<Variant, InputError> {
+        Chain::default().load(name_or_path, Some(relative_to.as_ref()))
+    }
+
+    /// Reads the text of a variant file. Without a `folder` it can extend only built-in variants.
+    pub fn from_source(source: &Source, folder: Option<&Path>) -> Result<Variant, InputError> {
+        Chain::default().read(source, folder)
+    }
+}
+
+/// The files being read, each extended by the one before.
+#[derive(Default)]
+struct Chain(Vec<PathBuf>);
+
+impl Chain {
+    fn load(&mut self, name: &str, folder: Option<&Path>) -> Result<Variant, InputError> {
+        let Some(folder) = folder else { return Variant::builtin(name) };
+        // A file written on Windows may part its folders with backslashes.
+        let paths = [name.to_owned(), name.replace('\\', "/")].map(|name| folder.join(name));
+        match paths.iter().find(|path| path.exists() && !path.is_dir()) {
+            Some(path) => self.read_file(path),
+            None if name.contains(['/', '\\', '.']) => self.read_file(&paths[0]),
+            None => Variant::builtin(name),
+        }
+    }
+
+    fn read_file(&mut self, path: &Path) -> Result<Variant, InputError> {
+        let path = path.strip_prefix(".").ok().filter(|rest| rest.file_name().is_some()).unwrap_or(path);
+        let source = Source::read(path)?;
+        let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if self.0.contains(&identity) {
+            let message = format!("{} extends itself", path.display());
+            return Err(InputError::with_remedy(message, "break the circle of `extends` keys"));
+        }
+        if self.0.len() == MAX_DEPTH {
+            let message = format!("more than {MAX_DEPTH} files extend one another");
+            return Err(InputError::with_remedy(message, "merge some of them"));
+        }
+        self.0.push(identity);
+        self.read(&source, path.parent())
+    }
+
+    fn read(&mut self, source: &Source, folder: Option<&Path>) -> Result<Variant, InputError> {
+        let mut changes = Changes::default().table(&source.toml::<RuleTable>()?, source);
+        let parent = match changes.take("extends") {
+            Some(key) => Some(self.load(&key.read::<String>()?, folder).map_err(|error| key.blame(error))?),
+            None => None,
+        };
+        let id = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let inherited = parent.as_ref().map(|parent| parent.about().clone()).unwrap_or_default();
+        let about = About { title: id.clone(), id, description: String::new(), ..inherited };
+        let variant = match parent {
+            Some(parent) => parent.with_about(about).with(&changes),
+            None => Variant::build(about, None, &changes),
+        };
+        variant.map_err(|error| source.locate(0..0, error))
+    }
+}

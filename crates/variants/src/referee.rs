@@ -1,0 +1,74 @@
+use bismar_game::{MoveCode, MoveError, Outcome, Side};
+use serde::Serialize;
+
+use crate::AnyGame;
+
+/// A game of any family, for all that is off the hot path. It refuses whatever is illegal.
+pub trait Referee: Send {
+    fn chooser(&self) -> Side;
+    fn outcome(&self) -> Option<Outcome>;
+    /// None once the game is over.
+    fn legal_moves(&self) -> Vec<MoveCode>;
+    fn count_moves(&self) -> u64;
+    /// The moves in a game's text, without its turn numbers and the like.
+    fn split_moves(&self, text: &str) -> Vec<String>;
+    /// The legal move that `text` names, in any notation of the family.
+    fn parse_move(&self, text: &str) -> Result<MoveCode, MoveError>;
+    fn move_text(&self, code: MoveCode) -> String;
+    fn play(&mut self, code: MoveCode) -> Result<(), MoveError>;
+    /// The position and the side to move, as `--position` takes them.
+    fn position_text(&self) -> String;
+    fn diagram(&self) -> String;
+    fn men(&self) -> Vec<Man>;
+    /// None at the start, and after a move that shifted nothing.
+    fn last_step(&self) -> Option<Step>;
+    /// Why this position is hard to win, where the family can tell.
+    fn stronghold(&self) -> Option<Stronghold>;
+    fn game(&self) -> &AnyGame;
+
+    /// Reads a move and makes it.
+    fn play_text(&mut self, text: &str) -> Result<MoveCode, MoveError> {
+        let code = self.parse_move(text)?;
+        self.play(code).map(|()| code)
+    }
+}
+
+/// Indices into the cells and kinds of the variant's [`crate::BoardView`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Man {
+    pub cell: usize,
+    pub kind: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Step {
+    pub from: usize,
+    pub to: usize,
+    pub captured: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Stronghold {
+    pub cause: Cause,
+    /// The men who show it: the wall, the king's group, or the attackers who shut him in.
+    pub cells: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    Fortress,
+    Anchor,
+    KingCutOff,
+}
+
+impl Cause {
+    /// The name that records store.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Cause::Fortress => "fortress",
+            Cause::Anchor => "anchor",
+            Cause::KingCutOff => "king-cut-off",
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! From the keys of a variant file to rules and a start position, and back.
+
+use std::sync::LazyLock;
+
+use bismar_game::{Definition, Game, Side};
+use bismar_input::InputError;
+use bismar_tafl::study::{self, Fault};
+use bismar_tafl::text::{self, TextError};
+use bismar_tafl::{ATTACKERS, Position, Rules, Tafl};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::FAMILY;
+use crate::Changes;
+use crate::changes::Change;
+
+const BOARD_KEYS: [&str; 2] = ["position", "diagram"];
+
+pub static DEFAULTS: LazyLock<Map<String, Value>> = LazyLock::new(|| to_keys(&Rules::default()));
+
+pub fn keys() -> impl Iterator<Item = &'static str> + Clone {
+    BOARD_KEYS.into_iter().chain(["first_move"]).chain(DEFAULTS.keys().map(String::as_str))
+}
+
+#[derive(Clone)]
+pub struct Setup {
+    pub rules: Rules,
+    pub position: Position,
+}
+
+impl Setup {
+    pub fn build(base: Option<&Setup>, changes: &Changes) -> Result<Setup, InputError> {
+        let rules = changed_rules(base.map(|base| &base.rules), changes)?;
+        let position = changed_position(base.map(|base| &base.position), changes)?;
+        let setup = Setup { rules, position };
+        setup
+            .check()
+            .map_err(|fault| changes.blame(&[&BOARD_KEYS, fault.keys].concat(), from_fault(fault)))?;
+        Ok(setup)
+    }
+
+    /// Refuses a start that the rules do not allow, or that leaves nothing to play.
+    pub fn check(&self) -> Result<(), Fault> {
+        match study::check_position(&self.rules, &self.position)?.outcome() {
+            None => Ok(()),
+            Some(outcome) => Err(Fault {
+                keys: &["goal", "encirclement", "encircled", "exit_fort", "first_move"],
+                message: format!("the game is already over at the start ({})", outcome.ending),
+                remedy: "give a position in which play can begin".to_owned(),
+            }),
+        }
+    }
+
+    pub fn without_history(&self) -> Setup {
+        Setup { rules: self.rules.without_history(), position: self.position.clone() }
+    }
+
+    pub fn start(&self) -> Tafl {
+        Tafl::new(&self.rules, &self.position)
+    }
+
+    pub fn game_at(&self, position: &str) -> Result<Tafl, InputError> {
+        let position = text::parse_position(position, self.position.turn).map_err(from_text)?;
+        study::check_position(&self.rules, &position).map_err(from_fault)
+    }
+
+    /// Leaves out each key that has its default or no effect, so that equal games are equal here.
+    pub fn definition(&self) -> Definition {
+        let mut keys = to_keys(&self.rules);
+        keys.retain(|key, value| {
+            DEFAULTS[key] != *value && study::idle_switches(&self.rules).all(|(idle, _)| idle != key)
+        });
+        keys.insert("family".to_owned(), FAMILY.into());
+        keys.insert("position".to_owned(), text::board_text(&self.position).into());
+        if self.position.turn != ATTACKERS {
+            keys.insert("first_move".to_owned(), text::side_name(self.position.turn).into());
+        }
+        Definition(keys.into_iter().collect())
+    }
+}
+
+pub fn to_keys(rules: &Rules) -> Map<String, Value> {
+    match serde_json::to_value(rules) {
+        Ok(Value::Object(keys)) => keys,
+        _ => unreachable!("rules are a struct"),
+    }
+}
+
+pub fn from_text(error: TextError) -> InputError {
+    InputError::with_remedy(error.message, error.remedy)
+}
+
+pub fn from_fault(fault: Fault) -> InputError {
+    InputError::with_remedy(fault.message, fault.remedy)
+}
+
+fn changed_rules(base: Option<&Rules>, changes: &Changes) -> Result<Rules, InputError> {
+    let mut keys = base.map(to_keys).unwrap_or_default();
+    for change in changes.0.iter().filter(|change| DEFAULTS.contains_key(&change.key)) {
+        let value = tidy(&change.value, &DEFAULTS[&change.key]);
+        Rules::deserialize(json!({ &change.key: value })).map_err(|error| change.refuse(&error))?;
+        keys.insert(change.key.clone(), value);
+    }
+    let mut rules = Rules::deserialize(keys).expect("each key was read alone");
+    rules.camps.sort();
+    rules.camps.dedup();
+    study::check_rules(&rules).map_err(|fault| changes.blame(fault.keys, from_fault(fault)))?;
+    check_effect(&rules, changes)?;
+    Ok(rules)
+}
+
+/// Forgives letter case, `_` for `-`, and a list written as text with commas.
+fn tidy(value: &Value, default: &Value) -> Value {
+    let word = |text: &str| Value::from(text.trim().to_lowercase().replace(['_', ' '], "-"));
+    match value {
+        Value::String(text) if default.is_array() => {
+            text.split(['[', ']', ',', ' ']).filter(|item| !item.is_empty()).map(word).collect()
+        }
+        Value::String(text) if default.is_string() => word(text),
+        Value::Array(items) => items.iter().map(|item| item.as_str().map_or(item.clone(), word)).collect(),
+        other => other.clone(),
+    }
+}
+
+/// Whoever sets a switch expects it to act. An inherited one may lie idle.
+fn check_effect(rules: &Rules, changes: &Changes) -> Result<(), InputError> {
+    for (key, need) in study::idle_switches(rules) {
+        if let Some(change) = changes.find(&[key]).filter(|_| to_keys(rules)[key] != DEFAULTS[key]) {
+            let message = format!("`{key}` has no effect without {need}");
+            return Err(change.blame(InputError::with_remedy(message, "set that too, or remove this key")));
+        }
+    }
+    Ok(())
+}
+
+fn changed_position(base: Option<&Position>, changes: &Changes) -> Result<Position, InputError> {
+    let first_move = changes.find(&["first_move"]);
+    let turn = match first_move {
+        Some(change) => read_text(change, text::parse_side)?,
+        None => base.map_or(ATTACKERS, |base| base.turn),
+    };
+    let position = read_board(base, changes, turn)?;
+    match first_move {
+        Some(change) if position.turn != turn => Err(change.blame(InputError::with_remedy(
+            format!("`position` gives the first move to the {}", text::side_name(position.turn)),
+            "name the side only once",
+        ))),
+        _ => Ok(position),
+    }
+}
+
+fn read_board(base: Option<&Position>, changes: &Changes, turn: Side) -> Result<Position, InputError> {
+    match (changes.find(&["position"]), changes.find(&["diagram"]), base) {
+        (Some(_), Some(diagram), _) => Err(diagram
+            .blame_key(InputError::with_remedy("there is both a `position` and a `diagram`", "keep one"))),
+        (Some(position), None, _) => read_text(position, |written| text::parse_position(written, turn)),
+        (None, Some(diagram), _) => read_text(diagram, |written| text::parse_diagram(written, turn)),
+        (None, None, Some(base)) => Ok(Position { turn, ..base.clone() }),
+        (None, None, None) => {
+            Err(InputError::with_remedy("the variant has no start", "add a `position` or a `diagram`"))
+        }
+    }
+}
+
+fn read_text<T>(change: &Change, parse: impl FnOnce(&str) -> Result<T, TextError>) -> Result<T, InputError> {
+    parse(&change.read::<String>()?).map_err(|error| match error.line {
+        Some(line) => change.blame_line(line, from_text(error)),
+        None => change.blame(from_text(error)),
+    })
+}

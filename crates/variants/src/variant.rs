@@ -1,0 +1,218 @@
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use bismar_game::{Definition, Side};
+use bismar_input::{InputError, Source, did_you_mean};
+
+use crate::changes::Change;
+use crate::tafl::{self, Setup};
+use crate::{About, AnyGame, BoardView, Changes, Note, NoteKind, Referee, RuleTable};
+
+/// The keys that a file of any family may have.
+const COMMON_KEYS: [&str; 7] = ["family", "extends", "title", "description", "source", "added", "reading"];
+
+/// Rules that make sense, and a start position from which they can be played. It is cheap to clone.
+#[derive(Clone)]
+pub struct Variant {
+    about: Arc<About>,
+    setup: Arc<Setup>,
+    definition: Arc<Definition>,
+}
+
+impl Variant {
+    /// Checks a definition that came from anywhere. It reads no file.
+    pub fn from_definition(definition: &Definition) -> Result<Variant, InputError> {
+        let changes = definition
+            .0
+            .iter()
+            .fold(Changes::default(), |changes, (key, value)| changes.set(key, value.clone()));
+        Variant::build(About::default(), None, &changes)
+    }
+
+    pub fn with(&self, changes: &Changes) -> Result<Variant, InputError> {
+        Variant::build(self.about().clone(), Some(self), changes)
+    }
+
+    /// If the text names no side, the same side as now moves first.
+    pub fn with_position(&self, text: &str) -> Result<Variant, InputError> {
+        self.with(&Changes::default().set("position", text))
+    }
+
+    pub fn with_diagram(&self, text: &str) -> Result<Variant, InputError> {
+        self.with(&Changes::default().set("diagram", text))
+    }
+
+    pub fn with_rules(&self, table: &RuleTable, source: &Source) -> Result<Variant, InputError> {
+        self.with(&Changes::default().table(table, source))
+    }
+
+    pub fn with_about(self, about: About) -> Variant {
+        Variant { about: Arc::new(about), ..self }
+    }
+
+    /// This variant as perft counts it: without the rules that depend on earlier positions.
+    pub fn without_history(&self) -> Variant {
+        self.with_setup(self.setup.without_history())
+    }
+
+    pub(crate) fn with_setup(&self, setup: Setup) -> Variant {
+        Variant { about: self.about.clone(), definition: setup.definition().into(), setup: setup.into() }
+    }
+
+    pub(crate) fn build(
+        mut about: About,
+        base: Option<&Variant>,
+        changes: &Changes,
+    ) -> Result<Variant, InputError> {
+        check_keys(changes)?;
+        check_family(base, changes)?;
+        let setup = Setup::build(base.map(|base| &*base.setup), changes)?;
+        let definition = setup.definition();
+        if let Some(base) = base {
+            about.reading.retain(|key, _| base.definition.0.get(key) == definition.0.get(key));
+        }
+        changes.0.iter().try_for_each(|change| describe(&mut about, change))?;
+        Ok(Variant { about: about.into(), setup: setup.into(), definition: definition.into() })
+    }
+
+    pub fn definition(&self) -> &Definition {
+        &self.definition
+    }
+
+    pub fn about(&self) -> &About {
+        &self.about
+    }
+
+    pub fn id(&self) -> &str {
+        &self.about.id
+    }
+
+    pub fn title(&self) -> &str {
+        &self.about.title
+    }
+
+    pub fn description(&self) -> &str {
+        &self.about.description
+    }
+
+    /// The built-in variants that this is or extends, nearest first.
+    pub fn ancestors(&self) -> &[String] {
+        &self.about.ancestors
+    }
+
+    pub fn family(&self) -> &'static str {
+        tafl::FAMILY
+    }
+
+    /// The added rules that are in force, and then the readings.
+    pub fn notes(&self) -> Vec<Note> {
+        let note = |kind, key: &String, text| Note {
+            kind,
+            key: key.clone(),
+            text,
+            ending: tafl::ending_of(key).map(str::to_owned),
+        };
+        let added = self.about.added.iter();
+        let added = added.filter_map(|key| Some(note(NoteKind::Added, key, self.setup.describe(key)?)));
+        let read = self.about.reading.iter().map(|(key, text)| note(NoteKind::Reading, key, text.clone()));
+        added.chain(read).collect()
+    }
+
+    /// Whether the published game lacks this way of ending.
+    pub fn is_added_ending(&self, ending: &str) -> bool {
+        self.about.added.iter().any(|key| tafl::ending_of(key) == Some(ending))
+    }
+
+    pub fn start(&self) -> AnyGame {
+        AnyGame::Tafl(self.setup.start())
+    }
+
+    pub fn referee(&self) -> Box<dyn Referee> {
+        tafl::referee(self.setup.start())
+    }
+
+    /// A game under these rules from another position, which may be over.
+    pub fn referee_at(&self, position: &str) -> Result<Box<dyn Referee>, InputError> {
+        self.setup.game_at(position).map(tafl::referee)
+    }
+
+    pub fn side_name(&self, side: Side) -> &'static str {
+        bismar_tafl::text::side_name(side)
+    }
+
+    pub fn board(&self) -> BoardView {
+        tafl::board(&self.setup.start())
+    }
+}
+
+impl fmt::Debug for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Variant").field(&self.id()).field(&self.definition).finish()
+    }
+}
+
+fn check_keys(changes: &Changes) -> Result<(), InputError> {
+    for (index, change) in changes.0.iter().enumerate() {
+        let key = change.key.as_str();
+        check_known(key, COMMON_KEYS.into_iter().chain(tafl::keys()))
+            .map_err(|error| change.blame_key(error))?;
+        let fault = if key == "extends" {
+            InputError::with_remedy("only a variant file can extend another", "name that variant instead")
+        } else if changes.0[..index].iter().any(|earlier| earlier.key == key) {
+            InputError::with_remedy(format!("`{key}` is set twice"), "keep one")
+        } else {
+            continue;
+        };
+        return Err(change.blame_key(fault));
+    }
+    Ok(())
+}
+
+fn check_known<'a>(key: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<(), InputError> {
+    if known.clone().any(|name| name == key) {
+        return Ok(());
+    }
+    Err(InputError::with_remedy(format!("unknown key `{key}`"), did_you_mean(key, known)))
+}
+
+fn check_family(base: Option<&Variant>, changes: &Changes) -> Result<(), InputError> {
+    match changes.find(&["family"]) {
+        Some(change) => match change.read::<String>()? {
+            family if family.trim().eq_ignore_ascii_case(tafl::FAMILY) => Ok(()),
+            family => {
+                let remedy = did_you_mean(&family, [tafl::FAMILY]);
+                Err(change.blame(InputError::with_remedy(format!("unknown family `{family}`"), remedy)))
+            }
+        },
+        None if base.is_some() => Ok(()),
+        None => Err(InputError::with_remedy(
+            "the variant has neither `family` nor `extends`",
+            "begin it with `family = \"tafl\"`, or with a line such as `extends = \"tablut\"`",
+        )),
+    }
+}
+
+fn describe(about: &mut About, change: &Change) -> Result<(), InputError> {
+    let rule = |key: String| {
+        let key = key.trim().to_lowercase();
+        check_known(&key, tafl::keys()).map_err(|error| change.blame(error)).map(|()| key)
+    };
+    match change.key.as_str() {
+        "title" => about.title = change.read()?,
+        "description" => about.description = one_line(&change.read::<String>()?),
+        "source" => about.source = one_line(&change.read::<String>()?),
+        "added" => about.added = change.read::<Vec<_>>()?.into_iter().map(rule).collect::<Result<_, _>>()?,
+        "reading" => {
+            for (key, text) in change.read::<BTreeMap<String, String>>()? {
+                about.reading.insert(rule(key)?, one_line(&text));
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
