@@ -1,0 +1,139 @@
+//! What differs between engines: how they learn the rules, and how they take positions and limits.
+
+use bismar_ticket::{Limit, Outside};
+use bismar_variants::Variant;
+
+use super::Go;
+use super::options::{Options, set_option};
+
+/// The option through which a build of Bismar takes any rules at all: a definition, as JSON.
+pub const DEFINITION_OPTION: &str = "VariantDefinition";
+/// Begins the line with which a build of Bismar refuses a command.
+pub const ERROR_PREFIX: &str = "info string error: ";
+
+const VARIANT_OPTION: &str = "UCI_Variant";
+const ZEVRATAFL_VARIANT: &str = "copenhagen";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Standard,
+    Bismar,
+    /// Zevratafl and its successor TaflZero have position strings of their own.
+    TaflZero,
+    /// It also knows no limit but the time for a move.
+    Zevratafl,
+}
+
+/// How an engine is told the game.
+pub struct Setup {
+    pub commands: Vec<String>,
+    /// Whether its `startpos` is the variant's start.
+    pub knows_start: bool,
+}
+
+impl Dialect {
+    pub fn of(engine_name: &str, options: &Options) -> Self {
+        match engine_name.to_lowercase() {
+            _ if options.has(DEFINITION_OPTION) => Dialect::Bismar,
+            name if name.starts_with("zevratafl") => Dialect::Zevratafl,
+            name if name.starts_with("taflzero") => Dialect::TaflZero,
+            _ => Dialect::Standard,
+        }
+    }
+
+    pub fn setup(self, options: &Options, player: &Outside, variant: &Variant) -> Result<Setup, String> {
+        if self == Dialect::Zevratafl && matches!(player.limit, Limit::Nodes(_)) {
+            return Err("it cannot count nodes: give this player a `clock`".to_owned());
+        }
+        let mut setup = match self {
+            Dialect::Bismar => {
+                let json = serde_json::to_string(variant.definition()).expect("a definition has string keys");
+                Setup { commands: vec![set_option(DEFINITION_OPTION, &json)], knows_start: true }
+            }
+            // The experiment knows the engine's name for these rules, but not where it starts them.
+            _ if player.options.keys().any(|name| name.eq_ignore_ascii_case(VARIANT_OPTION)) => {
+                Setup { commands: Vec::new(), knows_start: false }
+            }
+            _ => self.by_builtin_name(options, variant)?,
+        };
+        for (name, value) in &player.options {
+            setup.commands.push(self.setting(options, name, value)?);
+        }
+        Ok(setup)
+    }
+
+    fn by_builtin_name(self, options: &Options, variant: &Variant) -> Result<Setup, String> {
+        let start = variant.referee().position_text();
+        let starts_alike = |builtin: &Variant| builtin.referee().position_text() == start;
+        if self == Dialect::Zevratafl {
+            let own = Variant::builtin(ZEVRATAFL_VARIANT).expect("it is built in");
+            if own.board().cells.len() != variant.board().cells.len() {
+                return Err("it plays only on the 11x11 board".to_owned());
+            }
+            return Ok(Setup { commands: Vec::new(), knows_start: starts_alike(&own) });
+        }
+        let builtin = builtin_with_rules_of(variant, &start);
+        let command = match builtin {
+            // An engine without the option plays one game, and its operator knows which.
+            _ if !options.has(VARIANT_OPTION) => None,
+            Some(builtin) if options.takes_text(VARIANT_OPTION) => {
+                Some(set_option(VARIANT_OPTION, builtin.id()))
+            }
+            Some(builtin) => Some(options.setting(VARIANT_OPTION, builtin.id())?),
+            None => {
+                return Err(format!(
+                    "these rules are no built-in variant's: put the engine's name for them in `params` as `{VARIANT_OPTION}`"
+                ));
+            }
+        };
+        Ok(Setup { commands: command.into_iter().collect(), knows_start: builtin.is_some_and(starts_alike) })
+    }
+
+    fn setting(self, options: &Options, name: &str, value: &str) -> Result<String, String> {
+        let is_word = |text: &str| {
+            !text.is_empty()
+                && text.chars().all(|letter| letter.is_ascii_alphanumeric() || "._-".contains(letter))
+        };
+        // Bismar's weights depend on the variant, so it cannot declare them all. It refuses those that it lacks.
+        let is_weight = self == Dialect::Bismar && !options.has(name) && value.parse::<i32>().is_ok();
+        let is_variant = name.eq_ignore_ascii_case(VARIANT_OPTION) && options.takes_text(name);
+        match (is_weight || is_variant) && is_word(name) && is_word(value) {
+            true => Ok(set_option(name, value)),
+            false => options.setting(name, value),
+        }
+    }
+
+    /// Our position text as the engine reads it.
+    pub fn fen(self, position: &str) -> String {
+        let (Dialect::Zevratafl | Dialect::TaflZero, Some((ranks, side))) = (self, position.split_once(' '))
+        else {
+            return position.to_owned();
+        };
+        let top_first: Vec<&str> = ranks.trim_matches('/').rsplit('/').collect();
+        let ranks = top_first.join("/").replace('t', "a").replace('T', "d").replace('K', "k");
+        format!("{ranks} {side:.1}")
+    }
+
+    pub fn go(self, go: &Go) -> String {
+        match *go {
+            Go::Nodes(nodes) => format!("go nodes {nodes}"),
+            Go::Clock { remaining, increment, .. } if self != Dialect::Zevratafl => {
+                let [white, black, increment] =
+                    [remaining.a, remaining.b, increment].map(|time| time.as_millis());
+                format!("go wtime {white} btime {black} winc {increment} binc {increment}")
+            }
+            _ => format!("go movetime {}", go.move_time().unwrap_or_default().as_millis().max(1)),
+        }
+    }
+}
+
+/// The built-in variant that equals `variant`, or else the first that differs only in its start.
+fn builtin_with_rules_of(variant: &Variant, start: &str) -> Option<&'static Variant> {
+    let same_rules = |builtin: &&Variant| {
+        builtin.with_position(start).is_ok_and(|moved| moved.definition() == variant.definition())
+    };
+    Variant::builtins()
+        .iter()
+        .filter(same_rules)
+        .min_by_key(|builtin| builtin.definition() != variant.definition())
+}

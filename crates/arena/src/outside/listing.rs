@@ -1,0 +1,88 @@
+use std::path::Path;
+use std::process::Command;
+use std::str::FromStr;
+
+/// An engine that a worker's operator offers, written `NAME=COMMAND`.
+///
+/// The command is split into words as a shell would split it, but no shell runs it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    pub name: String,
+    program: String,
+    arguments: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ListingError {
+    #[error("write NAME=COMMAND, such as `parent=./bismar-old engine`")]
+    Shape,
+    #[error("`{0}` is the name of a built-in player: choose another")]
+    Reserved(String),
+    #[error("an engine's name has at most 64 letters, digits, dots, hyphens and underscores")]
+    Name,
+    #[error("the command has a quotation mark that is never closed")]
+    Quote,
+}
+
+impl FromStr for Listing {
+    type Err = ListingError;
+
+    fn from_str(text: &str) -> Result<Self, ListingError> {
+        let (name, command) = text.split_once('=').ok_or(ListingError::Shape)?;
+        let (name, command) = (name.trim(), command.trim());
+        let is_plain = |letter: char| letter.is_alphanumeric() || "._-".contains(letter);
+        if name.is_empty() || name.len() > 64 || !name.chars().all(is_plain) {
+            return Err(ListingError::Name);
+        }
+        if ["bismar", "random"].iter().any(|ours| name.eq_ignore_ascii_case(ours)) {
+            return Err(ListingError::Reserved(name.to_owned()));
+        }
+        // A bare path needs no quoting, whatever spaces or backslashes it has.
+        let words = match Path::new(command).is_file() {
+            true => vec![command.to_owned()],
+            false => shlex::split(command).ok_or(ListingError::Quote)?,
+        };
+        let (program, arguments) = words.split_first().ok_or(ListingError::Shape)?;
+        Ok(Listing { name: name.to_owned(), program: program.clone(), arguments: arguments.to_vec() })
+    }
+}
+
+impl Listing {
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments);
+        // The worker's token and database password are not the engine's business.
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("BISMAR_"))
+        {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub(super) fn program(&self) -> &str {
+        &self.program
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_is_split_but_never_expanded() {
+        let listing: Listing = "old = '/opt/my engines/bismar' engine $HOME a=b".parse().unwrap();
+        assert_eq!(listing.name, "old");
+        assert_eq!(listing.program, "/opt/my engines/bismar");
+        assert_eq!(listing.arguments, ["engine", "$HOME", "a=b"]);
+    }
+
+    #[test]
+    fn malformed_listings_name_their_fault() {
+        let fault = |text: &str| text.parse::<Listing>().unwrap_err();
+        assert_eq!(fault("./engine"), ListingError::Shape);
+        assert_eq!(fault("old="), ListingError::Shape);
+        assert_eq!(fault("=./engine"), ListingError::Name);
+        assert_eq!(fault("Random=./engine"), ListingError::Reserved("Random".to_owned()));
+        assert_eq!(fault("old='./engine"), ListingError::Quote);
+    }
+}

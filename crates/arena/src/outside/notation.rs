@@ -1,0 +1,79 @@
+//! Moves and scores as UCI writes them.
+
+/// The score that stands for a win at once. One in `n` plies is `n` less.
+const WIN: i32 = 30_000;
+
+const PASS: &str = "pass";
+const NULL_MOVE: &str = "0000";
+
+/// `h1-h3` becomes `h1h3`.
+pub fn to_uci(ours: &str) -> String {
+    if ours == PASS { NULL_MOVE.to_owned() } else { ours.replace('-', "") }
+}
+
+/// `h1h3` becomes `h1-h3`. Text of any other shape is left for the referee to judge.
+pub fn from_uci(theirs: &str) -> String {
+    if theirs == NULL_MOVE {
+        return PASS.to_owned();
+    }
+    let is_point = |text: &str| {
+        let rank = text.strip_prefix(|file: char| file.is_ascii_alphabetic());
+        rank.is_some_and(|rank| !rank.is_empty() && rank.bytes().all(|digit| digit.is_ascii_digit()))
+    };
+    let mut splits = [2, 3].into_iter().filter_map(|at| theirs.split_at_checked(at));
+    match splits.find(|(from, to)| is_point(from) && is_point(to)) {
+        Some((from, to)) => format!("{from}-{to}").to_lowercase(),
+        None => theirs.to_owned(),
+    }
+}
+
+/// The score of an `info` line: `score cp 25`, `score mate -3`, or a bare `score 25`.
+pub(super) fn read_score(line: &str) -> Option<i32> {
+    let words = || line.split_whitespace().take_while(|word| *word != "string");
+    let after = |key: &'static str| words().skip_while(move |word| *word != key).skip(1);
+    if words().next() != Some("info") || after("multipv").next().is_some_and(|rank| rank != "1") {
+        return None;
+    }
+    let mut score = after("score");
+    let number =
+        |word: Option<&str>| Some(word?.parse::<i64>().ok()?.clamp((-WIN).into(), WIN.into()) as i32);
+    match score.next()? {
+        "cp" => number(score.next()),
+        "mate" => number(score.next()).map(|turns| match turns.clamp(-500, 500) {
+            turns @ 1.. => WIN - (2 * turns - 1),
+            turns => -WIN - 2 * turns,
+        }),
+        bare => number(Some(bare)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moves_lose_and_regain_their_hyphen() {
+        for (ours, theirs) in [("h1-h3", "h1h3"), ("a10-a9", "a10a9"), ("s9-s19", "s9s19"), ("pass", "0000")]
+        {
+            assert_eq!(to_uci(ours), theirs);
+            assert_eq!(from_uci(theirs), ours);
+        }
+        for other in ["h1-h3", "(none)", "", "é1é3"] {
+            assert_eq!(from_uci(other), other);
+        }
+    }
+
+    #[test]
+    fn scores_are_read_in_each_dialect() {
+        assert_eq!(read_score("info depth 3 score cp -25 nodes 9 pv a1a2"), Some(-25));
+        assert_eq!(read_score("info depth 2 score -253 nodes 511 bestmove a4c4"), Some(-253));
+        assert_eq!(read_score("info score mate 2"), Some(WIN - 3));
+        assert_eq!(read_score("info score mate -2"), Some(4 - WIN));
+        assert_eq!(read_score("info score cp 99999999999"), Some(WIN));
+        for scoreless in
+            ["info string score 5", "info multipv 2 score cp 1", "Full command: score 4", "info score"]
+        {
+            assert_eq!(read_score(scoreless), None, "{scoreless}");
+        }
+    }
+}
