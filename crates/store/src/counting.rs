@@ -1,0 +1,124 @@
+//! Finding the results that can be counted, and advancing a snapshot by compare-and-swap.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use bismar_ticket::{Hash, StreamId};
+
+use crate::documents::{self, REPORT, SNAPSHOT};
+use crate::experiments::call_off;
+use crate::leases::{decode_cursors, save_cursors};
+use crate::sql::{Mode, Session, from_row, values};
+use crate::{ExperimentKey, Place, Result, ResultId, Stamp, Store, Totals, WorkerId, results};
+
+/// A stored result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    pub id: ResultId,
+    pub worker: WorkerId,
+    pub cpu_micros: u64,
+    pub output: Vec<u8>,
+}
+
+from_row!(Answer { id, worker, cpu_micros, output });
+
+/// One step of an experiment's count.
+#[derive(Default)]
+pub struct Advance {
+    pub snapshot: Vec<u8>,
+    pub totals: Totals,
+    /// Results that were found by their ticket's hash, and counted.
+    pub reused: Vec<(Place, ResultId)>,
+    /// Streams that have come to want fewer tickets, each with the first that it does not want.
+    pub cut: Vec<Place>,
+    pub contributors: BTreeSet<WorkerId>,
+    pub blobs: BTreeMap<Hash, Vec<u8>>,
+}
+
+impl Store {
+    /// Takes each stream's next ticket to count, and returns the results that follow it without a gap,
+    /// in order. There are about `limit` at most.
+    pub async fn ready(&self, key: ExperimentKey, heads: &[Place], limit: u64) -> Result<Vec<(Place, Answer)>> {
+        let mut session = self.read().await?;
+        let runs = "SELECT column1, column2, COALESCE((SELECT a.number + 1 FROM answers a \
+                WHERE a.experiment = $1 AND a.stream = column1 AND a.number >= column2 AND a.number < column2 + $2 \
+                AND (SELECT n.number FROM answers n WHERE n.experiment = $1 AND n.stream = a.stream \
+                    AND n.number = a.number + 1) IS NULL ORDER BY a.number LIMIT 1), column2 + $2) \
+            FROM ({rows}) AS v CROSS JOIN answers h WHERE h.experiment = $1 AND h.stream = column1 AND h.number = column2";
+        let heads = heads.iter().map(|head| values![head.stream, head.number]).collect();
+        let runs: Vec<(Place, u64)> = session.all_for(runs, values![key, limit], heads).await?;
+
+        let share = limit.div_ceil(runs.len().max(1) as u64);
+        let fits = runs.iter().map(|(head, end)| end - head.number).sum::<u64>() <= limit;
+        let range = |&(head, end): &(Place, u64)| values![head.stream, head.number, if fits { end } else { end.min(head.number + share) }];
+        let read = "SELECT a.stream, a.number, r.id, r.worker, r.cpu_micros, r.output \
+            FROM ({rows}) AS v CROSS JOIN answers a CROSS JOIN results r WHERE r.id = a.result \
+            AND a.experiment = $1 AND a.stream = column1 AND a.number >= column2 AND a.number < column3";
+        let mut ready: Vec<(Place, Answer)> = session.all_for(read, values![key], runs.iter().map(range).collect()).await?;
+        ready.sort_unstable_by_key(|(place, _)| *place);
+        Ok(ready)
+    }
+
+    /// The valid results of those tickets that have one, from any experiment.
+    pub async fn answers_to(&self, tickets: Vec<Hash>) -> Result<HashMap<Hash, Answer>> {
+        let sql = "SELECT ticket, id, worker, cpu_micros, output FROM ({rows}) AS v CROSS JOIN results \
+            WHERE ticket = column1 AND voided = 0";
+        let rows = tickets.into_iter().map(|ticket| values![ticket]).collect();
+        Ok(self.read().await?.all_for(sql, values![], rows).await?.into_iter().collect())
+    }
+
+    /// Replaces the snapshot `from` of a running experiment. Returns the new stamp, or nothing if
+    /// another coordinator, a voiding or a pause came first.
+    pub async fn advance(&self, key: ExperimentKey, from: Stamp, step: Advance) -> Result<Option<Stamp>> {
+        let snapshot = documents::compress(step.snapshot).await?;
+        let (stamp, totals) = (Stamp::fresh(), step.totals);
+        let mut session = self.write(Mode::Quick).await?;
+        let swap = "UPDATE experiments SET stamp = $3, games = $4, nodes = $5, cpu_micros = $6, active_millis = $7, \
+            games_per_hour = $8, advanced_at = {now} WHERE key = $1 AND stamp = $2 AND state = 'running'";
+        let row = values![key, from, stamp, totals.games, totals.nodes, totals.cpu_micros, totals.active_millis, totals.games_per_hour];
+        if session.run(swap, row).await? == 0 {
+            return session.commit().await.map(|()| None);
+        }
+        documents::put(&mut session, key, SNAPSHOT, 0, snapshot).await?;
+        documents::add_blobs(&mut session, key, step.blobs).await?;
+        results::answer(&mut session, step.reused.into_iter().map(|(place, result)| (key, place, result)).collect()).await?;
+        let contributors = step.contributors.into_iter().map(|worker| values![key, worker]).collect();
+        session.run_for("INSERT INTO contributors {rows} ON CONFLICT DO NOTHING", values![], contributors).await?;
+        cut(&mut session, key, &step.cut).await?;
+        session.commit().await.map(|()| Some(stamp))
+    }
+
+    /// Stores the report of the snapshot `from`, if that is still the running experiment's.
+    pub async fn finish(&self, key: ExperimentKey, from: Stamp, report: Vec<u8>, release: &str) -> Result<bool> {
+        let report = documents::compress(report).await?;
+        let mut session = self.write(Mode::Durable).await?;
+        let sql = "UPDATE experiments SET state = 'finished', finished_at = {now}, finished_by = $3 \
+            WHERE key = $1 AND stamp = $2 AND state = 'running' RETURNING revision";
+        let revision = session.first(sql, values![key, from, release]).await?;
+        if let Some(revision) = revision {
+            documents::put(&mut session, key, REPORT, revision, report).await?;
+            call_off(&mut session, key).await?;
+        }
+        session.commit().await.map(|()| revision.is_some())
+    }
+}
+
+/// Ends the leases from each place on, and moves the cursors back to match.
+async fn cut(session: &mut Session, key: ExperimentKey, places: &[Place]) -> Result<()> {
+    if places.is_empty() {
+        return Ok(());
+    }
+    let bytes: Vec<u8> = session.one("SELECT cursors FROM experiments WHERE key = $1", values![key]).await?;
+    let mut cursors = decode_cursors(&bytes)?;
+    let mut overshot: Vec<(StreamId, u64)> = Vec::new();
+    for place in places {
+        if let Some(cursor) = cursors.get_mut(&place.stream).filter(|cursor| **cursor > place.number) {
+            *cursor = place.number;
+            overshot.push((place.stream, place.number));
+        }
+    }
+    for (stream, number) in overshot {
+        let sql = "DELETE FROM leases WHERE experiment = $1 AND stream = $2 AND number >= $3";
+        session.run(sql, values![key, stream, number]).await?;
+    }
+    save_cursors(session, key, &cursors).await
+}

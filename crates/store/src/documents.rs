@@ -1,0 +1,97 @@
+//! Large values: plans, snapshots, reports and blobs.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use bismar_ticket::Hash;
+
+use crate::sql::{Session, from_row, values};
+use crate::{ExperimentKey, Result, Stamp, Store, StoreError};
+
+pub(crate) const PLAN: &str = "plan";
+pub(crate) const SNAPSHOT: &str = "snapshot";
+pub(crate) const REPORT: &str = "report";
+
+/// A damaged or hostile file must not exhaust the memory.
+const MAX_DECOMPRESSED_BYTES: u64 = 1 << 30;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Snapshot {
+    pub stamp: Stamp,
+    pub revision: u32,
+    /// Empty while nothing is counted.
+    pub bytes: Vec<u8>,
+}
+
+from_row!(Snapshot { stamp, revision, bytes });
+
+impl Store {
+    pub async fn plan(&self, key: ExperimentKey) -> Result<Option<Vec<u8>>> {
+        self.document(key, PLAN, 0).await
+    }
+
+    /// Every revision that finished keeps its report.
+    pub async fn report(&self, key: ExperimentKey, revision: u32) -> Result<Option<Vec<u8>>> {
+        self.document(key, REPORT, revision).await
+    }
+
+    pub async fn snapshot(&self, key: ExperimentKey) -> Result<Option<Snapshot>> {
+        let sql = "SELECT e.stamp, e.revision, COALESCE(d.bytes, $3) FROM experiments e \
+            LEFT JOIN documents d ON d.experiment = e.key AND d.kind = $2 WHERE e.key = $1";
+        let found: Option<Snapshot> = self.read().await?.first(sql, values![key, SNAPSHOT, vec![]]).await?;
+        match found {
+            Some(snapshot) if !snapshot.bytes.is_empty() => {
+                Ok(Some(Snapshot { bytes: decompress(snapshot.bytes).await?, ..snapshot }))
+            }
+            other => Ok(other),
+        }
+    }
+
+    pub async fn blob(&self, hash: Hash) -> Result<Option<Vec<u8>>> {
+        self.read().await?.first("SELECT bytes FROM blobs WHERE hash = $1", values![hash]).await
+    }
+
+    /// The blobs of its plan, and those that it has made.
+    pub async fn blobs_of(&self, key: ExperimentKey) -> Result<Vec<Hash>> {
+        self.read().await?.all("SELECT hash FROM experiment_blobs WHERE experiment = $1 ORDER BY hash", values![key]).await
+    }
+
+    async fn document(&self, key: ExperimentKey, kind: &str, revision: u32) -> Result<Option<Vec<u8>>> {
+        let sql = "SELECT bytes FROM documents WHERE experiment = $1 AND kind = $2 AND revision = $3";
+        let found = self.read().await?.first(sql, values![key, kind, revision]).await?;
+        match found {
+            Some(bytes) => decompress(bytes).await.map(Some),
+            None => Ok(None),
+        }
+    }
+}
+
+pub(crate) async fn put(session: &mut Session, key: ExperimentKey, kind: &str, revision: u32, compressed: Vec<u8>) -> Result<()> {
+    let sql = "INSERT INTO documents VALUES ($1, $2, $3, $4) \
+        ON CONFLICT (experiment, kind, revision) DO UPDATE SET bytes = excluded.bytes";
+    session.run(sql, values![key, kind, revision, compressed]).await.map(drop)
+}
+
+pub(crate) async fn add_blobs(session: &mut Session, key: ExperimentKey, blobs: BTreeMap<Hash, Vec<u8>>) -> Result<()> {
+    for (hash, bytes) in blobs {
+        session.run("INSERT INTO blobs VALUES ($1, $2) ON CONFLICT DO NOTHING", values![hash, bytes]).await?;
+        session.run("INSERT INTO experiment_blobs VALUES ($1, $2) ON CONFLICT DO NOTHING", values![key, hash]).await?;
+    }
+    Ok(())
+}
+
+pub(crate) async fn compress(bytes: Vec<u8>) -> Result<Vec<u8>> {
+    let work = tokio::task::spawn_blocking(move || zstd::bulk::compress(&bytes, 1));
+    let compressed = work.await.map_err(|error| StoreError::Unavailable(error.to_string()))?;
+    Ok(compressed.expect("any bytes can be compressed"))
+}
+
+async fn decompress(compressed: Vec<u8>) -> Result<Vec<u8>> {
+    let work = tokio::task::spawn_blocking(move || {
+        let mut bytes = Vec::new();
+        zstd::Decoder::new(compressed.as_slice())?.take(MAX_DECOMPRESSED_BYTES).read_to_end(&mut bytes)?;
+        std::io::Result::Ok(bytes)
+    });
+    let damaged = |error| StoreError::Failed(format!("a stored document is damaged: {error}"));
+    work.await.map_err(|error| StoreError::Unavailable(error.to_string()))?.map_err(damaged)
+}

@@ -1,0 +1,169 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use bismar_ticket::Hash;
+
+use crate::documents::{self, PLAN};
+use crate::sql::{Mode, Session, from_row, values};
+use crate::{ExperimentKey, Result, Stamp, Store};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Running,
+    Paused,
+    Finished,
+    Cancelled,
+    Failed,
+}
+
+impl Status {
+    pub const ALL: [Status; 5] = [Status::Running, Status::Paused, Status::Finished, Status::Cancelled, Status::Failed];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Running => "running",
+            Status::Paused => "paused",
+            Status::Finished => "finished",
+            Status::Cancelled => "cancelled",
+            Status::Failed => "failed",
+        }
+    }
+}
+
+pub struct NewExperiment {
+    pub id: String,
+    pub name: String,
+    pub kind: String,
+    pub signature: String,
+    pub engines: BTreeSet<String>,
+    pub max_games: u64,
+    pub plan: Vec<u8>,
+    pub blobs: BTreeMap<Hash, Vec<u8>>,
+}
+
+/// An experiment's row. Times are milliseconds since 1970.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Experiment {
+    pub key: ExperimentKey,
+    pub id: String,
+    pub name: String,
+    pub kind: String,
+    pub signature: String,
+    pub engines: BTreeSet<String>,
+    pub max_games: u64,
+    pub status: Status,
+    /// Why it failed, or paused itself.
+    pub reason: String,
+    pub priority: i32,
+    pub revision: u32,
+    pub stamp: Stamp,
+    pub totals: Totals,
+    pub submitted_at: i64,
+    /// Milliseconds since it last counted something, or was started.
+    pub quiet_millis: i64,
+    pub finished_at: i64,
+    /// The release that finished it.
+    pub finished_by: String,
+}
+
+/// Sums over the counted results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Totals {
+    pub games: u64,
+    pub nodes: u64,
+    pub cpu_micros: u64,
+    pub active_millis: u64,
+    pub games_per_hour: u64,
+}
+
+const SELECT: &str = "SELECT key, id, name, kind, signature, engines, max_games, state, reason, priority, \
+    revision, stamp, games, nodes, cpu_micros, active_millis, games_per_hour, submitted_at, \
+    {now} - advanced_at, finished_at, finished_by FROM experiments";
+
+from_row!(Totals { games, nodes, cpu_micros, active_millis, games_per_hour });
+from_row!(Experiment {
+    key, id, name, kind, signature, engines, max_games, status, reason, priority, revision, stamp, totals,
+    submitted_at, quiet_millis, finished_at, finished_by,
+});
+
+impl Store {
+    /// Adds an experiment, unless one has its id.
+    pub async fn create(&self, new: NewExperiment) -> Result<ExperimentKey> {
+        let plan = documents::compress(new.plan).await?;
+        let mut session = self.write(Mode::Durable).await?;
+        let insert = "INSERT INTO experiments (id, name, kind, signature, engines, max_games, stamp, cursors, \
+            submitted_at, advanced_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, {now}, {now}) \
+            ON CONFLICT (id) DO NOTHING RETURNING key";
+        let row = values![&new.id, &new.name, &new.kind, &new.signature, &new.engines, new.max_games, Stamp::fresh(), vec![]];
+        let key = match session.first(insert, row).await? {
+            Some(key) => {
+                documents::put(&mut session, key, PLAN, 0, plan).await?;
+                documents::add_blobs(&mut session, key, new.blobs).await?;
+                key
+            }
+            None => session.one("SELECT key FROM experiments WHERE id = $1", values![&new.id]).await?,
+        };
+        session.commit().await.map(|()| key)
+    }
+
+    /// Newest first.
+    pub async fn experiments(&self) -> Result<Vec<Experiment>> {
+        self.read().await?.all(&format!("{SELECT} ORDER BY key DESC"), values![]).await
+    }
+
+    /// Oldest first.
+    pub async fn running(&self) -> Result<Vec<Experiment>> {
+        self.read().await?.all(&format!("{SELECT} WHERE state = 'running' ORDER BY key"), values![]).await
+    }
+
+    pub async fn experiment(&self, key: ExperimentKey) -> Result<Option<Experiment>> {
+        self.read().await?.first(&format!("{SELECT} WHERE key = $1"), values![key]).await
+    }
+
+    /// Up to two experiments whose ids begin with `prefix`.
+    pub async fn find(&self, prefix: &str) -> Result<Vec<Experiment>> {
+        let sql = format!("{SELECT} WHERE substr(id, 1, length($1)) = $1 LIMIT 2");
+        self.read().await?.all(&sql, values![prefix]).await
+    }
+
+    /// Changes the status if it is one of `from`, and says whether it was. A pause lets leased tickets
+    /// come in; cancelling and failing call them off.
+    pub async fn set_status(&self, key: ExperimentKey, from: &[Status], to: Status, reason: &str) -> Result<bool> {
+        let mut session = self.write(Mode::Durable).await?;
+        let status = session.first("SELECT state FROM experiments WHERE key = $1 {lock}", values![key]).await?;
+        let allowed = status.is_some_and(|status| from.contains(&status));
+        if allowed {
+            let update = "UPDATE experiments SET state = $2, reason = $3, advanced_at = {now} WHERE key = $1";
+            session.run(update, values![key, to.name(), reason]).await?;
+            if matches!(to, Status::Cancelled | Status::Failed) {
+                call_off(&mut session, key).await?;
+            }
+        }
+        session.commit().await.map(|()| allowed)
+    }
+
+    pub async fn set_priority(&self, key: ExperimentKey, priority: i32) -> Result<()> {
+        let mut session = self.write(Mode::Durable).await?;
+        session.run("UPDATE experiments SET priority = $2 WHERE key = $1", values![key, priority]).await?;
+        session.commit().await
+    }
+
+    /// Forgets all of an experiment's leases, so that its tickets are free at once.
+    pub async fn free_leases(&self, key: ExperimentKey) -> Result<()> {
+        let mut session = self.write(Mode::Quick).await?;
+        call_off(&mut session, key).await?;
+        session.run("UPDATE experiments SET advanced_at = {now} WHERE key = $1", values![key]).await?;
+        session.commit().await
+    }
+
+    /// How many workers have a counted result in it.
+    pub async fn contributors(&self, key: ExperimentKey) -> Result<u64> {
+        self.read().await?.one("SELECT COUNT(*) FROM contributors WHERE experiment = $1", values![key]).await
+    }
+}
+
+/// Leasing then starts again from the count, and passes over the tickets that have results.
+pub(crate) async fn call_off(session: &mut Session, key: ExperimentKey) -> Result<()> {
+    session.run("UPDATE experiments SET cursors = $2 WHERE key = $1", values![key, vec![]]).await?;
+    session.run("DELETE FROM leases WHERE experiment = $1", values![key]).await?;
+    session.run("DELETE FROM failures WHERE experiment = $1", values![key]).await.map(drop)
+}
