@@ -70,8 +70,16 @@ impl Store {
         Ok(audits.into_values().collect())
     }
 
+    /// The encoded ticket of an open audit.
+    pub async fn audit_ticket(&self, audit: AuditId) -> Result<Option<Vec<u8>>> {
+        self.read().await?.first("SELECT ticket FROM audits WHERE id = $1", values![audit]).await
+    }
+
     /// Leases those audits that are still free, and returns their tickets.
-    pub async fn lease_audits(&self, wanted: &[(AuditId, TokenId, WorkerId)]) -> Result<BTreeMap<AuditId, Vec<u8>>> {
+    pub async fn lease_audits(
+        &self,
+        wanted: &[(AuditId, TokenId, WorkerId)],
+    ) -> Result<BTreeMap<AuditId, Vec<u8>>> {
         let sql = "UPDATE audits SET auditor = column2, worker = column3, expires_at = {now} + $1 FROM ({rows}) AS v \
             WHERE id = column1 AND expires_at < {now} \
             AND NOT EXISTS (SELECT 1 FROM opinions o WHERE o.audit = column1 AND o.token = column2) RETURNING id, ticket";
@@ -82,7 +90,11 @@ impl Store {
     }
 
     /// Renews audits' leases, or with `keep` false hands them back. Returns those that were held.
-    pub async fn hold_audits(&self, leases: &[(AuditId, WorkerId)], keep: bool) -> Result<HashSet<(AuditId, WorkerId)>> {
+    pub async fn hold_audits(
+        &self,
+        leases: &[(AuditId, WorkerId)],
+        keep: bool,
+    ) -> Result<HashSet<(AuditId, WorkerId)>> {
         let sql = "UPDATE audits SET expires_at = ({now} + $1) * $2 \
             WHERE (id, worker) IN (SELECT column1, column2 FROM ({rows}) AS v) RETURNING id, worker";
         let mut session = self.write(Mode::Quick).await?;
@@ -101,7 +113,9 @@ impl Store {
                 return session.commit().await.map(|()| Settlement::NotAsked);
             };
             let settlement = judge(&earlier, opinion);
-            if mode == Mode::Alone || !matches!(&settlement, Settlement::Settled { wrong } if !wrong.is_empty()) {
+            if mode == Mode::Alone
+                || !matches!(&settlement, Settlement::Settled { wrong } if !wrong.is_empty())
+            {
                 apply(&mut session, opinion, &settlement).await?;
                 return session.commit().await.map(|()| settlement);
             }
@@ -113,33 +127,53 @@ impl Store {
 
 /// Opens audits of the results that are chosen, or whose tokens are new.
 pub(crate) async fn begin(session: &mut Session, results: Vec<(&NewResult, ResultId)>) -> Result<()> {
-    let tokens: BTreeSet<TokenId> = results.iter().filter(|(result, _)| result.sample.is_some()).map(|(result, _)| result.token).collect();
+    let tokens: BTreeSet<TokenId> = results
+        .iter()
+        .filter(|(result, _)| result.sample.is_some())
+        .map(|(result, _)| result.token)
+        .collect();
     let sql = "SELECT id, sampled FROM ({rows}) AS v CROSS JOIN tokens WHERE id = column1";
-    let before: Vec<(TokenId, u64)> = session.all_for(sql, values![], tokens.into_iter().map(|token| values![token]).collect()).await?;
+    let before: Vec<(TokenId, u64)> =
+        session.all_for(sql, values![], tokens.into_iter().map(|token| values![token]).collect()).await?;
     let mut sampled: BTreeMap<TokenId, u64> = before.iter().copied().collect();
     for (result, id) in results {
         let (Some(sample), Some(count)) = (&result.sample, sampled.get_mut(&result.token)) else { continue };
         if sample.chosen || *count < FIRST_AUDITS {
             *count += 1;
             let insert = "INSERT INTO audits (result, token, ticket) VALUES ($1, $2, $3) RETURNING id";
-            let audit: AuditId = session.one(insert, values![id, result.token, sample.ticket.clone()]).await?;
-            session.run("INSERT INTO opinions VALUES ($1, $2, $3)", values![audit, result.token, Hash::of(&result.output)]).await?;
+            let audit: AuditId =
+                session.one(insert, values![id, result.token, sample.ticket.clone()]).await?;
+            session
+                .run(
+                    "INSERT INTO opinions VALUES ($1, $2, $3)",
+                    values![audit, result.token, Hash::of(&result.output)],
+                )
+                .await?;
         }
     }
     let before: BTreeMap<TokenId, u64> = before.into_iter().collect();
     for (token, count) in sampled.into_iter().filter(|(token, count)| *count > before[token]) {
-        session.run("UPDATE tokens SET sampled = sampled + $2 WHERE id = $1", values![token, count - before[&token]]).await?;
+        session
+            .run(
+                "UPDATE tokens SET sampled = sampled + $2 WHERE id = $1",
+                values![token, count - before[&token]],
+            )
+            .await?;
     }
     Ok(())
 }
 
-async fn earlier_opinions(session: &mut Session, opinion: Opinion) -> Result<Option<Vec<(TokenId, Vec<u8>)>>> {
+async fn earlier_opinions(
+    session: &mut Session,
+    opinion: Opinion,
+) -> Result<Option<Vec<(TokenId, Vec<u8>)>>> {
     let asked = "SELECT id FROM audits WHERE id = $1 AND auditor = $2 \
         AND NOT EXISTS (SELECT 1 FROM tokens WHERE id = $2 AND state <> 'active') {lock}";
     if session.first::<AuditId>(asked, values![opinion.audit, opinion.token]).await?.is_none() {
         return Ok(None);
     }
-    let earlier: Vec<(TokenId, Vec<u8>)> = session.all("SELECT token, digest FROM opinions WHERE audit = $1", values![opinion.audit]).await?;
+    let earlier: Vec<(TokenId, Vec<u8>)> =
+        session.all("SELECT token, digest FROM opinions WHERE audit = $1", values![opinion.audit]).await?;
     Ok(earlier.iter().all(|(token, _)| *token != opinion.token).then_some(earlier))
 }
 
@@ -156,16 +190,25 @@ async fn apply(session: &mut Session, opinion: Opinion, settlement: &Settlement)
     let audit = opinion.audit;
     let Settlement::Settled { wrong } = settlement else {
         let digest = opinion.digest.map(|digest| digest.0.to_vec()).unwrap_or_default();
-        session.run("INSERT INTO opinions VALUES ($1, $2, $3)", values![audit, opinion.token, digest]).await?;
-        return session.run("UPDATE audits SET worker = 0, expires_at = 0 WHERE id = $1", values![audit]).await.map(drop);
+        session
+            .run("INSERT INTO opinions VALUES ($1, $2, $3)", values![audit, opinion.token, digest])
+            .await?;
+        return session
+            .run("UPDATE audits SET worker = 0, expires_at = 0 WHERE id = $1", values![audit])
+            .await
+            .map(drop);
     };
-    let audited: TokenId = session.one("DELETE FROM audits WHERE id = $1 RETURNING token", values![audit]).await?;
+    let audited: TokenId =
+        session.one("DELETE FROM audits WHERE id = $1 RETURNING token", values![audit]).await?;
     session.run("DELETE FROM opinions WHERE audit = $1", values![audit]).await?;
     if !wrong.contains(&audited) {
-        session.run("UPDATE tokens SET audits_passed = audits_passed + 1 WHERE id = $1", values![audited]).await?;
+        session
+            .run("UPDATE tokens SET audits_passed = audits_passed + 1 WHERE id = $1", values![audited])
+            .await?;
     }
     for &token in wrong {
-        voiding::quarantine(session, token, "other workers got a different result from the same ticket").await?;
+        voiding::quarantine(session, token, "other workers got a different result from the same ticket")
+            .await?;
     }
     Ok(())
 }

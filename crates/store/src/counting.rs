@@ -26,6 +26,8 @@ from_row!(Answer { id, worker, cpu_micros, output });
 pub struct Advance {
     pub snapshot: Vec<u8>,
     pub totals: Totals,
+    /// The most games that it can still come to.
+    pub max_games: u64,
     /// Results that were found by their ticket's hash, and counted.
     pub reused: Vec<(Place, ResultId)>,
     /// Streams that have come to want fewer tickets, each with the first that it does not want.
@@ -37,7 +39,12 @@ pub struct Advance {
 impl Store {
     /// Takes each stream's next ticket to count, and returns the results that follow it without a gap,
     /// in order. There are about `limit` at most.
-    pub async fn ready(&self, key: ExperimentKey, heads: &[Place], limit: u64) -> Result<Vec<(Place, Answer)>> {
+    pub async fn ready(
+        &self,
+        key: ExperimentKey,
+        heads: &[Place],
+        limit: u64,
+    ) -> Result<Vec<(Place, Answer)>> {
         let mut session = self.read().await?;
         let runs = "SELECT column1, column2, COALESCE((SELECT a.number + 1 FROM answers a \
                 WHERE a.experiment = $1 AND a.stream = column1 AND a.number >= column2 AND a.number < column2 + $2 \
@@ -49,11 +56,14 @@ impl Store {
 
         let share = limit.div_ceil(runs.len().max(1) as u64);
         let fits = runs.iter().map(|(head, end)| end - head.number).sum::<u64>() <= limit;
-        let range = |&(head, end): &(Place, u64)| values![head.stream, head.number, if fits { end } else { end.min(head.number + share) }];
+        let range = |&(head, end): &(Place, u64)| {
+            values![head.stream, head.number, if fits { end } else { end.min(head.number + share) }]
+        };
         let read = "SELECT a.stream, a.number, r.id, r.worker, r.cpu_micros, r.output \
             FROM ({rows}) AS v CROSS JOIN answers a CROSS JOIN results r WHERE r.id = a.result \
             AND a.experiment = $1 AND a.stream = column1 AND a.number >= column2 AND a.number < column3";
-        let mut ready: Vec<(Place, Answer)> = session.all_for(read, values![key], runs.iter().map(range).collect()).await?;
+        let mut ready: Vec<(Place, Answer)> =
+            session.all_for(read, values![key], runs.iter().map(range).collect()).await?;
         ready.sort_unstable_by_key(|(place, _)| *place);
         Ok(ready)
     }
@@ -73,25 +83,47 @@ impl Store {
         let (stamp, totals) = (Stamp::fresh(), step.totals);
         let mut session = self.write(Mode::Quick).await?;
         let swap = "UPDATE experiments SET stamp = $3, games = $4, nodes = $5, cpu_micros = $6, active_millis = $7, \
-            games_per_hour = $8, advanced_at = {now} WHERE key = $1 AND stamp = $2 AND state = 'running'";
-        let row = values![key, from, stamp, totals.games, totals.nodes, totals.cpu_micros, totals.active_millis, totals.games_per_hour];
+            games_per_hour = $8, max_games = $9, reason = '', advanced_at = {now} WHERE key = $1 AND stamp = $2 AND state = 'running'";
+        let row = values![
+            key,
+            from,
+            stamp,
+            totals.games,
+            totals.nodes,
+            totals.cpu_micros,
+            totals.active_millis,
+            totals.games_per_hour,
+            step.max_games
+        ];
         if session.run(swap, row).await? == 0 {
             return session.commit().await.map(|()| None);
         }
         documents::put(&mut session, key, SNAPSHOT, 0, snapshot).await?;
         documents::add_blobs(&mut session, key, step.blobs).await?;
-        results::answer(&mut session, step.reused.into_iter().map(|(place, result)| (key, place, result)).collect()).await?;
+        results::answer(
+            &mut session,
+            step.reused.into_iter().map(|(place, result)| (key, place, result)).collect(),
+        )
+        .await?;
         let contributors = step.contributors.into_iter().map(|worker| values![key, worker]).collect();
-        session.run_for("INSERT INTO contributors {rows} ON CONFLICT DO NOTHING", values![], contributors).await?;
+        session
+            .run_for("INSERT INTO contributors {rows} ON CONFLICT DO NOTHING", values![], contributors)
+            .await?;
         cut(&mut session, key, &step.cut).await?;
         session.commit().await.map(|()| Some(stamp))
     }
 
     /// Stores the report of the snapshot `from`, if that is still the running experiment's.
-    pub async fn finish(&self, key: ExperimentKey, from: Stamp, report: Vec<u8>, release: &str) -> Result<bool> {
+    pub async fn finish(
+        &self,
+        key: ExperimentKey,
+        from: Stamp,
+        report: Vec<u8>,
+        release: &str,
+    ) -> Result<bool> {
         let report = documents::compress(report).await?;
         let mut session = self.write(Mode::Durable).await?;
-        let sql = "UPDATE experiments SET state = 'finished', finished_at = {now}, finished_by = $3 \
+        let sql = "UPDATE experiments SET state = 'finished', reason = '', finished_at = {now}, finished_by = $3 \
             WHERE key = $1 AND stamp = $2 AND state = 'running' RETURNING revision";
         let revision = session.first(sql, values![key, from, release]).await?;
         if let Some(revision) = revision {

@@ -53,7 +53,10 @@ impl Store {
 
     /// The blobs of its plan, and those that it has made.
     pub async fn blobs_of(&self, key: ExperimentKey) -> Result<Vec<Hash>> {
-        self.read().await?.all("SELECT hash FROM experiment_blobs WHERE experiment = $1 ORDER BY hash", values![key]).await
+        self.read()
+            .await?
+            .all("SELECT hash FROM experiment_blobs WHERE experiment = $1 ORDER BY hash", values![key])
+            .await
     }
 
     async fn document(&self, key: ExperimentKey, kind: &str, revision: u32) -> Result<Option<Vec<u8>>> {
@@ -66,16 +69,28 @@ impl Store {
     }
 }
 
-pub(crate) async fn put(session: &mut Session, key: ExperimentKey, kind: &str, revision: u32, compressed: Vec<u8>) -> Result<()> {
+pub(crate) async fn put(
+    session: &mut Session,
+    key: ExperimentKey,
+    kind: &str,
+    revision: u32,
+    compressed: Vec<u8>,
+) -> Result<()> {
     let sql = "INSERT INTO documents VALUES ($1, $2, $3, $4) \
         ON CONFLICT (experiment, kind, revision) DO UPDATE SET bytes = excluded.bytes";
     session.run(sql, values![key, kind, revision, compressed]).await.map(drop)
 }
 
-pub(crate) async fn add_blobs(session: &mut Session, key: ExperimentKey, blobs: BTreeMap<Hash, Vec<u8>>) -> Result<()> {
+pub(crate) async fn add_blobs(
+    session: &mut Session,
+    key: ExperimentKey,
+    blobs: BTreeMap<Hash, Vec<u8>>,
+) -> Result<()> {
     for (hash, bytes) in blobs {
         session.run("INSERT INTO blobs VALUES ($1, $2) ON CONFLICT DO NOTHING", values![hash, bytes]).await?;
-        session.run("INSERT INTO experiment_blobs VALUES ($1, $2) ON CONFLICT DO NOTHING", values![key, hash]).await?;
+        session
+            .run("INSERT INTO experiment_blobs VALUES ($1, $2) ON CONFLICT DO NOTHING", values![key, hash])
+            .await?;
     }
     Ok(())
 }

@@ -16,7 +16,8 @@ pub enum Status {
 }
 
 impl Status {
-    pub const ALL: [Status; 5] = [Status::Running, Status::Paused, Status::Finished, Status::Cancelled, Status::Failed];
+    pub const ALL: [Status; 5] =
+        [Status::Running, Status::Paused, Status::Finished, Status::Cancelled, Status::Failed];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -51,7 +52,7 @@ pub struct Experiment {
     pub engines: BTreeSet<String>,
     pub max_games: u64,
     pub status: Status,
-    /// Why it failed, or paused itself.
+    /// Why it failed, paused itself, or has yet to finish.
     pub reason: String,
     pub priority: i32,
     pub revision: u32,
@@ -81,8 +82,23 @@ const SELECT: &str = "SELECT key, id, name, kind, signature, engines, max_games,
 
 from_row!(Totals { games, nodes, cpu_micros, active_millis, games_per_hour });
 from_row!(Experiment {
-    key, id, name, kind, signature, engines, max_games, status, reason, priority, revision, stamp, totals,
-    submitted_at, quiet_millis, finished_at, finished_by,
+    key,
+    id,
+    name,
+    kind,
+    signature,
+    engines,
+    max_games,
+    status,
+    reason,
+    priority,
+    revision,
+    stamp,
+    totals,
+    submitted_at,
+    quiet_millis,
+    finished_at,
+    finished_by,
 });
 
 impl Store {
@@ -93,7 +109,16 @@ impl Store {
         let insert = "INSERT INTO experiments (id, name, kind, signature, engines, max_games, stamp, cursors, \
             submitted_at, advanced_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, {now}, {now}) \
             ON CONFLICT (id) DO NOTHING RETURNING key";
-        let row = values![&new.id, &new.name, &new.kind, &new.signature, &new.engines, new.max_games, Stamp::fresh(), vec![]];
+        let row = values![
+            &new.id,
+            &new.name,
+            &new.kind,
+            &new.signature,
+            &new.engines,
+            new.max_games,
+            Stamp::fresh(),
+            vec![]
+        ];
         let key = match session.first(insert, row).await? {
             Some(key) => {
                 documents::put(&mut session, key, PLAN, 0, plan).await?;
@@ -127,9 +152,16 @@ impl Store {
 
     /// Changes the status if it is one of `from`, and says whether it was. A pause lets leased tickets
     /// come in; cancelling and failing call them off.
-    pub async fn set_status(&self, key: ExperimentKey, from: &[Status], to: Status, reason: &str) -> Result<bool> {
+    pub async fn set_status(
+        &self,
+        key: ExperimentKey,
+        from: &[Status],
+        to: Status,
+        reason: &str,
+    ) -> Result<bool> {
         let mut session = self.write(Mode::Durable).await?;
-        let status = session.first("SELECT state FROM experiments WHERE key = $1 {lock}", values![key]).await?;
+        let status =
+            session.first("SELECT state FROM experiments WHERE key = $1 {lock}", values![key]).await?;
         let allowed = status.is_some_and(|status| from.contains(&status));
         if allowed {
             let update = "UPDATE experiments SET state = $2, reason = $3, advanced_at = {now} WHERE key = $1";

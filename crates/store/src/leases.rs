@@ -4,7 +4,9 @@ use std::time::Duration;
 use bismar_ticket::{Hash, StreamId};
 
 use crate::sql::{Mode, Session, Value, from_row, values};
-use crate::{ExperimentKey, LAPSE, Place, Result, ResultId, Stamp, Status, Store, StoreError, WorkerId, results};
+use crate::{
+    ExperimentKey, LAPSE, Place, Result, ResultId, Stamp, Status, Store, StoreError, WorkerId, results,
+};
 
 /// For each open stream, the number of the first ticket that was never leased.
 pub type Cursors = BTreeMap<StreamId, u64>;
@@ -59,9 +61,12 @@ impl Store {
     /// Gives nothing unless that revision of the experiment is running.
     pub async fn begin_leasing(&self, key: ExperimentKey, revision: u32) -> Result<Option<Leasing>> {
         let mut session = self.write(Mode::Quick).await?;
-        let sql = "SELECT stamp, cursors FROM experiments WHERE key = $1 AND revision = $2 AND state = $3 {lock}";
+        let sql =
+            "SELECT stamp, cursors FROM experiments WHERE key = $1 AND revision = $2 AND state = $3 {lock}";
         match session.first::<(Stamp, Vec<u8>)>(sql, values![key, revision, Status::Running.name()]).await? {
-            Some((stamp, cursors)) => Ok(Some(Leasing { session, key, stamp, cursors: decode_cursors(&cursors)? })),
+            Some((stamp, cursors)) => {
+                Ok(Some(Leasing { session, key, stamp, cursors: decode_cursors(&cursors)? }))
+            }
             None => session.commit().await.map(|()| None),
         }
     }
@@ -125,26 +130,36 @@ impl Leasing {
     }
 
     pub async fn failures(&mut self) -> Result<Vec<Failure>> {
-        self.session.all("SELECT stream, number, witness FROM failures WHERE experiment = $1", values![self.key]).await
+        self.session
+            .all("SELECT stream, number, witness FROM failures WHERE experiment = $1", values![self.key])
+            .await
     }
 
     /// Those of the tickets that have a valid result, from any experiment.
-    pub async fn known(&mut self, tickets: impl IntoIterator<Item = Hash>) -> Result<HashMap<Hash, ResultId>> {
+    pub async fn known(
+        &mut self,
+        tickets: impl IntoIterator<Item = Hash>,
+    ) -> Result<HashMap<Hash, ResultId>> {
         results::known(&mut self.session, tickets.into_iter().collect()).await
     }
 
     pub async fn commit(mut self, issue: Issue) -> Result<()> {
         let (session, key) = (&mut self.session, self.key);
-        if !(issue.granted.is_empty() && issue.reused.is_empty()) {
+        if !(issue.granted.is_empty() && issue.reused.is_empty() && issue.ended.is_empty()) {
             save_cursors(session, key, &self.cursors).await?;
         }
         let ended = issue.ended.into_iter().map(|grant| Held { experiment: key, grant }.row());
         session.run_for(DELETE, values![], ended.collect()).await?;
         let insert = "INSERT INTO leases SELECT $1, column1, column2, column3, {now}, {now} + $2 FROM ({rows}) AS v \
             WHERE true ON CONFLICT (experiment, stream, number, worker) DO UPDATE SET expires_at = excluded.expires_at";
-        let granted = issue.granted.iter().map(|grant| values![grant.place.stream, grant.place.number, grant.worker]);
+        let granted =
+            issue.granted.iter().map(|grant| values![grant.place.stream, grant.place.number, grant.worker]);
         session.run_for(insert, values![key, LAPSE], granted.collect()).await?;
-        results::answer(session, issue.reused.into_iter().map(|(place, result)| (key, place, result)).collect()).await?;
+        results::answer(
+            session,
+            issue.reused.into_iter().map(|(place, result)| (key, place, result)).collect(),
+        )
+        .await?;
         self.session.commit().await
     }
 }
@@ -159,7 +174,8 @@ pub(crate) fn decode_cursors(bytes: &[u8]) -> Result<Cursors> {
     if bytes.is_empty() {
         return Ok(Cursors::new());
     }
-    postcard::from_bytes(bytes).map_err(|error| StoreError::Failed(format!("the cursors are damaged: {error}")))
+    postcard::from_bytes(bytes)
+        .map_err(|error| StoreError::Failed(format!("the cursors are damaged: {error}")))
 }
 
 pub(crate) async fn save_cursors(session: &mut Session, key: ExperimentKey, cursors: &Cursors) -> Result<()> {

@@ -33,7 +33,10 @@ impl Store {
             _ => location.inspect().await?,
         };
         if location.dialect == Dialect::Sqlite {
-            location.try_connecting("mode=rwc", SQLITE_WRITER).await.map_err(|error| location.blame(error))?;
+            location
+                .try_connecting("mode=rwc", SQLITE_WRITER)
+                .await
+                .map_err(|error| location.blame(error))?;
         }
         let store = match location.dialect {
             Dialect::Sqlite => Store {
@@ -67,8 +70,8 @@ impl Store {
     pub async fn close(&self) {
         self.readers.close().await;
         if let Some(writers) = &self.writers {
- writers.close().await;
-}
+            writers.close().await;
+        }
     }
 }
 
@@ -98,7 +101,11 @@ impl<'a> Location<'a> {
     /// Finds the format without touching anything.
     async fn inspect(&self) -> Result<i64> {
         if self.dialect == Dialect::Sqlite && !self.path().is_file() {
-            return Err(self.unusable(if self.path().exists() { "it is not a file" } else { "there is no such file" }));
+            return Err(self.unusable(if self.path().exists() {
+                "it is not a file"
+            } else {
+                "there is no such file"
+            }));
         }
         let store = self.reader()?;
         let format = self.format_of(&store).await.map_err(|error| self.blame(error));
@@ -122,7 +129,8 @@ impl<'a> Location<'a> {
     async fn try_connecting(&self, sqlite_mode: &str, setup: &'static str) -> Result<()> {
         let options = self.options(sqlite_mode)?;
         let attempt = tokio::time::timeout(Duration::from_secs(15), options.connect()).await;
-        let mut connection = attempt.map_err(|_| StoreError::Unavailable("it does not answer".to_owned()))??;
+        let mut connection =
+            attempt.map_err(|_| StoreError::Unavailable("it does not answer".to_owned()))??;
         connection.execute(setup).await?;
         Ok(connection.close().await?)
     }
@@ -154,7 +162,8 @@ impl<'a> Location<'a> {
             Dialect::Postgres => self.text.to_owned(),
             Dialect::Sqlite => {
                 let path = std::path::absolute(self.path()).map_err(|error| self.unusable(error))?;
-                let escaped: String = path.to_string_lossy().bytes().map(|byte| format!("%{byte:02X}")).collect();
+                let escaped: String =
+                    path.to_string_lossy().bytes().map(|byte| format!("%{byte:02X}")).collect();
                 format!("sqlite:{escaped}?{sqlite_mode}")
             }
         };
@@ -170,7 +179,9 @@ impl<'a> Location<'a> {
             .test_before_acquire(self.dialect == Dialect::Postgres)
             .idle_timeout(None)
             .max_lifetime(None)
-            .after_connect(move |connection, _| Box::pin(async move { connection.execute(setup).await.map(drop) }));
+            .after_connect(move |connection, _| {
+                Box::pin(async move { connection.execute(setup).await.map(drop) })
+            });
         Ok(pool.connect_lazy_with(self.options(sqlite_mode)?))
     }
 
@@ -187,7 +198,12 @@ impl<'a> Location<'a> {
             Dialect::Sqlite => self.text.to_owned(),
             // The URL may hold a password.
             Dialect::Postgres => match self.text.parse::<sqlx::postgres::PgConnectOptions>() {
-                Ok(url) => format!("{}:{}/{}", url.get_host(), url.get_port(), url.get_database().unwrap_or_default()),
+                Ok(url) => format!(
+                    "{}:{}/{}",
+                    url.get_host(),
+                    url.get_port(),
+                    url.get_database().unwrap_or_default()
+                ),
                 Err(_) => "postgres://…".to_owned(),
             },
         };

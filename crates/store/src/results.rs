@@ -44,22 +44,37 @@ impl Store {
         let mut session = self.write(Mode::Durable).await?;
         let revisions = revisions(&mut session, results).await?;
         let active = active_tokens(&mut session, results).await?;
-        let admitted = |result: &NewResult| revisions.contains_key(&result.experiment) && active.contains(&result.token);
+        let admitted =
+            |result: &NewResult| revisions.contains_key(&result.experiment) && active.contains(&result.token);
 
         // The first result of each ticket, in one order of locking.
-        let firsts: BTreeMap<Hash, usize> =
-            results.iter().enumerate().rev().filter(|(_, result)| admitted(result)).map(|(index, result)| (result.ticket, index)).collect();
+        let firsts: BTreeMap<Hash, usize> = results
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, result)| admitted(result))
+            .map(|(index, result)| (result.ticket, index))
+            .collect();
         let new = insert(&mut session, firsts.values().map(|&index| &results[index]).collect()).await?;
-        let mut ids = known(&mut session, firsts.keys().copied().filter(|ticket| !new.contains_key(ticket)).collect()).await?;
+        let mut ids =
+            known(&mut session, firsts.keys().copied().filter(|ticket| !new.contains_key(ticket)).collect())
+                .await?;
         ids.extend(&new);
 
-        let current = results.iter().filter(|result| admitted(result) && revisions[&result.experiment] == result.revision);
-        let answers: Vec<_> = current.map(|result| (result.experiment, result.place, ids[&result.ticket])).collect();
+        let current = results
+            .iter()
+            .filter(|result| admitted(result) && revisions[&result.experiment] == result.revision);
+        let answers: Vec<_> =
+            current.map(|result| (result.experiment, result.place, ids[&result.ticket])).collect();
         end_leases(&mut session, &answers).await?;
         answer(&mut session, answers).await?;
 
-        let is_new = |index: usize| new.contains_key(&results[index].ticket) && firsts[&results[index].ticket] == index;
-        let fresh = (0..results.len()).filter(|&index| is_new(index)).map(|index| (&results[index], ids[&results[index].ticket]));
+        let is_new = |index: usize| {
+            new.contains_key(&results[index].ticket) && firsts[&results[index].ticket] == index
+        };
+        let fresh = (0..results.len())
+            .filter(|&index| is_new(index))
+            .map(|index| (&results[index], ids[&results[index].ticket]));
         audits::begin(&mut session, fresh.collect()).await?;
         session.commit().await?;
 
@@ -72,48 +87,81 @@ impl Store {
     }
 
     /// The outputs of consecutive tickets. It stops at the first that has none.
-    pub async fn outputs(&self, key: ExperimentKey, stream: StreamId, numbers: Range<u64>) -> Result<Vec<Vec<u8>>> {
+    pub async fn outputs(
+        &self,
+        key: ExperimentKey,
+        stream: StreamId,
+        numbers: Range<u64>,
+    ) -> Result<Vec<Vec<u8>>> {
         let sql = "SELECT a.number, r.output FROM answers a CROSS JOIN results r WHERE r.id = a.result \
             AND a.experiment = $1 AND a.stream = $2 AND a.number >= $3 AND a.number < $4 ORDER BY a.number";
-        let rows: Vec<(u64, Vec<u8>)> = self.read().await?.all(sql, values![key, stream, numbers.start, numbers.end]).await?;
-        Ok(rows.into_iter().zip(numbers).map_while(|((found, output), wanted)| (found == wanted).then_some(output)).collect())
+        let rows: Vec<(u64, Vec<u8>)> =
+            self.read().await?.all(sql, values![key, stream, numbers.start, numbers.end]).await?;
+        Ok(rows
+            .into_iter()
+            .zip(numbers)
+            .map_while(|((found, output), wanted)| (found == wanted).then_some(output))
+            .collect())
     }
 }
 
 async fn revisions(session: &mut Session, results: &[NewResult]) -> Result<HashMap<ExperimentKey, u32>> {
     let keys: BTreeSet<ExperimentKey> = results.iter().map(|result| result.experiment).collect();
     let sql = "SELECT key, revision FROM ({rows}) AS v CROSS JOIN experiments WHERE key = column1";
-    Ok(session.all_for(sql, values![], keys.into_iter().map(|key| values![key]).collect()).await?.into_iter().collect())
+    Ok(session
+        .all_for(sql, values![], keys.into_iter().map(|key| values![key]).collect())
+        .await?
+        .into_iter()
+        .collect())
 }
 
 /// Asked again here, so that no result slips in behind its token's quarantine.
 async fn active_tokens(session: &mut Session, results: &[NewResult]) -> Result<BTreeSet<TokenId>> {
-    let tokens: BTreeSet<TokenId> = results.iter().map(|result| result.token).filter(|&token| token != TokenId::NONE).collect();
+    let tokens: BTreeSet<TokenId> =
+        results.iter().map(|result| result.token).filter(|&token| token != TokenId::NONE).collect();
     let sql = "SELECT id FROM ({rows}) AS v CROSS JOIN tokens WHERE id = column1 AND state = 'active'";
-    let active = session.all_for(sql, values![], tokens.into_iter().map(|token| values![token]).collect()).await?;
+    let active =
+        session.all_for(sql, values![], tokens.into_iter().map(|token| values![token]).collect()).await?;
     Ok(active.into_iter().chain([TokenId::NONE]).collect())
 }
 
 async fn insert(session: &mut Session, results: Vec<&NewResult>) -> Result<HashMap<Hash, ResultId>> {
     let sql = "INSERT INTO results (ticket, experiment, token, worker, cpu_micros, output) {rows} \
         ON CONFLICT (ticket) WHERE voided = 0 DO NOTHING RETURNING ticket, id";
-    let row = |new: &NewResult| values![new.ticket, new.experiment, new.token, new.worker, new.cpu_micros, new.output.clone()];
+    let row = |new: &NewResult| {
+        values![new.ticket, new.experiment, new.token, new.worker, new.cpu_micros, new.output.clone()]
+    };
     Ok(session.all_for(sql, values![], results.into_iter().map(row).collect()).await?.into_iter().collect())
 }
 
 async fn end_leases(session: &mut Session, answers: &[(ExperimentKey, Place, ResultId)]) -> Result<()> {
-    let places: BTreeSet<(ExperimentKey, Place)> = answers.iter().map(|&(key, place, _)| (key, place)).collect();
+    let places: BTreeSet<(ExperimentKey, Place)> =
+        answers.iter().map(|&(key, place, _)| (key, place)).collect();
     let sql = "DELETE FROM leases WHERE (experiment, stream, number) IN (SELECT column1, column2, column3 FROM ({rows}) AS v)";
-    session.run_for(sql, values![], places.into_iter().map(|(key, place)| values![key, place.stream, place.number]).collect()).await
+    session
+        .run_for(
+            sql,
+            values![],
+            places.into_iter().map(|(key, place)| values![key, place.stream, place.number]).collect(),
+        )
+        .await
 }
 
 pub(crate) async fn known(session: &mut Session, tickets: Vec<Hash>) -> Result<HashMap<Hash, ResultId>> {
     let sql = "SELECT ticket, id FROM ({rows}) AS v CROSS JOIN results WHERE ticket = column1 AND voided = 0";
-    Ok(session.all_for(sql, values![], tickets.into_iter().map(|ticket| values![ticket]).collect()).await?.into_iter().collect())
+    Ok(session
+        .all_for(sql, values![], tickets.into_iter().map(|ticket| values![ticket]).collect())
+        .await?
+        .into_iter()
+        .collect())
 }
 
-pub(crate) async fn answer(session: &mut Session, mut answers: Vec<(ExperimentKey, Place, ResultId)>) -> Result<()> {
+pub(crate) async fn answer(
+    session: &mut Session,
+    mut answers: Vec<(ExperimentKey, Place, ResultId)>,
+) -> Result<()> {
     answers.sort_unstable();
-    let rows = answers.into_iter().map(|(key, place, result)| values![key, place.stream, place.number, result]);
+    let rows =
+        answers.into_iter().map(|(key, place, result)| values![key, place.stream, place.number, result]);
     session.run_for("INSERT INTO answers {rows} ON CONFLICT DO NOTHING", values![], rows.collect()).await
 }

@@ -39,7 +39,8 @@ impl Dialect {
     }
 
     fn translate(self, sql: &str) -> AssertSqlSafe<String> {
-        let replace = |sql: String, (word, meaning)| if sql.contains(word) { sql.replace(word, meaning) } else { sql };
+        let replace =
+            |sql: String, (word, meaning)| if sql.contains(word) { sql.replace(word, meaning) } else { sql };
         AssertSqlSafe(self.words().into_iter().fold(sql.to_owned(), replace))
     }
 }
@@ -62,7 +63,9 @@ impl Mode {
             (Dialect::Postgres, Mode::Quick) => {
                 "BEGIN; SET LOCAL synchronous_commit = off; DO 'BEGIN PERFORM pg_advisory_xact_lock_shared(7420); END'"
             }
-            (Dialect::Postgres, Mode::Durable) => "BEGIN; DO 'BEGIN PERFORM pg_advisory_xact_lock_shared(7420); END'",
+            (Dialect::Postgres, Mode::Durable) => {
+                "BEGIN; DO 'BEGIN PERFORM pg_advisory_xact_lock_shared(7420); END'"
+            }
             (Dialect::Postgres, Mode::Alone) => "BEGIN; DO 'BEGIN PERFORM pg_advisory_xact_lock(7420); END'",
         }
     }
@@ -192,7 +195,10 @@ impl Store {
     }
 
     pub(crate) async fn write(&self, mode: Mode) -> Result<Session> {
-        let writers = self.writers.as_ref().ok_or_else(|| StoreError::Failed("it is open only for reading".to_owned()))?;
+        let writers = self
+            .writers
+            .as_ref()
+            .ok_or_else(|| StoreError::Failed("it is open only for reading".to_owned()))?;
         let connection = writers.acquire().await?;
         let patience = if mode == Mode::Alone { PATIENCE * 100 } else { PATIENCE };
         let mut session = Session { connection, dialect: self.dialect, patience, unsettled: true };
@@ -237,7 +243,12 @@ impl Session {
 
     /// Runs `sql` for chunks of `rows`, with `{rows}` standing for a `VALUES` list of them. Both
     /// databases name its columns `column1`, `column2` and so on. `shared` fills `$1` onwards.
-    pub async fn all_for<T: FromRow>(&mut self, sql: &str, shared: Vec<Value>, rows: Vec<Vec<Value>>) -> Result<Vec<T>> {
+    pub async fn all_for<T: FromRow>(
+        &mut self,
+        sql: &str,
+        shared: Vec<Value>,
+        rows: Vec<Vec<Value>>,
+    ) -> Result<Vec<T>> {
         let mut found = Vec::new();
         let mut rows = rows.into_iter();
         while rows.len() > 0 {
@@ -245,7 +256,8 @@ impl Session {
             let mut values = shared.clone();
             let mut list = Vec::new();
             for row in rows.by_ref().take(chunk) {
-                let places: Vec<String> = (1..=row.len()).map(|column| format!("${}", values.len() + column)).collect();
+                let places: Vec<String> =
+                    (1..=row.len()).map(|column| format!("${}", values.len() + column)).collect();
                 list.push(places.join(","));
                 values.extend(row);
             }
@@ -269,7 +281,11 @@ impl Session {
     }
 }
 
-async fn within<T>(patience: Duration, unsettled: &mut bool, work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
+async fn within<T>(
+    patience: Duration,
+    unsettled: &mut bool,
+    work: impl Future<Output = sqlx::Result<T>>,
+) -> Result<T> {
     let answer = tokio::time::timeout(patience, work).await;
     *unsettled |= answer.is_err();
     Ok(answer.map_err(|_| StoreError::Unavailable("it does not answer".to_owned()))??)

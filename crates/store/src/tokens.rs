@@ -43,7 +43,13 @@ from_row!(Token { id, name, role, trusted, standing, reason, created_at, audits_
 
 impl Store {
     /// Gives nothing if the name or the secret is taken.
-    pub async fn create_token(&self, name: &str, hash: Hash, role: &str, trusted: bool) -> Result<Option<Token>> {
+    pub async fn create_token(
+        &self,
+        name: &str,
+        hash: Hash,
+        role: &str,
+        trusted: bool,
+    ) -> Result<Option<Token>> {
         let sql = "INSERT INTO tokens (name, hash, role, trusted, created_at) VALUES ($1, $2, $3, $4, {now}) ON CONFLICT DO NOTHING";
         self.change_token(sql, values![name, hash, role, trusted]).await
     }
@@ -65,7 +71,10 @@ impl Store {
     }
 
     pub async fn token(&self, hash: Hash) -> Result<Option<Token>> {
-        self.read().await?.first(&format!("SELECT {COLUMNS} FROM tokens WHERE hash = $1"), values![hash]).await
+        self.read()
+            .await?
+            .first(&format!("SELECT {COLUMNS} FROM tokens WHERE hash = $1"), values![hash])
+            .await
     }
 
     /// Oldest first.

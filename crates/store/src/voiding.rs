@@ -53,14 +53,19 @@ pub(crate) async fn quarantine(session: &mut Session, token: TokenId, evidence: 
     for key in session.all(users, values![token]).await? {
         rewind(session, key).await?;
     }
-    session.run("UPDATE results SET voided = 1 WHERE token = $1 AND token > 0 AND voided = 0", values![token]).await?;
+    session
+        .run("UPDATE results SET voided = 1 WHERE token = $1 AND token > 0 AND voided = 0", values![token])
+        .await?;
     session.run("DELETE FROM opinions WHERE token = $1", values![token]).await?;
-    session.run("UPDATE audits SET auditor = -1, worker = 0, expires_at = 0 WHERE auditor = $1", values![token]).await?;
+    session
+        .run("UPDATE audits SET auditor = -1, worker = 0, expires_at = 0 WHERE auditor = $1", values![token])
+        .await?;
     tidy_up(session).await
 }
 
 async fn rewind(session: &mut Session, key: ExperimentKey) -> Result<()> {
     let reset = "UPDATE experiments SET revision = revision + 1, stamp = stamp + 1, games = 0, nodes = 0, cpu_micros = 0, \
+        reason = CASE state WHEN 'running' THEN '' ELSE reason END, \
         finished_at = 0, advanced_at = {now}, state = CASE state WHEN 'finished' THEN 'running' ELSE state END WHERE key = $1";
     session.run(reset, values![key]).await?;
     session.run("DELETE FROM documents WHERE experiment = $1 AND kind = $2", values![key, SNAPSHOT]).await?;

@@ -72,8 +72,18 @@ impl Store {
             seen_at = CASE WHEN excluded.seen_at < workers.seen_at THEN workers.seen_at ELSE excluded.seen_at END";
         let row = |Sighting { info, ago, gone, work }| {
             values![
-                info.id, info.token, &info.name, &info.signature, &info.release, info.threads, &info.engines,
-                ago, gone, work.games, work.nodes, work.cpu_micros,
+                info.id,
+                info.token,
+                &info.name,
+                &info.signature,
+                &info.release,
+                info.threads,
+                &info.engines,
+                ago,
+                gone,
+                work.games,
+                work.nodes,
+                work.cpu_micros,
             ]
         };
         let mut session = self.write(Mode::Quick).await?;

@@ -12,7 +12,9 @@ pub const FORMAT: i64 = MIGRATIONS.len() as i64;
 pub async fn format(session: &mut Session, dialect: Dialect) -> Result<i64> {
     let ours = match dialect {
         Dialect::Sqlite => "SELECT COUNT(*) FROM sqlite_master WHERE name = 'bismar'",
-        Dialect::Postgres => "SELECT COUNT(*) FROM pg_class WHERE relname = 'bismar' AND pg_table_is_visible(oid)",
+        Dialect::Postgres => {
+            "SELECT COUNT(*) FROM pg_class WHERE relname = 'bismar' AND pg_table_is_visible(oid)"
+        }
     };
     if session.one::<i64>(ours, values![]).await? == 0 {
         return Ok(0);
