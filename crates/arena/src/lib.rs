@@ -1,6 +1,89 @@
 //! Does a ticket: referees players, fits weights, proves.
 
 mod host;
+mod opening;
 pub mod outside;
+mod play;
+mod seat;
+
+use bismar_engine::fit::{Fit, FitError, Settings};
+use bismar_engine::{Weights, WeightsError};
+use bismar_ticket::{FitJob, Hash, Job, Output, Ticket};
+use bismar_variants::Variant;
 
 pub use host::{Host, HostError};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ArenaError {
+    #[error("the ticket was abandoned")]
+    Abandoned,
+    /// Not the ticket's fault.
+    #[error(transparent)]
+    Host(#[from] HostError),
+    /// An outside engine is not listed, or would not start.
+    #[error("{0}")]
+    EngineUnavailable(String),
+    #[error("the ticket cannot be done: {0}")]
+    BadTicket(String),
+}
+
+impl ArenaError {
+    fn bad_ticket(cause: impl ToString) -> ArenaError {
+        ArenaError::BadTicket(cause.to_string())
+    }
+}
+
+impl From<WeightsError> for ArenaError {
+    fn from(error: WeightsError) -> Self {
+        ArenaError::bad_ticket(error)
+    }
+}
+
+impl From<FitError> for ArenaError {
+    fn from(error: FitError) -> Self {
+        match error {
+            FitError::Abandoned => ArenaError::Abandoned,
+            FitError::Spool(_) => HostError(error.to_string()).into(),
+            FitError::Weights(_) | FitError::BadGame(_) => ArenaError::bad_ticket(error),
+        }
+    }
+}
+
+/// Does a ticket on this thread. A fit also uses the current rayon pool.
+pub fn run(ticket: &Ticket, host: &dyn Host) -> Result<Output, ArenaError> {
+    let variant = Variant::from_definition(&ticket.variant).map_err(ArenaError::bad_ticket)?;
+    match &ticket.job {
+        Job::Play(job) => play::play(&variant, job, host).map(Output::Games),
+        Job::Fit(job) => fit(&variant, job, host),
+        Job::Prove(_) => Err(ArenaError::bad_ticket("this build has no proof search")),
+    }
+}
+
+fn load_weights(id: Hash, host: &dyn Host) -> Result<Weights, ArenaError> {
+    Ok(Weights::from_blob(&host.blob(id)?)?)
+}
+
+fn fit(variant: &Variant, job: &FitJob, host: &dyn Host) -> Result<Output, ArenaError> {
+    let (start, progress) = (load_weights(job.weights, host)?, || host.progress());
+    let settings = Settings { seed: job.seed, side: job.side, draw_value: job.draw_value };
+    let mut fit = Fit::new(variant, &start, settings, &progress)?;
+    for range in &job.games {
+        let (mut digest, mut added) = (Hash::default(), Ok(()));
+        host.read(range, &mut |output| {
+            digest = output.extend_digest(digest);
+            if let (Ok(()), Output::Games(games)) = (&added, output) {
+                added = fit.add(games);
+            }
+        })?;
+        added?;
+        if digest != range.digest {
+            // An audit can replace games after a fit's ticket was issued.
+            return Err(HostError(format!(
+                "the games of stream {} are not those that the fit names",
+                range.stream
+            ))
+            .into());
+        }
+    }
+    Ok(Output::Fitted(fit.finish()?.fitted))
+}

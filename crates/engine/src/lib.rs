@@ -1,3 +1,22 @@
-//! Search, evaluation, weights and their fitting.
+//! Search, evaluation, weights and their fitting, and proof search.
+//!
+//! The search is generic over a game and its [`judge::Judge`]. Only non-generic entry points are
+//! exported, so it is compiled once.
 
+mod engine;
+pub mod fit;
+mod judge;
 pub mod proof;
+mod search;
+mod tafl;
+mod weights;
+
+pub use engine::{Analysis, Budget, Engine};
+pub use search::{WIN, is_proved};
+pub use tafl::Kernels;
+pub use weights::{
+    Origin, Tunable, Weights, WeightsError, WeightsFile, default_weights, square_tables, tunables,
+};
+
+/// Names this build's behaviour. Builds with one signature give the same result for every ticket.
+pub const SIGNATURE: &str = env!("BISMAR_SIGNATURE");

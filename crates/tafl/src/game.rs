@@ -120,6 +120,13 @@ impl Tafl {
         if self.seen[slot(self.now.key)] == 0 { 0 } else { self.count_earlier(self.now.key) }
     }
 
+    /// Whether this position also stood at most `plies` ago.
+    #[inline]
+    pub fn recurs_within(&self, plies: usize) -> bool {
+        self.seen[slot(self.now.key)] > 0
+            && self.earlier.iter().rev().take(plies).any(|ply| ply.key == self.now.key)
+    }
+
     fn count_earlier(&self, key: u64) -> usize {
         self.earlier.iter().rev().take(self.now.quiet_plies.into()).filter(|ply| ply.key == key).count()
     }

@@ -159,6 +159,29 @@ impl Tafl {
         }
     }
 
+    /// Visits each slide by which `side` could reach `to`, whoever's turn it is and repetition aside.
+    #[inline(always)]
+    pub fn for_each_slide_to(&self, side: Side, to: Point, mut visit: impl FnMut(Move)) {
+        let (row, column) = (to.row(), to.column());
+        let border = 1 | 2 << self.size();
+        let own = self.board().pieces(side);
+        let in_row = span(self.board().occupied_in_row(row) | border, column);
+        let in_column = span(self.board().occupied_in_column(column) | border, row);
+        let nearest = [
+            Point::at(row, in_row.trailing_zeros() as usize),
+            Point::at(row, (in_row | 1).ilog2() as usize),
+            Point::at(in_column.trailing_zeros() as usize, column),
+            Point::at((in_column | 1).ilog2() as usize, column),
+        ];
+        let owned = (0..4).fold(0, |mask, index| mask | u32::from(own.contains(nearest[index])) << index);
+        for index in Bits(owned) {
+            let slide = Move::new(nearest[index % 4], to);
+            if self.reaches(side, slide) {
+                visit(slide);
+            }
+        }
+    }
+
     pub(crate) fn count_slides(&self, side: Side) -> u32 {
         let mut count = 0;
         self.for_each_piece(side, |_, targets| count += targets.count());
@@ -168,11 +191,14 @@ impl Tafl {
     /// Whether the side to move can make this slide, repetition aside.
     #[inline]
     pub fn can_slide(&self, slide: Move) -> bool {
+        self.board().pieces(self.turn()).contains(slide.from()) && self.reaches(self.turn(), slide)
+    }
+
+    /// Whether the piece that `side` has at the start of `slide` can make it.
+    #[inline(always)]
+    fn reaches(&self, side: Side, slide: Move) -> bool {
         let (from, to) = (slide.from(), slide.to());
-        if !self.board().pieces(self.turn()).contains(from) {
-            return false;
-        }
-        let targets = self.targets(self.board().kind_of(self.turn(), from), from);
+        let targets = self.targets(self.board().kind_of(side, from), from);
         (from.row() == to.row() && targets.columns >> to.column() & 1 != 0)
             || (from.column() == to.column() && targets.rows >> to.row() & 1 != 0)
     }

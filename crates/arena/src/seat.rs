@@ -1,0 +1,170 @@
+//! One side's player in one game.
+
+use std::cell::RefCell;
+use std::time::{Duration, Instant};
+
+use bismar_engine::{Analysis, Budget, Engine, Weights};
+use bismar_game::{BySide, MoveCode, Random};
+use bismar_ticket::{Clock, FaultKind, Hash, Limit, Player, Searcher};
+use bismar_variants::{Referee, Variant};
+
+use crate::outside::{Failure, Go, Session, StartError};
+use crate::{ArenaError, Host, load_weights};
+
+/// What all the players of one ticket share.
+pub(crate) struct Stage<'a> {
+    pub variant: &'a Variant,
+    pub host: &'a dyn Host,
+    weights: RefCell<Vec<(Hash, Weights)>>,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(variant: &'a Variant, host: &'a dyn Host) -> Self {
+        Stage { variant, host, weights: RefCell::default() }
+    }
+
+    pub fn engine(&self, searcher: &Searcher) -> Result<Engine, ArenaError> {
+        let mut loaded = self.weights.borrow_mut();
+        let place = loaded.iter().position(|(id, _)| *id == searcher.weights).unwrap_or(loaded.len());
+        if place == loaded.len() {
+            loaded.push((searcher.weights, load_weights(searcher.weights, self.host)?));
+        }
+        Ok(Engine::new(self.variant, &loaded[place].1.with(&searcher.params)?)?)
+    }
+
+    /// Runs a search within `go`. One that the host stopped has no result.
+    pub fn think(&self, go: Go, search: impl FnOnce(&Budget) -> Analysis) -> Result<Analysis, ArenaError> {
+        let abandoned = std::cell::Cell::new(false);
+        let stop = || {
+            let flow = self.host.progress();
+            abandoned.set(abandoned.get() || flow.is_break());
+            flow
+        };
+        let nodes = if let Go::Nodes(nodes) = go { nodes } else { u64::MAX };
+        let deadline = go.move_time().and_then(|time| Instant::now().checked_add(time));
+        let analysis = search(&Budget { nodes, deadline, stop: &stop });
+        if abandoned.get() || self.host.progress().is_break() {
+            Err(ArenaError::Abandoned)
+        } else {
+            Ok(analysis)
+        }
+    }
+}
+
+pub(crate) struct Seat {
+    mind: Mind,
+    limit: Option<Limit>,
+}
+
+enum Mind {
+    Ours(Engine),
+    Random(Random),
+    Outside(Box<Session>),
+}
+
+pub(crate) enum Turn {
+    Moved { code: MoveCode, score: Option<i32>, nodes: u64 },
+    Failed { kind: FaultKind, detail: String },
+}
+
+/// The game so far, as a player is shown it.
+pub(crate) struct Table<'a> {
+    pub referee: &'a dyn Referee,
+    pub position: Option<&'a str>,
+    /// Kept only while an outside engine plays.
+    pub move_texts: &'a [String],
+}
+
+impl Seat {
+    pub fn new(stage: &Stage, player: &Player, seed: u64) -> Result<Seat, ArenaError> {
+        let (mind, limit) = match player {
+            Player::Searcher(searcher) => (Mind::Ours(stage.engine(searcher)?), Some(searcher.limit)),
+            Player::Random => (Mind::Random(Random::new(seed)), None),
+            Player::Outside(outside) => {
+                let unlisted = || {
+                    ArenaError::EngineUnavailable(format!("this worker lists no engine `{}`", outside.engine))
+                };
+                let listing = stage.host.outside_engine(&outside.engine).ok_or_else(unlisted)?;
+                let session = Session::start(listing, outside, stage.variant, &|| stage.host.progress())
+                    .map_err(|error| match error {
+                        StartError::Abandoned => ArenaError::Abandoned,
+                        StartError::Unfit { .. } => ArenaError::EngineUnavailable(error.to_string()),
+                    })?;
+                (Mind::Outside(Box::new(session)), Some(outside.limit))
+            }
+        };
+        Ok(Seat { mind, limit })
+    }
+
+    pub fn is_outside(&self) -> bool {
+        matches!(self.mind, Mind::Outside(_))
+    }
+
+    /// The time on this player's clock at the start.
+    pub fn starting_time(&self) -> Duration {
+        match self.limit {
+            Some(Limit::Clock(Clock::PerGame { base_millis, .. })) => Duration::from_millis(base_millis),
+            _ => Duration::ZERO,
+        }
+    }
+
+    /// Asks for a move, and keeps the mover's clock.
+    pub fn take_turn(
+        &mut self,
+        stage: &Stage,
+        table: &Table,
+        clocks: &mut BySide<Duration>,
+    ) -> Result<Turn, ArenaError> {
+        let mover = table.referee.chooser();
+        let go = match self.limit {
+            None => Go::Nodes(0),
+            Some(Limit::Nodes(nodes)) => Go::Nodes(nodes),
+            Some(Limit::Clock(Clock::PerMove { millis })) => Go::MoveTime(Duration::from_millis(millis)),
+            Some(Limit::Clock(Clock::PerGame { increment_millis, .. })) => {
+                Go::Clock { remaining: *clocks, increment: Duration::from_millis(increment_millis), mover }
+            }
+        };
+        let started = Instant::now();
+        let turn = self.choose(stage, table, go)?;
+        if let (Go::Clock { increment, .. }, Turn::Moved { .. }) = (go, &turn) {
+            let spent = started.elapsed();
+            let Some(left) = clocks[mover].checked_sub(spent) else {
+                let what =
+                    format!("it took {} ms with {} ms left", spent.as_millis(), clocks[mover].as_millis());
+                let detail =
+                    if let Mind::Outside(session) = &self.mind { session.detail(&what) } else { what };
+                return Ok(Turn::Failed { kind: FaultKind::TimeLoss, detail });
+            };
+            clocks[mover] = left.saturating_add(increment);
+        }
+        Ok(turn)
+    }
+
+    fn choose(&mut self, stage: &Stage, table: &Table, go: Go) -> Result<Turn, ArenaError> {
+        let referee = table.referee;
+        Ok(match &mut self.mind {
+            Mind::Ours(engine) => {
+                let Analysis { best, score, nodes, .. } =
+                    stage.think(go, |budget| engine.search(referee.game(), budget))?;
+                Turn::Moved { code: best, score: Some(score), nodes }
+            }
+            Mind::Random(_) if stage.host.progress().is_break() => return Err(ArenaError::Abandoned),
+            Mind::Random(random) => {
+                Turn::Moved { code: *random.pick(&referee.legal_moves()), score: None, nodes: 0 }
+            }
+            Mind::Outside(session) => {
+                match session.choose(table.position, table.move_texts, &go, &|| stage.host.progress()) {
+                    Ok(reply) => match referee.parse_move(&reply.text) {
+                        Ok(code) => Turn::Moved { code, score: reply.score, nodes: 0 },
+                        Err(error) => Turn::Failed {
+                            kind: FaultKind::IllegalMove,
+                            detail: session.detail(&error.to_string()),
+                        },
+                    },
+                    Err(Failure::Fault { kind, detail }) => Turn::Failed { kind, detail },
+                    Err(Failure::Abandoned) => return Err(ArenaError::Abandoned),
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,77 @@
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use bismar_game::MoveCode;
+use bismar_variants::{AnyGame, Variant};
+
+use crate::search::{Params, Searcher};
+use crate::tafl::TaflJudge;
+use crate::{Kernels, Weights, WeightsError};
+
+/// When a search stops. Its first iteration finishes whatever the budget; after that `nodes` is exact.
+pub struct Budget<'a> {
+    /// A node is one move made, in quiescence too.
+    pub nodes: u64,
+    pub deadline: Option<Instant>,
+    /// Asked every few hundred nodes.
+    pub stop: &'a dyn Fn() -> ControlFlow<()>,
+}
+
+impl Budget<'static> {
+    pub fn nodes(nodes: u64) -> Self {
+        Budget { nodes, deadline: None, stop: &|| ControlFlow::Continue(()) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Analysis {
+    pub best: MoveCode,
+    /// The chooser's view, about 100 to a pawn or an attacker.
+    pub score: i32,
+    /// The moves within the tolerance of [`Engine::search_near_best`], with their scores. Never empty.
+    pub near_best: Vec<(MoveCode, i32)>,
+    pub pv: Vec<MoveCode>,
+    /// The last iteration that finished.
+    pub depth: u32,
+    pub nodes: u64,
+}
+
+/// A player. It remembers its earlier searches, so make a new one for each game.
+pub struct Engine(Family);
+
+enum Family {
+    Tafl(Searcher<TaflJudge>),
+}
+
+impl Engine {
+    pub fn new(variant: &Variant, weights: &Weights) -> Result<Engine, WeightsError> {
+        Engine::with_kernels(variant, weights, Kernels::best())
+    }
+
+    /// All kernels play the same moves; only their speed differs.
+    pub fn with_kernels(
+        variant: &Variant,
+        weights: &Weights,
+        kernels: Kernels,
+    ) -> Result<Engine, WeightsError> {
+        weights.check_fit(variant)?;
+        let params = Params::new(weights.values());
+        Ok(Engine(Family::Tafl(Searcher::new(TaflJudge::new(weights, kernels), params))))
+    }
+
+    /// `game` is of this engine's variant, and is not over.
+    pub fn search(&mut self, game: &AnyGame, budget: &Budget) -> Analysis {
+        self.run(game, budget, None)
+    }
+
+    /// Also finds the moves that score within `tolerance` of the best, which costs depth.
+    pub fn search_near_best(&mut self, game: &AnyGame, budget: &Budget, tolerance: i32) -> Analysis {
+        self.run(game, budget, Some(tolerance))
+    }
+
+    fn run(&mut self, game: &AnyGame, budget: &Budget, tolerance: Option<i32>) -> Analysis {
+        match (&mut self.0, game) {
+            (Family::Tafl(searcher), AnyGame::Tafl(game)) => searcher.search(game, budget, tolerance),
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Solves with a symmetric positive definite matrix. Written out here because linear algebra libraries
+//! choose their order of summation by processor, and every worker must get the same bits.
+
+/// The lower triangle of a matrix or of its factor: row `i` has `i + 1` entries.
+pub(super) type Triangle = Vec<Vec<f64>>;
+
+pub(super) struct Cholesky(Triangle);
+
+pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
+    left.iter().zip(right).map(|(a, b)| a * b).sum()
+}
+
+impl Cholesky {
+    pub fn new(mut rows: Triangle) -> Cholesky {
+        for i in 0..rows.len() {
+            let (done, rest) = rows.split_at_mut(i);
+            let row = &mut rest[0];
+            for (j, earlier) in done.iter().enumerate() {
+                row[j] = (row[j] - dot(&row[..j], earlier)) / earlier[j];
+            }
+            row[i] = libm::sqrt((row[i] - dot(&row[..i], &row[..i])).max(row[i] * 1e-12));
+        }
+        Cholesky(rows)
+    }
+
+    pub fn solve(&self, mut values: Vec<f64>) -> Vec<f64> {
+        for (i, row) in self.0.iter().enumerate() {
+            values[i] = (values[i] - dot(&values[..i], row)) / row[i];
+        }
+        for (i, row) in self.0.iter().enumerate().rev() {
+            let solved = values[i] / row[i];
+            values[i] = solved;
+            values[..i].iter_mut().zip(row).for_each(|(value, entry)| *value -= entry * solved);
+        }
+        values
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn solves_a_small_system() {
+        let matrix = vec![vec![4.0], vec![2.0, 10.0], vec![-2.0, 2.0, 6.0]];
+        assert_eq!(Cholesky::new(matrix).solve(vec![2.0, 28.0, 20.0]), [1.0, 2.0, 3.0]);
+    }
+}

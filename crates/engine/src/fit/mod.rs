@@ -1,0 +1,202 @@
+//! Fits weights to played games.
+//!
+//! Two logistic regressions share one solver. The evaluation learns to predict how a game went from its
+//! quiet positions; the ranking learns to prefer the move that was played to others drawn at random.
+//! Features are the same under the board's symmetries, so each position teaches all eight of its images.
+//!
+//! Samples wait in temporary files, so memory does not grow with the number of games. All sums run over
+//! fixed chunks in order, so the weights do not depend on the number of threads.
+
+mod cholesky;
+mod examples;
+mod samples;
+mod solver;
+
+use std::io;
+use std::ops::ControlFlow;
+
+use bismar_game::{Side, mix};
+use bismar_ticket::{Fitted, GameRecord};
+use bismar_variants::{AnyGame, Variant};
+use rayon::prelude::*;
+
+use crate::judge::{EVAL_UNITS, RANK_UNITS};
+use crate::tafl::TaflJudge;
+use crate::{Kernels, Weights, WeightsError};
+use examples::{Examples, Teacher};
+use samples::Spool;
+use solver::{Problem, Solution};
+
+/// Tickets to a chunk of samples. The order of summation depends on it.
+const CHUNK: usize = 16;
+/// Chunks in memory at once.
+const BATCH: usize = 16;
+/// One ticket in so many is held out, with all its games, since they share an opening.
+const HOLD_OUT: u64 = 8;
+
+#[derive(Debug, thiserror::Error)]
+pub enum FitError {
+    #[error(transparent)]
+    Weights(#[from] WeightsError),
+    #[error("a game to learn from does not fit the rules: {0}")]
+    BadGame(String),
+    #[error("the fit's temporary file failed: {0}")]
+    Spool(#[from] io::Error),
+    #[error("the fit was abandoned")]
+    Abandoned,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub seed: u64,
+    /// The side that the weights are for, if they are an exploiter's.
+    pub side: Option<Side>,
+    /// What a draw is worth to that side, or else to side A, from 0 to 1.
+    pub draw_value: f64,
+}
+
+impl Settings {
+    fn draw_for_side_a(&self) -> f64 {
+        if self.side == Some(Side::B) { 1.0 - self.draw_value } else { self.draw_value }
+    }
+}
+
+pub type Progress<'a> = &'a (dyn Fn() -> ControlFlow<()> + Sync);
+
+/// A fit that is still taking games.
+pub struct Fit<'a> {
+    variant: &'a Variant,
+    start: &'a Weights,
+    settings: Settings,
+    progress: Progress<'a>,
+    /// Each ticket's seed and games.
+    waiting: Vec<(u64, Vec<GameRecord>)>,
+    tickets: u64,
+    /// Games won by side A, and by side B.
+    wins: [u64; 2],
+    positions: Spool,
+    choices: Spool,
+}
+
+/// What a fit found, and what it cost.
+pub struct Finished {
+    pub fitted: Fitted,
+    /// Passes over the positions.
+    pub passes: u32,
+}
+
+impl<'a> Fit<'a> {
+    pub fn new(
+        variant: &'a Variant,
+        start: &'a Weights,
+        settings: Settings,
+        progress: Progress<'a>,
+    ) -> Result<Self, FitError> {
+        start.check_fit(variant)?;
+        let (positions, choices) = (Spool::new()?, Spool::new()?);
+        Ok(Fit {
+            variant,
+            start,
+            settings,
+            progress,
+            waiting: Vec::new(),
+            tickets: 0,
+            wins: [0; 2],
+            positions,
+            choices,
+        })
+    }
+
+    /// Takes the games of one ticket.
+    pub fn add(&mut self, mut games: Vec<GameRecord>) -> Result<(), FitError> {
+        games.retain(|game| game.fault.is_none());
+        games
+            .iter()
+            .filter_map(|game| game.result.winner())
+            .for_each(|winner| self.wins[winner as usize] += 1);
+        self.waiting.push((mix(self.settings.seed, self.tickets), games));
+        self.tickets += 1;
+        if self.waiting.len() == CHUNK * BATCH { self.spool_waiting() } else { Ok(()) }
+    }
+
+    fn spool_waiting(&mut self) -> Result<(), FitError> {
+        let chunks: Result<Vec<Examples>, _> =
+            self.waiting.par_chunks(CHUNK).map(|tickets| self.examples(tickets)).collect();
+        for Examples { positions, choices } in chunks? {
+            self.positions.append(&positions)?;
+            self.choices.append(&choices)?;
+        }
+        self.waiting.clear();
+        Ok(())
+    }
+
+    fn examples(&self, tickets: &[(u64, Vec<GameRecord>)]) -> Result<Examples, FitError> {
+        check(self.progress)?;
+        let points_per_logit = self.start.feature_set().points_per_logit();
+        let mut teacher =
+            Teacher::new(TaflJudge::new(self.start, Kernels::best()), self.settings, points_per_logit);
+        for (seed, games) in tickets {
+            for (number, record) in games.iter().enumerate() {
+                let AnyGame::Tafl(game) = self.start_of(record)?;
+                teacher.study(game, record, mix(*seed, number as u64), seed % HOLD_OUT == 0)?;
+            }
+        }
+        Ok(teacher.examples)
+    }
+
+    fn start_of(&self, record: &GameRecord) -> Result<AnyGame, FitError> {
+        let Some(position) = &record.position else { return Ok(self.variant.start()) };
+        let referee =
+            self.variant.referee_at(position).map_err(|error| FitError::BadGame(error.to_string()))?;
+        Ok(referee.game().clone())
+    }
+
+    pub fn finish(mut self) -> Result<Finished, FitError> {
+        self.spool_waiting()?;
+        let points_per_logit = self.start.feature_set().points_per_logit();
+        let start: Vec<f64> = self.start.values().iter().map(|&value| value.into()).collect();
+        let intercepts: Vec<bool> = self.start.iter().map(|(name, _)| name.ends_with(".bias")).collect();
+        let solve = |spool: &mut Spool, start: &[f64], units_per_logit: f64, class_weights: [f64; 3]| {
+            Problem {
+                spool,
+                start,
+                intercepts: &intercepts,
+                units_per_logit,
+                class_weights,
+                progress: self.progress,
+            }
+            .solve()
+        };
+        let eval_units = points_per_logit * f64::from(EVAL_UNITS);
+        let evaluation = solve(&mut self.positions, &start, eval_units, class_weights(self.wins))?;
+        let Solution { weights, .. } =
+            solve(&mut self.choices, &evaluation.weights, RANK_UNITS.into(), [1.0; 3])?;
+
+        let mut weights = self.start.rounded(&weights);
+        let draw = self.settings.draw_for_side_a().clamp(0.05, 0.95);
+        weights.set(
+            "search.draw_score",
+            libm::round(points_per_logit * libm::log(draw / (1.0 - draw))) as i32,
+        )?;
+        let Solution { samples: positions, loss_before, loss_after, passes, .. } = evaluation;
+        Ok(Finished {
+            fitted: Fitted { weights: weights.to_blob(), positions, loss_before, loss_after },
+            passes,
+        })
+    }
+}
+
+/// How much a position counts, by side A's half points in its game. Where one side wins nearly always,
+/// its few losses hold most of what there is to learn.
+fn class_weights([wins, losses]: [u64; 2]) -> [f64; 3] {
+    let boost = libm::sqrt((wins as f64 + 1.0) / (losses as f64 + 1.0)).clamp(0.25, 4.0);
+    [boost.max(1.0), 1.0, boost.recip().max(1.0)]
+}
+
+fn check(progress: Progress) -> Result<(), FitError> {
+    if progress().is_break() { Err(FitError::Abandoned) } else { Ok(()) }
+}
+
+fn sigmoid(logit: f64) -> f64 {
+    1.0 / (1.0 + libm::exp(-logit))
+}

@@ -1,0 +1,243 @@
+//! Logistic regression by L-BFGS, pulled towards the starting weights as hard as held-out games like best.
+//!
+//! Features such as the king's reach in two moves and in three are nearly the same thing, so the steps are
+//! preconditioned by the features' covariance. A few passes then do what would take hundreds.
+
+use super::cholesky::{Cholesky, Triangle, dot};
+use super::samples::{Chunk, Sample, Spool};
+use super::{FitError, Progress, sigmoid};
+
+/// Strengths of the pull, tried in order until the held-out loss stops falling. At strength `s`, a change
+/// that shifts typical predictions by a logit must save `s / 2` of loss.
+const PULLS: [f64; 7] = [10_000.0, 3000.0, 1000.0, 300.0, 100.0, 30.0, 10.0];
+const MAX_STEPS: usize = 8;
+/// A step that saves less than this share of the loss is the last for its pull.
+const TOLERANCE: f64 = 2e-5;
+/// The covariance is estimated from about this many samples.
+const COVARIANCE_SAMPLES: u64 = 16_000;
+/// A typical second derivative of the loss by the logit.
+const CURVATURE: f64 = 0.2;
+
+pub(super) struct Problem<'a> {
+    pub spool: &'a mut Spool,
+    pub start: &'a [f64],
+    /// Weights that only shift the level, and so are hardly pulled.
+    pub intercepts: &'a [bool],
+    pub units_per_logit: f64,
+    pub class_weights: [f64; 3],
+    pub progress: Progress<'a>,
+}
+
+pub(super) struct Solution {
+    pub weights: Vec<f64>,
+    pub samples: u64,
+    /// Mean loss on held-out samples.
+    pub loss_before: f64,
+    pub loss_after: f64,
+    pub passes: u32,
+}
+
+/// What the training samples show about the weights that they use.
+struct Shape {
+    samples: u64,
+    /// The indices of those weights. All vectors below, and all steps, are over these alone.
+    used: Vec<usize>,
+    /// The variance of each one's count where it is not zero, and at least 1.
+    spreads: Vec<f64>,
+    curvature: Triangle,
+}
+
+/// The loss at some change from the starting weights, in logits. The pull is not included.
+#[derive(Clone)]
+struct Point {
+    change: Vec<f64>,
+    loss: f64,
+    gradient: Vec<f64>,
+    held_out_loss: f64,
+}
+
+impl Problem<'_> {
+    pub fn solve(mut self) -> Result<Solution, FitError> {
+        let shape = self.shape()?;
+        let mut passes = 3;
+        let mut best = self.measure(&shape, vec![0.0; shape.used.len()])?;
+        let loss_before = best.held_out_loss;
+        for pull in PULLS {
+            let next = self.minimise(&shape, pull, best.clone(), &mut passes)?;
+            if next.held_out_loss >= best.held_out_loss {
+                break;
+            }
+            best = next;
+        }
+        let weights =
+            self.logits(&shape, &best.change).iter().map(|logit| logit * self.units_per_logit).collect();
+        Ok(Solution { weights, samples: shape.samples, loss_before, loss_after: best.held_out_loss, passes })
+    }
+
+    fn shape(&mut self) -> Result<Shape, FitError> {
+        // For each weight: how often its count is not zero, their sum, and the sum of their squares.
+        let mut moments = vec![[0.0; 3]; self.start.len()];
+        let (size, mut samples) = (moments.len(), 0);
+        let of_chunk = |_, chunk: &Chunk| {
+            let mut moments = vec![[0.0; 3]; size];
+            for sample in chunk.samples().filter(|sample| !sample.label.held_out) {
+                sample
+                    .terms()
+                    .for_each(|(index, count)| add(&mut moments[index], &[1.0, count, count * count], 1.0));
+            }
+            (moments, chunk.samples().count() as u64)
+        };
+        self.spool.pass(self.progress, of_chunk, |(part, count)| {
+            add(moments.as_flattened_mut(), part.as_flattened(), 1.0);
+            samples += count;
+        })?;
+        let used: Vec<usize> = (0..size).filter(|&index| moments[index][0] > 0.0).collect();
+        let spread = |&index: &usize| {
+            let [present, sum, squares] = moments[index];
+            if self.intercepts[index] {
+                1e-3
+            } else {
+                (squares / present - (sum / present) * (sum / present)).max(1.0)
+            }
+        };
+        let spreads = used.iter().map(spread).collect();
+        let mut curvature = self.curvature(&used, samples.div_ceil(COVARIANCE_SAMPLES).max(1) as usize)?;
+        for (place, row) in curvature.iter_mut().enumerate() {
+            // The estimate may have missed a rare feature altogether.
+            row[place] = row[place].max(0.5 * CURVATURE * moments[used[place]][2]);
+        }
+        Ok(Shape { samples, used, spreads, curvature })
+    }
+
+    /// Estimates the Hessian from one sample in `stride`.
+    fn curvature(&mut self, used: &[usize], stride: usize) -> Result<Triangle, FitError> {
+        let mut places = vec![0; self.start.len()];
+        used.iter().enumerate().for_each(|(place, &index)| places[index] = place);
+        let mut rows: Triangle = (1..=used.len()).map(|length| vec![0.0; length]).collect();
+        let thinned = |number: usize, chunk: &Chunk| -> Vec<Vec<(usize, f64)>> {
+            let picked =
+                chunk.samples().skip(number % stride).step_by(stride).filter(|sample| !sample.label.held_out);
+            picked
+                .map(|sample| sample.terms().map(|(index, count)| (places[index], count)).collect())
+                .collect()
+        };
+        self.spool.pass(self.progress, thinned, |samples| {
+            for terms in samples {
+                for (last, &(place, count)) in terms.iter().enumerate() {
+                    let (row, scaled) = (&mut rows[place], count * CURVATURE * stride as f64);
+                    terms[..=last]
+                        .iter()
+                        .for_each(|&(other, other_count)| row[other] += scaled * other_count);
+                }
+            }
+        })?;
+        Ok(rows)
+    }
+
+    fn logits(&self, shape: &Shape, change: &[f64]) -> Vec<f64> {
+        let mut logits: Vec<f64> = self.start.iter().map(|weight| weight / self.units_per_logit).collect();
+        shape.used.iter().zip(change).for_each(|(&index, change)| logits[index] += change);
+        logits
+    }
+
+    fn measure(&mut self, shape: &Shape, change: Vec<f64>) -> Result<Point, FitError> {
+        let (weights, class_weights) = (self.logits(shape, &change), self.class_weights);
+        let of_chunk = |_, chunk: &Chunk| {
+            let (mut gradient, mut sums) = (vec![0.0; weights.len()], [0.0; 3]);
+            for sample in chunk.samples() {
+                let importance = class_weights[sample.label.class];
+                let (loss, slope) = loss_and_slope(&sample, &weights);
+                if sample.label.held_out {
+                    add(&mut sums, &[0.0, loss, 1.0], importance);
+                } else {
+                    sums[0] += importance * loss;
+                    sample.terms().for_each(|(index, count)| gradient[index] += importance * slope * count);
+                }
+            }
+            (gradient, sums)
+        };
+        let (mut gradient, mut sums) = (vec![0.0; weights.len()], [0.0; 3]);
+        self.spool.pass(self.progress, of_chunk, |(part, part_sums)| {
+            add(&mut gradient, &part, 1.0);
+            add(&mut sums, &part_sums, 1.0);
+        })?;
+        let [loss, held_out_loss, held_out] = sums;
+        let gradient = shape.used.iter().map(|&index| gradient[index]).collect();
+        Ok(Point { change, loss, gradient, held_out_loss: held_out_loss / held_out.max(1.0) })
+    }
+
+    fn minimise(
+        &mut self,
+        shape: &Shape,
+        pull: f64,
+        mut at: Point,
+        passes: &mut u32,
+    ) -> Result<Point, FitError> {
+        let pulls = |point: &Point| -> Vec<f64> {
+            point.change.iter().zip(&shape.spreads).map(|(c, s)| pull * s * c).collect()
+        };
+        let objective = |point: &Point| point.loss + 0.5 * dot(&pulls(point), &point.change);
+        let gradient = |point: &Point| sum(&point.gradient, &pulls(point), 1.0);
+        let mut curvature = shape.curvature.clone();
+        curvature.iter_mut().enumerate().for_each(|(place, row)| row[place] += pull * shape.spreads[place]);
+        let preconditioner = Cholesky::new(curvature);
+
+        let (mut history, mut length) = (Vec::new(), 1.0);
+        for _ in 0..MAX_STEPS {
+            let direction = newton_direction(gradient(&at), &history, &preconditioner);
+            let next = self.measure(shape, sum(&at.change, &direction, -length))?;
+            *passes += 1;
+            let (step, turn) =
+                (sum(&next.change, &at.change, -1.0), sum(&gradient(&next), &gradient(&at), -1.0));
+            if dot(&step, &turn) > 0.0 {
+                history.push((step, turn));
+            }
+            let saved = objective(&at) - objective(&next);
+            if saved < 0.0 {
+                length /= 2.0;
+                continue;
+            }
+            (at, length) = (next, 1.0);
+            if saved <= TOLERANCE * at.loss {
+                break;
+            }
+        }
+        Ok(at)
+    }
+}
+
+/// The cross-entropy of a sample, and its derivative by the logit.
+#[inline]
+fn loss_and_slope(sample: &Sample, weights: &[f64]) -> (f64, f64) {
+    let logit: f64 = sample.terms().map(|(index, count)| weights[index] * count).sum();
+    let (likelier, target) = (sigmoid(logit.abs()), f64::from(sample.label.target));
+    let predicted = if logit >= 0.0 { likelier } else { 1.0 - likelier };
+    (logit.max(0.0) - logit * target - libm::log(likelier), predicted - target)
+}
+
+/// L-BFGS's two loops, over earlier steps and the changes of gradient that they brought.
+fn newton_direction(
+    mut gradient: Vec<f64>,
+    history: &[(Vec<f64>, Vec<f64>)],
+    preconditioner: &Cholesky,
+) -> Vec<f64> {
+    let mut shares = Vec::new();
+    for (step, turn) in history.iter().rev() {
+        shares.push(dot(step, &gradient) / dot(step, turn));
+        add(&mut gradient, turn, -shares[shares.len() - 1]);
+    }
+    let mut direction = preconditioner.solve(gradient);
+    for ((step, turn), share) in history.iter().zip(shares.into_iter().rev()) {
+        let correction = share - dot(turn, &direction) / dot(step, turn);
+        add(&mut direction, step, correction);
+    }
+    direction
+}
+
+fn add(total: &mut [f64], part: &[f64], factor: f64) {
+    total.iter_mut().zip(part).for_each(|(total, part)| *total += factor * part);
+}
+
+fn sum(left: &[f64], right: &[f64], factor: f64) -> Vec<f64> {
+    left.iter().zip(right).map(|(left, right)| left + factor * right).collect()
+}

@@ -1,0 +1,56 @@
+/// Declares each search parameter once, with its untuned value and its range.
+macro_rules! params {
+    ($($(#[$doc:meta])* $name:ident = $untuned:literal in $min:literal..=$max:literal,)+) => {
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) struct Params {
+            $($(#[$doc])* pub $name: i32,)+
+        }
+
+        impl Params {
+            /// Name, untuned value, minimum and maximum.
+            pub const DECLARED: &[(&str, i32, i32, i32)] = &[$((stringify!($name), $untuned, $min, $max),)+];
+
+            /// `values` begins with the parameters, in the order of [`Params::DECLARED`].
+            pub fn new(values: &[i32]) -> Params {
+                let mut values = values.iter().copied();
+                Params { $($name: values.next().unwrap_or($untuned),)+ }
+            }
+        }
+    };
+}
+
+params! {
+    /// What a draw is worth to side A.
+    draw_score = 0 in -3000..=3000,
+    /// The most quiet moves that the first iteration tries.
+    root_width = 96 in 4..=1000,
+    /// The root moves that later iterations keep, before they add `root_keep_per_depth` for each ply.
+    root_keep = 10 in 2..=100,
+    root_keep_per_depth = 2 in 0..=20,
+    /// The quiet moves tried at a node one ply above the horizon.
+    width = 5 in 1..=60,
+    width_per_depth = 3 in 0..=30,
+    /// More quiet moves for a node on the principal variation.
+    width_on_pv = 6 in 0..=60,
+    /// A node whose score is this far above beta, for each ply left, is not searched.
+    surplus_margin = 70 in 10..=600,
+    /// A node whose score is this far below alpha, for each ply left, tries only `futile_width` quiet moves.
+    futility_margin = 120 in 10..=600,
+    futile_width = 2 in 0..=30,
+    /// Quiescence tries no capture in a position this far below alpha.
+    capture_margin = 300 in 50..=1500,
+    /// Plies of quiescence that try captures.
+    capture_plies = 6 in 1..=16,
+    /// The captures tried at a node of quiescence.
+    capture_width = 4 in 1..=16,
+    /// Plies of quiescence that try every quiet threat to win.
+    threat_plies = 2 in 0..=8,
+    /// Late moves lose this many hundredths of a ply, times the binary logarithms of depth and rank.
+    reduction = 30 in 0..=150,
+    /// The least depth at which a null move is tried.
+    null_depth = 3 in 2..=64,
+    null_reduction = 2 in 1..=5,
+    /// How far history can move a move's rank.
+    history_limit = 96 in 1..=400,
+    history_bonus = 60 in 0..=400,
+}

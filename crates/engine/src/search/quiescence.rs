@@ -1,0 +1,51 @@
+//! A node below the horizon: only captures, threats to win and answers to them.
+
+use super::{MAX_PLY, Score, Search, Window, loss_after};
+use crate::judge::Judge;
+
+/// Plies of quiescence after which a threat is left unanswered, to end endless checks.
+const LAST_PLY: i32 = 16;
+
+impl<J: Judge> Search<'_, J> {
+    /// `past` counts the plies since the horizon.
+    pub(super) fn quiesce(&mut self, past: i32, mut window: Window, ply: usize) -> Score {
+        let assessment = self.judge.assess(&self.game, ply);
+        if assessment.winning_move.is_some() {
+            return Ok(-loss_after(1, ply));
+        }
+        if past >= LAST_PLY || ply + 1 >= MAX_PLY {
+            return Ok(assessment.score);
+        }
+
+        let base = self.stack.len();
+        let mut best = assessment.score;
+        if assessment.threatened {
+            best = loss_after(2, ply);
+            self.judge.evasions(&self.game, ply, self.stack);
+        } else {
+            if best >= window.beta {
+                return Ok(best);
+            }
+            window.alpha = window.alpha.max(best);
+            if past < self.params.capture_plies && best + self.params.capture_margin > window.alpha {
+                self.judge.captures(&self.game, ply, self.stack);
+                self.stack.truncate(base + self.params.capture_width as usize);
+            }
+            self.judge.threats(&self.game, ply, past < self.params.threat_plies, self.stack);
+        }
+
+        for (tried, index) in (base..self.stack.len()).enumerate() {
+            // Once an evasion has held, the rest are a matter of degree.
+            if assessment.threatened && tried as i32 >= self.params.capture_width && best > -super::MAX_EVAL {
+                break;
+            }
+            best = best.max(self.score_move(self.stack[index], -(past + 1), window, ply)?);
+            window.alpha = window.alpha.max(best);
+            if best >= window.beta {
+                break;
+            }
+        }
+        self.stack.truncate(base);
+        Ok(best)
+    }
+}

@@ -1,0 +1,62 @@
+//! The transposition table. One entry to a slot and no buckets: at a few thousand nodes a move the
+//! table is rarely full, and a small one stays in cache.
+
+/// With 16 bytes an entry, 16 MB.
+const MAX_ENTRIES: u64 = 1 << 20;
+const MIN_ENTRIES: u64 = 1 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    Lower,
+    Upper,
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry<M> {
+    pub best: Option<M>,
+    pub score: i16,
+    pub depth: u8,
+    pub bound: Bound,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Slot<M> {
+    /// The half of the key that the index does not use.
+    check: u32,
+    entry: Entry<M>,
+}
+
+pub(super) struct Table<M> {
+    slots: Vec<Option<Slot<M>>>,
+}
+
+impl<M: Copy> Table<M> {
+    pub fn new() -> Self {
+        Table { slots: Vec::new() }
+    }
+
+    /// Grows, and so forgets, if a search of `nodes` needs more room.
+    pub fn reserve(&mut self, nodes: u64) {
+        let entries = nodes.clamp(MIN_ENTRIES / 2, MAX_ENTRIES / 2).next_power_of_two() as usize * 2;
+        if entries > self.slots.len() {
+            self.slots = vec![None; entries];
+        }
+    }
+
+    #[inline]
+    fn index(&self, key: u64) -> usize {
+        key as usize & (self.slots.len() - 1)
+    }
+
+    #[inline]
+    pub fn get(&self, key: u64) -> Option<Entry<M>> {
+        self.slots[self.index(key)].filter(|slot| slot.check == (key >> 32) as u32).map(|slot| slot.entry)
+    }
+
+    #[inline]
+    pub fn put(&mut self, key: u64, entry: Entry<M>) {
+        let index = self.index(key);
+        self.slots[index] = Some(Slot { check: (key >> 32) as u32, entry });
+    }
+}

@@ -1,0 +1,194 @@
+//! The judge of tafl positions.
+
+mod cues;
+mod evaluation;
+mod features;
+mod kernels;
+mod plane;
+mod ranking;
+mod schema;
+mod survey;
+mod tactics;
+#[cfg(test)]
+mod tests;
+
+use bismar_game::Outcome;
+use bismar_tafl::rules::MoveLimitResult;
+use bismar_tafl::{ATTACKERS, Move, Tafl};
+use fearless_simd::Simd;
+
+pub use kernels::Kernels;
+pub(crate) use schema::Schema;
+
+use crate::Weights;
+use crate::judge::{Assessment, EVAL_UNITS, Explain, Judge, Term};
+use crate::search::{MAX_EVAL, Params};
+use cues::{Cues, find_cues};
+use evaluation::Evaluation;
+use kernels::with_kernels;
+use plane::ONE_VECTOR;
+use ranking::{Ranker, Ranking};
+use survey::Survey;
+
+/// With less reach than this a side may be hurt by having to move, so it may not try a null move.
+const ZUGZWANG_REACH: i16 = 12;
+
+pub(crate) struct TaflJudge {
+    schema: Schema,
+    kernels: Kernels,
+    draw_score: i32,
+    evaluation: Box<Evaluation>,
+    ranker: Box<Ranker>,
+    cues: Box<Cues>,
+    /// One for each position of the current line.
+    frames: Vec<Frame>,
+}
+
+#[derive(Default)]
+struct Frame {
+    survey: Survey,
+    /// The square tables' share of the score, carried from move to move.
+    squares: i32,
+    /// The move by which the other side would win.
+    threat: Option<Move>,
+    ranking: Ranking,
+}
+
+/// Runs `$body` on this judge's kernels, with `$vectors` as the number of vectors that its board needs.
+macro_rules! on_planes {
+    ($judge:expr, $simd:ident, $vectors:ident => $body:expr) => {
+        if $judge.schema.size <= ONE_VECTOR {
+            const $vectors: usize = 1;
+            with_kernels!($judge.kernels, $simd => $body)
+        } else {
+            const $vectors: usize = 2;
+            with_kernels!($judge.kernels, $simd => $body)
+        }
+    };
+}
+
+impl TaflJudge {
+    pub fn new(weights: &Weights, kernels: Kernels) -> TaflJudge {
+        let crate::weights::FeatureSet::Tafl(schema) = weights.feature_set();
+        let (values, params) = (weights.values(), Params::new(weights.values()));
+        TaflJudge {
+            schema,
+            kernels,
+            draw_score: params.draw_score,
+            evaluation: Box::new(Evaluation::new(schema, values)),
+            ranker: Box::new(Ranker::new(schema, values, params.history_limit)),
+            cues: Box::default(),
+            frames: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    fn assess_on<S: Simd, const V: usize>(
+        &mut self,
+        simd: S,
+        game: &Tafl,
+        ply: usize,
+        squares: i32,
+    ) -> Assessment<Move> {
+        let frame = &mut self.frames[ply];
+        frame.survey.update::<S, V>(simd, game);
+        frame.squares = squares;
+        let escape = tactics::escape(game).map(|goal| Move::new(game.king(), goal));
+        let capture = if frame.survey.king_in_danger { tactics::king_capture(game) } else { None };
+        let winning_move;
+        (winning_move, frame.threat) =
+            if game.turn() == ATTACKERS { (capture, escape) } else { (escape, capture) };
+        let score =
+            ((self.evaluation.of_features(&frame.survey) + squares) / EVAL_UNITS).clamp(-MAX_EVAL, MAX_EVAL);
+        let threatened = frame.threat.is_some();
+        Assessment { score: self.near_move_limit(game, score) * game.turn().sign(), threatened, winning_move }
+    }
+
+    /// Draws the attackers' score halfway to the move limit's result as that nears, so that the side which
+    /// it would hurt looks for a capture in time.
+    #[inline(always)]
+    fn near_move_limit(&self, game: &Tafl, score: i32) -> i32 {
+        let (limit, quiet) = (game.rules().move_limit, game.quiet_plies());
+        if limit == 0 || quiet < limit / 4 {
+            return score;
+        }
+        let at_limit = match game.rules().move_limit_result {
+            MoveLimitResult::Draw => self.draw_score,
+            MoveLimitResult::DefendersLose => score.max(2 * self.schema.points_per_logit() as i32),
+        };
+        score + (i64::from(at_limit - score) * i64::from(quiet - limit / 4) / (2 * i64::from(limit))) as i32
+    }
+}
+
+impl Judge for TaflJudge {
+    type Game = Tafl;
+
+    #[inline]
+    fn assess(&mut self, game: &Tafl, ply: usize) -> Assessment<Move> {
+        if ply == self.frames.len() {
+            self.frames.push(Frame::default());
+        }
+        let squares = match ply.checked_sub(1) {
+            None => self.evaluation.of_squares(game),
+            Some(parent) => self.frames[parent].squares + self.evaluation.change_of_squares(game),
+        };
+        on_planes!(self, simd, V => self.assess_on::<_, V>(simd, game, ply, squares))
+    }
+
+    fn evasions(&self, game: &Tafl, ply: usize, moves: &mut Vec<Move>) {
+        let Frame { survey, threat, .. } = &self.frames[ply];
+        if let Some(threat) = *threat {
+            tactics::evasions(game, survey, threat, moves);
+        }
+    }
+
+    fn captures(&self, game: &Tafl, ply: usize, moves: &mut Vec<Move>) {
+        with_kernels!(self.kernels, _simd => tactics::captures(game, &self.frames[ply].survey, moves))
+    }
+
+    #[inline]
+    fn threats(&self, game: &Tafl, ply: usize, all: bool, moves: &mut Vec<Move>) {
+        tactics::threats(game, &self.frames[ply].survey, all, moves);
+    }
+
+    fn rank_moves(&mut self, game: &Tafl, ply: usize) {
+        let Frame { survey, ranking, .. } = &mut self.frames[ply];
+        on_planes!(self, simd, V => {
+            find_cues::<_, V>(simd, game, survey, &mut self.cues);
+            self.ranker.rank::<_, V>(simd, game, &self.cues, ranking);
+        })
+    }
+
+    fn next_ranked(&mut self, ply: usize) -> Option<Move> {
+        with_kernels!(self.kernels, simd => self.frames[ply].ranking.next(simd))
+    }
+
+    fn remember(&mut self, game: &Tafl, quiet: Move, bonus: i32) {
+        if quiet.from() != game.king() {
+            self.ranker.remember(game.turn(), quiet, bonus);
+        }
+    }
+
+    fn null_move(&self, game: &Tafl, ply: usize) -> Option<Move> {
+        let features = &self.frames[ply].survey.features;
+        let reach = if game.turn() == ATTACKERS { features.attacker_reach } else { features.defender_reach };
+        (reach >= ZUGZWANG_REACH && game.last_move() != Some(Move::PASS)).then_some(Move::PASS)
+    }
+
+    #[inline]
+    fn cycle(&self, game: &Tafl, plies: usize) -> Option<Outcome> {
+        if game.recurs_within(plies) { game.repetition_outcome() } else { None }
+    }
+}
+
+impl Explain for TaflJudge {
+    fn explain_score(&self, game: &Tafl, terms: &mut Vec<Term>) {
+        evaluation::explain(self.schema, game, &self.frames[0].survey, terms);
+    }
+
+    fn explain_ranks(&self, game: &Tafl, moves: &[Move]) -> Vec<Vec<Term>> {
+        let mut cues = Cues::default();
+        on_planes!(self, simd, V => find_cues::<_, V>(simd, game, &self.frames[0].survey, &mut cues));
+        moves.iter().map(|&slide| ranking::explain(self.schema, game, &cues, slide)).collect()
+    }
+}

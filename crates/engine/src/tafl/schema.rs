@@ -1,0 +1,146 @@
+//! The names of a board's weights, and where each lies in the list of values.
+
+use bismar_tafl::{Kind, Point};
+
+use super::cues::CUES;
+use super::features::{Circumstances, Features};
+use crate::Tunable;
+use crate::search::Params;
+
+/// Distances from the king count up to this along each axis.
+pub(super) const FAR: usize = 5;
+const OFFSETS: usize = classes(FAR + 1);
+
+const KINDS: [&str; 3] = ["attacker", "defender", "king"];
+const MAX_WEIGHT: i32 = 8000;
+/// Small enough that a move's terms cannot overflow 16 bits.
+const MAX_RANK: i32 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    From,
+    To,
+}
+
+impl End {
+    pub const BOTH: [End; 2] = [End::From, End::To];
+}
+
+/// Pairs `(near, far)` with `near <= far < span`, which the board's symmetries cannot tell from `(far, near)`.
+const fn classes(span: usize) -> usize {
+    span * (span + 1) / 2
+}
+
+fn class(x: usize, y: usize) -> usize {
+    classes(x.max(y)) + x.min(y)
+}
+
+fn pairs(span: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..span).flat_map(|far| (0..=far).map(move |near| (near, far)))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Schema {
+    pub size: usize,
+}
+
+impl Schema {
+    fn squares(self) -> usize {
+        classes(self.size / 2 + 1)
+    }
+
+    fn square_class(self, point: Point) -> usize {
+        let representative = self.representative(point);
+        class(representative.file(), representative.rank())
+    }
+
+    /// The point whose name stands for all that are symmetric to `point`.
+    pub fn representative(self, point: Point) -> Point {
+        let from_edge = |coordinate: usize| coordinate.min(self.size - 1 - coordinate);
+        let (x, y) = (from_edge(point.file()), from_edge(point.rank()));
+        Point::new(x.max(y), x.min(y))
+    }
+
+    pub(super) fn feature(self, table: usize, feature: usize) -> usize {
+        Params::DECLARED.len() + table * Features::COUNT + feature
+    }
+
+    pub(super) fn square(self, kind: Kind, point: Point) -> usize {
+        self.feature(Circumstances::TABLES.len(), 0)
+            + kind as usize * self.squares()
+            + self.square_class(point)
+    }
+
+    pub(super) fn cue(self, kind: Kind, end: End, cue: usize) -> usize {
+        let first = self.feature(Circumstances::TABLES.len(), 0) + KINDS.len() * self.squares();
+        first + (2 * kind as usize + end as usize) * (CUES.len() + OFFSETS + self.squares()) + cue
+    }
+
+    pub(super) fn king_offset(self, kind: Kind, end: End, rows: usize, columns: usize) -> usize {
+        self.cue(kind, end, CUES.len()) + class(rows.min(FAR), columns.min(FAR))
+    }
+
+    pub(super) fn ranked_square(self, kind: Kind, end: End, point: Point) -> usize {
+        self.cue(kind, end, CUES.len()) + OFFSETS + self.square_class(point)
+    }
+
+    /// The tables of the evaluation that have an entry for each point.
+    pub fn square_tables() -> [String; 3] {
+        KINDS.map(|kind| format!("{kind}_square"))
+    }
+
+    /// The lead, in points, at which a side expects a score of 73% (one logit). A man means less on a
+    /// larger board, and this keeps him near 100 points after tuning.
+    pub fn points_per_logit(self) -> f64 {
+        40.0 * self.size as f64 - 130.0
+    }
+
+    /// The weights that follow the search parameters, in the order of the methods above.
+    pub fn weights(self) -> Vec<Tunable> {
+        let mut all = Vec::new();
+        let mut add =
+            |name: String, untuned: i32, max: i32| all.push(Tunable { name, untuned, min: -max, max });
+        let squares = || pairs(self.size / 2 + 1).map(|(near, far)| Point::new(far, near));
+        for (number, (table, bias)) in Circumstances::TABLES.into_iter().enumerate() {
+            for &(name, untuned) in Features::DECLARED {
+                let untuned = if name == "bias" {
+                    bias
+                } else if number == 0 {
+                    untuned
+                } else {
+                    0
+                };
+                add(format!("{table}.{name}"), untuned, MAX_WEIGHT);
+            }
+        }
+        for table in Schema::square_tables() {
+            squares().for_each(|point| add(format!("{table}.{point}"), 0, MAX_WEIGHT));
+        }
+        for kind in Kind::ALL {
+            for (end, word) in End::BOTH.into_iter().zip(["from", "to"]) {
+                let table = format!("rank_{}_{word}", KINDS[kind as usize]);
+                for (name, untuned) in CUES {
+                    add(format!("{table}.{name}"), untuned[kind as usize][end as usize], MAX_RANK);
+                }
+                for (near, far) in pairs(FAR + 1) {
+                    add(
+                        format!("{table}.king_{near}_{far}"),
+                        untuned_offset(kind, end, near + far),
+                        MAX_RANK,
+                    );
+                }
+                squares().for_each(|point| add(format!("{table}.{point}"), 0, MAX_RANK));
+            }
+        }
+        all
+    }
+}
+
+/// Men are drawn towards the king, and the king likes to move.
+fn untuned_offset(kind: Kind, end: End, distance: usize) -> i32 {
+    match (kind, end) {
+        (Kind::King, End::From) if distance == 0 => 60,
+        (Kind::Attacker | Kind::Defender, End::To) => 12 * 6usize.saturating_sub(distance) as i32,
+        _ => 0,
+    }
+}

@@ -1,0 +1,34 @@
+//! The weights of `configs/weights`, built into the binary.
+
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, OnceLock};
+
+use bismar_input::Source;
+use bismar_variants::Variant;
+use include_dir::{Dir, File, include_dir};
+
+use super::{Weights, WeightsFile};
+
+static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../configs/weights");
+
+/// Each file by its variant's id, parsed when it is first needed.
+static SHIPPED: LazyLock<BTreeMap<&str, (&File, OnceLock<WeightsFile>)>> = LazyLock::new(|| {
+    let entry =
+        |file: &'static File| Some((file.path().to_str()?.strip_suffix(".toml")?, (file, OnceLock::new())));
+    FOLDER.files().filter_map(entry).collect()
+});
+
+fn shipped(id: &str) -> Option<&'static WeightsFile> {
+    let (file, parsed) = SHIPPED.get(id)?;
+    Some(parsed.get_or_init(|| {
+        let source = Source::new(file.path().display().to_string(), file.contents());
+        source.and_then(|source| WeightsFile::parse(&source)).expect("a test reads every shipped file")
+    }))
+}
+
+/// The shipped weights of the variant's nearest ancestor whose features fit, or else the untuned ones.
+pub fn default_weights(variant: &Variant) -> WeightsFile {
+    let mut inherited = variant.ancestors().iter().filter_map(|id| shipped(id));
+    let fitting = inherited.find(|file| file.weights.check_fit(variant).is_ok());
+    fitting.cloned().unwrap_or_else(|| WeightsFile { weights: Weights::untuned(variant), origin: None })
+}
