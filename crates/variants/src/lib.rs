@@ -6,14 +6,18 @@ mod builtin;
 mod changes;
 mod file;
 mod referee;
+mod switch;
 mod tafl;
 mod variant;
 
 pub use about::{About, Note, NoteKind};
+pub use bismar_tafl::study::Symmetry;
 pub use board::{BoardView, Cell, PieceKind, Role, Shape};
 pub use builtin::builtin_text;
 pub use changes::{Changes, RuleTable};
 pub use referee::{Cause, Man, Referee, Step, Stronghold};
+pub use switch::{Choice, Switch};
+pub use tafl::Generate;
 pub use variant::Variant;
 
 /// A game of any family. Pick the family once, with [`with_game!`], and stay generic below that.

@@ -7,7 +7,7 @@ use bismar_input::{InputError, Source, did_you_mean};
 
 use crate::changes::Change;
 use crate::tafl::{self, Setup};
-use crate::{About, AnyGame, BoardView, Changes, Note, NoteKind, Referee, RuleTable};
+use crate::{About, AnyGame, BoardView, Changes, Generate, Note, NoteKind, Referee, RuleTable, Switch};
 
 /// The keys that a file of any family may have.
 const COMMON_KEYS: [&str; 7] = ["family", "extends", "title", "description", "source", "added", "reading"];
@@ -143,6 +143,16 @@ impl Variant {
 
     pub fn board(&self) -> BoardView {
         tafl::board(&self.setup.start())
+    }
+
+    pub fn switches(&self) -> Vec<Switch> {
+        self.setup.switches()
+    }
+
+    /// These rules on every playable array that `generate` describes, each named by its defenders' orbits.
+    pub fn colourings(&self, generate: &Generate) -> Result<Vec<(String, Variant)>, InputError> {
+        let arrays = self.setup.colourings(generate)?.into_iter();
+        Ok(arrays.map(|(name, setup)| (name, self.with_setup(setup))).collect())
     }
 }
 

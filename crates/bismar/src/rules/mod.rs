@@ -2,6 +2,7 @@
 
 mod perft;
 mod position;
+mod prove;
 mod replay;
 mod variants;
 
@@ -12,6 +13,7 @@ pub enum Command {
     Variants(variants::Variants),
     Perft(perft::Perft),
     Replay(replay::Replay),
+    Prove(prove::Prove),
 }
 
 impl Command {
@@ -20,6 +22,7 @@ impl Command {
             Command::Variants(command) => command.run(),
             Command::Perft(command) => command.run(),
             Command::Replay(command) => command.run(),
+            Command::Prove(command) => command.run(),
         }
     }
 }

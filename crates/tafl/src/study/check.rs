@@ -3,7 +3,7 @@
 use crate::rules::{Encirclement, Goal, KingStrength, Repetition, Shieldwall};
 use crate::{Kind, Point, Position, Rules, Tafl};
 
-const MAX_MOVE_LIMIT: u32 = 50_000;
+pub const MAX_MOVE_LIMIT: u32 = 50_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}: {remedy}")]

@@ -1,9 +1,12 @@
 //! The tafl family.
 
+mod colourings;
 mod notes;
 mod referee;
 mod setup;
+mod switches;
 
+pub use colourings::Generate;
 pub use notes::ending_of;
 pub use referee::{board, referee};
 pub use setup::{Setup, keys};

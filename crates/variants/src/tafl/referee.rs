@@ -1,7 +1,7 @@
 use bismar_game::{Game, MoveCode, MoveError, Outcome, Side};
-use bismar_tafl::{Kind, Kinds, Move, Point, Tafl, text};
+use bismar_tafl::{Kind, Kinds, Move, Point, Tafl, study, text};
 
-use crate::{AnyGame, BoardView, Cell, Man, PieceKind, Referee, Role, Shape, Step, Stronghold};
+use crate::{AnyGame, BoardView, Cause, Cell, Man, PieceKind, Referee, Role, Shape, Step, Stronghold};
 
 struct TaflReferee(AnyGame);
 
@@ -81,7 +81,11 @@ impl Referee for TaflReferee {
     }
 
     fn stronghold(&self) -> Option<Stronghold> {
-        None
+        let game = self.tafl();
+        let (cause, men) = (study::fortress(game).map(|wall| (Cause::Fortress, wall)))
+            .or_else(|| Some((Cause::Anchor, study::anchor(game)?)))
+            .or_else(|| Some((Cause::KingCutOff, study::cordon(game)?)))?;
+        Some(Stronghold { cause, cells: men.iter().map(|point| self.cell(point)).collect() })
     }
 
     fn game(&self) -> &AnyGame {

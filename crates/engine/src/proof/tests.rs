@@ -1,0 +1,165 @@
+use std::cell::Cell;
+
+use bismar_game::toys::Heap;
+use bismar_game::{Random, Side};
+use bismar_tafl::{Kind, Point};
+use bismar_variants::{Changes, Generate, Symmetry, Variant};
+
+use super::*;
+
+const CARRY_ON: &dyn Fn() -> ControlFlow<()> = &|| ControlFlow::Continue(());
+
+impl Provable for Heap {}
+
+fn ask<G: Provable>(game: &G, goal: Goal, side: Side, within: u32, nodes: u64) -> Proof {
+    let mut budget = Budget::new(nodes, CARRY_ON);
+    answer_all(game, &[Question { goal, side, within }], &mut budget).unwrap().remove(0)
+}
+
+fn start(id: &str, keys: &[&str]) -> Tafl {
+    let changes = keys.iter().try_fold(Changes::default(), |changes, key| changes.assignment(key));
+    let AnyGame::Tafl(game) = Variant::builtin(id).unwrap().with(&changes.unwrap()).unwrap().start();
+    game
+}
+
+fn after(mut game: Tafl, line: &[String]) -> Tafl {
+    line.iter().for_each(|text| game.play(bismar_tafl::text::parse_move(&game, text).unwrap()));
+    game
+}
+
+#[test]
+fn a_turn_of_several_moves_counts_once() {
+    for stones in 1..14 {
+        let winner = if stones % 4 == 0 { Side::B } else { Side::A };
+        let turns = u32::div_ceil(stones, 4);
+        let answer = |side, within| ask(&Heap::new(stones), Goal::Win, side, within, 1_000_000);
+        let won = answer(winner, 5);
+        assert_eq!((won.answer, won.question.within), (Answer::Yes, turns), "{stones} stones");
+        assert_eq!(won.line.iter().filter(|text| *text == "Take").count(), stones as usize);
+        assert_eq!(answer(winner, turns - 1).answer, Answer::No);
+        assert_eq!(answer(!winner, 5).answer, Answer::No);
+    }
+}
+
+#[test]
+fn too_few_nodes_give_unknown_and_never_no() {
+    let answers: Vec<Answer> =
+        (0..200).map(|nodes| ask(&Heap::new(7), Goal::Win, Side::A, 2, nodes).answer).collect();
+    assert_eq!((answers[0], answers[199]), (Answer::Unknown, Answer::Yes));
+    assert!(!answers.contains(&Answer::No));
+}
+
+#[test]
+fn a_king_with_two_ways_out_wins_in_two() {
+    let game = start("tablut", &["position=/9/9/2t6/1tK6/2t6/9/9/9/9/ defenders", "goal=corner"]);
+    let proof = ask(&game, Goal::Win, DEFENDERS, 4, 100_000);
+    assert_eq!((proof.answer, proof.question.within), (Answer::Yes, 2));
+    assert_eq!(after(game.clone(), &proof.line).outcome().unwrap().ending, "escape");
+    assert_eq!(ask(&game, Goal::Win, DEFENDERS, 1, 100_000).answer, Answer::No);
+}
+
+#[test]
+fn murrays_array_has_a_fortress_in_four_and_none_in_one() {
+    let game = start("perkis19", &[]);
+    let proof = ask(&game, Goal::Fortress, DEFENDERS, 6, 1_000_000);
+    assert_eq!((proof.answer, proof.question.within, proof.line.len()), (Answer::Yes, 4, 8));
+    assert!(study::fortress(&after(game.clone(), &proof.line)).is_some());
+    assert_eq!(ask(&game, Goal::Fortress, DEFENDERS, 1, 1_000_000).answer, Answer::No);
+}
+
+#[test]
+fn the_shortcut_allows_for_the_other_endings() {
+    let answer = |rule| ask(&start("perkis19", &[rule]), Goal::Fortress, DEFENDERS, 4, 100_000).answer;
+    for rule in ["move_limit=9", "no_move=draw", "encirclement=clear-of-edge", "repetition_count=2"] {
+        assert_eq!(answer(rule), Answer::Yes, "{rule}");
+    }
+    for rule in ["move_limit=8", "repetition=illegal"] {
+        assert_ne!(answer(rule), Answer::Yes, "{rule}");
+    }
+}
+
+#[test]
+fn the_shortcut_sees_a_ring_that_closes_first() {
+    // The defenders need only f5-f4, but a10-f10 shuts them in.
+    let position = "position=/11/5t5/4tTt4/3tT1Tt3/2tT1T1Tt2/1t1T1K1T1t1/2tT3Tt2/3tTTTt3/4t1t4/t10/11/";
+    let answer =
+        |rule| ask(&start("fetlar", &[position, rule]), Goal::Fortress, DEFENDERS, 3, 1_000_000).answer;
+    assert_eq!(answer("encirclement=off"), Answer::Yes);
+    assert_eq!(answer("encirclement=clear-of-edge"), Answer::No);
+}
+
+/// A diamond that two moves would make a fortress, among random attackers, after a few random moves.
+fn random_siege(random: &mut Random) -> Tafl {
+    let rules = [
+        "empty_throne_hostile_to=",
+        "throne_stop=",
+        "encirclement=off",
+        "encirclement=using-edge",
+        "encircled=king",
+        "repetition_count=2",
+        "no_move=draw",
+        "defender_range=1",
+        "occupied_throne_hostile_to=defenders",
+        "move_limit=5",
+    ];
+    let diamond = "position=/11/11/5T5/4T1T4/3T1T1T3/2T1TK1T3/3T3T3/4TTT4/11/11/5t5/";
+    let bare = start("fetlar", &[diamond, *random.pick(&rules)]);
+    let mut position = bare.position();
+    let outside = Point::all(11).filter(|at| at.file().abs_diff(5) + at.rank().abs_diff(5) == 4);
+    position.pieces.extend(outside.filter(|_| random.below(4) > 0).map(|point| (point, Kind::Attacker)));
+    let mut game = Tafl::new(bare.rules(), &position);
+    for _ in 0..random.below(4) {
+        let mut moves = Vec::new();
+        game.legal_moves(&mut moves);
+        if game.outcome().is_none() {
+            game.play(*random.pick(&moves));
+        }
+    }
+    game
+}
+
+#[test]
+fn whatever_the_shortcut_proves_holds_against_every_reply() {
+    let mut random = Random::new(4);
+    let mut proved = 0;
+    for game in (0..100).map(|_| random_siege(&mut random)).filter(|game| game.outcome().is_none()) {
+        let mut budget = Budget::new(u64::MAX, CARRY_ON);
+        if let Some(found) = siege::prove(&game, 2, &mut budget).unwrap() {
+            let question = Question { goal: Goal::Fortress, side: DEFENDERS, within: found.within };
+            let confirmed = exhaustive::prove(&game, &question, found.within, &mut budget).unwrap();
+            assert!(confirmed.is_some(), "{:?} {:?}", game.position(), game.rules());
+            proved += 1;
+        }
+    }
+    assert!(proved >= 20, "only {proved} positions were proved");
+}
+
+#[test]
+fn a_third_of_the_quick_job_finds_the_flaws_of_the_seventy_arrays() {
+    let generate = Generate { points: None, symmetry: Symmetry::Full, defenders: None, limit: 70 };
+    let (mut fortresses, mut anchors) = (Vec::new(), Vec::new());
+    let job = ProofJob { nodes: quick_job().nodes / 3, ..quick_job() };
+    for (name, array) in Variant::builtin("perkis19").unwrap().colourings(&generate).unwrap() {
+        let proofs = answer(&array.start(), &job, CARRY_ON).unwrap();
+        for proof in proofs.iter().filter(|proof| proof.answer == Answer::Yes) {
+            match (proof.question.goal, proof.question.within) {
+                (Goal::Fortress, 4) => fortresses.push(name.clone()),
+                (Goal::Anchor, 1) => anchors.push(name.clone()),
+                other => panic!("{name}: {other:?}"),
+            }
+        }
+    }
+    assert_eq!(fortresses, ["ABCD", "ABCEH", "ABCF", "ABCG", "ABCI", "ABCJ", "ABCK"]);
+    assert_eq!(anchors.len(), 19);
+    assert!(anchors.iter().all(|name| name.starts_with("AB")));
+}
+
+#[test]
+fn a_job_can_be_abandoned() {
+    let calls = Cell::new(0);
+    let progress = || {
+        if calls.replace(calls.get() + 1) < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    assert_eq!(answer(&AnyGame::Tafl(start("perkis19", &[])), &quick_job(), &progress), None);
+    assert_eq!(calls.get(), 3);
+}
