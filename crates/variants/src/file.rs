@@ -11,7 +11,7 @@ const MAX_DEPTH: usize = 32;
 
 impl Variant {
     /// Reads the file at this path from the folder `relative_to`, or else takes the built-in variant
-    /// of this name.
+    /// of this name. An OTN rules string stands for itself.
     pub fn load(name_or_path: &str, relative_to: impl AsRef<Path>) -> Result<Variant, InputError> {
         Chain::default().load(name_or_path, Some(relative_to.as_ref()))
     }
@@ -28,6 +28,10 @@ struct Chain(Vec<PathBuf>);
 
 impl Chain {
     fn load(&mut self, name: &str, folder: Option<&Path>) -> Result<Variant, InputError> {
+        if name.trim_start().get(..4).is_some_and(|start| start.eq_ignore_ascii_case("dim:")) {
+            let about = About { id: "otn".to_owned(), ..About::default() };
+            return Variant::build(about, None, &Changes::default().set("otn", name));
+        }
         let Some(folder) = folder else { return Variant::builtin(name) };
         // A file written on Windows may part its folders with backslashes.
         let paths = [name.to_owned(), name.replace('\\', "/")].map(|name| folder.join(name));
@@ -62,7 +66,13 @@ impl Chain {
         };
         let id = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let inherited = parent.as_ref().map(|parent| parent.about().clone()).unwrap_or_default();
-        let about = About { title: id.clone(), id, description: String::new(), ..inherited };
+        let about = About {
+            id,
+            title: String::new(),
+            description: String::new(),
+            source: String::new(),
+            ..inherited
+        };
         let variant = match parent {
             Some(parent) => parent.with_about(about).with(&changes),
             None => Variant::build(about, None, &changes),

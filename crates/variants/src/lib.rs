@@ -17,7 +17,7 @@ pub use builtin::builtin_text;
 pub use changes::{Changes, RuleTable};
 pub use referee::{Cause, Man, Referee, Step, Stronghold};
 pub use switch::{Choice, Switch};
-pub use tafl::Generate;
+pub use tafl::{GameFile, Generate, RulesString};
 pub use variant::Variant;
 
 /// A game of any family. Pick the family once, with [`with_game!`], and stay generic below that.

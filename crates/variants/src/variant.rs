@@ -27,7 +27,15 @@ impl Variant {
             .0
             .iter()
             .fold(Changes::default(), |changes, (key, value)| changes.set(key, value.clone()));
-        Variant::build(About::default(), None, &changes)
+        Variant::from_changes(&changes)
+    }
+
+    pub(crate) fn from_changes(changes: &Changes) -> Result<Variant, InputError> {
+        Variant::build(About::default(), None, changes)
+    }
+
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     pub fn with(&self, changes: &Changes) -> Result<Variant, InputError> {
@@ -70,9 +78,15 @@ impl Variant {
         let setup = Setup::build(base.map(|base| &*base.setup), changes)?;
         let definition = setup.definition();
         if let Some(base) = base {
-            about.reading.retain(|key, _| base.definition.0.get(key) == definition.0.get(key));
+            about.reading.retain(|key, _| {
+                let key = if key == "diagram" { "position" } else { key };
+                base.definition.0.get(key) == definition.0.get(key)
+            });
         }
         changes.0.iter().try_for_each(|change| describe(&mut about, change))?;
+        if about.title.is_empty() {
+            about.title = tafl::otn_name(changes).unwrap_or_else(|| about.id.clone());
+        }
         Ok(Variant { about: about.into(), setup: setup.into(), definition: definition.into() })
     }
 
@@ -145,6 +159,15 @@ impl Variant {
         tafl::board(&self.setup.start())
     }
 
+    /// A file that gives this game, with `extends` resolved and the defaults left out.
+    pub fn to_toml(&self) -> String {
+        let mut keys = self.definition.0.clone();
+        keys.remove("position");
+        keys.insert("diagram".to_owned(), self.referee().diagram().into());
+        keys.extend((!self.title().is_empty()).then(|| ("title".to_owned(), self.title().into())));
+        toml::to_string(&keys).expect("a definition has no nulls")
+    }
+
     pub fn switches(&self) -> Vec<Switch> {
         self.setup.switches()
     }
@@ -195,7 +218,7 @@ fn check_family(base: Option<&Variant>, changes: &Changes) -> Result<(), InputEr
                 Err(change.blame(InputError::with_remedy(format!("unknown family `{family}`"), remedy)))
             }
         },
-        None if base.is_some() => Ok(()),
+        None if base.is_some() || changes.find(&["otn"]).is_some() => Ok(()),
         None => Err(InputError::with_remedy(
             "the variant has neither `family` nor `extends`",
             "begin it with `family = \"tafl\"`, or with a line such as `extends = \"tablut\"`",

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use bismar_game::{Leaves, divide, perft};
-use bismar_variants::with_game;
+use bismar_variants::{Variant, with_game};
 use serde::Serialize;
 
 use super::PositionArgs;
@@ -14,7 +14,7 @@ use crate::output::{print_json, print_text};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  bismar perft copenhagen 3")]
 pub struct Perft {
-    /// A variant file, or a built-in name
+    /// A variant file, a built-in name or an OTN rules string
     variant: String,
 
     /// The number of plies
@@ -57,8 +57,8 @@ impl Perft {
     }
 
     fn count(&self) -> anyhow::Result<Count> {
-        let (referee, _) = self.position.replay(&self.position.variant(&self.variant)?.without_history())?;
-        let mut game = referee.game().clone();
+        let opened = self.position.open_as(&self.variant, Variant::without_history)?;
+        let mut game = opened.referee.game().clone();
         let leaves = if self.played { Leaves::Played } else { Leaves::Counted };
         if !self.divide || self.depth == 0 {
             let nodes = with_game!(&mut game, game => perft(game, self.depth, leaves));

@@ -1,5 +1,7 @@
-use bismar_input::InputError;
-use bismar_variants::{Changes, Referee, Variant};
+use std::path::{Path, PathBuf};
+
+use bismar_input::{InputError, Source};
+use bismar_variants::{Changes, GameFile, Referee, Variant};
 
 /// The arguments that lead from a variant's start to the position that a command is about.
 #[derive(clap::Args)]
@@ -7,6 +9,10 @@ pub struct PositionArgs {
     /// Start here: an OTN position (rank 1 first), then optionally `attackers` or `defenders` to move
     #[arg(long, value_name = "TEXT")]
     position: Option<String>,
+
+    /// Play the game in this file first: an .otg record, or a list of moves
+    #[arg(long, value_name = "FILE", conflicts_with = "position")]
+    record: Option<PathBuf>,
 
     /// Play these moves first, such as "d2-e2 d3-d2"
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
@@ -17,38 +23,55 @@ pub struct PositionArgs {
     rules: Vec<String>,
 }
 
+pub(super) struct Opened {
+    pub variant: Variant,
+    pub referee: Box<dyn Referee>,
+    pub plies: usize,
+}
+
 impl PositionArgs {
     /// The variant with its rules changed, and the game after the moves.
     pub fn open(&self, variant: &str) -> Result<(Variant, Box<dyn Referee>), InputError> {
-        let variant = self.variant(variant)?;
-        let (referee, _) = self.replay(&variant)?;
-        Ok((variant, referee))
+        self.open_as(variant, Variant::clone).map(|opened| (opened.variant, opened.referee))
     }
 
-    pub(super) fn variant(&self, name: &str) -> Result<Variant, InputError> {
+    /// Plays the moves under the rules that `adapt` makes of the variant's.
+    pub(super) fn open_as(&self, name: &str, adapt: fn(&Variant) -> Variant) -> Result<Opened, InputError> {
+        let (variant, record) = self.load(name)?;
+        let variant = adapt(&self.change_rules(&variant)?);
+        let (mut referee, mut plies) = match (record, &self.position) {
+            (Some(record), _) => record.replay(&variant)?,
+            (None, Some(text)) => (variant.referee_at(text).map_err(|error| error.about("--position"))?, 0),
+            (None, None) => (variant.referee(), 0),
+        };
+        for text in referee.split_moves(self.moves.as_deref().unwrap_or_default()) {
+            plies += 1;
+            referee
+                .play_text(&text)
+                .map_err(|error| InputError::new(format!("--moves: ply {plies}: {error}")))?;
+        }
+        Ok(Opened { variant, referee, plies })
+    }
+
+    /// An `.otg` record in the variant's place gives the rules, and the game too unless another is given.
+    fn load(&self, name: &str) -> Result<(Variant, Option<GameFile>), InputError> {
+        let read = |path: &Path| GameFile::new(Source::read(path)?);
+        let record = self.record.as_deref().map(read).transpose()?;
+        if !Path::new(name).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("otg")) {
+            return Ok((Variant::load(name, ".")?, record));
+        }
+        let own = read(Path::new(name))?;
+        Ok((own.variant()?, record.or(self.position.is_none().then_some(own))))
+    }
+
+    fn change_rules(&self, variant: &Variant) -> Result<Variant, InputError> {
         let changes =
             self.rules.iter().try_fold(Changes::default(), |changes, rule| changes.assignment(rule))?;
-        let variant = Variant::load(name, ".")?;
         let changed = variant.with(&changes).or_else(|error| match &self.position {
             // The new rules need not suit the start that `--position` replaces.
             Some(position) => variant.with(&changes.set("position", position.as_str())),
             None => Err(error),
         });
         changed.map_err(|error| error.about("--rule"))
-    }
-
-    /// The game after the moves, and their number.
-    pub(super) fn replay(&self, variant: &Variant) -> Result<(Box<dyn Referee>, usize), InputError> {
-        let mut referee = match &self.position {
-            Some(text) => variant.referee_at(text).map_err(|error| error.about("--position"))?,
-            None => variant.referee(),
-        };
-        let moves = referee.split_moves(self.moves.as_deref().unwrap_or_default());
-        for (ply, text) in (1..).zip(&moves) {
-            referee
-                .play_text(text)
-                .map_err(|error| InputError::new(format!("--moves: ply {ply}: {error}")))?;
-        }
-        Ok((referee, moves.len()))
     }
 }

@@ -15,7 +15,7 @@ use crate::output::{print_json, print_text};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  bismar prove perkis19 --goal fortress --within 4")]
 pub struct Prove {
-    /// A variant file, or a built-in name
+    /// A variant file, a built-in name or an OTN rules string
     variant: String,
 
     #[command(flatten)]

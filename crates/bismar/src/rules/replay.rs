@@ -2,14 +2,16 @@ use bismar_game::GameResult;
 use bismar_variants::{Referee, Variant};
 use serde::Serialize;
 
-use super::PositionArgs;
+use super::position::{Opened, PositionArgs};
 use crate::output::{print_json, print_text};
 
 /// Check a game's moves, and show where they lead
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  bismar replay brandubh --moves \"d2-e2 d3-d2 b4-b2\"")]
+#[command(
+    after_help = "Examples:\n  bismar replay brandubh --moves \"d2-e2 d3-d2 b4-b2\"\n  bismar replay game.otg"
+)]
 pub struct Replay {
-    /// A variant file, or a built-in name
+    /// A variant file, a built-in name, an OTN rules string, or an .otg record
     variant: String,
 
     #[command(flatten)]
@@ -31,8 +33,7 @@ struct Replayed {
 
 impl Replay {
     pub fn run(self) -> anyhow::Result<()> {
-        let variant = self.position.variant(&self.variant)?;
-        let (referee, plies) = self.position.replay(&variant)?;
+        let Opened { variant, referee, plies } = self.position.open_as(&self.variant, Variant::clone)?;
         let replayed = Replayed {
             plies,
             position: referee.position_text(),

@@ -18,21 +18,40 @@ pub struct Variants {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Print a built-in variant's file
+    /// Print a built-in variant's file, or write any other variant out in full
     Show {
-        /// A built-in name
+        /// A built-in name, a variant file or an OTN rules string
         id: String,
+
+        /// Print the nearest OTN rules string instead, and warn of what it cannot say
+        #[arg(long)]
+        otn: bool,
     },
 }
 
 impl Variants {
     pub fn run(self) -> anyhow::Result<()> {
         match self.action {
-            Some(Action::Show { id }) => print_text(builtin_text(&id)?),
+            Some(Action::Show { id, otn: true }) => show_otn(&Variant::load(&id, ".")?),
+            Some(Action::Show { id, otn: false }) => show(&id),
             None if self.json => print_json(&Variant::builtins().iter().map(entry).collect::<Vec<_>>()),
             None => list(),
         }
     }
+}
+
+fn show(id: &str) -> anyhow::Result<()> {
+    match builtin_text(id) {
+        Ok(text) => print_text(text),
+        Err(_) => print_text(Variant::load(id, ".")?.to_toml()),
+    }
+}
+
+fn show_otn(variant: &Variant) -> anyhow::Result<()> {
+    let otn = variant.otn();
+    otn.lost.iter().for_each(|setting| eprintln!("warning: OTN cannot say {setting}"));
+    otn.ignored.iter().for_each(|setting| eprintln!("warning: OpenTafl does not act on {setting}"));
+    print_text(otn.text)
 }
 
 fn entry(variant: &Variant) -> Value {

@@ -2,6 +2,8 @@
 
 mod diagram;
 mod moves;
+pub mod otg;
+pub mod otn;
 mod position;
 
 use bismar_game::Side;

@@ -30,7 +30,7 @@ impl Setup {
             "no_move" => Some(format!("no legal move {}", no_move(rules.no_move))),
             "exit_fort" => rules.exit_fort.then(|| "an exit fort wins".to_owned()),
             "first_move" => Some(format!("the {} move first", side_name(self.position.turn))),
-            "position" | "diagram" => Some("the start position".to_owned()),
+            "position" | "diagram" | "otn" => Some("the start position".to_owned()),
             _ => to_keys(rules).get(key).map(|value| format!("{key} = {value}")),
         }
     }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use bismar_game::{Definition, Game, Side};
 use bismar_input::InputError;
 use bismar_tafl::study::{self, Fault};
-use bismar_tafl::text::{self, TextError};
+use bismar_tafl::text::{self, TextError, otn};
 use bismar_tafl::{ATTACKERS, Position, Rules, Tafl};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -14,12 +14,17 @@ use super::FAMILY;
 use crate::Changes;
 use crate::changes::Change;
 
-const BOARD_KEYS: [&str; 2] = ["position", "diagram"];
+const BOARD_KEYS: [&str; 3] = ["position", "diagram", "otn"];
 
 pub static DEFAULTS: LazyLock<Map<String, Value>> = LazyLock::new(|| to_keys(&Rules::default()));
 
 pub fn keys() -> impl Iterator<Item = &'static str> + Clone {
     BOARD_KEYS.into_iter().chain(["first_move"]).chain(DEFAULTS.keys().map(String::as_str))
+}
+
+/// The name in the rules string among `changes`, if there is one.
+pub fn otn_name(changes: &Changes) -> Option<String> {
+    read_text(changes.find(&["otn"])?, otn::parse_rules).ok()?.name
 }
 
 #[derive(Clone)]
@@ -30,6 +35,9 @@ pub struct Setup {
 
 impl Setup {
     pub fn build(base: Option<&Setup>, changes: &Changes) -> Result<Setup, InputError> {
+        let otn = changes.find(&["otn"]).map(|change| read_text(change, otn::parse_rules)).transpose()?;
+        let replaced = otn.map(|otn| Setup { rules: otn.rules, position: otn.position });
+        let base = replaced.as_ref().or(base);
         let rules = changed_rules(base.map(|base| &base.rules), changes)?;
         let position = changed_position(base.map(|base| &base.position), changes)?;
         let setup = Setup { rules, position };

@@ -1,0 +1,40 @@
+//! OpenTafl's rules strings.
+//!
+//! Where that program and its specification differ, strings in use follow the program, and so do we:
+//! `tfr:w` loses for the side that completes the repetition, and what is hostile to `T` is hostile
+//! to the king.
+
+mod read;
+mod write;
+
+use crate::rules::{Goal, KingArms, KingStrength};
+use crate::{Kind, Kinds, Position, Rules};
+
+pub use read::parse_rules;
+pub use write::{is_hostile_to_king_alone, rules_text};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Otn {
+    pub name: Option<String>,
+    pub rules: Rules,
+    pub position: Position,
+}
+
+/// The same game, without the hostility that can never decide a capture.
+pub fn simplified(rules: &Rules) -> Rules {
+    let mut rules = rules.clone();
+    if matches!(rules.king_arms, KingArms::Armed | KingArms::Anvil) {
+        rules.occupied_throne_hostile_to =
+            keep(rules.occupied_throne_hostile_to, |kind| kind != Kind::Attacker);
+    }
+    let is_safe_on_edge =
+        rules.king_strength == KingStrength::Strong && !rules.edge_hostile_to.contains(Kind::King);
+    if rules.goal == Goal::Edge || rules.goal == Goal::Corner && is_safe_on_edge {
+        rules.corners_hostile_to = keep(rules.corners_hostile_to, |kind| kind != Kind::King);
+    }
+    rules
+}
+
+fn keep(kinds: Kinds, is_kept: impl Fn(Kind) -> bool) -> Kinds {
+    Kinds::from(Vec::from(kinds).into_iter().filter(|&kind| is_kept(kind)).collect::<Vec<_>>())
+}

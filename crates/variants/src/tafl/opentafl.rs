@@ -1,0 +1,151 @@
+//! Variants and games as OpenTafl writes them.
+
+use bismar_game::{GameResult, MoveCode};
+use bismar_input::{InputError, Source};
+use bismar_tafl::text::otg::{Lined, Record, record_text};
+use bismar_tafl::text::otn::{self, Otn};
+use bismar_tafl::text::{self, TextError};
+use bismar_tafl::{Position, study};
+use serde_json::Value;
+
+use super::Setup;
+use super::referee::checked;
+use super::setup::{from_text, to_keys};
+use crate::{Changes, Referee, Variant};
+
+/// The tag that keeps what a record's rules string has lost. Other programs pass over it.
+const EXACT_RULES_TAG: &str = "bismar-rules";
+
+/// The OTN rules string that comes nearest to a variant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RulesString {
+    pub text: String,
+    /// The settings that it cannot say, each as `key=value`.
+    pub lost: Vec<String>,
+    /// The settings that it says, but that OpenTafl 0.4.8 does not act on.
+    pub ignored: Vec<String>,
+}
+
+impl Variant {
+    pub fn otn(&self) -> RulesString {
+        self.setup().rules_string(self.title(), self.setup().position.clone())
+    }
+
+    /// One game as an `.otg` record. It begins at `position`, or else at the variant's start.
+    pub fn otg(
+        &self,
+        position: Option<&str>,
+        moves: &[MoveCode],
+        result: Option<GameResult>,
+        tags: &[(&str, &str)],
+    ) -> Result<String, InputError> {
+        let setup = self.setup();
+        let mut game = position.map_or_else(|| Ok(setup.start()), |text| setup.game_at(text))?;
+        let rules = setup.rules_string(self.title(), game.position());
+        let play = |&code| checked(&game, code).map(|legal| text::play_recorded(&mut game, legal));
+        let moves: Vec<String> = moves.iter().map(play).collect::<Result<_, _>>().map_err(InputError::new)?;
+        let result = match result {
+            Some(GameResult::A) => "1",
+            Some(GameResult::B) => "-1",
+            Some(GameResult::Draw) => "0",
+            None => "?",
+        };
+        let lost = rules.lost.join(" ");
+        let mut tags = [tags, &[("result", result)]].concat();
+        tags.extend((!lost.is_empty()).then_some((EXACT_RULES_TAG, lost.as_str())));
+        tags.push(("rules", &rules.text));
+        Ok(record_text(&tags, &moves))
+    }
+}
+
+impl Setup {
+    fn rules_string(&self, name: &str, position: Position) -> RulesString {
+        let rules = otn::simplified(&self.rules);
+        let text = otn::rules_text(&Otn { name: Some(name.to_owned()), rules: rules.clone(), position });
+        let said = to_keys(&otn::parse_rules(&text).expect("we read what we write").rules);
+        let keys = to_keys(&rules);
+        let is_idle = |key: &str| study::idle_switches(&rules).any(|(idle, _)| idle == key);
+        let lost = keys.iter().filter(|(key, value)| said[*key] != **value && !is_idle(key));
+        let hostility = [
+            ("empty_throne_hostile_to", rules.empty_throne_hostile_to),
+            ("corners_hostile_to", rules.corners_hostile_to),
+            ("camps_hostile_to", rules.camps_hostile_to),
+        ];
+        let ignored = hostility
+            .into_iter()
+            .filter(|&(key, kinds)| otn::is_hostile_to_king_alone(kinds) && !is_idle(key));
+        RulesString {
+            text,
+            lost: lost.map(|(key, value)| assignment(key, value)).collect(),
+            ignored: ignored.map(|(key, _)| assignment(key, &keys[key])).collect(),
+        }
+    }
+}
+
+/// A setting as [`Changes::assignment`] reads it, with no spaces, quotes or brackets.
+fn assignment(key: &str, value: &Value) -> String {
+    format!("{key}={}", value.to_string().replace(['"', '[', ']'], ""))
+}
+
+/// A file that holds one game: an `.otg` record, or a bare list of moves.
+pub struct GameFile {
+    source: Source,
+    record: Record,
+}
+
+impl GameFile {
+    pub fn new(source: Source) -> Result<GameFile, InputError> {
+        let record = Record::parse(source.text()).map_err(|error| locate(&source, 0, error))?;
+        Ok(GameFile { source, record })
+    }
+
+    /// The rules that the file itself gives.
+    pub fn variant(&self) -> Result<Variant, InputError> {
+        let Some(rules) = self.record.tag("rules") else {
+            let remedy = "name a variant, and give the file with --record";
+            return Err(self.source.error(0..0, "the record has no `rules` tag", remedy));
+        };
+        let exact = self.record.tag(EXACT_RULES_TAG);
+        let mut settings = exact.iter().flat_map(|tag| tag.text.split_whitespace());
+        let changes =
+            settings.try_fold(Changes::default().set("otn", rules.text.as_str()), Changes::assignment);
+        changes.and_then(|changes| Variant::from_changes(&changes)).map_err(|error| self.blame(rules, error))
+    }
+
+    /// Plays the game under `variant`'s rules, from the file's start if it has one. Gives the number
+    /// of moves too.
+    pub fn replay(&self, variant: &Variant) -> Result<(Box<dyn Referee>, usize), InputError> {
+        let mut referee = self.start(variant)?;
+        for (ply, written) in (1..).zip(&self.record.moves) {
+            let fault = |error| self.blame(written, InputError::new(format!("ply {ply}: {error}")));
+            referee.play_text(&written.text).map_err(fault)?;
+        }
+        Ok((referee, self.record.moves.len()))
+    }
+
+    fn start(&self, variant: &Variant) -> Result<Box<dyn Referee>, InputError> {
+        let (rules, overriding) = (self.record.tag("rules"), self.record.tag("position"));
+        let Some(last_word) = overriding.or(rules) else { return Ok(variant.referee()) };
+        let mut position = variant.setup().position.clone();
+        if let Some(tag) = rules {
+            position =
+                otn::parse_rules(&tag.text).map_err(|error| locate(&self.source, tag.line, error))?.position;
+        }
+        if let Some(tag) = overriding {
+            position = text::parse_position(&tag.text, position.turn)
+                .map_err(|error| locate(&self.source, tag.line, error))?;
+        }
+        variant.referee_at(&text::position_text(&position)).map_err(|error| self.blame(last_word, error))
+    }
+
+    fn blame(&self, written: &Lined, error: InputError) -> InputError {
+        let (line, text) = self.source.lines().nth(written.line).unwrap_or_default();
+        let span = text.find(&written.text).map(|at| line.start + at..line.start + at + written.text.len());
+        self.source.locate(span.unwrap_or(line), error)
+    }
+}
+
+fn locate(source: &Source, line: usize, error: TextError) -> InputError {
+    let (span, _) = source.lines().nth(error.line.unwrap_or(line)).unwrap_or_default();
+    source.locate(span, from_text(error))
+}
