@@ -1,1 +1,18 @@
-//! Confidence sequences, races, Elo, the SPRT and SPSA.
+//! Statistics over counts of games.
+//!
+//! Counts run from worst to best: `[losses, draws, wins]` for games, and five cells for a pair's 0, ½,
+//! 1, 1½ and 2 points. Whatever decides a ticket or a verdict uses `libm` and a fixed order of
+//! summation, so every machine gets the same bits.
+
+pub mod balance;
+pub mod elo;
+pub mod ladder;
+pub mod race;
+pub mod sprt;
+pub mod spsa;
+
+mod counts;
+mod interval;
+
+pub use counts::score;
+pub use interval::Interval;

@@ -1,0 +1,20 @@
+use serde::{Deserialize, Serialize};
+
+/// Bounds on an expected score or a rate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Interval {
+    pub lower: f64,
+    pub upper: f64,
+}
+
+impl Interval {
+    /// The least distance from ½ that the interval allows.
+    pub fn least_imbalance(self) -> f64 {
+        (self.lower - 0.5).max(0.5 - self.upper).max(0.0)
+    }
+
+    /// The greatest distance from ½ that the interval allows.
+    pub fn most_imbalance(self) -> f64 {
+        (self.lower - 0.5).abs().max((self.upper - 0.5).abs())
+    }
+}
