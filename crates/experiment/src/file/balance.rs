@@ -1,0 +1,173 @@
+//! The keys of `kind = "balance"`.
+
+use std::collections::BTreeMap;
+
+use bismar_engine::proof::quick_job;
+use bismar_game::{BySide, Side};
+use bismar_ticket::{Hash, Limit, Player, ProofJob, Question};
+use bismar_variants::{Generate, Symmetry, Variant};
+
+use super::document::word;
+use super::duel::{DEFAULT_TUNE_GAMES, fit};
+use super::either::Either;
+use super::keys::{GenerateKeys, PretuneKeys, ProposalKeys};
+use super::{Loader, changed, find_variant, undescribed};
+use crate::plan::validate::{Fault, check_proposal_count};
+use crate::{BalanceGoal, BalancePlan, Method, Screening, Setting, TunePlan, limits};
+
+const GOALS: [(&str, BalanceGoal); 2] =
+    [("verdicts", BalanceGoal::Verdicts), ("fairest", BalanceGoal::Fairest)];
+const SYMMETRIES: [(&str, Symmetry); 3] = [
+    ("full", Symmetry::Full),
+    ("quarter-turn", Symmetry::QuarterTurn),
+    ("quarter-turns", Symmetry::QuarterTurn),
+];
+
+impl Loader<'_> {
+    pub(super) fn balance(&mut self) -> Result<BalancePlan, Fault> {
+        let keys = self.keys;
+        let rungs = self.rungs()?;
+        let screening = keys.screening.as_ref().map(|screening| Screening {
+            games: screening.games.unwrap_or(16),
+            finalists: screening.finalists.unwrap_or(8),
+        });
+        let usual_goal = if screening.is_some() { BalanceGoal::Fairest } else { BalanceGoal::Verdicts };
+        let design = BalancePlan {
+            goal: keys.goal.as_ref().map_or(Ok(usual_goal), |goal| word("goal", goal, &GOALS))?,
+            max_games: keys.max_games.unwrap_or(2000),
+            max_total_games: keys.max_total_games,
+            margin: keys.margin.unwrap_or(0.05),
+            alpha: keys.alpha.unwrap_or(0.05),
+            epsilon: keys.epsilon.unwrap_or(0.02),
+            max_draws: keys.max_draws.unwrap_or(0.5),
+            stop_early: keys.stop_early.unwrap_or(true),
+            proofs: self.proofs(),
+            screening,
+            tune: keys.tune.as_ref().map(|tune| self.pretune(tune, rungs[0])).transpose()?,
+            rungs,
+        };
+        self.gather_proposals()?;
+        Ok(design)
+    }
+
+    fn rungs(&self) -> Result<Vec<Option<u64>>, Fault> {
+        let nodes = |limit: &Limit| if let Limit::Nodes(nodes) = *limit { Some(nodes) } else { None };
+        let rungs: Vec<Option<u64>> = self.player.limits().iter().map(nodes).collect();
+        if !rungs.is_sorted_by(|lower, higher| lower < higher) {
+            let remedy = "list each budget once, the smallest first, such as [500, 2000, 8000]";
+            return Err(Fault::new("nodes", "the rungs of the ladder do not rise", remedy));
+        }
+        Ok(rungs)
+    }
+
+    fn proofs(&self) -> Option<ProofJob> {
+        let usual = quick_job();
+        match &self.keys.proofs {
+            None | Some(Either::One(true)) => Some(usual),
+            Some(Either::One(false)) => None,
+            Some(Either::Many(keys)) => {
+                let ask = |question: Question| Question {
+                    within: keys.within.unwrap_or(question.within),
+                    ..question
+                };
+                let questions = usual.questions.into_iter().map(ask).collect();
+                Some(ProofJob { questions, nodes: keys.nodes.unwrap_or(usual.nodes) })
+            }
+        }
+    }
+
+    fn pretune(&self, keys: &PretuneKeys, lowest_rung: Option<u64>) -> Result<TunePlan, Fault> {
+        if !self.player.is_ours() {
+            return Err(Fault::new("tune", "only our own engine can be tuned", "remove [tune], or `engine`"));
+        }
+        let max_games = keys.max_games.unwrap_or(DEFAULT_TUNE_GAMES);
+        let no_nodes = || Fault::new("tune", "a tune is not played on a clock", "add `nodes` to [tune]");
+        Ok(TunePlan {
+            max_games,
+            nodes: keys.nodes.or(lowest_rung).ok_or_else(no_nodes)?,
+            method: Method::Fit(fit(keys.fit.as_ref(), max_games).map_err(|fault| fault.under("tune"))?),
+            exploiter: None,
+        })
+    }
+
+    fn gather_proposals(&mut self) -> Result<(), Fault> {
+        let keys = self.keys;
+        check_proposal_count(keys.proposal.len().max(1), limits::PROPOSALS)?;
+        for (index, proposal) in keys.proposal.iter().enumerate() {
+            let table = format!("proposal.{index}");
+            let variant = self.variant_of(proposal).map_err(|fault| fault.under(&table))?;
+            let setting = self.setting(proposal, &table, &variant)?;
+            let name = proposal.name.clone().unwrap_or_else(|| format!("proposal {}", index + 1));
+            self.propose(&name, proposal.description.as_deref(), variant, setting);
+        }
+        match &keys.generate {
+            Some(generate) => self.generate(generate)?,
+            None if keys.proposal.is_empty() => {
+                let variant = self.variant.clone();
+                let setting = self.setting(&ProposalKeys::default(), "", &variant)?;
+                self.propose(variant.id(), None, variant.clone(), setting);
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn variant_of(&self, proposal: &ProposalKeys) -> Result<Variant, Fault> {
+        let own = proposal.variant.as_ref().map(|name| find_variant(self.document, name)).transpose()?;
+        let base = own.as_ref().unwrap_or(&self.variant);
+        changed(self.document, base, &proposal.rules, &proposal.position, &proposal.diagram)
+    }
+
+    /// The arrays share their rules, and so their players.
+    fn generate(&mut self, keys: &GenerateKeys) -> Result<(), Fault> {
+        let symmetry = keys.symmetry.as_ref().map(|name| word("generate.symmetry", name, &SYMMETRIES));
+        let request = Generate {
+            points: keys.points.clone(),
+            symmetry: symmetry.transpose()?.unwrap_or(Symmetry::Full),
+            defenders: keys.defenders,
+            limit: limits::PROPOSALS - self.proposals.len(),
+        };
+        let base = undescribed(self.variant.clone());
+        let setting = self.setting(&ProposalKeys::default(), "", &base)?;
+        for (name, variant) in base.colourings(&request).map_err(|error| Fault::at("generate", error))? {
+            self.propose(&name, None, variant, setting);
+        }
+        Ok(())
+    }
+
+    /// Later layers override earlier ones: the top level, the proposal, the top-level side, its own side.
+    fn setting(&mut self, proposal: &ProposalKeys, table: &str, variant: &Variant) -> Result<usize, Fault> {
+        let keys = self.keys;
+        let shared = self.player.with(&proposal.player(), table)?;
+        let weights = self.weights(&shared, variant)?;
+        let a = shared.with(&keys.side_a, "side_a")?.with(&proposal.side_a, &format!("{table}.side_a"))?;
+        let b = shared.with(&keys.side_b, "side_b")?.with(&proposal.side_b, &format!("{table}.side_b"))?;
+        let (sides, rungs) = (BySide { a, b }, self.player.limits().len());
+        let mut players = vec![BySide::both(Player::Random); rungs];
+        for (rung, players) in players.iter_mut().enumerate() {
+            for side in Side::BOTH {
+                players[side] = self.player(&sides[side], variant, sides[side].limit(rung, rungs)?)?;
+            }
+        }
+        let mut setting = Setting { about: variant.about().clone(), weights, players };
+        if keys.tune.is_some() {
+            setting.start_from(self.starting_weights(&shared, variant)?, &self.params(&shared, weights)?);
+        }
+        Ok(self.intern(setting))
+    }
+}
+
+impl Setting {
+    /// Moves the shared `params` from the players into the weights `start`, so that a tune can change them.
+    fn start_from(&mut self, start: Hash, params: &BTreeMap<String, i32>) {
+        for player in self.players.iter_mut().flat_map(|players| [&mut players.a, &mut players.b]) {
+            if let Player::Searcher(searcher) = player
+                && searcher.weights == self.weights
+            {
+                searcher.weights = start;
+                searcher.params.retain(|name, value| params.get(name) != Some(value));
+            }
+        }
+        self.weights = start;
+    }
+}

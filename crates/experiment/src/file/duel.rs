@@ -1,0 +1,117 @@
+//! The keys of `kind = "match"` and `kind = "tune"`.
+
+use bismar_game::Side;
+use bismar_stats::sprt::{Model, Sprt};
+use bismar_ticket::{Hash, Limit, Player};
+
+use super::Loader;
+use super::document::word;
+use super::keys::{FitKeys, PlayerKeys, SprtKeys};
+use crate::plan::validate::Fault;
+use crate::{Exploiter, FitPlan, MatchPlan, Method, Setting, TunePlan};
+
+pub(super) const DEFAULT_TUNE_GAMES: u64 = 3000;
+
+const MODELS: [(&str, Model); 3] =
+    [("normalized", Model::Normalized), ("normalised", Model::Normalized), ("logistic", Model::Logistic)];
+
+impl Loader<'_> {
+    pub(super) fn contest(&mut self) -> Result<MatchPlan, Fault> {
+        let keys = self.keys;
+        let sprt = keys.sprt.as_ref().map(|keys| sprt(keys, Sprt::GAIN));
+        let design = MatchPlan {
+            max_games: keys.max_games.unwrap_or(if sprt.is_some() { 100_000 } else { 1000 }),
+            candidate: self.lone_player(&keys.candidate, "candidate")?,
+            baseline: self.lone_player(&keys.baseline, "baseline")?,
+            sprt: sprt.transpose().map_err(|fault| fault.under("sprt"))?,
+        };
+        let guide = self.shelf.find(self.document, "shipped", &self.variant)?;
+        self.propose_variant(guide);
+        Ok(design)
+    }
+
+    pub(super) fn tune(&mut self) -> Result<TunePlan, Fault> {
+        let keys = self.keys;
+        if !self.player.is_ours() {
+            return Err(Fault::new("engine", "only our own engine can be tuned", "remove `engine`"));
+        }
+        let Limit::Nodes(nodes) = self.player.limit(0, 1)? else {
+            return Err(Fault::new("clock", "a tune is not played on a clock", "give `nodes` instead"));
+        };
+        let start = self.starting_weights(&self.player.clone(), &self.variant.clone())?;
+        self.propose_variant(start);
+        let max_games = keys.max_games.unwrap_or(DEFAULT_TUNE_GAMES);
+        let name =
+            word("method", keys.method.as_deref().unwrap_or("fit"), &[("fit", "fit"), ("spsa", "spsa")])?;
+        let other = if name == "fit" { "spsa" } else { "fit" };
+        if self.document.has(other) {
+            let remedy = format_args!("remove it, or set `method = \"{other}\"`");
+            return Err(Fault::new(
+                other,
+                format_args!("the method `{name}` has no use for [{other}]"),
+                remedy,
+            ));
+        }
+        let method = match name {
+            "fit" => Method::Fit(fit(keys.fit.as_ref(), max_games)?),
+            _ => Method::Spsa(self.spsa(start, max_games).map_err(|fault| fault.under("spsa"))?),
+        };
+        Ok(TunePlan { max_games, nodes, method, exploiter: self.exploiter()? })
+    }
+
+    fn exploiter(&mut self) -> Result<Option<Exploiter>, Fault> {
+        let keys = self.keys;
+        let names = Side::BOTH.map(|side| (self.variant.side_name(side), side));
+        let Some(side) = &keys.side else {
+            let Some(key) = ["draw_value", "opponent"].into_iter().find(|key| self.document.has(key)) else {
+                return Ok(None);
+            };
+            let remedy =
+                format_args!("say which side to train, with a line such as `side = \"{}\"`", names[1].0);
+            return Err(Fault::new(key, format_args!("`{key}` is for a tune of one side"), remedy));
+        };
+        Ok(Some(Exploiter {
+            side: word("side", side, &[names[0], names[1], ("a", Side::A), ("b", Side::B)])?,
+            draw_value: keys.draw_value.unwrap_or(0.5),
+            opponent: self.lone_player(&keys.opponent.clone().unwrap_or_default(), "opponent")?,
+        }))
+    }
+
+    fn lone_player(&mut self, keys: &PlayerKeys, table: &str) -> Result<Player, Fault> {
+        let layers = self.player.with(keys, table)?;
+        self.player(&layers, &self.variant.clone(), layers.limit(0, 1)?)
+    }
+
+    /// Makes the variant as it stands the one proposal.
+    fn propose_variant(&mut self, weights: Hash) {
+        let variant = self.variant.clone();
+        let setting = self.intern(Setting { about: variant.about().clone(), weights, players: Vec::new() });
+        self.propose(variant.id(), None, variant.clone(), setting);
+    }
+}
+
+pub(super) fn fit(keys: Option<&FitKeys>, max_games: u64) -> Result<FitPlan, Fault> {
+    let usual = FitPlan::usual(max_games);
+    let Some(keys) = keys else { return Ok(usual) };
+    let gate = keys.gate.as_ref().map_or(Ok(usual.gate), |keys| sprt(keys, usual.gate));
+    Ok(FitPlan {
+        generation_games: keys.generation_games.unwrap_or(usual.generation_games),
+        gate_games: keys
+            .gate_games
+            .unwrap_or(keys.generation_games.map_or(usual.gate_games, |games| FitPlan::gate_for(games / 3))),
+        gate: gate.map_err(|fault| fault.under("fit.gate"))?,
+        history: keys.history.unwrap_or(usual.history),
+        patience: keys.patience.unwrap_or(usual.patience),
+        random_plies: keys.random_plies.unwrap_or(usual.random_plies),
+    })
+}
+
+fn sprt(keys: &SprtKeys, usual: Sprt) -> Result<Sprt, Fault> {
+    Ok(Sprt {
+        elo0: keys.elo0.unwrap_or(usual.elo0),
+        elo1: keys.elo1.unwrap_or(usual.elo1),
+        model: keys.model.as_ref().map_or(Ok(usual.model), |model| word("model", model, &MODELS))?,
+        alpha: keys.alpha.unwrap_or(usual.alpha),
+        beta: keys.beta.unwrap_or(usual.beta),
+    })
+}

@@ -1,0 +1,80 @@
+use std::collections::BTreeMap;
+
+use bismar_engine::{Weights, WeightsFile, default_weights};
+use bismar_input::InputError;
+use bismar_ticket::Hash;
+use bismar_variants::Variant;
+
+use super::document::Document;
+use crate::WeightsSource;
+use crate::plan::validate::Fault;
+
+/// The weights that an experiment has named so far.
+#[derive(Default)]
+pub(super) struct Shelf {
+    stock: BTreeMap<Hash, (Weights, WeightsSource)>,
+    /// By name, feature set and the variant's ancestors, which are all that a choice depends on.
+    found: BTreeMap<(String, String, Vec<String>), Hash>,
+}
+
+impl Shelf {
+    /// Takes `shipped`, `untuned` or a path, and makes sure that those weights fit the variant.
+    pub fn find(&mut self, document: &Document, name: &str, variant: &Variant) -> Result<Hash, Fault> {
+        let untuned = Weights::untuned(variant);
+        let request = (name.to_owned(), untuned.features(), variant.ancestors().to_vec());
+        if let Some(&hash) = self.found.get(&request) {
+            return Ok(hash);
+        }
+        let hash = match name.trim().to_lowercase().as_str() {
+            "untuned" => self.add("untuned", WeightsFile { weights: untuned, origin: None }),
+            "shipped" => {
+                let file = default_weights(variant);
+                self.add(if file.origin.is_some() { "shipped" } else { "untuned" }, file)
+            }
+            _ => self.read(document, name)?,
+        };
+        let fit = self.weights(hash).check_fit(variant);
+        fit.map_err(|error| Fault::at("weights", InputError::new(error).about(name)))?;
+        self.found.insert(request, hash);
+        Ok(hash)
+    }
+
+    pub fn weights(&self, hash: Hash) -> &Weights {
+        &self.stock[&hash].0
+    }
+
+    /// The weights `hash` with `params` written into them.
+    pub fn derive(&mut self, hash: Hash, params: &BTreeMap<String, i32>) -> Result<Hash, Fault> {
+        if params.is_empty() {
+            return Ok(hash);
+        }
+        let (weights, source) = self.stock[&hash].clone();
+        let weights = weights.with(params).map_err(|error| Fault::at("params", InputError::new(error)))?;
+        Ok(self.add(&source.name, WeightsFile { weights, origin: source.origin }))
+    }
+
+    pub fn sources(&self) -> BTreeMap<Hash, WeightsSource> {
+        self.stock.iter().map(|(&hash, (_, source))| (hash, source.clone())).collect()
+    }
+
+    pub fn blobs(&self) -> BTreeMap<Hash, Vec<u8>> {
+        self.stock.iter().map(|(&hash, (weights, _))| (hash, weights.to_blob())).collect()
+    }
+
+    fn read(&mut self, document: &Document, name: &str) -> Result<Hash, Fault> {
+        let path = document.path("weights", name)?;
+        if !path.exists() {
+            let remedy =
+                "give `untuned`, `shipped`, or the path of a weights file from the experiment's folder";
+            return Err(Fault::new("weights", format_args!("there is no file {}", path.display()), remedy));
+        }
+        let file = WeightsFile::read(&path).map_err(|error| Fault::at("weights", error))?;
+        Ok(self.add(&path.file_name().unwrap_or_default().to_string_lossy(), file))
+    }
+
+    fn add(&mut self, name: &str, WeightsFile { weights, origin }: WeightsFile) -> Hash {
+        let hash = Hash::of(&weights.to_blob());
+        self.stock.entry(hash).or_insert_with(|| (weights, WeightsSource { name: name.to_owned(), origin }));
+        hash
+    }
+}

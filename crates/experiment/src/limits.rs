@@ -1,0 +1,29 @@
+//! What an experiment may ask for. Each limit lies above real use, and the manual lists them.
+
+use std::ops::RangeInclusive;
+
+pub const PROPOSALS: usize = 20_000;
+pub const RUNGS: usize = 8;
+pub const GAMES: u64 = 1_000_000_000;
+pub const NODES: u64 = 10_000_000_000;
+pub const PLIES: u32 = 50_000;
+pub const OPENING_PLIES: u32 = 200;
+pub const WINDOW: i32 = 10_000;
+/// A day.
+pub const CLOCK_MILLIS: u64 = 86_400_000;
+pub const NAME_CHARS: usize = 200;
+pub const DESCRIPTION_CHARS: usize = 4000;
+pub const PARAMS: usize = 1000;
+pub const BOOK_LINES: usize = 200_000;
+/// Every line of a book is checked against every proposal.
+pub const BOOK_LINES_TIMES_PROPOSALS: usize = 1_000_000;
+pub const GENERATIONS: usize = 300;
+pub const MIN_TUNE_GAMES: u64 = 20;
+/// The snapshot holds every value for each pair of the lag.
+pub const SPSA_LAG_TIMES_PARAMS: u64 = 200_000;
+pub const PROOF_TURNS: u32 = 30;
+pub const PROOF_QUESTIONS: usize = 16;
+pub const ERROR_RATE: RangeInclusive<f64> = 1e-9..=0.49;
+pub const MARGIN: RangeInclusive<f64> = 0.001..=0.49;
+pub const SPSA_RATE: RangeInclusive<f64> = 1e-6..=1.0;
+pub const REPORT_BYTES: u64 = 256 << 20;

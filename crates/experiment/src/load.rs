@@ -1,0 +1,123 @@
+//! Finds an experiment: a file, a report to play again, or a built-in one.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use bismar_engine::SIGNATURE;
+use bismar_input::{InputError, MAX_FILE_BYTES, Source, did_you_mean};
+use bismar_ticket::Hash;
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::{Plan, REPORT_FORMAT, file, limits};
+
+static BUILTINS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../configs/experiments");
+
+/// A plan with the blobs that it names: all that a coordinator needs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Submission {
+    pub plan: Plan,
+    pub blobs: BTreeMap<Hash, Vec<u8>>,
+}
+
+/// Takes the path of an experiment file or of a `report.json`, or else a built-in name in any case.
+pub fn load(name_or_path: &str) -> Result<Submission, InputError> {
+    let path = Path::new(name_or_path);
+    let is_file = path.exists() && !path.is_dir();
+    if !is_file && !name_or_path.contains(['/', '\\', '.']) {
+        return load_text(&builtin(name_or_path)?);
+    }
+    if path.is_dir() {
+        return replay(&path.join("report.json"));
+    }
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        return replay(path);
+    }
+    file::read(&Source::read(path)?, path.parent())
+}
+
+/// Reads no file, so the experiment can name only built-in variants and weights.
+pub fn load_text(source: &Source) -> Result<Submission, InputError> {
+    file::read(source, None)
+}
+
+/// The names of the built-in experiments, in order.
+pub fn builtin_names() -> Vec<&'static str> {
+    let mut names: Vec<_> =
+        BUILTINS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml")).collect();
+    names.sort_unstable();
+    names
+}
+
+pub fn builtin(name: &str) -> Result<Source, InputError> {
+    let file_name = format!("{}.toml", name.trim().to_lowercase());
+    let Some(file) = BUILTINS.get_file(&file_name) else {
+        let message = format!("there is no file or built-in experiment called `{name}`");
+        return Err(InputError::with_remedy(message, did_you_mean(name, builtin_names())));
+    };
+    Source::new(file_name, file.contents())
+}
+
+/// The plan of a report, with the blobs beside it. Under another signature it is a new experiment.
+fn replay(path: &Path) -> Result<Submission, InputError> {
+    let about_file = |error: InputError| error.about(path.display());
+    let mut plan = plan_of(&read_json(path)?).map_err(about_file)?;
+    if plan.signature != SIGNATURE {
+        plan.first_signature.get_or_insert_with(|| plan.signature.clone());
+        plan.first_signature.take_if(|first| first == SIGNATURE);
+        plan = plan.with_signature(SIGNATURE);
+    }
+    let folder = path.with_file_name("blobs");
+    let blobs = plan.blobs().into_iter().map(|hash| {
+        let remedy = "keep the report beside its blobs/ folder, which `bismar report ID --out DIR` writes";
+        Ok((hash, read_bytes(&folder.join(hash.to_string()), remedy)?))
+    });
+    let blobs = blobs.collect::<Result<_, InputError>>()?;
+    plan.validate(&blobs).map_err(about_file)?;
+    Ok(Submission { plan, blobs })
+}
+
+fn plan_of(json: &[u8]) -> Result<Plan, InputError> {
+    #[derive(Deserialize)]
+    struct Envelope<'a> {
+        format: u32,
+        #[serde(borrow)]
+        plan: &'a RawValue,
+    }
+    let remedy = "give a report.json that Bismar wrote, or an experiment file in TOML";
+    let report: Envelope = serde_json::from_slice(json)
+        .map_err(|error| InputError::with_remedy(format_args!("this is not a report: {error}"), remedy))?;
+    if report.format > REPORT_FORMAT {
+        let message =
+            format!("the report has format {}, and this release reads up to {REPORT_FORMAT}", report.format);
+        return Err(InputError::with_remedy(message, "upgrade Bismar"));
+    }
+    Plan::decode(report.plan.get().as_bytes()).map_err(InputError::new)
+}
+
+/// A report may be larger than any file that a person writes, and then it must be UTF-8.
+fn read_json(path: &Path) -> Result<Vec<u8>, InputError> {
+    let bytes = read_bytes(path, "give the path of a report.json, or of an experiment file")?;
+    if bytes.len() > MAX_FILE_BYTES {
+        return Ok(bytes);
+    }
+    Ok(Source::new(path.display().to_string(), bytes)?.text().into())
+}
+
+fn read_bytes(path: &Path, remedy: &str) -> Result<Vec<u8>, InputError> {
+    let unreadable =
+        |cause| InputError::with_remedy(format_args!("cannot read {}: {cause}", path.display()), remedy);
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limits::REPORT_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > limits::REPORT_BYTES {
+        let message =
+            format!("{} is larger than the limit of {} MiB", path.display(), limits::REPORT_BYTES >> 20);
+        return Err(InputError::with_remedy(message, remedy));
+    }
+    Ok(bytes)
+}

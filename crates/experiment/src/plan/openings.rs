@@ -1,0 +1,47 @@
+use std::collections::BTreeMap;
+
+use bismar_game::{BySide, MoveCode};
+use bismar_ticket::{Hash, Limit, Opening, Searcher};
+use serde::{Deserialize, Serialize};
+
+/// The budget of the engine that picks an opening for other players.
+pub const GUIDE_NODES: u64 = 1000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Openings {
+    pub plies: u32,
+    pub window: i32,
+    pub random_plies: u32,
+    /// Without duplicates, and already shuffled. Empty without a book.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub book: Vec<BookLine>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BookLine {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<MoveCode>,
+}
+
+impl Openings {
+    pub const USUAL: Openings = Openings { plies: 8, window: 20, random_plies: 0, book: Vec::new() };
+
+    /// How many different openings there are to use.
+    pub fn supply(&self) -> u64 {
+        if self.book.is_empty() { u64::MAX } else { self.book.len() as u64 }
+    }
+
+    /// The opening that begins with this line of the book, if there is a book.
+    pub(crate) fn opening(&self, line: u64, guides: BySide<Searcher>) -> Opening {
+        let line = usize::try_from(line).ok().and_then(|line| self.book.get(line));
+        let BookLine { position, moves } = line.cloned().unwrap_or_default();
+        let Openings { plies, window, random_plies, .. } = *self;
+        Opening { position, moves, random_plies, plies, window, guides }
+    }
+
+    pub(crate) fn guide(weights: Hash) -> Searcher {
+        Searcher { limit: Limit::Nodes(GUIDE_NODES), weights, params: BTreeMap::new() }
+    }
+}

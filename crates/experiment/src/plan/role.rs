@@ -1,0 +1,84 @@
+use bismar_game::mix;
+use bismar_ticket::StreamId;
+
+use crate::limits;
+
+/// Each proposal has a block of stream ids, so that adding one moves no other's streams.
+const BLOCK: u32 = 1024;
+const PROOFS: u32 = 8;
+const SCREENING: u32 = 9;
+const MATCH: u32 = 10;
+const SPSA: u32 = 11;
+const GENERATIONS: u32 = 12;
+const CONFIRMATION: u32 = BLOCK - 1;
+
+const _: () = assert!(limits::RUNGS as u32 <= PROOFS);
+const _: () = assert!(GENERATIONS + 3 * limits::GENERATIONS as u32 <= CONFIRMATION);
+
+/// What a stream does for its proposal. Rungs and generations count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Rung(usize),
+    Proofs,
+    Screening,
+    Match,
+    Spsa,
+    Training(usize),
+    Fit(usize),
+    Gate(usize),
+    Confirmation,
+}
+
+impl Role {
+    pub fn stream(self, proposal: usize) -> StreamId {
+        proposal as u32 * BLOCK + self.slot()
+    }
+
+    pub fn proposal(stream: StreamId) -> usize {
+        (stream / BLOCK) as usize
+    }
+
+    pub fn of(stream: StreamId) -> Role {
+        match stream % BLOCK {
+            rung @ ..PROOFS => Role::Rung(rung as usize),
+            PROOFS => Role::Proofs,
+            SCREENING => Role::Screening,
+            MATCH => Role::Match,
+            SPSA => Role::Spsa,
+            CONFIRMATION => Role::Confirmation,
+            slot => {
+                let step = (slot - GENERATIONS) as usize;
+                [Role::Training, Role::Fit, Role::Gate][step % 3](step / 3)
+            }
+        }
+    }
+
+    /// The seed of a ticket. All proposals and rungs share theirs, so a ticket does not depend on where
+    /// in the plan it stands.
+    pub fn seed(self, experiment_seed: u64, number: u64) -> u64 {
+        let phase = if let Role::Rung(_) = self { 0 } else { self.slot() };
+        mix(mix(experiment_seed, phase.into()), number)
+    }
+
+    pub fn games_per_ticket(self) -> u64 {
+        match self {
+            Role::Proofs | Role::Fit(_) => 0,
+            Role::Rung(_) | Role::Screening | Role::Training(_) => 1,
+            Role::Match | Role::Spsa | Role::Gate(_) | Role::Confirmation => 2,
+        }
+    }
+
+    fn slot(self) -> u32 {
+        match self {
+            Role::Rung(rung) => rung as u32,
+            Role::Proofs => PROOFS,
+            Role::Screening => SCREENING,
+            Role::Match => MATCH,
+            Role::Spsa => SPSA,
+            Role::Training(generation) => GENERATIONS + 3 * generation as u32,
+            Role::Fit(generation) => GENERATIONS + 3 * generation as u32 + 1,
+            Role::Gate(generation) => GENERATIONS + 3 * generation as u32 + 2,
+            Role::Confirmation => CONFIRMATION,
+        }
+    }
+}

@@ -1,0 +1,93 @@
+use bismar_game::Side;
+use bismar_stats::sprt::Sprt;
+use bismar_ticket::Player;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TunePlan {
+    /// The whole budget, of which the last fifth is the confirmation's.
+    pub max_games: u64,
+    pub nodes: u64,
+    pub method: Method,
+    pub exploiter: Option<Exploiter>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    Fit(FitPlan),
+    Spsa(SpsaPlan),
+}
+
+/// Trains one side only, against a player that never changes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exploiter {
+    pub side: Side,
+    /// 0 if a draw is as bad as a loss, and 1 if it is as good as a win.
+    pub draw_value: f64,
+    pub opponent: Player,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FitPlan {
+    pub generation_games: u64,
+    pub gate_games: u64,
+    pub gate: Sprt,
+    /// How many generations' games a fit reads.
+    pub history: usize,
+    /// Training ends when so many generations in a row have been rejected.
+    pub patience: usize,
+    /// Opens the training and gate games.
+    pub random_plies: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SpsaPlan {
+    /// A pair is built from the values as they stood so many pairs before.
+    pub lag: u64,
+    pub params: Vec<SpsaParam>,
+    /// The text of the starting weights' blob, from which the state machine derives the result.
+    pub start: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SpsaParam {
+    pub name: String,
+    pub start: i32,
+    pub min: i32,
+    pub max: i32,
+    pub c_end: f64,
+    pub r_end: f64,
+}
+
+impl TunePlan {
+    pub fn confirmation_pairs(max_games: u64) -> u64 {
+        max_games / 10
+    }
+
+    pub fn training_games(max_games: u64) -> u64 {
+        max_games - 2 * Self::confirmation_pairs(max_games)
+    }
+}
+
+impl FitPlan {
+    /// Whole pairs, and never more games than a gate can use well.
+    pub(crate) fn gate_for(games: u64) -> u64 {
+        (games / 2 * 2).clamp(2, 2000)
+    }
+
+    /// Four generations for 3,000 games, and two more each time that the budget doubles.
+    pub fn usual(max_games: u64) -> Self {
+        let generations = (2 + 2 * u64::from((max_games / 1500).max(1).ilog2())).min(12);
+        let share = TunePlan::training_games(max_games) / generations;
+        let gate_games = FitPlan::gate_for(share / 4);
+        FitPlan {
+            generation_games: share.saturating_sub(gate_games).max(2),
+            gate_games,
+            gate: Sprt::new(0.0, 40.0),
+            history: 3,
+            patience: 3,
+            random_plies: 4,
+        }
+    }
+}

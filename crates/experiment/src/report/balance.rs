@@ -1,0 +1,139 @@
+use std::collections::BTreeMap;
+
+use bismar_game::{BySide, Side};
+use bismar_stats::balance::Verdict;
+use bismar_stats::ladder::Summary;
+use bismar_ticket::{Answer, Goal, StreamId};
+use serde::{Deserialize, Serialize};
+
+use super::{Lengths, Step, TuneReport, TypicalGames};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BalanceReport {
+    /// Named once a race has concluded.
+    pub leader: Option<String>,
+    /// The proposals that were not eliminated, best first.
+    pub survivors: Vec<String>,
+    /// Each interval's own error rate: the plan's `alpha`, shared among the proposals and rungs.
+    pub level: f64,
+    pub firmer: Option<Firmer>,
+    /// In plan order.
+    pub proposals: Vec<ProposalReport>,
+}
+
+/// What it would take, if the scores hold, for each survivor to have on every rung both a verdict and an
+/// interval no wider than the margin to either side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Firmer {
+    /// The `max_games` to ask for, with `stop_early = false`.
+    pub max_games: u64,
+    /// The games and nodes that this would add, over all rungs.
+    pub more_games: u64,
+    pub more_nodes: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProposalReport {
+    pub name: String,
+    /// From 1 for the best: survivors, then the eliminated, then the drawish, then those screened out.
+    /// Only the order of the survivors has a guarantee behind it.
+    pub rank: usize,
+    pub summary: Summary,
+    pub proofs: Vec<ProofReport>,
+    /// From the weakest player to the strongest.
+    pub rungs: Vec<RungReport>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub screening: Option<ScreeningReport>,
+    /// The tune that made the weights that judged it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tune: Option<Box<TuneReport>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProofReport {
+    pub goal: Goal,
+    pub side: Side,
+    pub within: u32,
+    pub answer: Answer,
+    pub line: Vec<String>,
+}
+
+/// A heuristic's games. They count towards no verdict, so they have no interval.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ScreeningReport {
+    pub stream: StreamId,
+    pub counts: [u64; 3],
+    pub score: Option<f64>,
+    /// The round that dropped it, from 1.
+    pub dropped_in_round: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RungReport {
+    /// None for a clock.
+    pub nodes: Option<u64>,
+    /// Side A's losses, draws and wins.
+    pub counts: [u64; 3],
+    pub score: Option<f64>,
+    pub lower: Option<f64>,
+    pub upper: Option<f64>,
+    pub verdict: Verdict,
+    pub drawish: bool,
+    pub stopped: Option<Stopped>,
+    /// Different games. It is an estimate where `distinct_estimated` says so.
+    pub distinct: u64,
+    pub distinct_estimated: bool,
+    pub mean_plies: Option<f64>,
+    pub endings: BTreeMap<String, u64>,
+    /// Draws by cause: `fortress`, `anchor`, `king-cut-off` or `other`.
+    pub draws: BTreeMap<String, u64>,
+    pub stream: StreamId,
+    /// The sum of `counts` and `unresolved`.
+    pub games: u64,
+    /// Games that an engine's failure ended. They are not in `counts`, and they widen the interval.
+    pub unresolved: u64,
+    /// For the best twenty proposals.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<RungDetail>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stopped {
+    Verdict,
+    Eliminated,
+    Budget,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RungDetail {
+    pub draw_rate: Rate,
+    pub capped_rate: Rate,
+    pub ending_rates: BTreeMap<String, Rate>,
+    /// Present if the ply cap, or a move limit that we added to the rules, ended any game.
+    pub without_limits: Option<Sensitivity>,
+    /// Random openings that were drawn again, by the side that they had won for.
+    pub rejected_openings: BySide<u64>,
+    pub lengths: Lengths,
+    pub typical: TypicalGames,
+    /// At sizes that grow by a quarter each time, and last at the present one.
+    pub history: Vec<Step>,
+}
+
+/// A share of the games, with an interval at the report's `level`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rate {
+    pub count: u64,
+    pub rate: f64,
+    pub lower: f64,
+    pub upper: f64,
+}
+
+/// The answer if nothing is assumed about how so many `games` would have ended.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sensitivity {
+    pub games: u64,
+    pub lower: f64,
+    pub upper: f64,
+    pub verdict: Verdict,
+}

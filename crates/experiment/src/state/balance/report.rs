@@ -1,0 +1,198 @@
+use std::collections::BTreeMap;
+
+use bismar_game::PLY_CAP;
+use bismar_stats::balance::Verdict;
+use bismar_stats::ladder::{self, Summary};
+use bismar_stats::{Interval, race};
+
+use super::rung::{Results, Rung};
+use super::{Balance, Entry};
+use crate::plan::Role;
+use crate::state::first_game;
+use crate::state::tune::Tuning;
+use crate::{
+    BalancePlan, BalanceReport, Firmer, Plan, ProofReport, ProposalReport, RungReport, ScreeningReport,
+    StreamReport,
+};
+
+/// So many of the best proposals are reported in detail.
+const DETAILED: usize = 20;
+
+#[derive(Clone, Copy)]
+struct Judgement {
+    interval: Interval,
+    verdict: Verdict,
+    drawish: bool,
+}
+
+struct Writer<'a> {
+    plan: &'a Plan,
+    design: &'a BalancePlan,
+    streams: &'a [StreamReport],
+    level: f64,
+    /// Thousands of proposals with few games each have few different counts.
+    judgements: BTreeMap<Results, Judgement>,
+}
+
+impl Balance {
+    pub fn report(&self, plan: &Plan, design: &BalancePlan, streams: &[StreamReport]) -> BalanceReport {
+        let writer = Writer::new(plan, design, streams, &self.entries);
+        let leader = self.leader.filter(|&leader| !writer.judgement(self.entries[leader].top()).drawish);
+        let mut ranking: Vec<usize> = (0..self.entries.len()).collect();
+        ranking.sort_by_cached_key(|&index| (Some(index) != leader, writer.standing(&self.entries[index])));
+        let ranked = ranking
+            .iter()
+            .zip(1..)
+            .map(|(&index, rank)| (index, writer.proposal(index, &self.entries[index], rank)));
+        let proposals: BTreeMap<usize, ProposalReport> = ranked.collect();
+        ranking.retain(|&index| !self.entries[index].is_eliminated());
+        let name = |index: usize| plan.proposals[index].name.clone();
+        BalanceReport {
+            leader: leader.map(name),
+            survivors: ranking.iter().copied().map(name).collect(),
+            level: writer.level,
+            firmer: writer.firmer(&ranking.iter().map(|&index| &self.entries[index]).collect::<Vec<_>>()),
+            proposals: proposals.into_values().collect(),
+        }
+    }
+}
+
+impl<'a> Writer<'a> {
+    fn new(plan: &'a Plan, design: &'a BalancePlan, streams: &'a [StreamReport], entries: &[Entry]) -> Self {
+        let level = design.level(plan);
+        let mut judgements = BTreeMap::new();
+        for Rung { results, .. } in entries.iter().flat_map(|entry| &entry.rungs) {
+            judgements.entry(*results).or_insert_with(|| Judgement {
+                interval: results.evidence().interval(level),
+                verdict: results.evidence().verdict(level, design.margin),
+                drawish: results.is_drawish(design.max_draws, level),
+            });
+        }
+        Writer { plan, design, streams, level, judgements }
+    }
+
+    fn judgement(&self, rung: &Rung) -> Judgement {
+        self.judgements[&rung.results]
+    }
+
+    fn is_drawish(&self, entry: &Entry) -> bool {
+        entry.rungs.iter().any(|rung| self.judgement(rung).drawish)
+    }
+
+    /// Lower is better. Draws narrow an interval, so a proposal with many of them goes behind the others.
+    fn standing(&self, entry: &Entry) -> impl Ord + use<> {
+        let top = entry.top();
+        let has_many_draws = !race::draws_are_few(top.results.counts, self.design.max_draws);
+        let screened = entry.dropped_in_round.map(std::cmp::Reverse);
+        // The bits of a positive float sort as it does.
+        let imbalance = self.judgement(top).interval.most_imbalance().to_bits();
+        let lean = top.results.score().map(|score| (score - 0.5).abs().to_bits());
+        let group = (screened, entry.is_eliminated(), self.is_drawish(entry), has_many_draws);
+        (group, imbalance, lean, entry.screening_rank(self.design))
+    }
+
+    fn proposal(&self, index: usize, entry: &Entry, rank: usize) -> ProposalReport {
+        let ladder = entry.rungs.iter().map(|rung| self.judgement(rung)).map(|j| (j.interval, j.verdict));
+        let proofs = entry.proofs.iter().map(|proof| ProofReport {
+            goal: proof.question.goal,
+            side: proof.question.side,
+            within: proof.question.within,
+            answer: proof.answer,
+            line: proof.line.clone(),
+        });
+        let mut rungs: Vec<RungReport> =
+            entry.rungs.iter().enumerate().map(|(step, rung)| self.rung(index, step, rung)).collect();
+        if rank <= DETAILED {
+            self.add_details(index, entry, &mut rungs);
+        }
+        let tuning = self.design.tune.as_ref().map(|design| Tuning::new(self.plan, design, index));
+        ProposalReport {
+            name: self.plan.proposals[index].name.clone(),
+            rank,
+            summary: match self.is_drawish(entry) {
+                true => Summary::Drawish,
+                false => ladder::summarise(&ladder.collect::<Vec<_>>()),
+            },
+            proofs: proofs.collect(),
+            rungs,
+            screening: self.design.screening.map(|_| ScreeningReport {
+                stream: Role::Screening.stream(index),
+                counts: entry.screening.counts,
+                score: entry.screening.score(),
+                dropped_in_round: entry.dropped_in_round,
+            }),
+            tune: entry
+                .tune
+                .as_ref()
+                .zip(tuning)
+                .map(|(tune, tuning)| tune.report(tuning, self.streams).into()),
+        }
+    }
+
+    fn rung(&self, proposal: usize, step: usize, rung: &Rung) -> RungReport {
+        let Judgement { interval, verdict, drawish } = self.judgement(rung);
+        let played = rung.games() > 0;
+        RungReport {
+            nodes: self.design.rungs[step],
+            counts: rung.results.counts,
+            score: rung.results.score(),
+            lower: played.then_some(interval.lower),
+            upper: played.then_some(interval.upper),
+            verdict,
+            drawish,
+            stopped: rung.stopped,
+            distinct: rung.tally.distinct.count(),
+            distinct_estimated: rung.tally.distinct.is_estimate(),
+            mean_plies: rung.tally.lengths.mean_plies(),
+            endings: rung.tally.games_by_ending(),
+            draws: rung.tally.draw_causes.clone(),
+            stream: Role::Rung(step).stream(proposal),
+            games: rung.games(),
+            unresolved: rung.results.unresolved,
+            detail: None,
+        }
+    }
+
+    fn add_details(&self, proposal: usize, entry: &Entry, reports: &mut [RungReport]) {
+        let variant = self.plan.proposal_variant(proposal).ok();
+        let is_added = |ending: &str| variant.as_ref().is_some_and(|variant| variant.is_added_ending(ending));
+        let is_imposed = |ending: &str| ending == PLY_CAP || (ending == "move-limit" && is_added(ending));
+        for (rung, report) in entry.rungs.iter().zip(reports).filter(|(rung, _)| rung.games() > 0) {
+            let first_game = first_game(self.streams, report.stream);
+            report.detail =
+                Some(Box::new(rung.detail(self.level, self.design.margin, first_game, is_imposed)));
+        }
+    }
+
+    /// The best survivors set the number of games, and all the survivors would have to play them.
+    fn firmer(&self, survivors: &[&Entry]) -> Option<Firmer> {
+        let best = survivors.iter().take(DETAILED).flat_map(|entry| &entry.rungs);
+        let max_games = round_up(best.filter_map(|rung| self.games_for_firm_answer(rung.results)).max()?);
+        let mut firmer = Firmer { max_games, more_games: 0, more_nodes: 0 };
+        for rung in survivors.iter().flat_map(|entry| &entry.rungs) {
+            let more = max_games.saturating_sub(rung.games());
+            let nodes_a_game = rung.tally.nodes.checked_div(rung.games()).unwrap_or(0);
+            firmer.more_games += more;
+            firmer.more_nodes = firmer.more_nodes.saturating_add(more.saturating_mul(nodes_a_game));
+        }
+        Some(firmer)
+    }
+
+    /// None if the answer is firm already, or if no number of games with these shares would make it so.
+    fn games_for_firm_answer(&self, results: Results) -> Option<u64> {
+        let (score, margin) = (results.score()?, self.design.margin);
+        let is_firm = |factor: &f64| {
+            let evidence = results.evidence().scaled(*factor);
+            evidence.is_within(score - margin, score + margin, self.level)
+                && evidence.verdict(self.level, margin) != Verdict::Undecided
+        };
+        let factors = std::iter::successors(Some(1.0), |factor| Some(factor * 1.05));
+        let factor = factors.take(400).find(is_firm).filter(|&factor| factor > 1.0)?;
+        Some((results.games() as f64 * factor) as u64 + 1)
+    }
+}
+
+/// To two significant digits.
+fn round_up(games: u64) -> u64 {
+    games.next_multiple_of(10u64.pow(games.ilog10().saturating_sub(1)))
+}

@@ -1,0 +1,178 @@
+//! The decisions that compare proposals. Each is made when every game dealt so far has been counted.
+
+use bismar_stats::race::{self, Runner};
+use bismar_ticket::{Answer, Goal};
+
+use super::{Balance, Entry, Stage, reason_to_stop};
+use crate::plan::Role;
+use crate::state::ledger::Ledger;
+use crate::state::tune::{Tune, Tuning};
+use crate::{BalanceGoal, BalancePlan, Plan, Stopped};
+
+impl Balance {
+    pub(super) fn advance(&mut self, plan: &Plan, design: &BalancePlan, ledger: &mut Ledger) {
+        while ledger.is_idle() && self.stage != Stage::Over {
+            self.stage = match self.stage {
+                Stage::Screening(dealt) => self.screen(plan, design, ledger, dealt),
+                Stage::Tuning if design.goal == BalanceGoal::Fairest => Stage::Race,
+                Stage::Tuning => Stage::Verdicts,
+                Stage::Race => self.race(plan, design, ledger),
+                Stage::Verdicts | Stage::Over => self.seek_verdicts(plan, design, ledger),
+            };
+        }
+    }
+
+    pub(super) fn survivors(&self) -> Vec<usize> {
+        (0..self.entries.len()).filter(|&proposal| !self.entries[proposal].is_eliminated()).collect()
+    }
+
+    fn screen(&mut self, plan: &Plan, design: &BalancePlan, ledger: &mut Ledger, dealt: usize) -> Stage {
+        let rounds = design.rounds(plan);
+        if let Some(finished) = dealt.checked_sub(1) {
+            let mut ranked = self.survivors();
+            ranked.sort_by_key(|&proposal| self.entries[proposal].screening_rank(design));
+            for &proposal in &ranked[rounds[finished].kept..] {
+                self.entries[proposal].dropped_in_round = Some(dealt as u32);
+                self.entries[proposal].eliminate();
+            }
+        }
+        for proposal in self.survivors() {
+            match (rounds.get(dealt), &design.tune) {
+                (Some(round), _) => ledger.open(Role::Screening.stream(proposal), round.games),
+                (None, Some(tune)) => {
+                    let tune = Tune::new(Tuning::new(plan, tune, proposal), ledger);
+                    self.entries[proposal].tune = Some(Box::new(tune));
+                }
+                (None, None) => {}
+            }
+        }
+        if dealt < rounds.len() { Stage::Screening(dealt + 1) } else { Stage::Tuning }
+    }
+
+    fn race(&mut self, plan: &Plan, design: &BalancePlan, ledger: &mut Ledger) -> Stage {
+        if self.entries.iter().any(|entry| entry.top().games() > 0) {
+            self.judge(plan, design);
+        }
+        let top = design.rungs.len() - 1;
+        let runners: Vec<(usize, usize)> = self.survivors().into_iter().map(|index| (index, top)).collect();
+        let reason = match self.leader {
+            None => {
+                self.deal(plan, design, ledger, &runners);
+                if !ledger.is_idle() {
+                    return Stage::Race;
+                }
+                Stopped::Budget
+            }
+            // A proposal that never had a rival is still owed its own verdict.
+            Some(_) if !design.stop_early || design.contenders(plan) == 1 => return Stage::Verdicts,
+            Some(_) => Stopped::Verdict,
+        };
+        runners.iter().for_each(|&(proposal, rung)| self.entries[proposal].rungs[rung].stop(reason));
+        Stage::Verdicts
+    }
+
+    fn judge(&mut self, plan: &Plan, design: &BalancePlan) {
+        let level = design.level(plan);
+        for entry in self.entries.iter_mut().filter(|entry| !entry.is_eliminated()) {
+            if entry.top().results.is_drawish(design.max_draws, level) {
+                entry.eliminate();
+            }
+        }
+        let field = self.survivors();
+        let runners = field.iter().map(|&proposal| {
+            let results = self.entries[proposal].top().results;
+            let may_lead = race::draws_are_few(results.counts, design.max_draws);
+            Runner { interval: results.evidence().interval(level), may_lead }
+        });
+        let standing = race::judge(&runners.collect::<Vec<_>>(), design.epsilon);
+        standing.eliminated.iter().for_each(|&runner| self.entries[field[runner]].eliminate());
+        self.leader = standing.leader.filter(|_| standing.concluded).map(|runner| field[runner]);
+    }
+
+    fn seek_verdicts(&mut self, plan: &Plan, design: &BalancePlan, ledger: &mut Ledger) -> Stage {
+        let mut undecided = Vec::new();
+        for (proposal, entry) in self.entries.iter_mut().enumerate() {
+            for (index, rung) in entry.rungs.iter_mut().enumerate().filter(|(_, rung)| rung.stopped.is_none())
+            {
+                match reason_to_stop(plan, design, rung) {
+                    Some(reason) => rung.stop(reason),
+                    None => undecided.push((proposal, index)),
+                }
+            }
+        }
+        self.deal(plan, design, ledger, &undecided);
+        if !ledger.is_idle() {
+            return Stage::Verdicts;
+        }
+        undecided
+            .iter()
+            .for_each(|&(proposal, rung)| self.entries[proposal].rungs[rung].stop(Stopped::Budget));
+        Stage::Over
+    }
+
+    /// Gives each of these proposals' rungs its next round, as far as the budgets go.
+    fn deal(&self, plan: &Plan, design: &BalancePlan, ledger: &mut Ledger, rungs: &[(usize, usize)]) {
+        let cap = design.games_per_rung(plan);
+        let played: Vec<u64> = rungs.iter().map(|&(at, rung)| self.entries[at].rungs[rung].games()).collect();
+        let mut wants: Vec<u64> = played.iter().map(|played| cap - played).collect();
+        let budget = self.judging_left(plan, design);
+        if self.stage == Stage::Race || wants.iter().sum::<u64>() > budget {
+            wants
+                .iter_mut()
+                .zip(&played)
+                .for_each(|(want, &games)| *want = race::round_size(games).min(*want));
+        }
+        for ((&(proposal, rung), played), more) in rungs.iter().zip(played).zip(share(budget, &wants)) {
+            ledger.open(Role::Rung(rung).stream(proposal), played + more);
+        }
+    }
+
+    pub(super) fn judging_left(&self, plan: &Plan, design: &BalancePlan) -> u64 {
+        let played: u64 = self.entries.iter().flat_map(|entry| &entry.rungs).map(|rung| rung.games()).sum();
+        design.judging_games(plan) - played
+    }
+}
+
+impl Entry {
+    /// Lower is better: no forced win or fortress, then few draws, then a score near ½.
+    pub(super) fn screening_rank(&self, design: &BalancePlan) -> (bool, bool, u64, u64) {
+        let is_broken = self
+            .proofs
+            .iter()
+            .any(|proof| proof.answer == Answer::Yes && proof.question.goal != Goal::Anchor);
+        let [losses, draws, wins] = self.screening.counts;
+        let imbalance = losses.abs_diff(wins) + self.screening.unresolved;
+        (is_broken, !race::draws_are_few(self.screening.counts, design.max_draws), imbalance, draws)
+    }
+}
+
+/// Meets every want if the budget allows. Otherwise it deals one at a time, round and round in order.
+fn share(budget: u64, wants: &[u64]) -> Vec<u64> {
+    let cost = |level: u64| wants.iter().map(|&want| want.min(level)).sum::<u64>();
+    let (mut level, mut too_high) = (0, wants.iter().max().map_or(1, |most| most + 1));
+    while too_high - level > 1 {
+        let middle = level.midpoint(too_high);
+        if cost(middle) <= budget { level = middle } else { too_high = middle }
+    }
+    let mut spare = budget - cost(level);
+    let shares = wants.iter().map(|&want| {
+        let extra = u64::from(want > level && spare > 0);
+        spare -= extra;
+        want.min(level) + extra
+    });
+    shares.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::share;
+
+    #[test]
+    fn a_short_budget_is_shared_evenly_and_the_odd_games_go_first() {
+        assert_eq!(share(500, &[64, 64, 3]), [64, 64, 3]);
+        assert_eq!(share(100, &[64, 64, 64]), [34, 33, 33]);
+        assert_eq!(share(100, &[3, 64, 64]), [3, 49, 48]);
+        assert_eq!(share(1, &[0, 64, 64]), [0, 1, 0]);
+        assert!(share(5, &[]).is_empty());
+    }
+}
