@@ -1,0 +1,284 @@
+// The game viewer. It knows no rules: the page supplies each board as a drawing with the centres of
+// its cells, and each game as the changes that its moves make.
+
+/**
+ * @typedef {object} Board
+ * @property {string} id The drawing's id. A man of kind `k` is drawn by `${id}-${k}`.
+ * @property {string} viewBox
+ * @property {[x: number, y: number, name: string][]} cells
+ * @property {{a: string, b: string}} sides
+ *
+ * @typedef {[cell: number, kind: number | null]} Change
+ *
+ * @typedef {object} Game
+ * @property {string} key
+ * @property {string} board
+ * @property {Change[]} men
+ * @property {string[]} moves
+ * @property {string} movers One letter for each move, `a` or `b`.
+ * @property {(number | null)[]} scores Side A's view.
+ * @property {(number | null)[][]} steps For each move: from, to, then the cells of its captures.
+ * @property {Record<string, Change[]>} extras What a move changes beyond its step.
+ * @property {number} openingPlies
+ * @property {{ply: number, cells: number[], text: string} | null} stronghold
+ * @property {string} conclusion
+ */
+
+/** A lead of this many points fills three quarters of the graph's half. */
+const GRAPH_SCALE = 400;
+
+/**
+ * @param {string} name
+ * @param {Record<string, string | number>} attributes
+ * @returns {SVGElement}
+ */
+export function shape(name, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
+  return element;
+}
+
+/**
+ * The men after `ply` moves, as kinds by cell.
+ * @param {Game} game
+ * @param {number} ply
+ * @returns {Map<number, number | null>}
+ */
+function menAfter(game, ply) {
+  const men = new Map(game.men);
+  game.steps.slice(0, ply).forEach(([from, to, ...captured], index) => {
+    const mover = from === null ? null : (men.get(from) ?? null);
+    for (const cell of [from, ...captured]) if (cell !== null) men.set(cell, null);
+    if (to !== null) men.set(to, mover);
+    for (const [cell, kind] of game.extras[index] ?? []) men.set(cell, kind);
+  });
+  return men;
+}
+
+/**
+ * The outline of the part of the score graph that lies on one side of its axis.
+ * @param {(number | null)[]} scores
+ * @param {1 | -1} sign
+ * @returns {string}
+ */
+function leadOutline(scores, sign) {
+  let latest = 0;
+  const points = scores.map((score, index) => {
+    latest = score ?? latest;
+    return `${index + 1} ${-sign * Math.max(0, Math.tanh((sign * latest) / GRAPH_SCALE))}`;
+  });
+  return `M0 0 ${points.join(" ")} ${scores.length} 0z`;
+}
+
+/**
+ * Marks one element of a list as current, and scrolls the list, but not the page, to it.
+ * @param {Element} list
+ * @param {Element | null | undefined} item
+ */
+function makeCurrent(list, item) {
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  if (!(item instanceof HTMLElement)) return;
+  item.setAttribute("aria-current", "true");
+  const lowest = item.offsetTop + item.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.min(item.offsetTop, Math.max(list.scrollTop, lowest));
+}
+
+class GameViewer extends HTMLElement {
+  /** @type {Board[]} */ #boards = [];
+  /** @type {Game[]} */ #games = [];
+  /** @type {Game | undefined} */ #game;
+  #ply = 0;
+
+  connectedCallback() {
+    ({ boards: this.#boards, games: this.#games } = JSON.parse(this.#part("data").textContent ?? ""));
+    this.addEventListener("click", (event) => this.#clicked(event));
+    this.addEventListener("focusin", () => this.toggleAttribute("data-used", true));
+    this.#part("slider").addEventListener("input", () => this.go(this.#slider.valueAsNumber));
+    for (const filter of this.querySelectorAll("[data-filter]")) {
+      filter.addEventListener("change", () => this.#filter());
+    }
+    if (this.#games.length > 0) this.open(this.#games[0].key, 0);
+  }
+
+  /**
+   * @param {string} key
+   * @param {number} ply
+   */
+  open(key, ply) {
+    const game = this.#games.find((candidate) => candidate.key === key);
+    if (!game) return;
+    this.#game = game;
+    this.#slider.max = String(game.moves.length);
+    makeCurrent(this.#part("games"), this.querySelector(`.games [data-key="${key}"]`));
+    this.#listMoves(game);
+    this.#drawGraph(game);
+    this.go(ply);
+  }
+
+  /** @param {number} ply Clamped to the game's length. */
+  go(ply) {
+    const game = this.#game;
+    const board = this.#boards.find(({ id }) => id === game?.board);
+    if (!game || !board) return;
+    this.#ply = Math.max(0, Math.min(game.moves.length, ply));
+    // A live page leaves a viewer alone once it has been used.
+    if (this.#ply > 0) this.toggleAttribute("data-used", true);
+    this.#slider.value = String(this.#ply);
+    this.#part("cursor").setAttribute("transform", `translate(${this.#ply})`);
+    this.#part("side-a").textContent = `The ${board.sides.a} lead`;
+    this.#part("side-b").textContent = `The ${board.sides.b} lead`;
+    this.#part("status").textContent = this.#describe(game, board);
+    makeCurrent(this.#part("moves"), this.#part("moves").children[this.#ply - 1]);
+    this.#drawPosition(game, board);
+  }
+
+  /**
+   * Acts on a key or on a button that is named after one.
+   * @param {string} key
+   * @returns {boolean} Whether the key means anything here.
+   */
+  press(key) {
+    /** @type {Record<string, number | undefined>} */
+    const plies = { ArrowLeft: -1, ArrowRight: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
+    const by = plies[key];
+    if (by !== undefined) this.go(this.#ply + by);
+    return by !== undefined;
+  }
+
+  /** @param {string} name */
+  #part(name) {
+    const part = this.querySelector(`[data-part="${name}"]`);
+    if (!part) throw new Error(`the viewer lacks its ${name}`);
+    return part;
+  }
+
+  get #slider() {
+    return /** @type {HTMLInputElement} */ (this.#part("slider"));
+  }
+
+  /** @param {MouseEvent} event */
+  #clicked(event) {
+    const graph = this.#part("graph");
+    const target = /** @type {Element} */ (event.target);
+    const { press, ply, key } = target.closest("button")?.dataset ?? {};
+    if (press) this.press(press);
+    else if (ply) this.go(Number(ply));
+    else if (key) this.open(key, 0);
+    else if (graph.contains(target)) {
+      const { left, width } = graph.getBoundingClientRect();
+      this.go(Math.round(((event.clientX - left) / width) * Number(this.#slider.max)));
+    }
+  }
+
+  #filter() {
+    const filters = [...this.querySelectorAll("select")].filter(({ value }) => value !== "");
+    const items = [...this.#part("games").querySelectorAll("li")];
+    for (const item of items) {
+      item.hidden = filters.some(({ dataset, value }) => item.dataset[dataset.filter ?? ""] !== value);
+    }
+    const first = items.find(({ hidden }) => !hidden)?.querySelector("button");
+    this.#part("none").toggleAttribute("hidden", Boolean(first));
+    if (first?.dataset.key) this.open(first.dataset.key, 0);
+  }
+
+  /** @param {Game} game */
+  #listMoves(game) {
+    const buttons = game.moves.map((text, index) => {
+      const button = Object.assign(document.createElement("button"), { textContent: text, tabIndex: -1 });
+      button.dataset.ply = String(index + 1);
+      button.classList.toggle("opening", index < game.openingPlies);
+      return button;
+    });
+    this.#part("moves").replaceChildren(...buttons);
+    this.#part("moves").scrollTop = 0;
+  }
+
+  /** @param {Game} game */
+  #drawGraph(game) {
+    this.#part("graph").setAttribute("viewBox", `0 -1.05 ${Math.max(1, game.moves.length)} 2.1`);
+    this.#part("lead-a").setAttribute("d", leadOutline(game.scores, 1));
+    this.#part("lead-b").setAttribute("d", leadOutline(game.scores, -1));
+    this.#part("scores").toggleAttribute(
+      "hidden",
+      game.scores.every((score) => score === null),
+    );
+  }
+
+  /**
+   * @param {Game} game
+   * @param {Board} board
+   */
+  #drawPosition(game, { id, viewBox, cells }) {
+    /** @type {(cell: number) => string} */
+    const at = (cell) => `${cells[cell][0]} ${cells[cell][1]}`;
+    const [from = null, to = null, ...captured] = game.steps[this.#ply - 1] ?? [];
+    const wall = game.stronghold && this.#ply >= game.stronghold.ply ? game.stronghold.cells : [];
+    const layers = [shape("use", { href: `#${id}` })];
+    for (const cell of wall) layers.push(shape("path", { class: "wall", d: `M${at(cell)}m-5-5h10v10h-10z` }));
+    if (from !== null && to !== null)
+      layers.push(shape("path", { class: "trail", d: `M${at(from)} ${at(to)}` }));
+    for (const cell of captured.filter((taken) => taken !== null)) {
+      layers.push(shape("path", { class: "taken", d: `M${at(cell)}m-2-2l4 4m0-4l-4 4` }));
+    }
+    for (const [cell, kind] of menAfter(game, this.#ply)) {
+      if (kind !== null)
+        layers.push(shape("use", { href: `#${id}-${kind}`, x: cells[cell][0], y: cells[cell][1] }));
+    }
+    if (to !== null)
+      layers.push(shape("circle", { class: "moved", cx: cells[to][0], cy: cells[to][1], r: 4.5 }));
+    this.#part("board").setAttribute("viewBox", viewBox);
+    this.#part("board").replaceChildren(...layers);
+  }
+
+  /**
+   * @param {Game} game
+   * @param {Board} board
+   * @returns {string}
+   */
+  #describe(game, { cells, sides }) {
+    const index = this.#ply - 1;
+    const sentences = [];
+    if (index < 0) {
+      sentences.push(`The start. ${game.moves.length} moves follow.`);
+    } else {
+      const taken = game.steps[index].slice(2).map((cell) => cells[cell ?? 0][2]);
+      const mover = game.movers[index] === "a" ? sides.a : sides.b;
+      const taking = taken.length > 0 ? `, taking ${taken.join(" and ")}` : "";
+      sentences.push(`Move ${this.#ply} of ${game.moves.length}: ${mover} ${game.moves[index]}${taking}.`);
+      const score = game.scores[index];
+      if (score) sentences.push(`Score ${Math.abs(score)} for the ${score > 0 ? sides.a : sides.b}.`);
+    }
+    if (game.stronghold && this.#ply >= game.stronghold.ply) sentences.push(game.stronghold.text);
+    if (this.#ply === game.moves.length) sentences.push(game.conclusion);
+    return sentences.join(" ");
+  }
+}
+
+customElements.define("game-viewer", GameViewer);
+
+/** @returns {GameViewer | null} */
+function viewer() {
+  return document.querySelector("game-viewer");
+}
+
+// Left and right work whenever the viewer is in sight. The other keys scroll the page unless it has the focus.
+document.addEventListener("keydown", (event) => {
+  const shown = viewer();
+  const target = /** @type {Element} */ (event.target);
+  if (!shown || event.altKey || event.ctrlKey || event.metaKey || target.matches("input, select, textarea"))
+    return;
+  const { top, bottom } = shown.getBoundingClientRect();
+  const listens =
+    shown.contains(target) || (event.key.startsWith("Arrow") && top < innerHeight && bottom > 0);
+  if (listens && shown.press(event.key)) event.preventDefault();
+});
+
+document.addEventListener("click", (event) => {
+  const link = /** @type {Element} */ (event.target).closest("[data-watch]");
+  const shown = viewer();
+  if (!link || !shown) return;
+  event.preventDefault();
+  shown.open(link.getAttribute("data-watch") ?? "", 0);
+  shown.scrollIntoView({ block: "center" });
+  shown.focus({ preventScroll: true });
+});

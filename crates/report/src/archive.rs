@@ -1,0 +1,118 @@
+//! Reads an experiment's counted games by their numbers.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use bismar_experiment::{Design, Plan, Report, StreamReport};
+use bismar_game::Side;
+use bismar_input::InputError;
+use bismar_ticket::{GameRecord, Hash, Output, StreamId};
+use bismar_variants::{Referee, Variant};
+
+use crate::{Error, Result};
+
+/// What is stored for one experiment. Its calls may block.
+pub trait Archive {
+    /// The results of these tickets, in order, read as they are asked for.
+    fn results(&self, stream: StreamId, tickets: Range<u64>)
+    -> Box<dyn Iterator<Item = Result<Output>> + '_>;
+
+    fn blobs(&self) -> Result<BTreeMap<Hash, Vec<u8>>>;
+}
+
+/// A counted game, and its place in the experiment.
+pub struct Played<'a> {
+    pub number: u64,
+    pub plan: &'a Plan,
+    pub stream: &'a StreamReport,
+    pub variant: Variant,
+    pub record: GameRecord,
+}
+
+impl<'a> Played<'a> {
+    pub fn proposal(&self) -> &'a str {
+        &self.plan.proposals[self.stream.proposal].name
+    }
+
+    /// The ticket's number in its stream. The two games of a pair share it.
+    pub fn ticket(&self) -> u64 {
+        (self.number - self.stream.first_game) / self.stream.games_per_ticket
+    }
+
+    /// In a pair, the side of the player under test, if it plays this game.
+    pub fn candidate(&self) -> Option<Side> {
+        let tune = match &self.plan.design {
+            Design::Balance(balance) => balance.tune.as_ref(),
+            Design::Match(_) => None,
+            Design::Tune(tune) => Some(tune),
+        };
+        let is_first = (self.number - self.stream.first_game).is_multiple_of(2);
+        match tune.and_then(|tune| tune.exploiter.as_ref()) {
+            _ if self.stream.games_per_ticket != 2 => None,
+            Some(exploiter) => is_first.then_some(exploiter.side),
+            None => Some(if is_first { Side::A } else { Side::B }),
+        }
+    }
+
+    /// A referee before the game's first move.
+    pub fn referee(&self) -> Result<Box<dyn Referee>> {
+        match &self.record.position {
+            Some(position) => Ok(self.variant.referee_at(position)?),
+            None => Ok(self.variant.referee()),
+        }
+    }
+}
+
+/// Those of the games with these numbers that exist, in order and in constant memory.
+pub fn games<'a>(
+    report: &'a Report,
+    archive: &'a dyn Archive,
+    numbers: Range<u64>,
+) -> impl Iterator<Item = Result<Played<'a>>> {
+    report.streams.iter().flat_map(move |stream| {
+        let within = numbers.start.max(stream.first_game)..numbers.end.min(stream.first_game + stream.games);
+        let games: Box<dyn Iterator<Item = _>> = if within.is_empty() {
+            Box::new(std::iter::empty())
+        } else {
+            match report.plan.proposal_variant(stream.proposal) {
+                Ok(variant) => Box::new(stream_games(&report.plan, stream, variant, archive, within)),
+                Err(error) => Box::new(std::iter::once(Err(error.into()))),
+            }
+        };
+        games
+    })
+}
+
+pub fn game<'a>(report: &'a Report, archive: &'a dyn Archive, number: u64) -> Result<Played<'a>> {
+    games(report, archive, number..number.saturating_add(1)).next().unwrap_or_else(|| {
+        let remedy = match report.games {
+            0 => "it has no counted games yet".to_owned(),
+            games => format!("its games have the numbers 0 to {}", games - 1),
+        };
+        Err(InputError::with_remedy(format!("the experiment has no game {number}"), remedy).into())
+    })
+}
+
+fn stream_games<'a>(
+    plan: &'a Plan,
+    stream: &'a StreamReport,
+    variant: Variant,
+    archive: &'a dyn Archive,
+    numbers: Range<u64>,
+) -> impl Iterator<Item = Result<Played<'a>>> {
+    let (first, end) = (numbers.start - stream.first_game, numbers.end - stream.first_game);
+    let tickets = first / stream.games_per_ticket..end.div_ceil(stream.games_per_ticket);
+    let records = archive.results(stream.stream, tickets).flat_map(|output| match output {
+        Ok(Output::Games(records)) => records.into_iter().map(Ok).collect(),
+        Ok(_) => Vec::new(),
+        Err(error) => vec![Err(error)],
+    });
+    // An error is never skipped with the first game of a pair.
+    let mut to_skip = first % stream.games_per_ticket;
+    let mut records = records.skip_while(move |record| record.is_ok() && std::mem::take(&mut to_skip) > 0);
+    numbers.map(move |number| {
+        let gone = || Error::Archive(format!("game {number} is no longer counted; try again").into());
+        let record = records.next().ok_or_else(gone)??;
+        Ok(Played { number, plan, stream, variant: variant.clone(), record })
+    })
+}

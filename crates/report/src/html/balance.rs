@@ -1,0 +1,57 @@
+//! A balance experiment: the forest plot, the best proposals in detail, and the rest in a table.
+
+use bismar_experiment::BalanceReport;
+use bismar_game::Side;
+use maud::{Markup, html};
+
+use super::{Context, Reel, forest, parts, proposal};
+use crate::Result;
+use crate::words::balance::{DETAILED, design, header, ranked, rows, top_rung};
+use crate::words::{Table, count, counted};
+
+/// So many games are replayed for one page, and at most half of them for one proposal.
+const SAMPLED_GAMES: u64 = 2000;
+
+/// The charts of so many proposals are open at first.
+const UNFOLDED: usize = 3;
+
+pub fn sections(context: &Context, findings: &BalanceReport, reel: &mut Reel) -> Result<Markup> {
+    let (design, sides, ranked) = (design(context.report), context.sides, ranked(findings));
+    let (best, rest) = ranked.split_at(ranked.len().min(DETAILED));
+    let sample = SAMPLED_GAMES / best.len().max(2) as u64;
+    let cards = best
+        .iter()
+        .enumerate()
+        .map(|(place, &(index, it))| proposal::card(context, index, it, sample, place < UNFOLDED, reel));
+    let cards = cards.collect::<Result<Vec<_>>>()?;
+    let rest_rows = rest.iter().flat_map(|(_, proposal)| rows(proposal, design.max_draws, sides));
+    Ok(html! {
+        @if best.iter().any(|(_, proposal)| top_rung(proposal).is_some()) {
+            section {
+                h2 { "How close to even?" }
+                p.lede {
+                    "Each line spans the scores that the " (sides.name(Side::A)) " may truly have, and the dot is their "
+                    "score in these games. A proposal is balanced when its whole line lies in the shaded band."
+                }
+                .card { (forest::plot(best, design, sides)) }
+            }
+        }
+        section {
+            h2 {
+                @if !rest.is_empty() { "The best " (best.len()) " of " (count(ranked.len() as u64)) }
+                @else if best.len() > 1 { "The proposals" } @else { "The game in detail" }
+            }
+            @for card in cards { (card) }
+        }
+        @if !rest.is_empty() {
+            section {
+                h2 { (counted(rest.len() as u64, "other proposal")) }
+                p.lede {
+                    "Those that left a race are not ranked among themselves. A score in brackets comes from a few "
+                    "screening games, and has no interval."
+                }
+                .card { (parts::table(&Table { header: header(sides), rows: rest_rows.collect() })) }
+            }
+        }
+    })
+}

@@ -1,0 +1,191 @@
+//! Boards as SVG, drawn from the description that a variant supplies. One unit is a tenth of a cell.
+
+use std::collections::BTreeMap;
+
+use bismar_game::{BySide, Side};
+use bismar_ticket::Hash;
+use bismar_variants::{BoardView, Cell, Man, PieceKind, Role, Shape, Variant};
+use maud::{Markup, html};
+use serde::Serialize;
+
+use crate::words::Tone;
+
+/// How many shades a heat map has on each side of zero.
+const SHADES: f64 = 6.0;
+
+/// A page includes [`Board::definitions`] once, and each picture of the board refers to them.
+#[derive(Clone)]
+pub struct Board {
+    id: String,
+    view: BoardView,
+    sides: BySide<&'static str>,
+}
+
+/// What a script needs in order to put men on a board.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Layout<'a> {
+    id: &'a str,
+    view_box: String,
+    cells: Vec<(i64, i64, &'a str)>,
+    sides: BySide<&'a str>,
+}
+
+impl Board {
+    pub fn new(variant: &Variant) -> Board {
+        let view = variant.board();
+        let description = serde_json::to_vec(&view).expect("a board has only string keys");
+        let sides = BySide::from_fn(|side| variant.side_name(side));
+        Board { id: format!("b{:.8}", Hash::of(&description)), view, sides }
+    }
+
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    pub fn view(&self) -> &BoardView {
+        &self.view
+    }
+
+    pub fn layout(&self) -> Layout<'_> {
+        let cells = self.view.cells.iter().map(|cell| (centre(cell).0, centre(cell).1, cell.name.as_str()));
+        Layout { id: &self.id, view_box: self.view_box(), cells: cells.collect(), sides: self.sides }
+    }
+
+    /// The empty boards and their kinds of men, each once.
+    pub fn definitions<'a>(boards: impl IntoIterator<Item = &'a Board>) -> Markup {
+        let distinct: BTreeMap<&str, &Board> = boards.into_iter().map(|board| (board.id(), board)).collect();
+        html! {
+            svg.definitions aria-hidden="true" {
+                defs {
+                    @for (id, board) in distinct {
+                        g id=(id) { (board.ground()) (board.coordinates()) }
+                        @for (index, kind) in board.view.kinds.iter().enumerate() {
+                            g id={ (id) "-" (index) } { (man(kind)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn position(&self, men: &[Man], description: &str) -> Markup {
+        let marks = html! {
+            @for man in men {
+                @let (x, y) = centre(&self.view.cells[man.cell]);
+                use href={ "#" (self.id) "-" (man.kind) } x=(x) y=(y) {}
+            }
+        };
+        self.picture(marks, description)
+    }
+
+    /// Shades each cell by the size of its value. Where signs are mixed, negative cells also get a
+    /// minus sign, and the two `tones` are for positive and negative values.
+    pub fn heat_map(&self, values: &BTreeMap<usize, f64>, tones: [Tone; 2], description: &str) -> Markup {
+        let largest = values.values().fold(0.0_f64, |largest, value| largest.max(value.abs()));
+        let mut shades: BTreeMap<(bool, u8), Vec<usize>> = BTreeMap::new();
+        for (&cell, &value) in values.iter().filter(|(_, value)| **value != 0.0) {
+            shades
+                .entry((value < 0.0, (value.abs() / largest * SHADES).ceil() as u8))
+                .or_default()
+                .push(cell);
+        }
+        let minus_sign = |(&cell, _): (&usize, _)| {
+            let (x, y) = centre(&self.view.cells[cell]);
+            format!("M{} {y}h4", x - 2)
+        };
+        let minus_signs: String = values.iter().filter(|(_, value)| **value < 0.0).map(minus_sign).collect();
+        let marks = html! {
+            @for ((is_negative, shade), cells) in shades {
+                @let opacity = format!("{:.2}", (f64::from(shade) - 0.3) / SHADES);
+                @let tone = tones[usize::from(is_negative)].class();
+                path class={ "heat " (tone) } opacity=(opacity) d=(self.outline(cells)) {}
+            }
+            @if !minus_signs.is_empty() { path.taken d=(minus_signs) {} }
+        };
+        self.picture(marks, description)
+    }
+
+    fn picture(&self, marks: Markup, description: &str) -> Markup {
+        html! {
+            svg.board viewBox=(self.view_box()) role="img" aria-label=(description) {
+                use href={ "#" (self.id) } {}
+                (marks)
+            }
+        }
+    }
+
+    /// The room for the coordinates, which keeps its share of the picture as boards grow.
+    fn margin(&self) -> f64 {
+        (self.view.width.max(self.view.height) * 0.55).ceil()
+    }
+
+    fn view_box(&self) -> String {
+        let margin = self.margin();
+        let [width, height] = [self.view.width, self.view.height].map(|cells| cells * 10.0 + margin + 1.0);
+        format!("-{margin} -1 {width} {height}")
+    }
+
+    fn ground(&self) -> Markup {
+        let cells = &self.view.cells;
+        let with_role = |role: Role| (0..cells.len()).filter(move |&index| cells[index].role == role);
+        // A sign tells each role from the others without its colour.
+        let signs = cells.iter().filter_map(|cell| {
+            let sign = match cell.role {
+                Role::Plain => return None,
+                Role::Goal => "m0-1.2l1.2 1.2-1.2 1.2-1.2-1.2z",
+                Role::Special => "m-3-3h6v6h-6z",
+                Role::Camp => "m-2 1.5l2-3.5 2 3.5z",
+            };
+            Some(format!("M{} {}{sign}", centre(cell).0, centre(cell).1))
+        });
+        html! {
+            path.cell d=(self.outline(with_role(Role::Plain))) {}
+            path.cell.goal d=(self.outline(with_role(Role::Goal))) {}
+            path.cell.special d=(self.outline(with_role(Role::Special).chain(with_role(Role::Camp)))) {}
+            path.cell-sign d=(signs.collect::<String>()) {}
+        }
+    }
+
+    fn coordinates(&self) -> Markup {
+        let BoardView { width, height, files, ranks, .. } = &self.view;
+        let along = |index: usize, labels: &[String], cells: f64| {
+            ((index as f64 + 0.5) * cells * 10.0 / labels.len() as f64).round()
+        };
+        let gap = self.margin() * 0.55;
+        html! {
+            g.coordinate font-size=(format!("{gap:.1}")) {
+                @for (index, file) in files.iter().enumerate() {
+                    text x=(along(index, files, *width)) y=(format!("{:.1}", height * 10.0 + gap)) { (file) }
+                }
+                @for (index, rank) in ranks.iter().enumerate() {
+                    text x=(format!("-{gap:.1}")) y=(along(index, ranks, *height)) { (rank) }
+                }
+            }
+        }
+    }
+
+    fn outline(&self, cells: impl IntoIterator<Item = usize>) -> String {
+        let outline = |index: usize| {
+            let cell = &self.view.cells[index];
+            let (x, y) = centre(cell);
+            match cell.shape {
+                Shape::Square => format!("M{} {}h10v10h-10z", x - 5, y - 5),
+            }
+        };
+        cells.into_iter().map(outline).collect()
+    }
+}
+
+fn centre(cell: &Cell) -> (i64, i64) {
+    ((cell.x * 10.0).round() as i64 + 5, (cell.y * 10.0).round() as i64 + 5)
+}
+
+/// Side A's men are solid and side B's are rings, so they differ without their colours.
+fn man(kind: &PieceKind) -> Markup {
+    let side = if kind.side == Side::A { "a" } else { "b" };
+    html! {
+        circle class={ "man " (side) } r=(if kind.glyph.is_empty() { 3.7 } else { 4.4 }) {}
+        @if !kind.glyph.is_empty() { text class={ "glyph " (side) } { (kind.glyph) } }
+    }
+}

@@ -1,0 +1,188 @@
+//! One proposal in detail: its board, what was proved, its score, and what its games are like.
+
+use bismar_experiment::{BalancePlan, ProposalReport, RungDetail, RungReport};
+use bismar_game::{PLY_CAP, Side};
+use bismar_ticket::Answer;
+use bismar_variants::Variant;
+use maud::{Markup, html};
+
+use super::chart::{Axis, Chart, Span};
+use super::parts::{badge, figure, labelled_split, panel};
+use super::{Board, Context, Reel, tallies, tune};
+use crate::Result;
+use crate::sample::Sample;
+use crate::words::balance::{Standing, design, findings, flaw_name, proof_sentence, top_rung};
+use crate::words::{Sides, count, counted, duel, list, percent, range, share};
+
+/// `sampled` games at most are replayed for the figures that need it.
+pub fn card(
+    context: &Context,
+    index: usize,
+    proposal: &ProposalReport,
+    sampled: u64,
+    is_unfolded: bool,
+    reel: &mut Reel,
+) -> Result<Markup> {
+    let (report, sides) = (context.report, context.sides);
+    let (design, variant) = (design(report), report.plan.proposal_variant(index)?);
+    let board = reel.board(&variant);
+    let standing = Standing::of(proposal, design.max_draws);
+    let proofs = proofs(proposal, &variant, sides, reel)?;
+    let measured = match top_rung(proposal).and_then(|rung| Some((rung, rung.detail.as_deref()?))) {
+        Some((rung, detail)) => {
+            let sample = context.sample(rung.stream, &variant, sampled)?;
+            let watch = reel.add_typical(context, &proposal.name, detail.typical)?;
+            let overview = html! { (overview(rung, detail, &sample, design, sides)) (watch) };
+            Some((overview, charts(proposal, rung, detail, &sample, &board, context)))
+        }
+        None => None,
+    };
+    let description = &report.plan.proposals[index].description;
+    Ok(html! {
+        article.card.proposal #{ "proposal-" (index) } {
+            header {
+                .row { h3 { (proposal.name) } (badge(standing.tone(), &standing.label(sides))) }
+                @if !description.is_empty() { p.lede.description { (description) } }
+            }
+            .beside {
+                (start(context, index, &variant, &board))
+                div {
+                    (proofs)
+                    @if let Some((overview, _)) = &measured { (overview) } @else { p.quiet { "No games count towards a verdict." } }
+                    @if let Some(tune) = proposal.tune.as_ref().filter(|tune| tune.confirmation.games > 0) {
+                        p.quiet.aside { "It has a player of its own. " (duel::tune_answer(tune, measured.is_some()).0) }
+                    }
+                }
+            }
+            @if let Some((_, charts)) = measured {
+                details #{ "charts-" (index) } open[is_unfolded] { summary { "How its games go" } .panels { (charts) } }
+            }
+        }
+    })
+}
+
+fn start(context: &Context, index: usize, variant: &Variant, board: &Board) -> Markup {
+    let referee = variant.referee();
+    let men = referee.men();
+    let tally = |side| men.iter().filter(|man| board.view().kinds[man.kind].side == side).count();
+    let [a, b] = Side::BOTH.map(|side| format!("{} for the {}", tally(side), context.sides.name(side)));
+    let difference =
+        context.report.plan.proposals[index].difference.0.keys().filter(|key| *key != "position");
+    let switches = variant.switches();
+    let changed = difference.filter_map(|key| switches.iter().find(|switch| switch.key == key));
+    let changed: Vec<String> = changed.map(|switch| format!("{} = {}", switch.key, switch.value)).collect();
+    html! {
+        figure {
+            (board.position(&men, &format!("The start: {}", referee.position_text())))
+            figcaption {
+                p { "Pieces: " (a) " and " (b) ". The " (context.sides.name(referee.chooser())) " move first." }
+                @if !changed.is_empty() { p { "Changed rules: " code { (changed.join(", ")) } } }
+            }
+        }
+    }
+}
+
+fn proofs(proposal: &ProposalReport, variant: &Variant, sides: Sides, reel: &mut Reel) -> Result<Markup> {
+    let watches = findings(proposal).map(|proof| reel.add_proof(&proposal.name, variant, proof));
+    let watches = watches.collect::<Result<Vec<_>>>()?;
+    let is_searched = proposal.proofs.iter().any(|proof| proof.answer != Answer::Yes);
+    Ok(html! {
+        @for (proof, watch) in findings(proposal).zip(watches) {
+            .proof {
+                p { strong { "Proved: a " (flaw_name(proof.goal)) ". " } (proof_sentence(proof, sides)) }
+                @if !proof.line.is_empty() { p.row { code { (proof.line.join(" ")) } (watch) } }
+            }
+        }
+        @if is_searched && findings(proposal).next().is_none() {
+            p.quiet { "A short search for " (sought(proposal)) " found nothing. A longer one might." }
+        }
+    })
+}
+
+fn sought(proposal: &ProposalReport) -> String {
+    let goals: std::collections::BTreeSet<_> = proposal.proofs.iter().map(|proof| proof.goal).collect();
+    let names: Vec<&str> =
+        goals.into_iter().map(|goal| flaw_name(goal).trim_start_matches("forced ")).collect();
+    format!("a forced {}", list(&names, usize::MAX).replace(" and ", " or "))
+}
+
+fn overview(
+    rung: &RungReport,
+    detail: &RungDetail,
+    sample: &Sample,
+    design: &BalancePlan,
+    sides: Sides,
+) -> Markup {
+    let at = rung.nodes.filter(|_| design.rungs.len() > 1).map(|nodes| format!(" at {} nodes", count(nodes)));
+    let seen = format!(
+        "{} in {}{}",
+        rung.score.map_or("–".to_owned(), percent),
+        counted(rung.games, "game"),
+        at.unwrap_or_default()
+    );
+    let draws = detail.draw_rate;
+    let capped = rung.endings.get(PLY_CAP).map_or("moves, of both sides".to_owned(), |&games| {
+        format!("moves; {} reached the cap", share(games, rung.games))
+    });
+    html! {
+        (labelled_split(rung.counts, sides))
+        dl.figures {
+            (figure(&format!("{}' score", sides.title(Side::A)), rung.lower.zip(rung.upper).map(|(lower, upper)| range(lower, upper)), &seen))
+            (figure("Decisive", Some(percent(1.0 - draws.rate)), &format!("truly {}", range(1.0 - draws.upper, 1.0 - draws.lower))))
+            (figure("Mean length", rung.mean_plies.map(|plies| count(plies.round() as u64)), &capped))
+            (tallies::character(sample))
+            (tallies::distinct(rung.distinct, rung.distinct_estimated, rung.games))
+        }
+    }
+}
+
+fn charts(
+    proposal: &ProposalReport,
+    rung: &RungReport,
+    detail: &RungDetail,
+    sample: &Sample,
+    board: &Board,
+    context: &Context,
+) -> Markup {
+    let (design, sides) = (design(context.report), context.sides);
+    html! {
+        @if proposal.rungs.iter().filter(|rung| rung.games > 0).count() > 1 { (ladder(proposal, design, sides)) }
+        (history(detail, design, sides))
+        (tallies::lengths(&detail.lengths, sides))
+        (tallies::endings(&rung.endings, Some(&detail.ending_rates), &rung.draws, sample))
+        (tallies::first_moves(sample, sides))
+        (tallies::heat_maps(sample, board))
+        @if let Some(tune) = &proposal.tune { (tune::generations(tune)) }
+    }
+}
+
+fn against_margin(x: Axis, design: &BalancePlan) -> Chart {
+    Chart::new(x, Axis::shares()).zone(0.5 - design.margin, 0.5 + design.margin)
+}
+
+fn ladder(proposal: &ProposalReport, design: &BalancePlan, sides: Sides) -> Markup {
+    let labels = proposal.rungs.iter().map(|rung| rung.nodes.map(count).unwrap_or_default());
+    let mut chart = against_margin(Axis::categories(labels), design);
+    for (rung, x) in proposal.rungs.iter().zip(0..) {
+        if let (Some(lower), Some(value), Some(upper)) = (rung.lower, rung.score, rung.upper) {
+            let tone = Standing::of_rung_in(proposal, rung, design.max_draws).tone();
+            chart = chart.whisker(tone, Span { x: x.into(), lower, value, upper });
+        }
+    }
+    let note = format!(
+        "The {}' score as both players think longer. It says nothing of still stronger play.",
+        sides.name(Side::A)
+    );
+    panel("Score against strength", &note, chart.render("nodes a move", &note))
+}
+
+fn history(detail: &RungDetail, design: &BalancePlan, sides: Sides) -> Markup {
+    let span = |step: &bismar_experiment::Step| {
+        Some(Span { x: step.games as f64, lower: step.lower, value: step.score?, upper: step.upper })
+    };
+    let spans: Vec<Span> = detail.history.iter().filter_map(span).collect();
+    let [first, .., last] = spans[..] else { return html! {} };
+    let note = format!("The {}' score, inside the range where the truth may lie.", sides.name(Side::A));
+    let chart = against_margin(Axis::logarithmic(first.x, last.x), design).ribbon(&spans);
+    panel("As the games came in", &note, chart.render("games", &note))
+}

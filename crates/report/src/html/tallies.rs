@@ -1,0 +1,154 @@
+//! Panels that show what a set of games is like.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use bismar_experiment::{Lengths, Rate};
+use bismar_game::{GameResult, Side};
+use bismar_ticket::StreamId;
+use bismar_variants::Variant;
+use maud::{Markup, html};
+
+use super::chart::{Axis, Chart, legend};
+use super::parts::{Bar, bars, figure, panel, split};
+use super::{Board, Context};
+use crate::sample::Sample;
+use crate::words::{self, Sides, Tone, count, counted, list, range, share};
+use crate::{Result, games};
+
+const FIRST_MOVES_SHOWN: usize = 7;
+
+impl Context<'_> {
+    /// Replays the first games of a stream, which are as good a sample as any.
+    pub(super) fn sample(&self, stream: StreamId, variant: &Variant, most: u64) -> Result<Sample> {
+        let stream = self.report.streams.iter().find(|found| found.stream == stream);
+        let numbers = stream.map_or(0..0, |it| it.first_game..it.first_game + it.games.min(most));
+        Sample::of(variant, games(self.report, self.archive, numbers))
+    }
+}
+
+/// The figures that tell whether a game is interesting.
+pub fn character(sample: &Sample) -> Markup {
+    let basis = format!("in the first {}", counted(sample.games, "game"));
+    html! {
+        (figure("Choices a move", sample.branching().map(|moves| count(moves.round() as u64)), &basis))
+        (figure("Lead changes a game", sample.lead_changes().map(|changes| format!("{changes:.1}")), &basis))
+    }
+}
+
+pub fn distinct(distinct: u64, is_estimate: bool, games: u64) -> Markup {
+    let note = format!("{}{} of {}", if is_estimate { "about " } else { "" }, count(distinct), count(games));
+    figure("Different games", Some(share(distinct, games)), &note)
+}
+
+pub fn endings(
+    endings: &BTreeMap<String, u64>,
+    rates: Option<&BTreeMap<String, Rate>>,
+    draws: &BTreeMap<String, u64>,
+    sample: &Sample,
+) -> Markup {
+    let games = endings.values().sum();
+    let ending = |(name, value): (&String, u64)| {
+        let results = sample.endings.get(name).map(Vec::from_iter).unwrap_or_default();
+        let tone = if let [only] = results[..] { Tone::of(*only) } else { Tone::Plain };
+        let rate = rates
+            .and_then(|rates| rates.get(name))
+            .map(|rate| format!(" ({})", range(rate.lower, rate.upper)));
+        Bar {
+            label: words::ending(name),
+            tone,
+            value,
+            figure: share(value, games) + &rate.unwrap_or_default(),
+        }
+    };
+    let cause = |(name, value): (&String, u64)| Bar {
+        label: words::draw_cause(name),
+        tone: Tone::Draw,
+        value,
+        figure: count(value),
+    };
+    let causes: Vec<Bar> = commonest_first(draws).map(cause).collect();
+    let note = if rates.is_some() {
+        "The share of games, and the range of the true share."
+    } else {
+        "The share of games."
+    };
+    html! {
+        .stack {
+            (panel("How games end", note, bars(&Vec::from_iter(commonest_first(endings).map(ending)))))
+            @if !causes.is_empty() { (panel("Why they are drawn", "Draws, by what their last position shows.", bars(&causes))) }
+        }
+    }
+}
+
+fn commonest_first(tally: &BTreeMap<String, u64>) -> impl Iterator<Item = (&String, u64)> {
+    let mut tally: Vec<_> =
+        tally.iter().map(|(name, &games)| (name, games)).filter(|(_, games)| *games > 0).collect();
+    tally.sort_by_key(|(_, games)| Reverse(*games));
+    tally.into_iter()
+}
+
+pub fn lengths(Lengths { bin_plies, bins, mean_plies }: &Lengths, sides: Sides) -> Markup {
+    let series = [
+        (GameResult::A, &bins.a, mean_plies.a),
+        (GameResult::B, &bins.b, mean_plies.b),
+        (GameResult::Draw, &bins.draw, mean_plies.draw),
+    ];
+    // Pairs of bins are merged, since single ones are too noisy to read.
+    let width = 2.0 * f64::from(*bin_plies);
+    let merged = |bins: &[u64]| Vec::from_iter(bins.chunks(2).map(|pair| pair.iter().sum::<u64>() as f64));
+    let heights = series.iter().flat_map(|(_, bins, _)| merged(bins)).chain([0.0]);
+    let mut chart =
+        Chart::new(Axis::spanning([0.0, merged(&bins.a).len() as f64 * width]), Axis::spanning(heights));
+    let mut key = Vec::new();
+    for (result, bins, mean) in series {
+        let Some(mean) = mean else { continue };
+        let points =
+            merged(bins).into_iter().zip(0..).map(|(games, bin)| ((f64::from(bin) + 0.5) * width, games));
+        chart = chart.line(Tone::of(result), [(0.0, 0.0)].into_iter().chain(points));
+        key.push((Tone::of(result), format!("{}: {mean:.0}", words::result(result, sides))));
+    }
+    let note = format!("Games in each span of {width} moves, by result. The key gives the mean length.");
+    panel("How long games last", &note, html! { (chart.render("moves", &note)) (legend(&key)) })
+}
+
+pub fn first_moves(sample: &Sample, sides: Sides) -> Markup {
+    let mut moves: Vec<_> =
+        sample.first_moves.values().map(|first| (first.counts.iter().sum::<u64>(), first)).collect();
+    moves.sort_by_key(|(games, _)| Reverse(*games));
+    let note = format!(
+        "The {}' score after the commonest first moves, mirror images together. From the first {}: a hint, not a verdict.",
+        sides.name(Side::A),
+        counted(sample.games, "game")
+    );
+    let rows = html! {
+        .bars {
+            @for (games, first) in moves.iter().take(FIRST_MOVES_SHOWN) {
+                code { (first.text) }
+                (split(first.counts))
+                span { (share(2 * first.counts[2] + first.counts[1], 2 * games)) " of " (count(*games)) }
+            }
+        }
+    };
+    html! { @if !moves.is_empty() { (panel("Score by first move", &note, rows)) } }
+}
+
+pub fn heat_maps(sample: &Sample, board: &Board) -> Markup {
+    let maps = [
+        ("Where men are taken", "capture", &sample.captures, Tone::A),
+        ("Where the king escapes", "escape", &sample.escapes, Tone::B),
+    ];
+    html! {
+        @for (title, noun, values, tone) in maps.into_iter().filter(|(_, _, values, _)| !values.is_empty()) {
+            @let most = values.values().copied().fold(0.0, f64::max);
+            @let busiest = values.iter().filter(|(_, value)| **value == most).map(|(&cell, _)| &board.view().cells[cell].name);
+            @let note = format!(
+                "{} in the first {}. The strongest shade is {most}, on {}.",
+                counted(values.values().sum::<f64>() as u64, noun),
+                counted(sample.games, "game"),
+                list(&Vec::from_iter(busiest), 3)
+            );
+            (panel(title, &note, board.heat_map(values, [tone; 2], &note)))
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The report as plain text for a terminal, and as Markdown.
+
+use bismar_experiment::{Findings, Report};
+use bismar_input::printable;
+use comfy_table::{CellAlignment, ColumnConstraint, presets};
+
+use crate::words::balance::{self, DETAILED};
+use crate::words::{self, Answer, Sides, Table, counted, duel};
+
+const WIDTH: usize = 100;
+
+/// A part of a report, in either format.
+enum Block {
+    Title(String),
+    Paragraph(String),
+    /// Sentences, each under a label.
+    Notes(Vec<(String, String)>),
+    Table(Table),
+}
+
+/// The report for a terminal. Of many proposals it shows the best.
+pub fn text(report: &Report) -> String {
+    let plain = |block| match block {
+        Block::Title(text) => printable(&text),
+        Block::Paragraph(text) => wrapped(&text, ""),
+        Block::Notes(notes) => {
+            let notes = notes.iter().map(|(label, text)| wrapped(&format!("{label}: {text}"), "  "));
+            notes.collect::<Vec<_>>().join("\n")
+        }
+        Block::Table(table) => plain_table(table),
+    };
+    blocks(report, DETAILED).map(plain).collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+pub fn markdown(report: &Report) -> String {
+    let row = |cells: &[String]| {
+        format!("| {} |", cells.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | "))
+    };
+    let marked = |block| match block {
+        Block::Title(text) => format!("# {}", escaped(&text)),
+        Block::Paragraph(text) => escaped(&text),
+        Block::Notes(notes) => {
+            let notes = notes
+                .iter()
+                .map(|(label, text)| format!("- **{}:** {}", escaped(label.trim()), escaped(text)));
+            notes.collect::<Vec<_>>().join("\n")
+        }
+        Block::Table(Table { header, rows }) => {
+            let rule = format!("|---|{}---|", "--:|".repeat(header.len() - 2));
+            [row(&header), rule]
+                .into_iter()
+                .chain(rows.iter().map(|cells| row(cells)))
+                .collect::<Vec<_>>()
+                .join("\n")
+        }
+    };
+    blocks(report, usize::MAX).map(marked).collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+fn blocks(report: &Report, proposals: usize) -> impl Iterator<Item = Block> {
+    let Answer { headline, support, proved, warnings, conditions } = Answer::of(report);
+    let labelled =
+        |label: &'static str, texts: Vec<String>| texts.into_iter().map(move |text| (label.to_owned(), text));
+    let head = [
+        Block::Title(report.name.clone()),
+        Block::Paragraph(words::subtitle(report)),
+        Block::Paragraph(report.plan.description.clone()),
+        Block::Paragraph(headline),
+        Block::Paragraph(support),
+        Block::Notes(labelled("Proved", proved).chain(labelled("Warning", warnings)).collect()),
+        Block::Table(words::table(report, proposals)),
+    ];
+    let facts = words::facts(report).into_iter().map(|(label, text)| (label.to_owned(), text));
+    let foot = [Block::Paragraph(conditions), Block::Notes(facts.collect())];
+    head.into_iter().chain(details(report, proposals)).chain(foot).filter(|block| match block {
+        Block::Title(_) => true,
+        Block::Paragraph(text) => !text.is_empty(),
+        Block::Notes(notes) => !notes.is_empty(),
+        Block::Table(table) => !table.rows.is_empty(),
+    })
+}
+
+fn details(report: &Report, proposals: usize) -> Vec<Block> {
+    match &report.findings {
+        Findings::Balance(findings) => {
+            let hidden = findings.proposals.len().saturating_sub(proposals);
+            let rest = (hidden > 0).then(|| {
+                format!("The page and the exports have {} too.", counted(hidden as u64, "more proposal"))
+            });
+            let notes =
+                balance::ranked(findings).into_iter().take(DETAILED).filter_map(|(index, proposal)| {
+                    let description = report.plan.proposals[index].description.clone();
+                    let tune = proposal.tune.as_ref().map(|tune| duel::tune_answer(tune, true).0);
+                    let parts =
+                        [Some(description), Some(format!("Endings: {}", balance::endings(proposal)?)), tune];
+                    Some((proposal.name.clone(), Vec::from_iter(parts.into_iter().flatten()).join(" ")))
+                });
+            vec![Block::Paragraph(rest.unwrap_or_default()), Block::Notes(notes.collect())]
+        }
+        Findings::Match { r#match } => duel::games(r#match).map(Block::Paragraph).into_iter().collect(),
+        Findings::Tune { tune } => {
+            let table = duel::match_table(&tune.confirmation, Sides::of_report(report));
+            duel::games(&tune.confirmation)
+                .map_or(Vec::new(), |games| vec![Block::Table(table), Block::Paragraph(games)])
+        }
+    }
+}
+
+fn plain_table(Table { header, rows }: Table) -> String {
+    let mut table = comfy_table::Table::new();
+    let last = header.len() - 1;
+    table.load_style(presets::NOTHING).set_header(header);
+    table.add_rows(rows.iter().map(|cells| cells.iter().map(|cell| printable(cell))));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2)).set_constraint(ColumnConstraint::ContentWidth);
+        if (1..last).contains(&index) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
+}
+
+fn wrapped(text: &str, indent: &str) -> String {
+    let mut lines = vec![String::new()];
+    for word in text.split([' ', '\n']).filter(|word| !word.is_empty()).map(printable) {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() => *line = word,
+            Some(line) if line.chars().count() + word.chars().count() < WIDTH => *line += &format!(" {word}"),
+            _ => lines.push(format!("{indent}{word}")),
+        }
+    }
+    lines.join("\n")
+}
+
+/// `text` on one line, with nothing left that Markdown would read as markup or as a link.
+fn escaped(text: &str) -> String {
+    let text = printable(&text.trim().replace('\n', " "));
+    let mut escaped = String::with_capacity(text.len());
+    for (at, letter) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + letter.len_utf8()..]);
+        match letter {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            _ => {
+                let starts_list = matches!(letter, '-' | '+') && before.is_empty()
+                    || matches!(letter, '.' | ')') && before.bytes().all(|byte| byte.is_ascii_digit());
+                let starts_link =
+                    letter == ':' && after.starts_with("//") || letter == '.' && before.ends_with("www");
+                if "\\`*_[]|#~$@".contains(letter)
+                    || starts_link
+                    || starts_list && after.starts_with([' ', '-'])
+                {
+                    escaped.push('\\');
+                }
+                escaped.push(letter);
+            }
+        }
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markdown_keeps_names_as_text() {
+        assert_eq!(escaped("<script>a|b</script>"), r"&lt;script&gt;a\|b&lt;/script&gt;");
+        assert_eq!(escaped("![x](http://e) *y* `z`"), r"!\[x\](http\://e) \*y\* \`z\`");
+        assert_eq!(escaped("1. one\n# two"), r"1\. one \# two");
+        assert_eq!(escaped("- item"), r"\- item");
+        assert_eq!(escaped("Ragnarök \"v2\" =1+1 45.0%"), "Ragnarök \"v2\" =1+1 45.0%");
+    }
+
+    #[test]
+    fn a_terminal_gets_short_lines_and_no_commands() {
+        let text = wrapped(&format!("\u{1b}[2J{}", "word ".repeat(30)), "  ");
+        assert!(text.starts_with(r"\u{1b}[2Jword"));
+        assert_eq!(text.lines().map(str::len).collect::<Vec<_>>(), [98, 61]);
+    }
+}

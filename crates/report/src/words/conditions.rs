@@ -1,0 +1,278 @@
+//! What a result holds for: the players, the openings and the rules.
+
+use std::collections::BTreeSet;
+
+use bismar_experiment::{
+    BalanceGoal, BalancePlan, Design, Method, Openings, Plan, Report, TunePlan, limit_of,
+};
+use bismar_game::Side;
+use bismar_stats::sprt::{Model, Sprt};
+use bismar_ticket::{Clock, Limit, Player};
+use bismar_variants::NoteKind;
+
+use super::{Sides, capitalised, count, counted, duration, list, percent};
+
+/// How many different players or notes are named before the rest are only counted.
+const MOST_NAMED: usize = 6;
+
+/// The conditions that belong beside the answer.
+pub fn sentence(report: &Report) -> String {
+    let plan = &report.plan;
+    let added = notes(plan, NoteKind::Added);
+    let added = if added.is_empty() {
+        String::new()
+    } else {
+        format!(" Added to the published rules: {}.", added.join("; "))
+    };
+    let (players, openings) = (players(report), openings(&plan.openings));
+    let cap = counted(plan.max_plies.into(), "move");
+    format!("{players} {openings} A game counts as drawn after {cap}.{added}")
+}
+
+/// The rest of what it takes to judge a result, or to repeat it.
+pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
+    let (plan, run) = (&report.plan, &report.run);
+    let titles: BTreeSet<&str> = plan.settings.iter().map(|setting| setting.about.title.as_str()).collect();
+    let sources: BTreeSet<&str> = plan.settings.iter().map(|setting| setting.about.source.as_str()).collect();
+    let cost = format!(
+        "{} on {}; {} of CPU time; {} nodes.",
+        duration(run.seconds),
+        counted(run.workers, "worker"),
+        duration(run.cpu_seconds),
+        count(run.nodes)
+    );
+    let facts = [
+        ("Variant", list(&Vec::from_iter(titles), MOST_NAMED)),
+        ("Source", Vec::from_iter(sources).join("; ")),
+        ("Our reading", notes(plan, NoteKind::Reading).join(" ")),
+        ("Method", method(plan)),
+        ("Weights", weights(plan)),
+        ("Cost", cost),
+        ("Engine", format!("{} (Bismar {}), seed {}", report.engines.join(", "), run.release, plan.seed)),
+        ("Digest", report.digest.to_string()),
+        ("Id", run.id.clone()),
+    ];
+    facts.into_iter().filter(|(_, text)| !text.is_empty()).collect()
+}
+
+fn players(report: &Report) -> String {
+    let (plan, sides) = (&report.plan, Sides::of_report(report));
+    match &plan.design {
+        Design::Balance(design) => {
+            let [a, b] = Side::BOTH.map(|side| ladder(plan, design, side));
+            if a == b {
+                format!("Both sides are played by {a}.")
+            } else {
+                format!(
+                    "The {} are played by {a}, and the {} by {b}.",
+                    sides.name(Side::A),
+                    sides.name(Side::B)
+                )
+            }
+        }
+        Design::Match(design) => {
+            let [candidate, baseline] = [&design.candidate, &design.baseline].map(|one| player(plan, one));
+            format!(
+                "The candidate is {candidate}; the baseline is {baseline}. Each opening is played with both sides."
+            )
+        }
+        Design::Tune(design) => {
+            let start = weights_name(plan, plan.setting(0).weights);
+            let exploiter = design.exploiter.iter().map(|exploiter| {
+                let (side, opponent) = (sides.name(exploiter.side), player(plan, &exploiter.opponent));
+                format!(
+                    " It learns the {side} only, against {opponent}, with a draw worth {}.",
+                    exploiter.draw_value
+                )
+            });
+            let nodes = count(design.nodes);
+            format!(
+                "Our engine learns at {nodes} nodes a move, starting from {start}.{}",
+                exploiter.collect::<String>()
+            )
+        }
+    }
+}
+
+/// One side's players in a balance experiment, over all proposals and rungs.
+fn ladder(plan: &Plan, design: &BalancePlan, side: Side) -> String {
+    let rungs = || plan.settings.iter().flat_map(|setting| &setting.players).map(|players| &players[side]);
+    let engines = in_order(rungs().map(|player| match player {
+        Player::Searcher(_) if design.tune.is_some() => "our engine, tuned for each proposal,".to_owned(),
+        _ => engine(plan, player),
+    }));
+    let limits = || rungs().filter_map(limit_of);
+    let nodes = in_order(
+        limits().filter_map(|limit| if let Limit::Nodes(nodes) = limit { Some(count(nodes)) } else { None }),
+    );
+    let mut budgets = in_order(limits().filter(|limit| matches!(limit, Limit::Clock(_))).map(budget));
+    if !nodes.is_empty() {
+        budgets.insert(0, format!("{} nodes a move", list(&nodes, usize::MAX)));
+    }
+    let engines =
+        if engines.len() > 3 { "players that differ by proposal,".to_owned() } else { engines.join(" or ") };
+    if budgets.is_empty() { engines } else { format!("{engines} at {}", list(&budgets, MOST_NAMED)) }
+}
+
+fn in_order(items: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    items.filter(|item| seen.insert(item.clone())).collect()
+}
+
+fn player(plan: &Plan, player: &Player) -> String {
+    let engine = engine(plan, player);
+    limit_of(player).map_or_else(|| engine.clone(), |limit| format!("{engine} at {}", budget(limit)))
+}
+
+fn engine(plan: &Plan, player: &Player) -> String {
+    let with = |settings: Vec<String>| {
+        if settings.is_empty() { String::new() } else { format!(" ({})", list(&settings, MOST_NAMED)) }
+    };
+    match player {
+        Player::Searcher(searcher) => {
+            let params = searcher.params.iter().map(|(name, value)| format!("{name} = {value}"));
+            format!("our engine with {}{}", weights_name(plan, searcher.weights), with(params.collect()))
+        }
+        Player::Outside(outside) => {
+            let options = outside.options.iter().map(|(name, value)| format!("{name} = {value}"));
+            format!("the engine {}{}", outside.engine, with(options.collect()))
+        }
+        Player::Random => "a random player".to_owned(),
+    }
+}
+
+fn weights_name(plan: &Plan, weights: bismar_ticket::Hash) -> String {
+    match plan.weights.get(&weights).map_or("untuned", |source| &source.name) {
+        "untuned" => "untuned weights".to_owned(),
+        "shipped" => "its shipped weights".to_owned(),
+        file => format!("the weights {file}"),
+    }
+}
+
+fn budget(limit: Limit) -> String {
+    let seconds = |millis: u64| millis as f64 / 1000.0;
+    match limit {
+        Limit::Nodes(nodes) => format!("{} a move", counted(nodes, "node")),
+        Limit::Clock(Clock::PerMove { millis }) => format!("{} ms a move", count(millis)),
+        Limit::Clock(Clock::PerGame { base_millis, increment_millis }) => {
+            format!("{} s a game plus {} s a move", seconds(base_millis), seconds(increment_millis))
+        }
+    }
+}
+
+fn openings(openings: &Openings) -> String {
+    let parts = [
+        (!openings.book.is_empty())
+            .then(|| format!("a line from a book of {}", count(openings.book.len() as u64))),
+        (openings.random_plies > 0).then(|| counted(openings.random_plies.into(), "random move")),
+        (openings.plies > 0).then(|| {
+            let moves = counted(openings.plies.into(), "move");
+            format!("{moves} picked by chance from those within {} points of the best", openings.window)
+        }),
+    ];
+    match Vec::from_iter(parts.into_iter().flatten()).as_slice() {
+        [] => "Openings are not varied.".to_owned(),
+        parts => format!("Games open with {}.", parts.join(", then ")),
+    }
+}
+
+/// The notes of one kind. Those that hold for only some proposals say for which.
+fn notes(plan: &Plan, kind: NoteKind) -> Vec<String> {
+    // Proposals that differ in nothing but their array have the same notes.
+    let mut kinds_of_proposal: Vec<(_, usize, Vec<&str>)> = Vec::new();
+    for (index, proposal) in plan.proposals.iter().enumerate() {
+        let rules: Vec<_> = proposal.difference.0.iter().filter(|(key, _)| *key != "position").collect();
+        let key = (proposal.setting, rules);
+        match kinds_of_proposal.iter_mut().find(|(known, ..)| *known == key) {
+            Some((.., names)) => names.push(&proposal.name),
+            None => kinds_of_proposal.push((key, index, vec![&proposal.name])),
+        }
+    }
+    let mut holders: Vec<(String, Vec<&str>)> = Vec::new();
+    for (_, index, names) in kinds_of_proposal {
+        let notes = plan.proposal_variant(index).map(|variant| variant.notes()).unwrap_or_default();
+        for note in notes.into_iter().filter(|note| note.kind == kind) {
+            match holders.iter_mut().find(|(text, _)| *text == note.text) {
+                Some((_, all)) => all.extend(&names),
+                None => holders.push((note.text, names.clone())),
+            }
+        }
+    }
+    let qualified = |(text, names): (String, Vec<&str>)| {
+        if names.len() == plan.proposals.len() { text } else { format!("{text} (in {})", list(&names, 3)) }
+    };
+    holders.into_iter().map(qualified).collect()
+}
+
+fn weights(plan: &Plan) -> String {
+    let origins = plan.weights.iter().map(|(&hash, source)| {
+        let name = capitalised(&weights_name(plan, hash));
+        match &source.origin {
+            Some(origin) => format!("{name}: trained on {} by {}.", origin.variant, origin.experiment),
+            None if source.name == "untuned" => format!("{name}: a first guess, trained on nothing."),
+            None => format!("{name}: the file does not say what they were trained on."),
+        }
+    });
+    in_order(origins).into_iter().take(MOST_NAMED).collect::<Vec<_>>().join(" ")
+}
+
+fn method(plan: &Plan) -> String {
+    match &plan.design {
+        Design::Balance(design) => balance_method(design),
+        Design::Match(design) => {
+            let games = counted(design.max_games, "game");
+            design.sprt.map_or(format!("A match of {games}."), |test| {
+                format!("At most {games}, stopped by {}.", sprt(test))
+            })
+        }
+        Design::Tune(design) => tune_method(design),
+    }
+}
+
+fn balance_method(design: &BalancePlan) -> String {
+    let stop = match design.goal {
+        _ if !design.stop_early => "Each proposal plays",
+        BalanceGoal::Verdicts => "Each proposal stops at its verdict, or after",
+        BalanceGoal::Fairest => "Proposals race: one leaves when another is shown to be fairer, or after",
+    };
+    format!(
+        "{stop} {}. A win scores 1 and a draw ½. Balanced means a score within {} points of 50%, and drawish \
+         means more than {} draws. With a chance of at least {}%, all the intervals of scores hold together, \
+         however often they were looked at.",
+        counted(design.max_games, "game"),
+        points(design.margin),
+        percent(design.max_draws),
+        points(1.0 - design.alpha)
+    )
+}
+
+fn tune_method(design: &TunePlan) -> String {
+    let training = match &design.method {
+        Method::Fit(fit) => format!(
+            "Each generation plays {}, and weights fitted to them must pass a trial against the best so far: {}",
+            counted(fit.generation_games, "game"),
+            sprt(fit.gate)
+        ),
+        Method::Spsa(spsa) => {
+            format!("SPSA moves {} after each pair of games", counted(spsa.params.len() as u64, "value"))
+        }
+    };
+    let budget = counted(design.max_games, "game");
+    format!(
+        "{training}. The last fifth of at most {budget} tests the result against the start, on unused openings."
+    )
+}
+
+fn sprt(test: Sprt) -> String {
+    let scale = if test.model == Model::Normalized { "normalized Elo" } else { "Elo" };
+    let (wrong_pass, wrong_fail) = (points(test.alpha), points(test.beta));
+    format!(
+        "a sequential test of {} against {} {scale}, with error rates of {wrong_pass}% and {wrong_fail}%",
+        test.elo1, test.elo0
+    )
+}
+
+/// A share in percentage points, without the noise of binary fractions.
+pub(super) fn points(share: f64) -> f64 {
+    (share * 1e8).round() / 1e6
+}

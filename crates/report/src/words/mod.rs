@@ -1,0 +1,153 @@
+//! What the numbers show, in plain words. Nothing here is escaped: that is each format's job.
+
+pub(crate) mod balance;
+mod conditions;
+pub(crate) mod duel;
+mod games;
+mod numbers;
+
+use bismar_experiment::{Findings, Report, Status};
+use bismar_game::{BySide, GameResult, Side};
+use bismar_variants::Variant;
+
+pub(crate) use conditions::facts;
+pub use games::{conclusion, ending, result};
+pub(crate) use games::{draw_cause, stronghold};
+pub(crate) use numbers::{between, list, percent, range, share, signed};
+pub use numbers::{count, counted, duration};
+
+/// The head of every report.
+pub(crate) struct Answer {
+    pub headline: String,
+    pub support: String,
+    /// What was proved, which outweighs any score.
+    pub proved: Vec<String>,
+    pub warnings: Vec<String>,
+    pub conditions: String,
+}
+
+/// A table whose first column names its rows, and whose last is words.
+pub(crate) struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+/// What a colour stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    A,
+    B,
+    Draw,
+    Fair,
+    Warn,
+    Plain,
+    Ink,
+}
+
+/// The names of the sides, as in "the attackers".
+#[derive(Clone, Copy)]
+pub struct Sides(BySide<&'static str>);
+
+impl Answer {
+    pub fn of(report: &Report) -> Answer {
+        let sides = Sides::of_report(report);
+        let (mut headline, support) = match &report.findings {
+            Findings::Balance(findings) => balance::answer(report, findings, sides),
+            Findings::Match { r#match } => duel::match_answer(report, r#match),
+            Findings::Tune { tune } => duel::tune_answer(tune, report.state == Status::Finished),
+        };
+        if report.games == 0 {
+            headline = "No games have been counted yet.".to_owned();
+        } else if report.state != Status::Finished {
+            headline = format!("So far: {headline}");
+        }
+        let proved = match &report.findings {
+            Findings::Balance(findings) => balance::proved(findings, sides),
+            _ => Vec::new(),
+        };
+        let warnings = report.warnings.iter().chain(&report.run.warnings).map(|warning| warning.text.clone());
+        Answer {
+            headline,
+            support,
+            proved,
+            warnings: warnings.collect(),
+            conditions: conditions::sentence(report),
+        }
+    }
+}
+
+/// The main figures of a report. A balance experiment's has at most `proposals`, best first.
+pub(crate) fn table(report: &Report, proposals: usize) -> Table {
+    let sides = Sides::of_report(report);
+    match &report.findings {
+        Findings::Balance(findings) => balance::table(report, findings, sides, proposals),
+        Findings::Match { r#match } => duel::match_table(r#match, sides),
+        Findings::Tune { tune } => duel::tune_table(tune),
+    }
+}
+
+/// Such as "Balance experiment · finished · 450 games".
+pub(crate) fn subtitle(report: &Report) -> String {
+    format!("{} · {} · {}", kind(report.plan.kind()), report.state.name(), counted(report.games, "game"))
+}
+
+pub fn kind(kind: &str) -> &str {
+    match kind {
+        "balance" => "Balance experiment",
+        "match" => "Match",
+        "tune" => "Tune",
+        other => other,
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+impl Sides {
+    pub fn of(variant: &Variant) -> Sides {
+        Sides(BySide::from_fn(|side| variant.side_name(side)))
+    }
+
+    /// A report's figures can be read even where this release cannot load its variant.
+    pub fn of_report(report: &Report) -> Sides {
+        let unknown = Sides(BySide { a: "players of side A", b: "players of side B" });
+        report.plan.proposal_variant(0).map_or(unknown, |variant| Sides::of(&variant))
+    }
+
+    pub fn name(self, side: Side) -> &'static str {
+        self.0[side]
+    }
+
+    pub fn title(self, side: Side) -> String {
+        capitalised(self.name(side))
+    }
+}
+
+impl Tone {
+    pub fn class(self) -> &'static str {
+        match self {
+            Tone::A => "a",
+            Tone::B => "b",
+            Tone::Draw => "draw",
+            Tone::Fair => "fair",
+            Tone::Warn => "warn",
+            Tone::Plain => "plain",
+            Tone::Ink => "ink",
+        }
+    }
+
+    pub fn of(result: GameResult) -> Tone {
+        match result {
+            GameResult::A => Tone::A,
+            GameResult::B => Tone::B,
+            GameResult::Draw => Tone::Draw,
+        }
+    }
+}
+
+/// A result as JSON writes it.
+pub fn result_code(result: GameResult) -> &'static str {
+    Tone::of(result).class()
+}
