@@ -1,0 +1,144 @@
+//! The task that deals tickets to waiting workers: audits first, then by priority, then to the
+//! experiment that has had the least CPU time of late.
+
+mod audits;
+mod deal;
+mod desk;
+mod pace;
+mod round;
+
+use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bismar_store::{ExperimentKey, Stamp};
+use deal::Stretch;
+use desk::Waiter;
+pub use desk::{Desk, Open};
+
+use crate::Result;
+use crate::coordinator::Shared;
+
+/// How often lapsed leases and stragglers are looked for, while workers wait.
+const SWEEP_PERIOD: Duration = Duration::from_millis(500);
+/// A crowd is served this often, which makes its transactions few.
+const CROWD_PERIOD: Duration = Duration::from_millis(15);
+
+/// Workers that can do the same tickets: a signature, and outside engines.
+type Ability = (String, BTreeSet<String>);
+
+/// What is known of an experiment without asking the database.
+#[derive(Default)]
+struct Hint {
+    /// At that snapshot it had nothing to lease, as far as that.
+    dry: Option<(Stamp, Stretch)>,
+    swept: Option<Instant>,
+}
+
+struct Dealer {
+    shared: Arc<Shared>,
+    queues: HashMap<Ability, VecDeque<Waiter>>,
+    hints: HashMap<ExperimentKey, Hint>,
+    tidied: Instant,
+}
+
+pub async fn run(shared: Arc<Shared>) {
+    let mut dealer = Dealer {
+        shared: shared.clone(),
+        queues: HashMap::new(),
+        hints: HashMap::new(),
+        tidied: Instant::now(),
+    };
+    let signals = &shared.local.signals;
+    loop {
+        let began = tokio::time::Instant::now();
+        let arrivals = dealer.admit();
+        let dealt = signals.survive("lease", dealer.deal().await);
+        let waiting: usize = dealer.queues.values().map(VecDeque::len).sum();
+        shared.metrics.workers_waiting.set(waiting as i64);
+        match dealt {
+            Some(true) if waiting > 0 => continue,
+            Some(_) => signals.set_hungry(dealer.could_use_more()),
+            None => tokio::time::sleep(SWEEP_PERIOD).await,
+        }
+        if arrivals + shared.desk.arrivals() > 1 {
+            tokio::time::sleep_until(began + CROWD_PERIOD).await;
+        }
+        let _ = tokio::time::timeout(SWEEP_PERIOD, signals.deal.notified()).await;
+    }
+}
+
+impl Dealer {
+    /// Queues the workers that have come, and returns their number.
+    fn admit(&mut self) -> usize {
+        let arrivals = self.shared.desk.take_arrivals();
+        let count = arrivals.len();
+        for waiter in arrivals {
+            let info = &waiter.member.info;
+            self.queues.entry((info.signature.clone(), info.engines.clone())).or_default().push_back(waiter);
+        }
+        if self.shared.local.signals.take_released() {
+            self.hints.clear();
+        }
+        if self.tidied.elapsed() >= SWEEP_PERIOD {
+            self.tidied = Instant::now();
+            self.queues.values_mut().for_each(|queue| queue.retain(Waiter::is_there));
+            let open = self.shared.desk.open();
+            self.hints.retain(|key, _| open.iter().any(|open| open.row.key == *key));
+            self.shared.desk.pace.forget_all_but(|key| self.hints.contains_key(&key));
+        }
+        self.queues.retain(|_, queue| !queue.is_empty());
+        count
+    }
+
+    fn could_use_more(&self) -> bool {
+        let open = self.shared.desk.open();
+        self.queues
+            .iter()
+            .any(|(ability, queue)| !queue.is_empty() && open.iter().any(|open| suits(ability, open)))
+    }
+
+    /// Gives each kind of worker one turn. Says whether anything moved.
+    async fn deal(&mut self) -> Result<bool> {
+        let mut moved = false;
+        for (ability, queue) in &mut self.queues {
+            moved |= audits::deal(&self.shared, &ability.0, queue).await?;
+            for (open, stretch) in turns(&self.shared.desk, ability) {
+                let hint = self.hints.entry(open.row.key).or_default();
+                let sweep = hint.swept.is_none_or(|swept| swept.elapsed() >= SWEEP_PERIOD);
+                let dry = hint.dry.is_some_and(|(stamp, reach)| stamp == open.view.stamp && reach >= stretch);
+                if queue.is_empty() || (dry && !sweep) {
+                    continue;
+                }
+                let round = round::play(&self.shared, &open, stretch, sweep, queue).await?;
+                if sweep {
+                    hint.swept = (!round.more_to_sweep).then(Instant::now);
+                }
+                hint.dry = round.dry.then_some((open.view.stamp, stretch));
+                if round.moved {
+                    moved = true;
+                    break;
+                }
+            }
+        }
+        Ok(moved)
+    }
+}
+
+fn suits((signature, engines): &Ability, open: &Open) -> bool {
+    *signature == open.row.signature && engines.is_superset(&open.row.engines)
+}
+
+/// The order in which to try the experiments. Among equals, all windows fill before any widens.
+fn turns(desk: &Desk, ability: &Ability) -> Vec<(Arc<Open>, Stretch)> {
+    let open = desk.open();
+    let mut turns: Vec<(Arc<Open>, Stretch, f64)> = Vec::new();
+    for open in open.iter().filter(|open| suits(ability, open)) {
+        let usage = desk.pace.usage(open.row.key);
+        turns.extend([Stretch::Window, Stretch::Beyond].map(|stretch| (open.clone(), stretch, usage)));
+    }
+    turns.sort_by(|a, b| {
+        b.0.row.priority.cmp(&a.0.row.priority).then(a.1.cmp(&b.1)).then(a.2.total_cmp(&b.2))
+    });
+    turns.into_iter().map(|(open, stretch, _)| (open, stretch)).collect()
+}

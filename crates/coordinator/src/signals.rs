@@ -1,0 +1,71 @@
+//! How the tasks of one coordinator wake each other. Polls catch what happens on the others.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use tokio::sync::{Notify, watch};
+
+use crate::{Error, Result, lock};
+
+/// A fault is logged once in this time, and shown for as long.
+const FAULT_MEMORY: Duration = Duration::from_secs(10);
+
+#[derive(Default)]
+pub struct Signals {
+    pub count: Notify,
+    pub deal: Notify,
+    pub upkeep: Notify,
+    /// Ticks when an experiment's state has changed.
+    pub changed: watch::Sender<()>,
+    /// Workers wait for tickets that only counting can open.
+    hungry: AtomicBool,
+    /// Leases were handed back.
+    released: AtomicBool,
+    fault: Mutex<Option<(Instant, Error)>>,
+}
+
+impl Signals {
+    pub fn set_hungry(&self, hungry: bool) {
+        if !self.hungry.swap(hungry, Ordering::Relaxed) && hungry {
+            self.count.notify_one();
+        }
+    }
+
+    pub fn results_came(&self) {
+        if self.hungry.load(Ordering::Relaxed) {
+            self.count.notify_one();
+        }
+    }
+
+    pub fn leases_released(&self) {
+        self.released.store(true, Ordering::Relaxed);
+        self.deal.notify_one();
+    }
+
+    pub fn take_released(&self) -> bool {
+        self.released.swap(false, Ordering::Relaxed)
+    }
+
+    pub fn experiment_changed(&self) {
+        self.count.notify_one();
+        self.changed.send_replace(());
+    }
+
+    /// Notes the failure of work that will be tried again, without flooding the log.
+    pub fn survive<T>(&self, doing: &str, outcome: Result<T>) -> Option<T> {
+        let error = match outcome {
+            Ok(value) => return Some(value),
+            Err(error) => error,
+        };
+        if self.recent_fault().as_ref() != Some(&error) {
+            tracing::warn!(%error, "cannot {doing}; trying again");
+            *lock(&self.fault) = Some((Instant::now(), error));
+        }
+        None
+    }
+
+    pub fn recent_fault(&self) -> Option<Error> {
+        lock(&self.fault).clone().filter(|(at, _)| at.elapsed() < FAULT_MEMORY).map(|(_, error)| error)
+    }
+}

@@ -1,0 +1,160 @@
+//! Decoded plans and snapshots, cached by stamp.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use bismar_experiment::{Plan, State};
+use bismar_store::{Experiment, ExperimentKey, Place, Stamp, Store};
+use bismar_ticket::{DecodeError, Hash, StreamId, Ticket};
+use bismar_variants::Variant;
+use serde::{Deserialize, Serialize};
+
+use crate::count::Outcomes;
+use crate::{Error, Result, blocking, lock};
+
+const SNAPSHOT_FORMAT: u8 = 1;
+const MOST_CACHED_VARIANTS: usize = 4096;
+const UNUSED_VIEWS_LAST: Duration = Duration::from_secs(60);
+
+/// What never changes about an experiment.
+pub struct Fixed {
+    pub key: ExperimentKey,
+    pub id: String,
+    pub plan: Plan,
+    variants: Mutex<HashMap<StreamId, Variant>>,
+}
+
+/// An experiment at one point of its count.
+pub struct View {
+    pub fixed: Arc<Fixed>,
+    pub stamp: Stamp,
+    pub revision: u32,
+    pub state: State,
+    pub notes: Notes,
+}
+
+/// The part of a snapshot that concerns the fleet.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Notes {
+    /// The experiment has paused itself once, and will not again.
+    pub alarmed: bool,
+    pub outcomes: Outcomes,
+}
+
+pub struct Encoded {
+    pub ticket: Ticket,
+    pub bytes: Vec<u8>,
+    /// What its result is stored under.
+    pub hash: Hash,
+}
+
+impl Fixed {
+    pub fn ticket(&self, state: &State, place: Place) -> Option<Encoded> {
+        let ticket = state.ticket(&self.plan, place.stream, place.number)?;
+        let bytes = ticket.encode();
+        // With a clock or an outside engine, the ticket alone does not decide the result: another
+        // experiment may mean another build by the same name. So it gets games of its own.
+        let hash = Hash::of(&bytes);
+        let hash = if ticket.is_reproducible() { hash } else { hash.chain(self.id.as_bytes()) };
+        Some(Encoded { ticket, bytes, hash })
+    }
+
+    pub fn variant(&self, stream: StreamId, ticket: &Ticket) -> Result<Variant> {
+        if let Some(variant) = lock(&self.variants).get(&stream) {
+            return Ok(variant.clone());
+        }
+        let variant = variant_of(ticket)?;
+        let mut variants = lock(&self.variants);
+        if variants.len() >= MOST_CACHED_VARIANTS {
+            variants.clear();
+        }
+        variants.insert(stream, variant.clone());
+        Ok(variant)
+    }
+}
+
+pub fn variant_of(ticket: &Ticket) -> Result<Variant> {
+    Variant::from_definition(&ticket.variant).map_err(|error| Error::Internal(error.to_string()))
+}
+
+pub fn encode_snapshot(state: &State, notes: &Notes) -> Vec<u8> {
+    let mut bytes = postcard::to_extend(notes, vec![SNAPSHOT_FORMAT]).expect("a vector has room");
+    bytes.extend(state.encode());
+    bytes
+}
+
+fn decode_snapshot(plan: &Plan, bytes: &[u8]) -> Result<(State, Notes), DecodeError> {
+    let what = "snapshot";
+    match bytes {
+        [] => Ok((State::new(plan), Notes::default())),
+        &[found, ..] if found > SNAPSHOT_FORMAT => {
+            Err(DecodeError::Newer { what, found: found.into(), newest: SNAPSHOT_FORMAT.into() })
+        }
+        [_, body @ ..] => {
+            let damaged = |error: postcard::Error| DecodeError::Damaged { what, cause: error.to_string() };
+            let (notes, state) = postcard::take_from_bytes(body).map_err(damaged)?;
+            Ok((State::decode(state)?, notes))
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Views {
+    cached: Mutex<HashMap<ExperimentKey, (Arc<View>, Instant)>>,
+    /// A crowd that finds one view stale loads it once.
+    loading: tokio::sync::Mutex<()>,
+}
+
+impl Views {
+    /// Perhaps stale, which is harmless to whoever finds its ticket there.
+    pub fn cached(&self, key: ExperimentKey) -> Option<Arc<View>> {
+        let mut cached = lock(&self.cached);
+        let (view, used) = cached.get_mut(&key)?;
+        *used = Instant::now();
+        Some(view.clone())
+    }
+
+    /// The view of that row, or a later one.
+    pub async fn at(&self, store: &Store, row: &Experiment) -> Result<Arc<View>> {
+        Ok(self.try_at(store, row).await??)
+    }
+
+    /// The inner error is the snapshot's, which folding again may mend.
+    pub async fn try_at(&self, store: &Store, row: &Experiment) -> Result<Result<Arc<View>, DecodeError>> {
+        let current = || self.cached(row.key).filter(|view| view.stamp == row.stamp);
+        if let Some(view) = current() {
+            return Ok(Ok(view));
+        }
+        let _loading = self.loading.lock().await;
+        let gone = || Error::NotFound(format!("experiment {} has been deleted", row.id));
+        let fixed = match self.cached(row.key) {
+            Some(view) if view.stamp == row.stamp => return Ok(Ok(view)),
+            Some(view) => view.fixed.clone(),
+            None => {
+                let bytes = store.plan(row.key).await?.ok_or_else(gone)?;
+                let plan = blocking(move || Ok(Plan::decode(&bytes)?)).await?;
+                Arc::new(Fixed { key: row.key, id: row.id.clone(), plan, variants: Mutex::default() })
+            }
+        };
+        let snapshot = store.snapshot(row.key).await?.ok_or_else(gone)?;
+        if let Some(view) = self.cached(row.key).filter(|view| view.stamp == snapshot.stamp) {
+            return Ok(Ok(view));
+        }
+        let decode = move || {
+            let (state, notes) = decode_snapshot(&fixed.plan, &snapshot.bytes)?;
+            Ok(View { fixed, stamp: snapshot.stamp, revision: snapshot.revision, state, notes })
+        };
+        Ok(blocking(move || Ok(decode())).await?.map(|view| self.put(view)))
+    }
+
+    pub fn put(&self, view: View) -> Arc<View> {
+        let view = Arc::new(view);
+        lock(&self.cached).insert(view.fixed.key, (view.clone(), Instant::now()));
+        view
+    }
+
+    pub fn drop_unused(&self) {
+        lock(&self.cached).retain(|_, (_, used)| used.elapsed() < UNUSED_VIEWS_LAST);
+    }
+}
