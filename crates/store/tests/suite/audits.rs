@@ -20,7 +20,11 @@ async fn standing(store: &Store, name: &str) -> (Standing, u64, u64) {
 }
 
 fn untrusted(key: ExperimentKey, number: u64, token: TokenId, chosen: bool) -> NewResult {
-    NewResult { token, sample: Some(Sample { ticket: vec![number as u8], chosen }), ..result(key, number, "claimed") }
+    NewResult {
+        token,
+        sample: Some(Sample { ticket: vec![number as u8], chosen }),
+        ..result(key, number, "claimed")
+    }
 }
 
 async fn opine(store: &Store, audit: AuditId, token: TokenId, found: Option<&str>) -> Settlement {
@@ -42,25 +46,42 @@ async fn a_new_tokens_first_results_and_chosen_ones_are_audited(location: &str) 
     let (store, key) = with_experiment(location).await;
     let guest = token(&store, "guest").await;
     for numbers in [0..15, 10..50] {
-        store.add_results(&Vec::from_iter(numbers.map(|number| untrusted(key, number, guest, number == 40)))).await.unwrap();
+        store
+            .add_results(&Vec::from_iter(numbers.map(|number| untrusted(key, number, guest, number == 40))))
+            .await
+            .unwrap();
     }
     let audits = store.open_audits(None).await.unwrap();
     assert_eq!(audits.len() as u64, FIRST_AUDITS + 1);
     let last = audits.last().unwrap();
-    assert_eq!((last.experiment.as_str(), &last.heard, last.leased), ("abc", &BTreeSet::from([guest]), false));
+    assert_eq!(
+        (last.experiment.as_str(), &last.heard, last.leased),
+        ("abc", &BTreeSet::from([guest]), false)
+    );
 
-    let claim = async |token| store.lease_audits(&[(last.id, token, WorkerId(5))]).await.unwrap().remove(&last.id);
-    assert_eq!([claim(guest).await, claim(TokenId::NONE).await, claim(TokenId::NONE).await], [None, Some(vec![40]), None]);
-    assert_eq!(store.hold_audits(&[(last.id, WorkerId(5)), (last.id, WorkerId(6))], true).await.unwrap().len(), 1);
+    let claim =
+        async |token| store.lease_audits(&[(last.id, token, WorkerId(5))]).await.unwrap().remove(&last.id);
+    assert_eq!(
+        [claim(guest).await, claim(TokenId::NONE).await, claim(TokenId::NONE).await],
+        [None, Some(vec![40]), None]
+    );
+    assert_eq!(
+        store.hold_audits(&[(last.id, WorkerId(5)), (last.id, WorkerId(6))], true).await.unwrap().len(),
+        1
+    );
     assert!(store.open_audits(None).await.unwrap().last().unwrap().leased);
     store.hold_audits(&[(last.id, WorkerId(5))], false).await.unwrap();
-    assert_eq!(opine(&store, last.id, TokenId::NONE, Some("claimed")).await, Settlement::Settled { wrong: vec![] });
+    assert_eq!(
+        opine(&store, last.id, TokenId::NONE, Some("claimed")).await,
+        Settlement::Settled { wrong: vec![] }
+    );
     assert_eq!(standing(&store, "guest").await, (Standing::Active, 1, 0));
 }
 
 async fn a_third_token_settles_a_disagreement(location: &str) {
     let (store, suspect, audit) = with_audit(location).await;
-    let [failing, second, third] = [token(&store, "failing").await, token(&store, "second").await, token(&store, "third").await];
+    let [failing, second, third] =
+        [token(&store, "failing").await, token(&store, "second").await, token(&store, "third").await];
     assert_eq!(opine(&store, audit, suspect, Some("claimed")).await, Settlement::NotAsked);
     assert_eq!(opine(&store, audit, failing, None).await, Settlement::Open);
     assert_eq!(opine(&store, audit, second, Some("true")).await, Settlement::Open);
@@ -75,16 +96,25 @@ async fn a_wrong_auditor_is_the_one_in_quarantine(location: &str) {
     let (store, _, audit) = with_audit(location).await;
     let liar = token(&store, "liar").await;
     assert_eq!(opine(&store, audit, liar, Some("slander")).await, Settlement::Open);
-    assert_eq!(opine(&store, audit, TokenId::NONE, Some("claimed")).await, Settlement::Settled { wrong: vec![liar] });
+    assert_eq!(
+        opine(&store, audit, TokenId::NONE, Some("claimed")).await,
+        Settlement::Settled { wrong: vec![liar] }
+    );
     assert_eq!(standing(&store, "suspect").await, (Standing::Active, 1, 0));
     assert_eq!(store.running().await.unwrap()[0].revision, 0);
 }
 
 async fn voiding_reopens_every_experiment_that_used_the_token(location: &str) {
     let (store, key) = with_experiment(location).await;
-    let (borrower, bystander) = (add_experiment(&store, "borrower").await, add_experiment(&store, "bystander").await);
+    let (borrower, bystander) =
+        (add_experiment(&store, "borrower").await, add_experiment(&store, "bystander").await);
     let forger = token(&store, "forger").await;
-    let results = [untrusted(key, 0, forger, true), result(borrower, 0, "x"), result(key, 1, "honest"), result(bystander, 1, "x")];
+    let results = [
+        untrusted(key, 0, forger, true),
+        result(borrower, 0, "x"),
+        result(key, 1, "honest"),
+        result(bystander, 1, "x"),
+    ];
     store.add_results(&results).await.unwrap();
     assert_eq!(store.open_audits(Some(borrower)).await.unwrap().len(), 1);
     let row = async |key| store.experiment(key).await.unwrap().unwrap();
@@ -96,13 +126,19 @@ async fn voiding_reopens_every_experiment_that_used_the_token(location: &str) {
         assert_eq!((row(key).await.status, row(key).await.revision), (Status::Running, revision));
     }
     assert_ne!(row(bystander).await.stamp, stamp, "a count that had read a voided result must fail");
-    assert_eq!(Vec::from_iter(store.answers_to(vec![ticket(0), ticket(1)]).await.unwrap().into_keys()), [ticket(1)]);
+    assert_eq!(
+        Vec::from_iter(store.answers_to(vec![ticket(0), ticket(1)]).await.unwrap().into_keys()),
+        [ticket(1)]
+    );
     assert_eq!(store.report(key, 0).await.unwrap().unwrap(), b"forged");
     assert_eq!(store.open_audits(None).await.unwrap(), []);
 
     let again = [untrusted(key, 0, forger, true), result(key, 0, "true")];
     assert_eq!(store.add_results(&again).await.unwrap(), [Stored::Refused, Stored::New]);
-    assert!(store.outputs(key, 7, 0..1).await.unwrap().is_empty(), "the old revision's place may be another ticket's now");
+    assert!(
+        store.outputs(key, 7, 0..1).await.unwrap().is_empty(),
+        "the old revision's place may be another ticket's now"
+    );
     store.release_token("forger").await.unwrap().unwrap();
     assert_eq!(store.answers_to(vec![ticket(0)]).await.unwrap()[&ticket(0)].output, b"true");
 }

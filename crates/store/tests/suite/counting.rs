@@ -36,14 +36,23 @@ async fn the_first_result_of_a_ticket_stays(location: &str) {
     for key in [key, other] {
         assert_eq!(store.outputs(key, 7, 0..5).await.unwrap(), [b"first"]);
     }
-    assert_eq!(Vec::from_iter(store.answers_to(vec![ticket(0), ticket(1)]).await.unwrap().into_keys()), [ticket(0)]);
+    assert_eq!(
+        Vec::from_iter(store.answers_to(vec![ticket(0), ticket(1)]).await.unwrap().into_keys()),
+        [ticket(0)]
+    );
 }
 
 async fn only_results_without_a_gap_are_ready(location: &str) {
     let (store, key) = with_experiment(location).await;
-    let results: Vec<_> = (0..300).rev().filter(|&number| number != 203).map(|number| result(key, number, &number.to_string())).collect();
+    let results: Vec<_> = (0..300)
+        .rev()
+        .filter(|&number| number != 203)
+        .map(|number| result(key, number, &number.to_string()))
+        .collect();
     store.add_results(&results).await.unwrap();
-    for (head, limit, expected) in [(0, 1000, 0..203), (200, 1000, 200..203), (203, 1000, 0..0), (204, 50, 204..254)] {
+    for (head, limit, expected) in
+        [(0, 1000, 0..203), (200, 1000, 200..203), (203, 1000, 0..0), (204, 50, 204..254)]
+    {
         let ready = store.ready(key, &[place(head), Place { stream: 8, number: 0 }], limit).await.unwrap();
         let found = ready.into_iter().map(|(place, answer)| (place.number, answer.output));
         assert!(found.eq(expected.map(|number| (number, number.to_string().into_bytes()))), "from {head}");
@@ -67,9 +76,15 @@ async fn a_snapshot_advances_by_compare_and_swap(location: &str) {
     let stamp = store.advance(key, start.stamp, step("winner")).await.unwrap().unwrap();
     assert_eq!(store.advance(key, start.stamp, step("loser")).await.unwrap(), None);
     assert_eq!(store.snapshot(key).await.unwrap().unwrap().bytes, b"winner");
-    assert!(store.blob(blob("winner").0).await.unwrap().is_some() && store.blob(blob("loser").0).await.unwrap().is_none());
+    assert!(
+        store.blob(blob("winner").0).await.unwrap().is_some()
+            && store.blob(blob("loser").0).await.unwrap().is_none()
+    );
     assert_eq!(store.contributors(key).await.unwrap(), 2);
-    assert_eq!(Vec::from_iter(store.renew(vec![held(key, 3, 1), held(key, 4, 1)]).await.unwrap()), [held(key, 3, 1)]);
+    assert_eq!(
+        Vec::from_iter(store.renew(vec![held(key, 3, 1), held(key, 4, 1)]).await.unwrap()),
+        [held(key, 3, 1)]
+    );
     assert_eq!(store.begin_leasing(key, 0).await.unwrap().unwrap().cursors[&7], 4);
 
     assert!(!store.finish(key, start.stamp, b"stale".into(), "1").await.unwrap());
@@ -82,12 +97,21 @@ async fn a_snapshot_advances_by_compare_and_swap(location: &str) {
 async fn deleting_keeps_what_another_experiment_uses(location: &str) {
     let (store, key) = with_experiment(location).await;
     let other = add_experiment(&store, "other").await;
-    store.add_results(&[result(key, 0, "shared"), result(other, 0, "shared"), result(key, 1, "own")]).await.unwrap();
+    store
+        .add_results(&[result(key, 0, "shared"), result(other, 0, "shared"), result(key, 1, "own")])
+        .await
+        .unwrap();
     let left = async || store.answers_to(vec![ticket(0), ticket(1)]).await.unwrap().len();
     store.delete(key).await.unwrap();
-    assert_eq!((store.experiment(key).await.unwrap(), store.plan(key).await.unwrap(), left().await), (None, None, 1));
+    assert_eq!(
+        (store.experiment(key).await.unwrap(), store.plan(key).await.unwrap(), left().await),
+        (None, None, 1)
+    );
     assert_eq!(store.outputs(other, 7, 0..1).await.unwrap(), [b"shared"]);
-    assert!(store.blob(blob("shared").0).await.unwrap().is_some() && store.blob(blob("abc").0).await.unwrap().is_none());
+    assert!(
+        store.blob(blob("shared").0).await.unwrap().is_some()
+            && store.blob(blob("abc").0).await.unwrap().is_none()
+    );
     store.delete(other).await.unwrap();
     assert_eq!(left().await, 0);
     assert!(add_experiment(&store, "abc").await > other, "a key is never used again");

@@ -10,7 +10,8 @@ on_both_databases!(a_newer_database_is_refused_untouched, a_reader_creates_and_c
 
 /// The name and the bytes of each file beside a SQLite database.
 fn files(location: &str) -> BTreeMap<String, Vec<u8>> {
-    let entries = fs::read_dir(Path::new(location).parent().unwrap()).into_iter().flatten().map(Result::unwrap);
+    let entries =
+        fs::read_dir(Path::new(location).parent().unwrap()).into_iter().flatten().map(Result::unwrap);
     entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
 }
 
@@ -66,14 +67,18 @@ async fn coordinators_may_start_together_on_an_empty_server() {
     let open = || Store::open(&database.location);
     let (first, second, third) = tokio::join!(open(), open(), open());
     let key = add_experiment(&first.unwrap(), "abc").await;
-    assert_eq!([add_experiment(&second.unwrap(), "abc").await, add_experiment(&third.unwrap(), "abc").await], [key; 2]);
+    assert_eq!(
+        [add_experiment(&second.unwrap(), "abc").await, add_experiment(&third.unwrap(), "abc").await],
+        [key; 2]
+    );
     database.remove().await;
 }
 
 #[tokio::test]
 async fn the_bundled_sqlite_is_past_the_bug_that_corrupted_its_log() {
     let mut connection = sqlx::SqliteConnection::connect("sqlite::memory:").await.unwrap();
-    let version: String = sqlx::query_scalar("SELECT sqlite_version()").fetch_one(&mut connection).await.unwrap();
+    let version: String =
+        sqlx::query_scalar("SELECT sqlite_version()").fetch_one(&mut connection).await.unwrap();
     let numbers: Vec<u32> = version.split('.').map(|number| number.parse().unwrap()).collect();
     assert!(numbers >= vec![3, 51, 3], "{version}");
 }

@@ -32,9 +32,13 @@ async fn a_lease_lapses_unless_its_own_worker_renews_it(location: &str) {
     store.release(vec![held(key, 0, 1)]).await.unwrap();
     assert_eq!(lapsed(&store, key).await, [0, 1]);
 
-    let passed_on = Issue { ended: vec![held(key, 1, 1).grant], granted: vec![held(key, 1, 2).grant], reused: vec![] };
+    let passed_on =
+        Issue { ended: vec![held(key, 1, 1).grant], granted: vec![held(key, 1, 2).grant], reused: vec![] };
     store.begin_leasing(key, 0).await.unwrap().unwrap().commit(passed_on).await.unwrap();
-    assert_eq!(store.renew(vec![held(key, 1, 1), held(key, 1, 2)]).await.unwrap(), HashSet::from([held(key, 1, 2)]));
+    assert_eq!(
+        store.renew(vec![held(key, 1, 1), held(key, 1, 2)]).await.unwrap(),
+        HashSet::from([held(key, 1, 2)])
+    );
 }
 
 async fn coordinators_never_lease_a_ticket_twice(location: &str) {
@@ -48,7 +52,10 @@ async fn coordinators_never_lease_a_ticket_twice(location: &str) {
                 let mut leasing = store.begin_leasing(key, 0).await.unwrap().unwrap();
                 let number = leasing.cursors.get(&7).copied().unwrap_or(0);
                 leasing.cursors.insert(7, number + 1);
-                leasing.commit(Issue { granted: vec![held(key, number, worker).grant], ..Issue::default() }).await.unwrap();
+                leasing
+                    .commit(Issue { granted: vec![held(key, number, worker).grant], ..Issue::default() })
+                    .await
+                    .unwrap();
                 taken.push(number);
             }
             taken
@@ -93,7 +100,9 @@ async fn a_pause_keeps_leases_and_a_cancellation_ends_them(location: &str) {
     assert!(!store.set_status(key, &[Status::Failed], Status::Paused, "").await.unwrap());
     assert!(store.set_status(key, &[Status::Running], Status::Paused, "why").await.unwrap());
     assert_eq!(store.experiment(key).await.unwrap().unwrap().reason, "why");
-    assert!(store.begin_leasing(key, 0).await.unwrap().is_none() && store.running().await.unwrap().is_empty());
+    assert!(
+        store.begin_leasing(key, 0).await.unwrap().is_none() && store.running().await.unwrap().is_empty()
+    );
     assert_eq!(store.renew(vec![held(key, 0, 1)]).await.unwrap().len(), 1);
 
     store.set_status(key, &[Status::Paused], Status::Cancelled, "").await.unwrap();
@@ -121,7 +130,8 @@ async fn the_fleet_is_the_workers_that_are_there_and_may_work(location: &str) {
     };
     let none = TokenId::NONE;
     let present = [sighting(1, none, 0, false), sighting(2, none, 0, false), sighting(3, token, 0, false)];
-    let absent = [sighting(4, none, 0, true), sighting(5, none, 3600, false), sighting(6, none, 90_000, false)];
+    let absent =
+        [sighting(4, none, 0, true), sighting(5, none, 3600, false), sighting(6, none, 90_000, false)];
     store.note_workers([present, absent].concat()).await.unwrap();
     store.note_workers(vec![sighting(1, none, 3600, true)]).await.unwrap();
     store.forget_old_workers().await.unwrap();
@@ -129,7 +139,11 @@ async fn the_fleet_is_the_workers_that_are_there_and_may_work(location: &str) {
     let workers = store.workers().await.unwrap();
     let seen: Vec<_> = workers.iter().map(|worker| (worker.connected, worker.work.games)).collect();
     assert_eq!(seen, [(true, 4), (true, 2), (true, 2), (false, 2), (false, 2)]);
-    let fleet = async || BTreeSet::from_iter(store.fleet().await.unwrap().iter().map(|cohort| (cohort.trusted, cohort.threads)));
+    let fleet = async || {
+        BTreeSet::from_iter(
+            store.fleet().await.unwrap().iter().map(|cohort| (cohort.trusted, cohort.threads)),
+        )
+    };
     assert_eq!(fleet().await, BTreeSet::from([(true, 6), (false, 3)]));
     store.revoke_token("guest").await.unwrap();
     assert_eq!(fleet().await, BTreeSet::from([(true, 6)]));

@@ -9,7 +9,9 @@ mod leases;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bismar_store::{ExperimentKey, Grant, Held, Issue, NewExperiment, NewResult, Place, Store, TokenId, WorkerId};
+use bismar_store::{
+    ExperimentKey, Grant, Held, Issue, NewExperiment, NewResult, Place, Store, TokenId, WorkerId,
+};
 use bismar_ticket::Hash;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 
@@ -66,13 +68,20 @@ fn held(experiment: ExperimentKey, number: u64, worker: i64) -> Held {
 async fn grant(store: &Store, leases: &[Held]) {
     let mut leasing = store.begin_leasing(leases[0].experiment, 0).await.unwrap().unwrap();
     leasing.cursors.insert(7, leases.last().unwrap().grant.place.number + 1);
-    leasing.commit(Issue { granted: leases.iter().map(|held| held.grant).collect(), ..Issue::default() }).await.unwrap();
+    leasing
+        .commit(Issue { granted: leases.iter().map(|held| held.grant).collect(), ..Issue::default() })
+        .await
+        .unwrap();
 }
 
 /// Does to the database what time, or another release, would.
 async fn meddle(location: &str, sql: &str) {
     let escaped = location.replace('%', "%25").replace('?', "%3F").replace('#', "%23").replace(' ', "%20");
-    let url = if location.starts_with("postgres") { location.to_owned() } else { format!("sqlite:{escaped}?mode=rwc") };
+    let url = if location.starts_with("postgres") {
+        location.to_owned()
+    } else {
+        format!("sqlite:{escaped}?mode=rwc")
+    };
     sqlx::any::install_default_drivers();
     let mut connection = AnyConnection::connect(&url).await.unwrap();
     sqlx::raw_sql(AssertSqlSafe(sql.to_owned())).execute(&mut connection).await.unwrap();
