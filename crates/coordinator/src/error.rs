@@ -77,7 +77,9 @@ impl From<Status> for Error {
             Code::Unauthenticated => Error::Unauthenticated(text),
             Code::PermissionDenied => Error::Forbidden(text),
             Code::ResourceExhausted if text == Error::Full.to_string() => Error::Full,
-            Code::ResourceExhausted => Error::RateLimited,
+            Code::ResourceExhausted if text == Error::RateLimited.to_string() => Error::RateLimited,
+            // A message that is too large once it is decompressed.
+            Code::ResourceExhausted => Error::Invalid(text),
             Code::Internal => Error::Internal(text),
             _ if bismar_proto::is_transient(&status) => Error::Unavailable(text),
             _ => Error::Internal(text),

@@ -56,7 +56,7 @@ fn describe_run(report: &mut Report, row: Experiment, audits: &[OpenAudit]) {
     run.cpu_seconds = row.totals.cpu_micros as f64 / 1e6;
     run.nodes = row.totals.nodes;
     run.audited = audits.is_empty();
-    run.more.insert("revision".to_owned(), row.revision.into());
+    run.revision = row.revision;
 
     let mut warn =
         |holds: bool, code, text: &str| run.warnings.extend(holds.then(|| Warning::new(code, text)));

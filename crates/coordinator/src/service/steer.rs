@@ -1,7 +1,7 @@
 //! Submitting experiments, and changing their course.
 
 use bismar_engine::SIGNATURE;
-use bismar_experiment::{State, Submission};
+use bismar_experiment::Submission;
 use bismar_proto::v1;
 use bismar_store::NewExperiment;
 use bismar_store::Status::{self, Cancelled, Failed, Paused, Running};
@@ -96,7 +96,7 @@ fn checked(Submission { plan, mut blobs }: Submission) -> Result<NewExperiment> 
         kind: plan.kind().to_owned(),
         signature: plan.signature.clone(),
         engines: plan.outside_engines(),
-        max_games: State::new(&plan).progress(&plan).max_games,
+        max_games: plan.max_games(),
         plan: plan.encode(),
         blobs,
     })
