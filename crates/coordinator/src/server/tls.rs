@@ -23,7 +23,9 @@ impl Tls {
             .ok_or_else(|| unusable(certificate, "it holds no PEM certificate"))?;
         let private = PrivateKeyDer::from_pem_slice(&read(key)?)
             .map_err(|_| unusable(key, "it holds no unencrypted PEM private key"))?;
-        let mut config = ServerConfig::builder_with_provider(Arc::new(crypto::ring::default_provider()))
+        #[allow(deprecated, reason = "the provider with post-quantum algorithms needs cmake to build")]
+        let provider = Arc::new(crypto::ring::default_provider());
+        let mut config = ServerConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()
             .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, private))
             .map_err(|error| {

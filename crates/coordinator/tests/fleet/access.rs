@@ -20,7 +20,11 @@ const ROLES: [&str; 4] = ["worker", "viewer", "submitter", "admin"];
 fn methods() -> Vec<String> {
     let files = prost_types::FileDescriptorSet::decode(bismar_proto::DESCRIPTORS).unwrap().file;
     let services = files.iter().flat_map(|file| &file.service);
-    services.flat_map(|service| service.method.iter().map(|method| format!("/bismar.v1.{}/{}", service.name(), method.name()))).collect()
+    services
+        .flat_map(|service| {
+            service.method.iter().map(|method| format!("/bismar.v1.{}/{}", service.name(), method.name()))
+        })
+        .collect()
 }
 
 fn roles_for(path: &str) -> &'static [&'static str] {
@@ -73,7 +77,10 @@ async fn every_call_needs_a_live_token_with_the_right_role() {
             assert_eq!(call(rig.address, token, path).await, Code::Unauthenticated, "{path}");
         }
         let header = token.map(|token| format!("Authorization: Bearer {token}")).unwrap_or_default();
-        assert_eq!((http(&rig, "GET /metrics", &header).await, http(&rig, "GET /healthz", &header).await), (401, 200));
+        assert_eq!(
+            (http(&rig, "GET /metrics", &header).await, http(&rig, "GET /healthz", &header).await),
+            (401, 200)
+        );
         assert_eq!(call(rig.address, token, "/grpc.health.v1.Health/Check").await, Code::Ok);
     }
     for role in ROLES {
@@ -81,7 +88,10 @@ async fn every_call_needs_a_live_token_with_the_right_role() {
         for path in methods() {
             let code = call(rig.address, Some(&token), &path).await;
             let let_in = matches!(code, Code::Ok | Code::InvalidArgument | Code::NotFound);
-            assert!(if roles_for(&path).contains(&role) { let_in } else { code == Code::PermissionDenied }, "{role} {path}: {code}");
+            assert!(
+                if roles_for(&path).contains(&role) { let_in } else { code == Code::PermissionDenied },
+                "{role} {path}: {code}"
+            );
         }
         let status = http(&rig, "GET /metrics", &format!("Authorization: Bearer {token}")).await;
         assert_eq!(status, if role == "worker" { 403 } else { 200 });
@@ -92,17 +102,26 @@ async fn every_call_needs_a_live_token_with_the_right_role() {
 #[tokio::test]
 async fn secrets_are_not_stored_and_a_revocation_reaches_every_coordinator() {
     let database = Database::sqlite();
-    let (here, there) = (Rig::with_tokens(&database.location).await, Rig::with_tokens(&database.location).await);
-    let (secret, list) = (here.token("guest", "viewer", false).await, "/bismar.v1.ExperimentService/ListExperiments");
+    let (here, there) =
+        (Rig::with_tokens(&database.location).await, Rig::with_tokens(&database.location).await);
+    let (secret, list) =
+        (here.token("guest", "viewer", false).await, "/bismar.v1.ExperimentService/ListExperiments");
     assert_eq!(call(there.address, Some(&secret), list).await, Code::Ok);
     revoke(&here, "guest").await;
-    eventually("it is refused", async || call(there.address, Some(&secret), list).await == Code::Unauthenticated).await;
+    eventually("it is refused", async || {
+        call(there.address, Some(&secret), list).await == Code::Unauthenticated
+    })
+    .await;
     here.stop().await;
     there.stop().await;
     let stored = String::from_utf8_lossy(&std::fs::read(&database.location).unwrap()).into_owned();
     assert!(stored.contains("guest") && !stored.contains(&secret) && !stored.contains(ADMIN));
 
-    let changed = Coordinator::open(&database.location, Access::Tokens { admin: "a new secret for the admin".to_owned() }).await;
+    let changed = Coordinator::open(
+        &database.location,
+        Access::Tokens { admin: "a new secret for the admin".to_owned() },
+    )
+    .await;
     let rig = Rig::serve(changed.unwrap(), None).await;
     assert_eq!(call(rig.address, Some(ADMIN), list).await, Code::Unauthenticated);
     assert_eq!(call(rig.address, Some("a new secret for the admin"), list).await, Code::Ok);
@@ -128,16 +147,24 @@ async fn another_sites_page_cannot_drive_an_open_coordinator() {
     }
     let stream = TcpStream::connect(rig.address).await.unwrap();
     let headers = "Origin: http://other.example\r\nContent-Type: application/grpc";
-    assert!(exchange(stream, "POST /bismar.v1.TokenService/ListTokens", headers).await.contains("grpc-status: 7"));
+    assert!(
+        exchange(stream, "POST /bismar.v1.TokenService/ListTokens", headers).await.contains("grpc-status: 7")
+    );
 }
 
 #[test]
 fn off_loopback_a_token_is_required() {
-    let access = |address: &str, token: Option<&str>| Access::for_address(address.parse().unwrap(), token.map(str::to_owned));
+    let access = |address: &str, token: Option<&str>| {
+        Access::for_address(address.parse().unwrap(), token.map(str::to_owned))
+    };
     assert!(matches!(access("[::1]:1", None), Ok(Access::Open)));
-    assert!(matches!(access("127.0.0.1:1", Some("secret\n")), Ok(Access::Tokens { admin }) if admin == "secret"));
+    assert!(
+        matches!(access("127.0.0.1:1", Some("secret\n")), Ok(Access::Tokens { admin }) if admin == "secret")
+    );
     for token in [None, Some(" ")] {
-        assert!(matches!(access("0.0.0.0:1", token), Err(Error::Invalid(why)) if why.contains("BISMAR_TOKEN")));
+        assert!(
+            matches!(access("0.0.0.0:1", token), Err(Error::Invalid(why)) if why.contains("BISMAR_TOKEN"))
+        );
     }
 }
 
@@ -148,7 +175,9 @@ async fn one_tls_port_serves_grpc_and_http_one() {
     let (certificate, key) = (folder.path().join("cert.pem"), folder.path().join("key.pem"));
     std::fs::write(&certificate, format!("\u{feff}{}", issued.cert.pem().replace('\n', "\r\n"))).unwrap();
     std::fs::write(&key, issued.signing_key.serialize_pem()).unwrap();
-    assert!(matches!(Tls::from_files(&key, &certificate), Err(Error::Invalid(why)) if why.contains("key.pem")));
+    assert!(
+        matches!(Tls::from_files(&key, &certificate), Err(Error::Invalid(why)) if why.contains("key.pem"))
+    );
     let coordinator = Coordinator::open(&database.location, Access::Open).await.unwrap();
     let rig = Rig::serve(coordinator, Some(Tls::from_files(&certificate, &key).unwrap())).await;
 
@@ -162,17 +191,30 @@ async fn one_tls_port_serves_grpc_and_http_one() {
     config.alpn_protocols = vec![b"http/1.1".to_vec()];
     let stream = TcpStream::connect(rig.address).await.unwrap();
     let stream = TlsConnector::from(Arc::new(config)).connect(rig.address.ip().into(), stream).await.unwrap();
-    assert!(exchange(stream, "GET /metrics", "").await.contains("bismar_calls_total{method=\"ExperimentService/ListExperiments\"} 1"));
+    assert!(
+        exchange(stream, "GET /metrics", "")
+            .await
+            .contains("bismar_calls_total{method=\"ExperimentService/ListExperiments\"} 1")
+    );
 }
 
 #[tokio::test]
 async fn input_past_a_limit_is_refused() {
     let database = Database::sqlite();
     let rig = Rig::open(&database.location).await;
-    let large = || stream::iter([v1::SubmitRequest { pieces: vec![v1::Piece { data: vec![0; MAX_MESSAGE_BYTES], more: false }] }]);
-    for mut service in [rig.admin.experiments(), rig.admin.experiments().send_compressed(CompressionEncoding::Zstd)] {
+    let large = || {
+        stream::iter([v1::SubmitRequest {
+            pieces: vec![v1::Piece { data: vec![0; MAX_MESSAGE_BYTES], more: false }],
+        }])
+    };
+    for mut service in
+        [rig.admin.experiments(), rig.admin.experiments().send_compressed(CompressionEncoding::Zstd)]
+    {
         let refusal = Error::from(service.submit(large()).await.unwrap_err());
-        assert!(refusal.is_bad_input() && refusal.to_string().contains(&MAX_MESSAGE_BYTES.to_string()), "{refusal}");
+        assert!(
+            refusal.is_bad_input() && refusal.to_string().contains(&MAX_MESSAGE_BYTES.to_string()),
+            "{refusal}"
+        );
     }
     let mut worker = rig.worker("w");
     let request = v1::RenewRequest { worker: Some(worker.info.clone()), leases: vec![vec![]; MAX_BATCH + 1] };
@@ -190,9 +232,11 @@ async fn input_past_a_limit_is_refused() {
 #[tokio::test]
 async fn an_untrusted_token_is_held_to_its_rate() {
     let database = Database::sqlite();
-    let coordinator = Coordinator::open(&database.location, Access::Tokens { admin: ADMIN.to_owned() }).await.unwrap();
+    let coordinator =
+        Coordinator::open(&database.location, Access::Tokens { admin: ADMIN.to_owned() }).await.unwrap();
     let rig = Rig::serve(coordinator.clone(), None).await;
-    let (secret, peer) = (rig.token("eager", "viewer", false).await, Peer { address: rig.address, tls: false });
+    let (secret, peer) =
+        (rig.token("eager", "viewer", false).await, Peer { address: rig.address, tls: false });
     let mut passed = 0;
     while coordinator.authorize(Some(&secret), Action::View, peer).await.err() != Some(Error::RateLimited) {
         passed += 1;

@@ -40,7 +40,9 @@ fn altered(output: &Output, alter: fn(&mut GameRecord)) -> Output {
 async fn is_in_quarantine(worker: &Worker) -> bool {
     let request = v1::RenewRequest { worker: Some(worker.info.clone()), leases: Vec::new() };
     let refusal = worker.client.workers().renew(request).await.err();
-    refusal.is_some_and(|status| status.code() == Code::PermissionDenied && status.message().contains("quarantine"))
+    refusal.is_some_and(|status| {
+        status.code() == Code::PermissionDenied && status.message().contains("quarantine")
+    })
 }
 
 async fn an_illegal_move_voids_all_that_the_token_sent(location: &str) {
@@ -66,11 +68,15 @@ async fn an_illegal_move_voids_all_that_the_token_sent(location: &str) {
 
 async fn forged_legal_games_are_caught_before_the_verdict(location: &str) {
     let (rig, submission) = (Rig::with_tokens(location).await, games(30, ""));
-    let [forger, second, third] = [rig.volunteer("forger").await, rig.volunteer("second").await, rig.volunteer("third").await];
+    let [forger, second, third] =
+        [rig.volunteer("forger").await, rig.volunteer("second").await, rig.volunteer("third").await];
     tokio::join!(second.work(), third.work());
     let id = rig.submit(&submission).await;
     forge_all(&forger, &forger.lease(30).await).await;
-    eventually("it waits", async || rig.service.experiment(&id).await.unwrap().stalled.is_some_and(|why| why.contains("audits"))).await;
+    eventually("it waits", async || {
+        rig.service.experiment(&id).await.unwrap().stalled.is_some_and(|why| why.contains("audits"))
+    })
+    .await;
 
     eventually("a second opinion is given", async || second.work().await > 0).await;
     assert!(!is_in_quarantine(&forger).await && !is_in_quarantine(&second).await, "one word against another");
@@ -80,7 +86,8 @@ async fn forged_legal_games_are_caught_before_the_verdict(location: &str) {
     let run = rig.service.report(&id).await.unwrap().run;
     assert_eq!((run.audited, run.revision), (true, 1));
     let workers = rig.service.workers().await.unwrap();
-    let standings: Vec<_> = workers.iter().map(|worker| (worker.standing.as_str(), worker.audits_failed)).collect();
+    let standings: Vec<_> =
+        workers.iter().map(|worker| (worker.standing.as_str(), worker.audits_failed)).collect();
     assert_eq!(standings, [("quarantined", 1), ("audited", 0), ("audited", 0)]);
 }
 
@@ -132,11 +139,13 @@ async fn every_kind_of_impossible_record_is_rejected() {
         },
         |game| {
             cut(game);
-            (game.result, game.ending, game.draw_cause) = (GameResult::A, FaultKind::Crash.ending().to_owned(), None);
+            (game.result, game.ending, game.draw_cause) =
+                (GameResult::A, FaultKind::Crash.ending().to_owned(), None);
             game.fault = Some(Fault { side: Side::B, kind: FaultKind::Crash, detail: String::new() });
         },
     ];
-    let other_shapes = [Output::Games(Vec::new()), Output::Games([honest.games(); 2].concat()), Output::Proofs(Vec::new())];
+    let other_shapes =
+        [Output::Games(Vec::new()), Output::Games([honest.games(); 2].concat()), Output::Proofs(Vec::new())];
     let outputs = alterations.map(|alter| altered(&honest, alter)).into_iter().chain(other_shapes);
     let results: Vec<_> = outputs.map(|output| worker.claim(ticket, &output)).collect();
     assert_eq!(worker.upload(&results).await, [Disposition::Rejected; 13]);

@@ -14,11 +14,14 @@ on_both_databases!(
     an_unreadable_snapshot_is_folded_again,
 );
 
-const TWO_PROPOSALS: &str = "[[proposal]]\nname = \"usual\"\n[[proposal]]\nname = \"other\"\nrules = { goal = \"edge\" }";
+const TWO_PROPOSALS: &str =
+    "[[proposal]]\nname = \"usual\"\n[[proposal]]\nname = \"other\"\nrules = { goal = \"edge\" }";
 
 async fn late_and_repeated_uploads_through_two_coordinators_count_once(location: &str) {
     let (here, there) = (Rig::open(location).await, Rig::open(location).await);
-    let race = brandubh(&format!("kind = \"balance\"\ngoal = \"fairest\"\nmax_games = 80\nproofs = false\n{TWO_PROPOSALS}"));
+    let race = brandubh(&format!(
+        "kind = \"balance\"\ngoal = \"fairest\"\nmax_games = 80\nproofs = false\n{TWO_PROPOSALS}"
+    ));
     let id = here.submit(&race).await;
     assert_eq!(there.submit(&race).await, id);
 
@@ -43,7 +46,9 @@ async fn late_and_repeated_uploads_through_two_coordinators_count_once(location:
     assert_eq!(reader.report(&id[..6].to_uppercase()).await.unwrap().digest, expected.digest);
     assert_eq!((reader.plan(&id).await.unwrap(), reader.blobs(&id).await.unwrap()), (race.plan, race.blobs));
     let stream = &expected.streams[1];
-    let read = async |service: &Service, end| service.results(&id, stream.stream, 3..end).try_collect::<Vec<Output>>().await;
+    let read = async |service: &Service, end| {
+        service.results(&id, stream.stream, 3..end).try_collect::<Vec<Output>>().await
+    };
     assert_eq!(read(&reader, stream.games).await.unwrap().len() as u64, stream.games - 3);
     assert_eq!(read(&reader, stream.games).await, read(&here.service, stream.games).await);
     assert!(matches!(read(&here.service, u64::MAX).await, Err(Error::NotFound(_))));
@@ -68,7 +73,9 @@ async fn stored_games_serve_a_longer_and_a_wider_experiment(location: &str) {
 async fn tunes_give_the_same_weights_as_with_no_coordinator(location: &str) {
     let rig = Rig::open(location).await;
     for method in ["fit", "spsa"] {
-        let tune = brandubh(&format!("kind = \"tune\"\nmethod = \"{method}\"\nweights = \"untuned\"\nmax_games = 200"));
+        let tune = brandubh(&format!(
+            "kind = \"tune\"\nmethod = \"{method}\"\nweights = \"untuned\"\nmax_games = 200"
+        ));
         let id = rig.submit(&tune).await;
         rig.finish(&id, &[&rig.worker("w")]).await;
         let report = rig.findings(&id).await;
@@ -106,7 +113,11 @@ async fn an_unreadable_snapshot_is_folded_again(location: &str) {
     rig.stop().await;
     let store = Store::open(location).await.unwrap();
     let row = store.running().await.unwrap().remove(0);
-    store.advance(row.key, row.stamp, Advance { snapshot: vec![1, 0, 0, 0], ..Advance::default() }).await.unwrap().unwrap();
+    store
+        .advance(row.key, row.stamp, Advance { snapshot: vec![1, 0, 0, 0], ..Advance::default() })
+        .await
+        .unwrap()
+        .unwrap();
 
     let rig = Rig::open(location).await;
     assert_eq!(rig.finish(&id, &[&rig.worker("w")]).await, 10);

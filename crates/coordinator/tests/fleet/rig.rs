@@ -32,7 +32,11 @@ impl Rig {
     }
 
     pub async fn with_tokens(location: &str) -> Rig {
-        Rig::serve(Coordinator::open(location, Access::Tokens { admin: ADMIN.to_owned() }).await.unwrap(), None).await
+        Rig::serve(
+            Coordinator::open(location, Access::Tokens { admin: ADMIN.to_owned() }).await.unwrap(),
+            None,
+        )
+        .await
     }
 
     pub async fn serve(coordinator: Coordinator, tls: Option<Tls>) -> Rig {
@@ -117,10 +121,12 @@ pub fn games(count: u64, more: &str) -> Submission {
 
 /// The report that comes of doing each ticket in order, with no coordinator.
 pub fn undisturbed(submission: &Submission) -> Report {
-    let (plan, mut supplies) = (&submission.plan, Supplies { blobs: submission.blobs.clone(), ..Supplies::default() });
+    let (plan, mut supplies) =
+        (&submission.plan, Supplies { blobs: submission.blobs.clone(), ..Supplies::default() });
     let mut state = State::new(plan);
     while let Some(open) = state.open_streams().first().copied() {
-        let output = bismar_arena::run(&state.ticket(plan, open.stream, open.counted).unwrap(), &supplies).unwrap();
+        let output =
+            bismar_arena::run(&state.ticket(plan, open.stream, open.counted).unwrap(), &supplies).unwrap();
         let derived = state.fold(plan, open.stream, &output).unwrap();
         let blobs = output.blob().map(<[u8]>::to_vec).into_iter().chain(derived);
         supplies.blobs.extend(blobs.map(|blob| (Hash::of(&blob), blob)));

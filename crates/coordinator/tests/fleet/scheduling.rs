@@ -92,7 +92,10 @@ async fn steering_never_loses_a_game(location: &str) {
     }
     assert_eq!((worker.work().await, worker.upload(&results[..3]).await), (0, vec![Disposition::Stored; 3]));
     assert_eq!(rig.service.cancel(&id).await.unwrap().state, "cancelled");
-    assert_eq!((worker.renew(&tickets).await, worker.upload(&results[3..]).await), (6, vec![Disposition::Stored; 3]));
+    assert_eq!(
+        (worker.renew(&tickets).await, worker.upload(&results[3..]).await),
+        (6, vec![Disposition::Stored; 3])
+    );
     assert!(matches!(rig.service.pause(&id).await, Err(Error::Conflict(_))));
 
     assert_eq!(rig.submit(&submission).await, id);
@@ -100,7 +103,10 @@ async fn steering_never_loses_a_game(location: &str) {
     assert!(matches!(rig.service.cancel(&id).await, Err(Error::Conflict(_))));
     rig.service.delete(&id).await.unwrap();
     assert!(matches!(rig.service.report(&id).await, Err(Error::NotFound(_))));
-    assert_eq!((worker.upload(&results[..1]).await, rig.service.list().await.unwrap()), (vec![Disposition::NotNeeded], vec![]));
+    assert_eq!(
+        (worker.upload(&results[..1]).await, rig.service.list().await.unwrap()),
+        (vec![Disposition::NotNeeded], vec![])
+    );
 }
 
 #[tokio::test]
@@ -145,7 +151,10 @@ async fn after_an_upgrade_an_experiment_waits_for_its_signature_or_is_restarted(
     assert!(outdated.ask(1).await.is_ok(), "a disagreement across signatures is no evidence");
 
     let new = rig.service.restart("old").await.unwrap();
-    assert_eq!((rig.state("old").await.as_str(), new.signature.as_str()), ("cancelled", bismar_engine::SIGNATURE));
+    assert_eq!(
+        (rig.state("old").await.as_str(), new.signature.as_str()),
+        ("cancelled", bismar_engine::SIGNATURE)
+    );
     assert_eq!(rig.finish(&new.id, &[&current]).await, 4);
     assert!(outdated.ask(1).await.unwrap().notice.contains("signature earlier"));
     assert_eq!(rig.service.report("old").await.unwrap().engines, ["earlier"]);

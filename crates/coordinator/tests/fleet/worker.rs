@@ -46,8 +46,13 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(client: Client, name: &str) -> Self {
-        let (instance, name, signature) = (name.to_owned(), name.to_owned(), bismar_engine::SIGNATURE.to_owned());
-        Worker { client, info: v1::Worker { instance, name, signature, threads: 1, ..v1::Worker::default() }, cpu_micros: 2_000_000 }
+        let (instance, name, signature) =
+            (name.to_owned(), name.to_owned(), bismar_engine::SIGNATURE.to_owned());
+        Worker {
+            client,
+            info: v1::Worker { instance, name, signature, threads: 1, ..v1::Worker::default() },
+            cpu_micros: 2_000_000,
+        }
     }
 
     pub async fn ask(&self, wanted: u32) -> Result<v1::LeaseResponse, Status> {
@@ -72,8 +77,18 @@ impl Worker {
             supplies.blobs.insert(hash, self.client.fetch_blob(hash).await.unwrap());
         }
         for range in if let Job::Fit(fit) = &ticket.job { fit.games.as_slice() } else { &[] } {
-            let wanted = v1::ResultRange { experiment: assignment.experiment.clone(), stream: range.stream, first: 0, count: range.tickets };
-            let outputs = self.client.fetch_results(wanted).await.unwrap().map_ok(|bytes| Output::decode(&bytes).unwrap());
+            let wanted = v1::ResultRange {
+                experiment: assignment.experiment.clone(),
+                stream: range.stream,
+                first: 0,
+                count: range.tickets,
+            };
+            let outputs = self
+                .client
+                .fetch_results(wanted)
+                .await
+                .unwrap()
+                .map_ok(|bytes| Output::decode(&bytes).unwrap());
             supplies.results.insert(range.stream, outputs.try_collect().await.unwrap());
         }
         tokio::task::spawn_blocking(move || bismar_arena::run(&ticket, &supplies).unwrap()).await.unwrap()
@@ -110,12 +125,17 @@ impl Worker {
     }
 
     pub async fn release(&self, tickets: &[Assignment], leaving: bool) {
-        let request = v1::ReleaseRequest { worker: Some(self.info.clone()), leases: leases(tickets), leaving };
+        let request =
+            v1::ReleaseRequest { worker: Some(self.info.clone()), leases: leases(tickets), leaving };
         self.client.workers().release(request).await.unwrap();
     }
 
     pub async fn fail(&self, ticket: &Assignment) {
-        let request = v1::FailRequest { worker: Some(self.info.clone()), lease: ticket.lease.clone(), reason: "it\npanicked".to_owned() };
+        let request = v1::FailRequest {
+            worker: Some(self.info.clone()),
+            lease: ticket.lease.clone(),
+            reason: "it\npanicked".to_owned(),
+        };
         self.client.workers().fail(request).await.unwrap();
     }
 }
