@@ -1,10 +1,26 @@
 //! Commands that prepare an experiment or judge outside results.
 
+mod check;
+mod cost;
+mod new;
+mod outline;
+mod stats;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    New(new::New),
+    Check(check::Check),
+    /// Judge games that were played elsewhere
+    #[command(subcommand)]
+    Stats(stats::Stats),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+        match self {
+            Command::New(command) => command.run(),
+            Command::Check(command) => command.run(),
+            Command::Stats(command) => command.run(),
+        }
     }
 }

@@ -1,0 +1,125 @@
+use bismar_experiment::{Design, Plan, Warning, limit_of, load};
+use bismar_input::{InputError, printable};
+use bismar_ticket::{Hash, Limit};
+use serde::Serialize;
+
+use super::cost::Cost;
+use super::outline;
+use crate::output::{print_json, print_text};
+
+/// Boards are drawn for this many proposals.
+const BOARDS: usize = 8;
+
+/// Validate an experiment, and show its boards, its plan and a rough cost
+#[derive(clap::Args)]
+#[command(after_help = after_help())]
+pub struct Check {
+    /// An experiment file, a report.json, or a built-in name
+    experiment: String,
+
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Checked<'a> {
+    kind: &'static str,
+    name: &'a str,
+    proposals: Vec<Start<'a>>,
+    cost: Cost,
+    warnings: Vec<Warning>,
+    plan_hash: Hash,
+    plan: &'a Plan,
+}
+
+#[derive(Serialize)]
+struct Start<'a> {
+    name: &'a str,
+    position: String,
+    first_moves: u64,
+}
+
+fn after_help() -> String {
+    let names = bismar_experiment::builtin_names().join(", ");
+    format!("Built-in experiments: {names}\n\nExample:\n  bismar check alea-evangelii")
+}
+
+impl Check {
+    pub fn run(self) -> anyhow::Result<()> {
+        let submission = load(&self.experiment)?;
+        let plan = &submission.plan;
+        let proposals = starts(plan)?;
+        let warnings = low_budget(plan, &proposals).into_iter().chain(plan.warnings()).collect();
+        let cost = Cost::estimate(&submission)?;
+        let checked = Checked {
+            kind: plan.kind(),
+            name: &plan.name,
+            proposals,
+            cost,
+            warnings,
+            plan_hash: plan.id(),
+            plan,
+        };
+        if self.json { print_json(&checked) } else { print_text(checked.text()?) }
+    }
+}
+
+fn starts(plan: &Plan) -> Result<Vec<Start<'_>>, InputError> {
+    let starts = plan.proposals.iter().enumerate().map(|(index, proposal)| {
+        let referee = plan.proposal_variant(index)?.referee();
+        Ok(Start {
+            name: &proposal.name,
+            position: referee.position_text(),
+            first_moves: referee.count_moves(),
+        })
+    });
+    starts.collect()
+}
+
+fn low_budget(plan: &Plan, starts: &[Start]) -> Option<Warning> {
+    let budgets = plan.all_players().filter_map(|player| match limit_of(player)? {
+        Limit::Nodes(nodes) => Some(nodes),
+        Limit::Clock(_) => None,
+    });
+    let tuning = match &plan.design {
+        Design::Balance(design) => design.tune.as_ref(),
+        Design::Tune(design) => Some(design),
+        Design::Match(_) => None,
+    };
+    let nodes = budgets.chain(tuning.map(|tune| tune.nodes)).min()?;
+    let Start { name, first_moves, .. } = starts.iter().max_by_key(|start| start.first_moves)?;
+    let text = format!(
+        "A budget of {nodes} nodes is under three times the {first_moves} first moves of {name}, so the search \
+         will see little beyond one move. Use {} or more.",
+        3 * first_moves
+    );
+    (nodes < 3 * first_moves).then(|| Warning::new("low-nodes", text))
+}
+
+impl Checked<'_> {
+    fn text(&self) -> Result<String, InputError> {
+        let plan = self.plan;
+        let mut blocks = vec![vec![
+            format!("{} is a valid {} experiment.", plan.name, self.kind),
+            plan.description.clone(),
+        ]];
+        for index in 0..plan.proposals.len().min(BOARDS) {
+            blocks.push(outline::proposal(plan, index)?);
+        }
+        if let more @ 1.. = plan.proposals.len().saturating_sub(BOARDS) {
+            blocks.push(vec![format!("And {more} more proposals, which --json lists.")]);
+        }
+        blocks.push(outline::plan(plan)?);
+        blocks.push(outline::cost(&self.cost));
+        blocks.push(self.warnings.iter().map(|warning| format!("Warning: {}", warning.text)).collect());
+        let blocks = blocks.iter().filter(|lines| !lines.is_empty()).map(|lines| {
+            lines
+                .iter()
+                .filter(|line| !line.is_empty())
+                .map(|line| printable(line) + "\n")
+                .collect::<String>()
+        });
+        Ok(blocks.collect::<Vec<_>>().join("\n"))
+    }
+}

@@ -1,0 +1,94 @@
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use bismar_input::{InputError, did_you_mean, printable};
+use bismar_variants::Variant;
+
+use crate::output::print_text;
+
+const TEMPLATES: [(&str, &str); 4] = [
+    ("balance", include_str!("templates/balance.toml")),
+    ("match", include_str!("templates/match.toml")),
+    ("tune", include_str!("templates/tune.toml")),
+    ("variant", include_str!("templates/variant.toml")),
+];
+
+/// Write a commented experiment or variant file to start from
+///
+/// It never overwrites a file.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  bismar new\n  bismar new tune my-tune.toml --variant tablut\n  \
+                        bismar new variant my-game.toml --variant copenhagen")]
+pub struct New {
+    /// What to write: balance, match, tune or variant [default: balance]
+    kind: Option<String>,
+
+    /// Where to write it, or `-` for standard output [default: KIND.toml]
+    file: Option<PathBuf>,
+
+    /// The variant to test, or to extend: a built-in name, or a path
+    #[arg(long, default_value = "brandubh")]
+    variant: String,
+}
+
+impl New {
+    pub fn run(self) -> anyhow::Result<()> {
+        let (kind, file) = match (self.kind, self.file) {
+            (Some(file), None) if file == "-" || file.contains(['.', '/', '\\']) => (None, Some(file.into())),
+            both => both,
+        };
+        let (kind, template) = template(kind.as_deref().unwrap_or("balance"))?;
+        let file = file.unwrap_or_else(|| format!("{kind}.toml").into());
+        let variant = Variant::load(&self.variant, ".")?;
+        let text = template
+            .replace("{diagram}", variant.referee().diagram().trim_end())
+            .replace("{rules}", &commented_rules(&variant))
+            .replace("{variant}", &toml::Value::from(name_from(&file, &self.variant)?).to_string());
+        if file == Path::new("-") {
+            return print_text(text);
+        }
+        create(&file, &text)?;
+        let file = printable(&file.display().to_string());
+        let next =
+            if kind == "variant" { format!("bismar replay {file}") } else { format!("bismar check {file}") };
+        print_text(format_args!("Wrote {file}. Edit it, and then try `{next}`."))
+    }
+}
+
+fn template(kind: &str) -> Result<(&'static str, &'static str), InputError> {
+    let folded = kind.to_lowercase().replace("experiment", "balance");
+    TEMPLATES.into_iter().find(|(name, _)| *name == folded).ok_or_else(|| {
+        let remedy = did_you_mean(kind, TEMPLATES.map(|(name, _)| name));
+        InputError::with_remedy(format!("there is no kind of file called `{kind}`"), remedy)
+    })
+}
+
+/// How `file` must name the variant, since its paths start from its own folder.
+fn name_from(file: &Path, variant: &str) -> anyhow::Result<String> {
+    let is_here = file.parent().is_none_or(|folder| folder.as_os_str().is_empty());
+    if is_here || !Path::new(variant).is_file() {
+        return Ok(variant.to_owned());
+    }
+    Ok(std::path::absolute(variant)?.display().to_string())
+}
+
+fn commented_rules(variant: &Variant) -> String {
+    let rules = variant.switches().into_iter().filter_map(|switch| {
+        let value = toml::Value::try_from(&switch.value).ok()?;
+        Some(format!("# {}\n# {} = {value}\n", switch.help, switch.key))
+    });
+    rules.collect::<Vec<_>>().join("\n")
+}
+
+fn create(path: &Path, text: &str) -> anyhow::Result<()> {
+    let mut file = File::create_new(path).map_err(|error| {
+        let remedy = match error.kind() {
+            ErrorKind::AlreadyExists => "name another file, as in `bismar new balance other.toml`",
+            _ => "name a file in a folder that exists and that you may write to",
+        };
+        InputError::with_remedy(format!("cannot create {}: {error}", path.display()), remedy)
+    })?;
+    file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+}
