@@ -1,5 +1,11 @@
 //! Commands that read an experiment's results.
 
+use std::path::{Path, PathBuf};
+
+use bismar_coordinator::Service;
+use bismar_experiment::Report;
+use bismar_report::{Archive, Error};
+
 #[derive(clap::Subcommand)]
 pub enum Command {}
 
@@ -7,4 +13,28 @@ impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {}
     }
+}
+
+/// Writes report.html, report.json, blobs/ and any tuned weights, and returns all but the blobs.
+pub async fn write_folder(
+    service: &Service,
+    id: &str,
+    report: &Report,
+    folder: &Path,
+) -> anyhow::Result<Vec<PathBuf>> {
+    let (report, folder) = (report.clone(), folder.to_owned());
+    read(service, id, move |archive| bismar_report::write_folder(&report, archive, &folder)).await
+}
+
+/// Runs `work` on an experiment's stored results. Its errors keep the types that decide the exit status.
+async fn read<T: Send + 'static>(
+    service: &Service,
+    id: &str,
+    work: impl FnOnce(&dyn Archive) -> Result<T, Error> + Send + 'static,
+) -> anyhow::Result<T> {
+    bismar_web::with_archive(service, id, work).await.map_err(|error| match error {
+        Error::Input(error) => error.into(),
+        Error::Io(error) => error.into(),
+        other => other.into(),
+    })
 }

@@ -1,0 +1,121 @@
+//! The report and the exports as files. Exports are streamed as they are read.
+
+use std::io::{self, BufWriter, Write};
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::extract::{Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use bismar_coordinator::Service;
+use bismar_experiment::Report;
+use bismar_report::export::{Export, Subject};
+use bismar_report::html::standalone;
+use bismar_report::words::capitalised;
+use maud::{Markup, html};
+use tokio::runtime::Handle;
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
+use tokio_stream::StreamExt;
+use tokio_stream::wrappers::ReceiverStream;
+
+use crate::stored::blocking;
+use crate::{Failure, Site, with_archive};
+
+const CHUNK_BYTES: usize = 64 << 10;
+
+/// An export is given up when its reader takes nothing for this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Hands what is written to a response's body. An empty chunk says that the export is whole.
+struct Pipe(mpsc::Sender<Vec<u8>>);
+
+pub async fn file(
+    State(site): State<Site>,
+    Path((id, file)): Path<(String, String)>,
+) -> Result<Response, Failure> {
+    let service = site.coordinator.service();
+    let _turn = site.drawing.acquire().await;
+    let report = service.report(&id).await?;
+    // The id's digits are safe in a header, as a name might not be.
+    let saved_as = |name: &str| {
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{:.12}-{name}\"", report.run.id))
+    };
+    let kind = |media_type: &str| (header::CONTENT_TYPE, media_type.to_owned());
+    match file.as_str() {
+        "report.json" => Ok(blocking(move || axum::Json(report).into_response()).await),
+        "report.html" => {
+            let headers = [kind("text/html; charset=utf-8"), saved_as(&file)];
+            Ok((headers, with_archive(&service, &id, move |archive| standalone(&report, archive)).await?)
+                .into_response())
+        }
+        _ => {
+            let export = exports().find(|export| export.file_name() == file);
+            let export =
+                export.ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, "There is no such export."))?;
+            let busy = |_| {
+                Failure::new(StatusCode::TOO_MANY_REQUESTS, "Too many exports are under way. Try again soon.")
+            };
+            let permit = site.exports.clone().try_acquire_owned().map_err(busy)?;
+            let headers = [kind(export.format().media_type()), saved_as(&file)];
+            Ok((headers, stream(service, report, export, permit)).into_response())
+        }
+    }
+}
+
+fn exports() -> impl Iterator<Item = Export> {
+    Subject::ALL.into_iter().flat_map(Subject::exports)
+}
+
+/// A failed export breaks the connection, so that a part is never taken for the whole.
+fn stream(service: Service, report: Report, export: Export, permit: OwnedSemaphorePermit) -> Body {
+    let (sender, receiver) = mpsc::channel(4);
+    tokio::spawn(async move {
+        let (id, mut out) =
+            (report.run.id.clone(), BufWriter::with_capacity(CHUNK_BYTES, Pipe(sender.clone())));
+        let write = move |archive: &dyn bismar_report::Archive| {
+            export.write(&report, archive, &mut out).and_then(|()| Ok(out.flush()?))
+        };
+        let written = with_archive(&service, &id, write).await;
+        drop(permit);
+        match written {
+            Ok(()) => drop(sender.send(Vec::new()).await),
+            Err(error) => tracing::warn!(experiment = id, %error, "an export was cut short"),
+        }
+    });
+    let chunks =
+        ReceiverStream::new(receiver).map(Ok).chain(tokio_stream::once(Err(io::Error::other("cut short"))));
+    Body::from_stream(chunks.take_while(|chunk| !chunk.as_ref().is_ok_and(Vec::is_empty)))
+}
+
+impl Write for Pipe {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !bytes.is_empty() {
+            let sent = Handle::current().block_on(self.0.send_timeout(bytes.to_vec(), PATIENCE));
+            sent.map_err(|_| io::ErrorKind::BrokenPipe)?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn links(id: &str) -> Markup {
+    let link = |file: &str, label: &str| html! { a href={ "/experiments/" (id) "/" (file) } { (label) } };
+    html! {
+        section {
+            h2 { "Take it with you" }
+            .card {
+                dl.facts {
+                    dt { "Report" }
+                    dd.row.downloads { (link("report.html", "One page that works offline")) (link("report.json", "JSON")) }
+                    @for subject in Subject::ALL {
+                        dt { (capitalised(subject.name())) }
+                        dd.row.downloads { @for export in subject.exports() { (link(&export.file_name(), export.format().title())) } }
+                    }
+                }
+            }
+        }
+    }
+}

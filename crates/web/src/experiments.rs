@@ -1,0 +1,149 @@
+//! The list of experiments, each one's report, and pausing and cancelling.
+
+use axum::extract::{Path, State};
+use axum::response::Redirect;
+use axum::{Extension, Form};
+use bismar_proto::v1::Experiment;
+use bismar_report::html::parts::{badge, notices};
+use bismar_report::html::{heading, sections};
+use bismar_report::words::{self, Tone, capitalised, count, counted, duration};
+use maud::{Markup, html};
+use serde::Deserialize;
+
+use crate::access::Visitor;
+use crate::layout::Page;
+use crate::{Failure, Site, downloads, with_archive};
+
+/// The front page shows every unfinished experiment, and so many of the others.
+const ENDED_SHOWN: usize = 200;
+
+#[derive(Deserialize)]
+pub struct Steering {
+    action: Change,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Change {
+    Pause,
+    Resume,
+    Cancel,
+}
+
+pub async fn list(State(site): State<Site>, Extension(visitor): Extension<Visitor>) -> Result<Page, Failure> {
+    let (open, ended): (Vec<_>, Vec<_>) =
+        site.coordinator.service().list().await?.into_iter().partition(is_open);
+    let body = html! {
+        p.eyebrow { "Coordinator" }
+        h1 { "Experiments" }
+        div #experiments data-live {
+            @if open.is_empty() && ended.is_empty() {
+                p.card {
+                    "There are none yet. "
+                    @if visitor.may_steer { a href="/new" { "Design one here" } ", or send a file with " code { "bismar submit" } "." }
+                }
+            }
+            ul.experiments { @for experiment in open.iter().chain(ended.iter().take(ENDED_SHOWN)) { (entry(experiment)) } }
+            @if ended.len() > ENDED_SHOWN { p.quiet.aside { code { "bismar list" } " shows the older ones too." } }
+        }
+    };
+    Ok(Page::new("Experiments", body).with_menu(visitor, "/").changing(true))
+}
+
+pub async fn report(
+    State(site): State<Site>,
+    Extension(visitor): Extension<Visitor>,
+    Path(id): Path<String>,
+) -> Result<Page, Failure> {
+    let service = site.coordinator.service();
+    // Read first, so that a page which says that it will not change has the final report.
+    let experiment = service.experiment(&id).await?;
+    let _turn = site.drawing.acquire().await;
+    let report = service.report(&experiment.id).await?;
+    let head = heading(&report);
+    let sections = with_archive(&service, &experiment.id, move |archive| sections(&report, archive)).await?;
+    let body = html! {
+        (head)
+        .card.row.actions #status data-live {
+            (progress(&experiment))
+            a.button href={ "/experiments/" (experiment.id) "/games" } { "All games" }
+            @if visitor.may_steer { (controls(&experiment)) }
+        }
+        (sections)
+        (downloads::links(&experiment.id))
+    };
+    Ok(Page::new(&experiment.name, body).with_menu(visitor, "/").changing(is_open(&experiment)))
+}
+
+pub async fn steer(
+    State(site): State<Site>,
+    Path(id): Path<String>,
+    Form(Steering { action }): Form<Steering>,
+) -> Result<Redirect, Failure> {
+    let service = site.coordinator.service();
+    let experiment = match action {
+        Change::Pause => service.pause(&id).await,
+        Change::Resume => service.resume(&id).await,
+        Change::Cancel => service.cancel(&id).await,
+    }?;
+    Ok(Redirect::to(&format!("/experiments/{}", experiment.id)))
+}
+
+fn is_open(experiment: &Experiment) -> bool {
+    matches!(experiment.state.as_str(), "running" | "paused")
+}
+
+fn entry(experiment: &Experiment) -> Markup {
+    html! {
+        li.card {
+            div {
+                h3 { a href={ "/experiments/" (experiment.id) } { (experiment.name) } }
+                p.quiet { (words::kind(&experiment.kind)) " · " code { (format!("{:.12}", experiment.id)) } }
+            }
+            (progress(experiment))
+        }
+    }
+}
+
+fn progress(experiment: &Experiment) -> Markup {
+    let tone = match experiment.state.as_str() {
+        "finished" => Tone::Fair,
+        "running" => Tone::B,
+        "failed" => Tone::A,
+        _ => Tone::Plain,
+    };
+    html! {
+        .progress {
+            p.row {
+                (badge(tone, &experiment.state))
+                span.quiet {
+                    @if is_open(experiment) {
+                        (count(experiment.games)) " of at most " (counted(experiment.max_games, "game"))
+                        @if let Some(seconds) = experiment.seconds_left { " · up to " (duration(seconds)) " left" }
+                    } @else {
+                        (counted(experiment.games, "game")) " in " (duration(experiment.seconds))
+                    }
+                }
+            }
+            @if is_open(experiment) { progress value=(experiment.games) max=(experiment.max_games.max(1)) aria-label="Games counted" {} }
+            (notices("Stalled", experiment.stalled.as_deref().map(capitalised).as_slice()))
+        }
+    }
+}
+
+fn controls(experiment: &Experiment) -> Markup {
+    let actions: &[&str] = match experiment.state.as_str() {
+        "running" => &["pause", "cancel"],
+        "paused" => &["resume", "cancel"],
+        "finished" => &[],
+        _ => &["resume"],
+    };
+    html! {
+        @for &action in actions {
+            @let question = (action == "cancel").then_some("Cancel this experiment? Its games are kept, and it can be resumed.");
+            form method="post" action={ "/experiments/" (experiment.id) "/state" } data-confirm=[question] {
+                button name="action" value=(action) { (capitalised(action)) }
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The frame round every page.
+
+use axum::response::{Html, IntoResponse, Response};
+use bismar_report::html::{brand, document};
+use maud::{Markup, html};
+
+use crate::access::Visitor;
+
+pub struct Page {
+    title: String,
+    body: Markup,
+    visitor: Option<Visitor>,
+    /// The address of the entry in the menu that the page belongs under.
+    section: &'static str,
+    is_changing: bool,
+}
+
+impl Page {
+    pub fn new(title: &str, body: Markup) -> Page {
+        Page { title: title.to_owned(), body, visitor: None, section: "", is_changing: false }
+    }
+
+    pub fn with_menu(self, visitor: Visitor, section: &'static str) -> Page {
+        Page { visitor: Some(visitor), section, ..self }
+    }
+
+    /// While a page is changing, its script fetches it again every few seconds.
+    pub fn changing(self, is_changing: bool) -> Page {
+        Page { is_changing, ..self }
+    }
+
+    fn menu(&self, visitor: &Visitor) -> Markup {
+        let entry = |href: &str, label: &str| {
+            html! { a href=(href) aria-current=[(href == self.section).then_some("page")] { (label) } }
+        };
+        html! {
+            nav {
+                (entry("/", "Experiments"))
+                (entry("/workers", "Workers"))
+                @if visitor.may_steer { (entry("/new", "New experiment")) }
+                @if let Some(name) = &visitor.signed_in_as {
+                    form method="post" action="/sign-out" { button { "Sign out (" (name) ")" } }
+                }
+            }
+        }
+    }
+}
+
+impl IntoResponse for Page {
+    fn into_response(self) -> Response {
+        let head = html! {
+            @for sheet in ["style", "site"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
+            @for script in ["viewer", "live"] { script type="module" src={ "/assets/" (script) ".js" } {} }
+        };
+        let body = html! {
+            header.masthead {
+                a.brand href="/" { (brand()) }
+                @if let Some(visitor) = &self.visitor { (self.menu(visitor)) }
+            }
+            main data-changing[self.is_changing] { (self.body) }
+            p #offline role="status" hidden { "The coordinator does not answer. This page keeps trying." }
+            footer { "Bismar " (env!("CARGO_PKG_VERSION")) }
+        };
+        Html(document(&self.title, head, body).into_string()).into_response()
+    }
+}
