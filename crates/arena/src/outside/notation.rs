@@ -1,7 +1,6 @@
 //! Moves and scores as UCI writes them.
 
-/// The score that stands for a win at once. One in `n` plies is `n` less.
-const WIN: i32 = 30_000;
+use bismar_engine::{WIN, is_proved};
 
 const PASS: &str = "pass";
 const NULL_MOVE: &str = "0000";
@@ -24,6 +23,14 @@ pub fn from_uci(theirs: &str) -> String {
     match splits.find(|(from, to)| is_point(from) && is_point(to)) {
         Some((from, to)) => format!("{from}-{to}").to_lowercase(),
         None => theirs.to_owned(),
+    }
+}
+
+/// `cp 25`, or `mate -3` for a loss in three turns.
+pub fn write_score(score: i32) -> String {
+    match is_proved(score) {
+        true => format!("mate {}", score.signum() * ((WIN - score.abs() + 1) / 2)),
+        false => format!("cp {score}"),
     }
 }
 
@@ -60,6 +67,13 @@ mod tests {
         }
         for other in ["h1-h3", "(none)", "", "é1é3"] {
             assert_eq!(from_uci(other), other);
+        }
+    }
+
+    #[test]
+    fn scores_survive_being_written() {
+        for score in [0, -25, WIN - 1, WIN - 5, 2 - WIN, 6 - WIN] {
+            assert_eq!(read_score(&format!("info score {}", write_score(score))), Some(score));
         }
     }
 

@@ -1,0 +1,93 @@
+//! The threads that do tickets.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bismar_proto::{Finished, v1};
+use bismar_ticket::{Job, Output, Ticket};
+use cpu_time::ThreadTime;
+use rayon::{ThreadPool, ThreadPoolBuildError};
+
+use crate::desk::Task;
+use crate::host::TaskHost;
+use crate::{Worker, thread_pool};
+
+/// Keeps a thread from racing through tickets that all fail at once.
+const REST_AFTER_FAILURE: Duration = Duration::from_millis(200);
+
+pub struct Players {
+    worker: Arc<Worker>,
+    pool: ThreadPool,
+}
+
+impl Players {
+    pub fn start(worker: Arc<Worker>) -> Result<Self, ThreadPoolBuildError> {
+        Ok(Players { pool: thread_pool(worker.settings.threads, "player")?, worker })
+    }
+
+    /// Queues the assignments, and says how many were new.
+    pub fn take(&self, assignments: Vec<v1::Assignment>) -> usize {
+        // All are on the desk before the first can end, which would otherwise seem to be the last.
+        let tasks: Vec<Arc<Task>> =
+            assignments.into_iter().filter_map(|one| self.worker.desk.accept(one)).collect();
+        let count = tasks.len();
+        if count > 0 {
+            tracing::debug!(tickets = count, "leased");
+        }
+        for task in tasks {
+            let worker = self.worker.clone();
+            self.pool.spawn_fifo(move || attend(&worker, &task));
+        }
+        count
+    }
+}
+
+fn attend(worker: &Worker, task: &Arc<Task>) {
+    if !worker.desk.begin(task) {
+        return;
+    }
+    let started = Instant::now();
+    let host = TaskHost { worker, task };
+    let played =
+        catch_unwind(AssertUnwindSafe(|| play(&host))).unwrap_or_else(|panic| Err(describe(&*panic)));
+    match played {
+        Ok((output, cpu)) => {
+            let lease = task.assignment.lease.clone();
+            let finished = Finished { lease, output: output.encode(), cpu_micros: cpu.as_micros() as u64 };
+            worker.desk.end(task, Some(finished), started.elapsed());
+        }
+        Err(_) if task.is_abandoned() => worker.desk.end(task, None, started.elapsed()),
+        Err(reason) => {
+            tracing::error!(experiment = task.assignment.experiment, "a ticket failed: {reason}");
+            std::thread::sleep(REST_AFTER_FAILURE);
+            // Off the desk first, since the coordinator may hand it straight back.
+            worker.desk.end(task, None, started.elapsed());
+            host.report_failure(reason);
+        }
+    }
+}
+
+/// The result, and the CPU time that it took.
+fn play(host: &TaskHost) -> Result<(Output, Duration), String> {
+    let ticket = Ticket::decode(&host.task.assignment.ticket).map_err(|error| error.to_string())?;
+    let run = || (host.worker.settings.play)(&ticket, host).map_err(|error| error.to_string());
+    if let Job::Fit(_) = ticket.job {
+        // In the players' pool, a thread that waited for a part of the fit would take up a whole game.
+        let helpers =
+            thread_pool(host.worker.settings.threads, "fitter").map_err(|error| error.to_string())?;
+        let output = helpers.install(run)?;
+        return Ok((output, helpers.broadcast(|_| ThreadTime::now().as_duration()).into_iter().sum()));
+    }
+    let (clock, cpu) = (Instant::now(), ThreadTime::now());
+    let output = run()?;
+    // An outside engine thinks on this thread's core, but in a process of its own.
+    Ok((output, if ticket.outside_engines().is_empty() { cpu.elapsed() } else { clock.elapsed() }))
+}
+
+fn describe(panic: &(dyn Any + Send)) -> String {
+    let message =
+        panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    format!("the worker panicked: {}", message.unwrap_or("no message"))
+}
