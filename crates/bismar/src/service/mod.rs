@@ -1,10 +1,109 @@
 //! Commands that run, serve or steer experiments.
 
+mod completions;
+mod connection;
+mod engine;
+mod list;
+mod logs;
+mod machine;
+mod progress;
+mod run;
+mod serve;
+mod signals;
+mod steer;
+mod submit;
+mod table;
+mod token;
+mod verify;
+mod worker;
+mod workers;
+
+use bismar_input::InputError;
+
+pub use connection::Source;
+use steer::Step;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Run(run::Args),
+    Serve(serve::Args),
+    Worker(worker::Args),
+    Submit(submit::Args),
+    List(list::Args),
+    Workers(workers::Args),
+    /// Stop issuing an experiment's tickets until `resume`
+    #[command(after_help = "Example:\n  bismar pause 3fa85f64")]
+    Pause(steer::Args),
+    /// Go on with an experiment that is paused, cancelled or failed
+    #[command(after_help = "Example:\n  bismar resume 3fa85f64")]
+    Resume(steer::Args),
+    /// End an experiment early, and keep its games and its report so far
+    #[command(after_help = "Example:\n  bismar cancel 3fa85f64")]
+    Cancel(steer::Args),
+    /// Plan an experiment again under the coordinator's engine signature, as after an upgrade
+    #[command(after_help = "Example:\n  bismar restart 3fa85f64")]
+    Restart(steer::Args),
+    /// Set an experiment's priority: a higher one is served first, and equals share the fleet
+    #[command(after_help = "Examples:\n  bismar priority 3fa85f64 10\n  bismar priority 3fa85f64 -1")]
+    Priority {
+        #[command(flatten)]
+        args: steer::Args,
+        /// Experiments begin at 0
+        #[arg(value_name = "N", allow_negative_numbers = true)]
+        priority: i32,
+    },
+    /// Remove an experiment for good, with the games that no other one uses
+    #[command(after_help = "Example:\n  bismar delete 3fa85f64")]
+    Delete(steer::Args),
+    Token(token::Args),
+    Verify(verify::Args),
+    Engine(engine::Args),
+    Completions(completions::Args),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+        match self {
+            Command::Run(args) => block_on(args.run()),
+            Command::Serve(args) => block_on_every_core(args.run()),
+            Command::Worker(args) => block_on(args.run()),
+            Command::Submit(args) => block_on(args.run()),
+            Command::List(args) => block_on(args.run()),
+            Command::Workers(args) => block_on(args.run()),
+            Command::Pause(args) => block_on(args.run(Step::Pause)),
+            Command::Resume(args) => block_on(args.run(Step::Resume)),
+            Command::Cancel(args) => block_on(args.run(Step::Cancel)),
+            Command::Restart(args) => block_on(args.run(Step::Restart)),
+            Command::Priority { args, priority } => block_on(args.run(Step::Priority(priority))),
+            Command::Delete(args) => block_on(args.run(Step::Delete)),
+            Command::Token(args) => block_on(args.run()),
+            Command::Verify(args) => block_on(args.run()),
+            Command::Engine(args) => args.run(),
+            Command::Completions(args) => args.run(),
+        }
     }
+}
+
+/// Runs a command that talks to a coordinator or a database. A refusal that is the user's mistake
+/// comes back as an [`InputError`].
+pub fn block_on<T>(command: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    block_on_runtime(tokio::runtime::Builder::new_multi_thread().worker_threads(1), command)
+}
+
+fn block_on_every_core(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    block_on_runtime(&mut tokio::runtime::Builder::new_multi_thread(), command)
+}
+
+fn block_on_runtime<T>(
+    builder: &mut tokio::runtime::Builder,
+    command: impl Future<Output = anyhow::Result<T>>,
+) -> anyhow::Result<T> {
+    let runtime = builder.enable_all().build()?;
+    let done = runtime.block_on(command);
+    // A name lookup that hangs must not hold up the exit.
+    runtime.shutdown_background();
+    done.map_err(|error| match error.downcast_ref::<bismar_coordinator::Error>() {
+        Some(refusal) if refusal.is_bad_input() => InputError::new(format!("{error:#}")).into(),
+        _ => error,
+    })
 }

@@ -1,0 +1,183 @@
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread::{self, JoinHandle};
+use std::time::Instant;
+
+use bismar_arena::outside::ERROR_PREFIX;
+use bismar_arena::outside::notation::{from_uci, to_uci, write_score};
+use bismar_engine::{Analysis, Budget, Engine, SIGNATURE};
+use bismar_game::MoveCode;
+use bismar_input::{InputError, excerpt, printable};
+use bismar_variants::{Referee, Variant};
+
+use super::limits::Limits;
+use super::player::Player;
+
+pub struct Server {
+    player: Player,
+    /// Made when it is first needed, and kept for the rest of the game.
+    engine: Option<Engine>,
+    /// What followed the last `position`.
+    position: String,
+    search: Option<Search>,
+}
+
+struct Search {
+    thread: JoinHandle<Engine>,
+    stop: Arc<AtomicBool>,
+    is_endless: bool,
+}
+
+impl Server {
+    pub fn new(player: Player) -> Self {
+        Server { player, engine: None, position: "startpos".to_owned(), search: None }
+    }
+
+    /// Carries out one command. One that is refused gets a line that says why.
+    pub fn obey(&mut self, line: &str) -> ControlFlow<()> {
+        let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        if let Err(error) = self.carry_out(command, rest.trim()) {
+            let reason = [error.message(), error.remedy()].join("; ");
+            send(&format!("{ERROR_PREFIX}{}", printable(reason.trim_end_matches("; "))));
+            // Whoever asked is waiting for these, come what may.
+            match command {
+                "go" => send("bestmove (none)"),
+                "isready" => send("readyok"),
+                _ => {}
+            }
+        }
+        if command == "quit" { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn carry_out(&mut self, command: &str, rest: &str) -> Result<(), InputError> {
+        match (command, &self.search) {
+            ("" | "debug", _) => return Ok(()),
+            ("isready", Some(_)) => {
+                send("readyok");
+                return Ok(());
+            }
+            ("stop" | "quit", Some(search)) => search.stop.store(true, Relaxed),
+            _ => {}
+        }
+        self.await_search();
+        match command {
+            "uci" => self.introduce(),
+            "isready" => {
+                self.engine = Some(self.take_engine()?);
+                send("readyok");
+            }
+            "setoption" => self.set_option(rest)?,
+            "ucinewgame" => self.engine = None,
+            "position" => {
+                rest.clone_into(&mut self.position);
+                game_at(&self.player.variant, rest)?;
+            }
+            "go" => self.go(rest)?,
+            "stop" | "quit" => {}
+            _ => return Err(InputError::new(format!("there is no command `{}`", excerpt(command, 40)))),
+        }
+        Ok(())
+    }
+
+    /// Lets a search reach its limit, so that piped commands get whole answers. An endless one is stopped.
+    pub fn await_search(&mut self) {
+        if let Some(search) = self.search.take() {
+            search.stop.fetch_or(search.is_endless, Relaxed);
+            search.thread.thread().unpark();
+            self.engine = search.thread.join().ok();
+        }
+    }
+
+    fn introduce(&self) {
+        send(&format!("id name Bismar {} {SIGNATURE}", env!("CARGO_PKG_VERSION")));
+        send("id author the Bismar project");
+        self.player.declarations().iter().for_each(|line| send(line));
+        send("uciok");
+    }
+
+    fn set_option(&mut self, words: &str) -> Result<(), InputError> {
+        let setting = words
+            .strip_prefix("name")
+            .ok_or_else(|| InputError::new("write `setoption name NAME value VALUE`"))?;
+        let (name, value) = setting.split_once(" value").unwrap_or((setting, ""));
+        self.engine = None;
+        self.player.set_option(name.trim(), value.trim())
+    }
+
+    fn take_engine(&mut self) -> Result<Engine, InputError> {
+        self.engine.take().map_or_else(|| self.player.engine(), Ok)
+    }
+
+    fn go(&mut self, words: &str) -> Result<(), InputError> {
+        let started = Instant::now();
+        let game = game_at(&self.player.variant, &self.position)?;
+        if let Some(outcome) = game.outcome() {
+            return Err(InputError::new(format!("the game is over ({})", outcome.ending)));
+        }
+        let limits = Limits::parse(words, game.chooser())?;
+        let (mut engine, stop) = (self.take_engine()?, Arc::new(AtomicBool::new(false)));
+        let is_stopped = stop.clone();
+        let think = move || {
+            let budget = Budget {
+                nodes: limits.nodes.unwrap_or(u64::MAX),
+                deadline: limits.time.and_then(|time| started.checked_add(time)),
+                stop: &|| {
+                    if is_stopped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                },
+            };
+            let analysis = engine.search(game.game(), &budget);
+            // UCI has an endless search wait for `stop`, even when it has found a win.
+            while limits.is_endless() && !is_stopped.load(Relaxed) {
+                thread::park();
+            }
+            announce(&analysis, game, started);
+            engine
+        };
+        let thread = thread::Builder::new()
+            .stack_size(bismar_worker::STACK_BYTES)
+            .spawn(think)
+            .map_err(InputError::new)?;
+        self.search = Some(Search { thread, stop, is_endless: limits.is_endless() });
+        Ok(())
+    }
+}
+
+/// Reads `startpos` or `fen TEXT`, and then perhaps `moves ...`.
+fn game_at(variant: &Variant, words: &str) -> Result<Box<dyn Referee>, InputError> {
+    let mut words = words.split_whitespace();
+    let start: Vec<&str> = words.by_ref().take_while(|word| *word != "moves").collect();
+    let mut game = match start.split_first() {
+        Some((&"startpos", [])) => variant.referee(),
+        Some((&"fen", text)) => variant.referee_at(&text.join(" "))?,
+        _ => {
+            return Err(InputError::new(
+                "write `position startpos` or `position fen TEXT`, then any `moves`",
+            ));
+        }
+    };
+    for text in words {
+        game.play_text(&from_uci(text)).map_err(InputError::new)?;
+    }
+    Ok(game)
+}
+
+fn announce(analysis: &Analysis, mut game: Box<dyn Referee>, started: Instant) {
+    let Analysis { best, score, depth, nodes, pv, .. } = analysis;
+    let best = to_uci(&game.move_text(*best));
+    let play = |&code: &MoveCode| {
+        let text = to_uci(&game.move_text(code));
+        game.play(code).ok().map(|()| text)
+    };
+    let pv = pv.iter().map_while(play).collect::<Vec<_>>().join(" ");
+    let millis = started.elapsed().as_millis();
+    send(&format!(
+        "info depth {depth} score {} nodes {nodes} time {millis} pv {pv}\nbestmove {best}",
+        write_score(*score)
+    ));
+}
+
+/// If the other end has gone, the input ends too.
+fn send(line: &str) {
+    let _ = crate::output::print_text(line);
+}

@@ -1,0 +1,58 @@
+use std::io::{self, IsTerminal, Write};
+
+use tracing_subscriber::EnvFilter;
+
+use super::connection::variable;
+use super::progress::BARS;
+
+#[derive(clap::Args)]
+pub struct Logs {
+    /// How to write the log on standard error. BISMAR_LOG sets its level, such as `debug`
+    #[arg(long, value_enum, value_name = "FORMAT", default_value_t)]
+    log_format: Format,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+impl Logs {
+    pub fn start(&self) {
+        let log =
+            tracing_subscriber::fmt().with_env_filter(filter("warn,bismar=info")).with_writer(io::stderr);
+        match self.log_format {
+            Format::Text => log.with_target(false).with_ansi(wants_colour()).init(),
+            Format::Json => log.json().flatten_event(true).init(),
+        }
+    }
+}
+
+/// Only warnings, and above the progress bar.
+pub fn start_quietly() {
+    let log =
+        tracing_subscriber::fmt().with_env_filter(filter("error,bismar=warn")).with_writer(|| AboveBars);
+    log.without_time().with_target(false).with_ansi(wants_colour()).init();
+}
+
+fn filter(default: &str) -> EnvFilter {
+    EnvFilter::new(variable("BISMAR_LOG").as_deref().unwrap_or(default))
+}
+
+fn wants_colour() -> bool {
+    io::stderr().is_terminal() && variable("NO_COLOR").is_none()
+}
+
+struct AboveBars;
+
+impl Write for AboveBars {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        BARS.suspend(|| io::stderr().write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stderr().flush()
+    }
+}

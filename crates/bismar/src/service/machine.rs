@@ -1,0 +1,63 @@
+//! What a machine gives to the games.
+
+use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use bismar_arena::outside::Listing;
+use bismar_input::InputError;
+use bismar_worker::{Settings, default_threads};
+
+const MOST_THREADS: u64 = 4096;
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// Games to play at once [default: the cores that cgroups and Slurm allow]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_THREADS))]
+    threads: Option<u64>,
+}
+
+#[derive(clap::Args)]
+pub struct Machine {
+    #[command(flatten)]
+    threads: Threads,
+
+    /// Offer a UCI engine, which experiments may then name as a player's `engine` (may be repeated)
+    #[arg(long = "engine", value_name = "NAME=COMMAND")]
+    engines: Vec<Listing>,
+}
+
+impl Threads {
+    pub fn count(&self) -> NonZeroUsize {
+        self.threads.and_then(|threads| NonZeroUsize::new(threads as usize)).unwrap_or_else(default_threads)
+    }
+}
+
+impl Machine {
+    pub fn has_engine(&self, name: &str) -> bool {
+        self.engines.iter().any(|listing| listing.name == name)
+    }
+
+    /// Starts each engine once, so that a mistyped command fails here and not in somebody's experiment.
+    pub fn settings(self, name: Option<String>, upload_period: Duration) -> Result<Settings, InputError> {
+        let mut names = BTreeSet::new();
+        for listing in &self.engines {
+            if !names.insert(&listing.name) {
+                let message = format!("--engine lists `{}` twice", listing.name);
+                return Err(InputError::with_remedy(message, "give each engine a name of its own"));
+            }
+            let id = listing.probe().map_err(|error| InputError::with_remedy(error, "mend its --engine"))?;
+            tracing::info!(name = listing.name, id, "offering an outside engine");
+        }
+        Ok(Settings {
+            name: name.unwrap_or_else(|| gethostname::gethostname().to_string_lossy().into_owned()),
+            signature: bismar_engine::SIGNATURE.to_owned(),
+            threads: self.threads.count(),
+            engines: self.engines,
+            spool: None,
+            exit_when_idle: None,
+            upload_period,
+            play: bismar_arena::run,
+        })
+    }
+}

@@ -1,0 +1,113 @@
+use std::time::Duration;
+
+use anyhow::bail;
+use bismar_coordinator::{Error, Service};
+use bismar_experiment::{Report, Submission};
+use bismar_input::{InputError, printable};
+use bismar_proto::v1;
+use bismar_worker::Backoff;
+use serde_json::json;
+
+use super::connection::Server;
+use super::progress::{Display, say};
+use crate::output::{print_json, print_text};
+
+/// Send an experiment to a coordinator, and print its id
+///
+/// The files that it names travel with it. The same plan gets the same id.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bismar submit alea-evangelii
+  bismar submit my-arrays.toml --server https://bismar.example.org:7420 --wait")]
+pub struct Args {
+    /// An experiment file, a built-in experiment's name, or a report.json to play again
+    experiment: String,
+
+    #[command(flatten)]
+    server: Server,
+
+    /// Wait for the end, through pauses and outages, and print the report; exit with 1 unless it finished
+    #[arg(long)]
+    wait: bool,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub async fn run(self) -> anyhow::Result<()> {
+        let submission = load(&self.experiment)?;
+        let service = self.server.service()?;
+        let experiment = service.submit(submission).await?;
+        if experiment.signature != bismar_engine::SIGNATURE {
+            say(format_args!(
+                "The coordinator's engine signature is {}, and this binary's is {}: its workers play by the first.",
+                experiment.signature,
+                bismar_engine::SIGNATURE
+            ));
+        }
+        let id = experiment.id;
+        if !self.wait {
+            return if self.json { print_json(&json!({ "id": id })) } else { print_text(id) };
+        }
+        say(format_args!("Submitted {id}. It goes on if you stop waiting."));
+        let ended = await_end(&service, &id).await?;
+        print_report(&outlast(async || service.report(&id).await).await?, self.json)?;
+        require_finished(&ended)
+    }
+}
+
+pub fn load(experiment: &str) -> Result<Submission, InputError> {
+    let submission = bismar_experiment::load(experiment)?;
+    // The other warnings can wait for the report. This one says that the run is not the replay it seems.
+    for warning in submission.plan.warnings().iter().filter(|warning| warning.code == "other-signature") {
+        say(printable(&warning.text));
+    }
+    Ok(submission)
+}
+
+async fn await_end(service: &Service, id: &str) -> Result<v1::Experiment, Error> {
+    let mut display = Display::new();
+    loop {
+        let experiment = outlast(async || service.wait(id, display.period()).await).await?;
+        match experiment.state.as_str() {
+            "running" => display.show(service, &experiment).await,
+            "paused" => {
+                display.show(service, &experiment).await;
+                tokio::time::sleep(Duration::from_secs(1)).await;
+            }
+            _ => return Ok(experiment),
+        }
+    }
+}
+
+/// Repeats a call for as long as the coordinator is away.
+async fn outlast<T>(call: impl AsyncFn() -> Result<T, Error>) -> Result<T, Error> {
+    let (mut backoff, mut has_told) = (Backoff::default(), false);
+    loop {
+        match call().await {
+            Err(error) if error.is_transient() => {
+                if !std::mem::replace(&mut has_told, true) {
+                    say(format_args!("Still waiting: {error}"));
+                }
+                backoff.wait().await;
+            }
+            done => return done,
+        }
+    }
+}
+
+pub fn print_report(report: &Report, json: bool) -> anyhow::Result<()> {
+    if json { print_json(report) } else { print_text(bismar_report::text(report)) }
+}
+
+pub fn require_finished(experiment: &v1::Experiment) -> anyhow::Result<()> {
+    let reason =
+        experiment.stalled.iter().flat_map(|reason| reason.lines()).map(printable).collect::<Vec<_>>();
+    match experiment.state.as_str() {
+        "finished" => Ok(()),
+        state if reason.is_empty() => bail!("the experiment did not finish ({state})"),
+        state => bail!("the experiment did not finish ({state}): {}", reason.join("\n  ")),
+    }
+}

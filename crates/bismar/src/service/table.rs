@@ -1,0 +1,54 @@
+//! Plain tables, and the figures in them.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use bismar_input::printable;
+use comfy_table::{Table, presets};
+
+pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header);
+    table.add_rows(rows.into_iter().map(|row| row.map(|cell| printable(&cell))));
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table.trim_fmt()
+}
+
+/// A length of time in its two largest units.
+pub fn span(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        seconds @ ..60 => format!("{seconds}s"),
+        seconds @ ..3600 => format!("{}m {:02}s", seconds / 60, seconds % 60),
+        seconds @ ..86_400 => format!("{}h {:02}m", seconds / 3600, seconds / 60 % 60),
+        seconds => format!("{}d {}h", seconds / 86_400, seconds / 3600 % 24),
+    }
+}
+
+pub fn ago(unix_seconds: i64) -> String {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
+    format!("{} ago", span(now - unix_seconds as f64))
+}
+
+pub fn audits(passed: u64, failed: u64) -> String {
+    match (passed, failed) {
+        (0, 0) => "-".to_owned(),
+        (_, 0) => format!("{passed} passed"),
+        _ => format!("{passed} passed, {failed} failed"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spans_show_their_two_largest_units() {
+        let spans = [-3.0, 59.4, 59.6, 3725.0, 90_000.0].map(span);
+        assert_eq!(spans, ["0s", "59s", "1m 00s", "1h 02m", "1d 1h"]);
+    }
+
+    #[test]
+    fn cells_cannot_steer_the_terminal() {
+        let text = table(["NAME"], [["a\x1b[2J\nb".to_owned()]]);
+        assert!(!text.contains('\x1b') && text.lines().count() == 2, "{text}");
+    }
+}
