@@ -1,0 +1,23 @@
+#!/bin/sh
+# A job array of workers. Each ends after two minutes without work, or when Slurm sends SIGTERM.
+#
+#   export BISMAR_SERVER=https://coordinator.example.org:7420 BISMAR_TOKEN_FILE=$HOME/.bismar-token
+#   sbatch deploy/slurm/workers.sbatch
+#
+#SBATCH --job-name=bismar
+#SBATCH --array=1-16
+#SBATCH --cpus-per-task=4
+#SBATCH --mem-per-cpu=256M
+#SBATCH --time=04:00:00
+#SBATCH --requeue
+#SBATCH --output=bismar-%A_%a.log
+set -eu
+
+: "${BISMAR_SERVER:?set BISMAR_SERVER to the address of the coordinator}"
+
+# The threads follow --cpus-per-task. The spool is on the node's own disk, where the next job finds it.
+# With exec, Slurm's signals reach the worker itself.
+exec "${BISMAR:-bismar}" worker \
+    --name "$SLURMD_NODENAME-$SLURM_ARRAY_JOB_ID.$SLURM_ARRAY_TASK_ID" \
+    --spool "${TMPDIR:-/tmp}/bismar-spool-$(id -u)" \
+    --exit-when-idle "${IDLE_SECONDS:-120}"
