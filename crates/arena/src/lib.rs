@@ -55,7 +55,10 @@ pub fn run(ticket: &Ticket, host: &dyn Host) -> Result<Output, ArenaError> {
     match &ticket.job {
         Job::Play(job) => play::play(&variant, job, host).map(Output::Games),
         Job::Fit(job) => fit(&variant, job, host),
-        Job::Prove(_) => Err(ArenaError::bad_ticket("this build has no proof search")),
+        Job::Prove(job) => {
+            let proofs = bismar_engine::proof::answer(&variant.start(), job, &|| host.progress());
+            proofs.map(Output::Proofs).ok_or(ArenaError::Abandoned)
+        }
     }
 }
 
