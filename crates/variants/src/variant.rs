@@ -138,6 +138,12 @@ impl Variant {
         self.about.added.iter().any(|key| tafl::ending_of(key) == Some(ending))
     }
 
+    /// Whether a king who can never be taken is sure of a draw, so that a fortress or an anchor is a
+    /// flaw of the game and not a mere fact about it.
+    pub fn strongholds_draw(&self) -> bool {
+        self.setup.waiting_draws()
+    }
+
     pub fn start(&self) -> AnyGame {
         AnyGame::Tafl(self.setup.start())
     }

@@ -1,7 +1,7 @@
 //! Refuses rules that make no sense, and positions that the rules do not allow.
 
 use crate::rules::{Encirclement, Goal, KingStrength, Repetition, Shieldwall};
-use crate::{Kind, Point, Position, Rules, Tafl};
+use crate::{Kind, Kinds, Layout, Point, Position, Rules, Tafl};
 
 pub const MAX_MOVE_LIMIT: u32 = 50_000;
 
@@ -84,8 +84,8 @@ pub fn idle_switches(rules: &Rules) -> impl Iterator<Item = (&'static str, &'sta
 /// The game at `position`, which may be over. The board's size is taken on trust.
 pub fn check_position(rules: &Rules, position: &Position) -> Result<Tafl, Fault> {
     check_king(position)?;
-    check_camps(rules, position.size)?;
     let game = Tafl::new(rules, position);
+    check_camps(game.layout())?;
     for (&point, &kind) in &position.pieces {
         check_standing(&game, point, kind)?;
     }
@@ -108,15 +108,24 @@ fn check_king(position: &Position) -> Result<(), Fault> {
     }
 }
 
-fn check_camps(rules: &Rules, size: usize) -> Result<(), Fault> {
-    let throne = Point::new(size / 2, size / 2);
-    match rules.camps.iter().find(|&&point| !point.is_on_board(size) || point == throne) {
-        None => Ok(()),
-        Some(point) => {
-            let place = if *point == throne { "the throne" } else { "off the board" };
-            refuse(&["camps"], format!("the camp point {point} is {place}"), "remove it from `camps`")
-        }
+fn check_camps(layout: &Layout) -> Result<(), Fault> {
+    let rules = &layout.rules;
+    let are_corners_plain = rules.goal == Goal::Edge
+        && rules.corner_stop == Kinds::ALL
+        && rules.corners_hostile_to == Kinds::NONE;
+    for &point in &rules.camps {
+        let place = if !point.is_on_board(layout.size) {
+            "off the board"
+        } else if point == layout.throne {
+            "the throne"
+        } else if layout.is_corner(point) && !are_corners_plain {
+            "a corner, which has rules of its own"
+        } else {
+            continue;
+        };
+        return refuse(&["camps"], format!("the camp point {point} is {place}"), "remove it from `camps`");
     }
+    Ok(())
 }
 
 fn check_standing(game: &Tafl, point: Point, kind: Kind) -> Result<(), Fault> {

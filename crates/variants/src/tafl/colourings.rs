@@ -47,11 +47,11 @@ impl Setup {
             if is_too_many { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         match (arrays.is_empty(), last_fault) {
-            (true, Some(fault)) => Err(from_fault(fault).about("no array can be played")),
             _ if flow.is_break() => Err(InputError::with_remedy(
                 format!("there are more than {} such arrays", generate.limit),
                 "colour fewer points, or ask for full symmetry",
             )),
+            (true, Some(fault)) => Err(from_fault(fault).about("no array can be played")),
             (true, None) => Err(InputError::with_remedy(
                 format!(
                     "no playable array gives the defenders {defenders} of these {} points",

@@ -1,0 +1,71 @@
+use bismar_game::{GameResult, Random};
+use bismar_input::Source;
+use bismar_variants::{GameFile, Variant};
+
+use crate::{builtin, changed, read};
+
+#[test]
+fn a_rules_string_says_what_it_has_lost() {
+    let fetlar = builtin("fetlar").otn();
+    assert_eq!((fetlar.lost.len(), fetlar.ignored.len()), (0, 0));
+    assert_eq!(builtin("brandubh").otn().lost.len(), 3);
+    let perkis = builtin("perkis19").otn();
+    assert!(
+        perkis
+            .text
+            .starts_with("dim:19 name:Perkis_19x19 esc:e surf:n ka:n cor: cenh: cenhe:K cens: start:/2t2t7")
+    );
+    assert_eq!(perkis.lost, ["move_limit=200"]);
+    assert_eq!(perkis.ignored, ["empty_throne_hostile_to=king"]);
+}
+
+#[test]
+fn a_string_and_its_losses_give_the_variant_back() {
+    for variant in Variant::builtins() {
+        let otn = variant.otn();
+        let settings = [format!("otn={}", otn.text)].into_iter().chain(otn.lost).collect::<Vec<_>>();
+        let again = changed("skalk", &settings.iter().map(String::as_str).collect::<Vec<_>>()).unwrap();
+        assert_eq!(again.definition(), variant.definition(), "{}", variant.id());
+    }
+}
+
+#[test]
+fn a_string_stands_for_a_variant_or_starts_a_file() {
+    let text = "dim:7 name:Small_One esc:e cor: starti:/7/1t5/7/3K3/7/7/7/";
+    assert_eq!(Variant::load(text, ".").unwrap().title(), "Small One");
+    let file = read(&format!("otn = '{text}'\nmove_limit = 9")).unwrap();
+    assert_eq!(file.definition().0["position"], "/7/7/7/3K3/7/1t5/7/");
+    assert_eq!(file.definition().0["move_limit"], 9);
+}
+
+#[test]
+fn a_record_needs_nothing_else_to_be_replayed() {
+    let mut random = Random::new(9);
+    for variant in Variant::builtins() {
+        let mut referee = variant.referee();
+        referee.play(referee.legal_moves()[0]).unwrap();
+        let (book, mut moves) = (referee.position_text(), Vec::new());
+        referee = variant.referee_at(&book).unwrap();
+        while referee.outcome().is_none() && moves.len() < 150 {
+            moves.push(*random.pick(&referee.legal_moves()));
+            referee.play(moves[moves.len() - 1]).unwrap();
+        }
+        let result = referee.outcome().map(|outcome| outcome.result);
+        let text =
+            variant.otg(Some(&book), &moves, result, &[("event", "a]\n[rules:dim:9]\n1. a1-a2")]).unwrap();
+        let file = GameFile::new(Source::new("game.otg", text).unwrap()).unwrap();
+        let (replayed, plies) = file.replay(&file.variant().unwrap()).unwrap();
+        assert_eq!((replayed.position_text(), plies), (referee.position_text(), moves.len()));
+        assert_eq!(replayed.outcome(), referee.outcome());
+    }
+}
+
+#[test]
+fn a_record_marks_the_king_captures_and_the_result() {
+    let (variant, position) = (builtin("skalk"), "/2K4/1t2Tt1/3t3/7/7/7/7/ defenders");
+    let mut referee = variant.referee_at(position).unwrap();
+    let moves = ["c1-c2", "d3-d2"].map(|text| referee.play_text(text).unwrap());
+    let record = variant.otg(Some(position), &moves, Some(GameResult::A), &[("round", "3")]).unwrap();
+    let rules = "dim:7 name:Skalk_Hnefatafl atkf:n ks:w start:/2K4/1t2Tt1/3t3/7/7/7/7/";
+    assert_eq!(record, format!("[round:3]\n[result:1]\n[rules:{rules}]\n\n1. Kc1-c2 d3-d2xe2/Kc2++\n"));
+}
