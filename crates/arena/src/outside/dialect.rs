@@ -117,7 +117,11 @@ impl Dialect {
     pub fn go(self, go: &Go) -> String {
         match *go {
             Go::Nodes(nodes) => format!("go nodes {nodes}"),
-            Go::Clock { remaining, increment, .. } if self != Dialect::Zevratafl => {
+            Go::Clock { mut remaining, increment, mover } if self != Dialect::Zevratafl => {
+                // An opponent who has no clock must not seem about to lose on time.
+                if remaining[!mover].is_zero() {
+                    remaining[!mover] = remaining[mover];
+                }
                 let [white, black, increment] =
                     [remaining.a, remaining.b, increment].map(|time| time.as_millis());
                 format!("go wtime {white} btime {black} winc {increment} binc {increment}")
