@@ -1,0 +1,69 @@
+//! `bismar engine`.
+
+use std::fs::File;
+
+use bismar_test_support::process::{json, succeeds};
+
+use crate::harness::Lab;
+
+fn answers(commands: &str) -> String {
+    let lab = Lab::new();
+    succeeds(lab.command(&["engine"]).stdin(File::open(lab.write("commands", commands)).unwrap()))
+}
+
+fn best_moves(answers: &str) -> Vec<&str> {
+    answers.lines().filter_map(|line| line.strip_prefix("bestmove ")).collect()
+}
+
+#[test]
+fn it_declares_its_options_and_moves_as_analyse_does() {
+    let answers = answers(
+        "\u{feff}uci\r\nsetoption name uci_variant value Brandubh\r\nisready\r\n\r\n\
+         position  startpos\tmoves d2e2\r\ngo nodes 500\r\n",
+    );
+    for expected in
+        ["option name UCI_Variant type combo", " var brandubh", "option name search.", "uciok\nreadyok\n"]
+    {
+        assert!(answers.contains(expected), "{answers}");
+    }
+    let analysis = json(
+        &mut Lab::new().command(&["analyse", "brandubh", "--moves", "d2-e2", "--nodes", "500", "--json"]),
+    );
+    assert_eq!(best_moves(&answers), [analysis["best"].as_str().unwrap().replace('-', "")]);
+    assert!(answers.contains(&format!("score cp {} ", analysis["score"])), "{answers}");
+}
+
+#[test]
+fn every_kind_of_limit_finds_a_win_in_one() {
+    let answers = answers(
+        "setoption name UCI_Variant value brandubh\nposition fen /2K1t2/7/7/7/7/3t3/7/ defenders\n\
+         go movetime 5\ngo wtime 1 btime 100\ngo infinite\nisready\nstop\ngo\nquit\ngo nodes 1\n",
+    );
+    assert_eq!(best_moves(&answers), ["c1a1"; 4]);
+    assert!(
+        answers.contains("score mate 1 ") && answers.find("readyok") < answers.rfind("bestmove"),
+        "{answers}"
+    );
+}
+
+#[test]
+fn a_weight_set_by_option_changes_the_score() {
+    let score = |options: &str| {
+        let answers = answers(&format!("setoption name Weights value untuned\n{options}go nodes 300\n"));
+        assert!(!answers.contains("error"), "{answers}");
+        answers.split(' ').skip_while(|word| *word != "cp").nth(1).unwrap().parse::<i32>().unwrap()
+    };
+    assert!(score("setoption name eval.attackers value 2000\n") > score(""));
+}
+
+#[test]
+fn bad_commands_are_answered_and_never_fatal() {
+    let answers = answers(
+        "dance\nsetoption name UCI_Variant value chezz\nsetoption name search.nothing value 1\n\
+         setoption name VariantDefinition value {\nposition fen x\nposition startpos moves a1a2\ngo nodes 10\n\
+         position startpos\ngo nodes ten\ngo nodes 10\n",
+    );
+    let errors: Vec<&str> = answers.lines().filter(|line| line.starts_with("info string error: ")).collect();
+    assert_eq!(errors.len(), 8, "{answers}");
+    assert!(matches!(best_moves(&answers)[..], ["(none)", "(none)", best] if best != "(none)"), "{answers}");
+}
