@@ -1,17 +1,31 @@
 //! Commands that read an experiment's results.
 
+mod export;
+mod game;
+mod report;
+
 use std::path::{Path, PathBuf};
 
 use bismar_coordinator::Service;
 use bismar_experiment::Report;
 use bismar_report::{Archive, Error};
 
+use crate::service::block_on;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Report(report::Args),
+    Game(game::Args),
+    Export(export::Args),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+        match self {
+            Command::Report(args) => block_on(args.run()),
+            Command::Game(args) => block_on(args.run()),
+            Command::Export(args) => block_on(args.run()),
+        }
     }
 }
 
