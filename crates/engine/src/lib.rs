@@ -11,9 +11,9 @@ mod search;
 mod tafl;
 mod weights;
 
+pub use bismar_tafl::Kernels;
 pub use engine::{Analysis, Budget, Engine};
 pub use search::{WIN, is_proved};
-pub use tafl::Kernels;
 pub use weights::{
     Origin, Tunable, Weights, WeightsError, WeightsFile, default_weights, square_tables, tunables,
 };

@@ -44,13 +44,14 @@ impl Tafl {
             self.take_shieldwalls(captor.side(), to, first);
         }
         // Removed only now, because the men fall together.
-        for &victim in &self.taken[first..] {
+        for index in first..self.taken.len() {
+            let victim = self.taken[index];
             self.board.toggle(victims.side(), victim);
-            self.now.key ^= piece_key(victims, victim);
-            self.now.men_taken += 1;
-            self.now.quiet_plies = 0;
+            self.now_mut().key ^= piece_key(victims, victim);
+            self.now_mut().men_taken += 1;
+            self.now_mut().quiet_plies = 0;
         }
-        self.now.king_taken = captor == Kind::Attacker && self.takes_king(to);
+        self.now_mut().king_taken = captor == Kind::Attacker && self.takes_king(to);
     }
 
     /// Whether `point` holds a stationary captor of the `kind` on `victim`, or stands in for one.

@@ -1,9 +1,10 @@
 //! The ways a game ends, tested in the order of the rules.
 
 use bismar_game::Outcome;
+use fearless_simd::Simd;
 
 use crate::rules::{Encircled, Encirclement, MoveLimitResult, NoMove, Repetition};
-use crate::{ATTACKERS, DEFENDERS, Direction, Point, Points, Tafl};
+use crate::{ATTACKERS, DEFENDERS, Direction, Plane, Point, Points, Tafl, with_planes};
 
 /// The names under which records store the endings.
 pub mod ending {
@@ -49,7 +50,7 @@ impl Tafl {
         let (layout, rules) = (self.layout(), self.rules());
         if layout.is_goal(self.king()) {
             Some(Outcome::win(DEFENDERS, ending::ESCAPE))
-        } else if self.now.king_taken {
+        } else if self.now().king_taken {
             Some(Outcome::win(ATTACKERS, ending::KING_CAPTURED))
         } else if self.turn() == ATTACKERS {
             let has_fort = rules.exit_fort && layout.edge.contains(self.king()) && self.has_exit_fort();
@@ -81,26 +82,41 @@ impl Tafl {
     /// by a man who joins two others.
     #[inline]
     fn might_encircle(&self) -> bool {
-        let landed = self.now.last_move.to();
+        let landed = self.now().last_move.to();
         let near = |row: usize| self.board.pieces(ATTACKERS).row(row) << 1 >> landed.column() & 0b111;
         let neighbours = near(landed.row() + 1) << 6
             | (near(landed.row()) & 0b101) << 3
             | near(landed.row().wrapping_sub(1));
         neighbours & neighbours.wrapping_sub(1) != 0
-            || self.now.men_taken > 0
+            || self.now().men_taken > 0
             || self.plies() < 3
             || self.rules().encirclement == Encirclement::UsingEdge
     }
 
     fn is_encircled(&self) -> bool {
+        with_planes!(self.layout().kernels, self.size(), simd, WIDE => self.flood_misses_exits::<_, WIDE>(simd))
+    }
+
+    #[inline(always)]
+    fn flood_misses_exits<S: Simd, const WIDE: bool>(&self, simd: S) -> bool {
         let (layout, rules) = (self.layout(), self.rules());
         let exits = if rules.encirclement == Encirclement::UsingEdge { &layout.goals } else { &layout.edge };
-        let besieged = match rules.encircled {
-            Encircled::All => *self.board.pieces(DEFENDERS),
-            Encircled::King => Points::from_iter([self.king()]),
+        let exits = Plane::<S, WIDE>::of(simd, exits);
+        let open = Plane::of(simd, &layout.board) & !Plane::of(simd, self.board.pieces(ATTACKERS));
+        let mut flood = match rules.encircled {
+            Encircled::All => Plane::of(simd, self.board.pieces(DEFENDERS)),
+            Encircled::King => Plane::around(simd, self.king(), 0),
         };
-        let open = Points::from_rows(|row| layout.board.row(row) & !self.board.pieces(ATTACKERS).row(row));
-        besieged.flood(&open, exits, self.size()).is_some()
+        loop {
+            let spread = flood.slides(open);
+            if !(spread & exits).is_empty() {
+                return false;
+            }
+            if (spread & !flood).is_empty() {
+                return true;
+            }
+            flood = spread;
+        }
     }
 
     fn has_exit_fort(&self) -> bool {
@@ -117,8 +133,8 @@ impl Tafl {
             let open = Points::from_rows(|row| board.row(row) & !room.row(row) & !safe.row(row));
             let exposed: Points = safe.iter().filter(|&man| self.is_exposed(man, &safe, &open)).collect();
             if exposed == Points::default() {
-                let wall_holds =
-                    (1..=self.size()).all(|row| room.neighbours_in(row) & men.row(row) & !safe.row(row) == 0);
+                let wall_holds = (1..self.size() + 1)
+                    .all(|row| room.neighbours_in(row) & men.row(row) & !safe.row(row) == 0);
                 return wall_holds && room.iter().nth(1).is_some();
             }
             safe = Points::from_rows(|row| safe.row(row) & !exposed.row(row));

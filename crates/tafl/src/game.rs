@@ -15,8 +15,8 @@ pub struct Tafl {
     layout: Arc<Layout>,
     pub(crate) board: Board,
     turn: Side,
-    pub(crate) now: Ply,
-    earlier: Vec<Ply>,
+    /// From the start to now, so never empty.
+    line: Vec<Ply>,
     /// Every man taken so far, in order.
     pub(crate) taken: Vec<Point>,
     /// How many earlier keys fall in each slot. Most positions are new, and this shows it at once.
@@ -43,8 +43,7 @@ impl Tafl {
             layout: Arc::new(Layout::new(rules, position.size)),
             board: Board::new(position),
             turn: position.turn,
-            now: Ply { key, last_move: Move::PASS, quiet_plies: 0, men_taken: 0, king_taken: false },
-            earlier: Vec::new(),
+            line: vec![Ply { key, last_move: Move::PASS, quiet_plies: 0, men_taken: 0, king_taken: false }],
             taken: Vec::new(),
             seen: [0; SEEN_SLOTS],
         }
@@ -91,44 +90,60 @@ impl Tafl {
         Position { size: self.size(), pieces: pieces.collect(), turn: self.turn }
     }
 
+    #[inline]
+    pub(crate) fn now(&self) -> &Ply {
+        self.line.last().expect("the start")
+    }
+
+    #[inline]
+    pub(crate) fn now_mut(&mut self) -> &mut Ply {
+        self.line.last_mut().expect("the start")
+    }
+
     /// The number of moves played.
     #[inline]
     pub fn plies(&self) -> usize {
-        self.earlier.len()
+        self.line.len() - 1
     }
 
     /// Plies since the start or the last capture.
     #[inline]
     pub fn quiet_plies(&self) -> u32 {
-        self.now.quiet_plies.into()
+        self.now().quiet_plies.into()
     }
 
     #[inline]
     pub fn last_move(&self) -> Option<Move> {
-        (self.plies() > 0).then_some(self.now.last_move)
+        (self.plies() > 0).then_some(self.now().last_move)
     }
 
     /// The men that the last move took.
     #[inline]
     pub fn last_captures(&self) -> &[Point] {
-        &self.taken[self.taken.len() - usize::from(self.now.men_taken)..]
+        &self.taken[self.taken.len() - usize::from(self.now().men_taken)..]
     }
 
     /// How often this position has stood before, with the same side to move.
     #[inline]
     pub fn repeats(&self) -> usize {
-        if self.seen[slot(self.now.key)] == 0 { 0 } else { self.count_earlier(self.now.key) }
+        if self.seen[slot(self.now().key)] == 0 { 0 } else { self.count_earlier(self.now().key) }
     }
 
     /// Whether this position also stood at most `plies` ago.
     #[inline]
     pub fn recurs_within(&self, plies: usize) -> bool {
-        self.seen[slot(self.now.key)] > 0
-            && self.earlier.iter().rev().take(plies).any(|ply| ply.key == self.now.key)
+        self.seen[slot(self.now().key)] > 0
+            && self.line.iter().rev().skip(1).take(plies).any(|ply| ply.key == self.now().key)
     }
 
     fn count_earlier(&self, key: u64) -> usize {
-        self.earlier.iter().rev().take(self.now.quiet_plies.into()).filter(|ply| ply.key == key).count()
+        self.line
+            .iter()
+            .rev()
+            .skip(1)
+            .take(self.now().quiet_plies.into())
+            .filter(|ply| ply.key == key)
+            .count()
     }
 
     #[inline]
@@ -142,11 +157,11 @@ impl Tafl {
 
     fn repeats_too_often(&self, slide: Move) -> bool {
         let kind = self.board.kind_of(self.turn, slide.from());
-        let key = self.now.key ^ TURN_KEY ^ piece_key(kind, slide.from()) ^ piece_key(kind, slide.to());
+        let key = self.now().key ^ TURN_KEY ^ piece_key(kind, slide.from()) ^ piece_key(kind, slide.to());
         let takes_nothing = || {
             let mut after = self.clone();
             after.play(slide);
-            after.now.men_taken == 0 && !after.now.king_taken
+            after.now().men_taken == 0 && !after.now().king_taken
         };
         self.seen[slot(key)] > 0
             && self.count_earlier(key) + 1 >= self.rules().repetition_count.into()
@@ -171,9 +186,11 @@ impl Tafl {
 
     #[inline]
     pub(crate) fn has_legal_slide(&self) -> bool {
-        if !self.may_not_repeat(self.turn) {
-            return self.has_slide(self.turn);
-        }
+        if self.may_not_repeat(self.turn) { self.has_fresh_slide() } else { self.has_slide(self.turn) }
+    }
+
+    #[cold]
+    fn has_fresh_slide(&self) -> bool {
         let mut found = false;
         self.for_each_piece(self.turn, |from, targets| {
             targets.for_each(from, |to| found = found || !self.repeats_too_often(Move::new(from, to)));
@@ -208,6 +225,7 @@ impl Game for Tafl {
         }
     }
 
+    #[inline]
     fn count_moves(&self) -> u64 {
         if self.may_not_repeat(self.turn) {
             let mut moves = Vec::new();
@@ -228,21 +246,19 @@ impl Game for Tafl {
     /// A search may also play a pass that is not legal, to see what the other side threatens.
     #[inline(always)]
     fn play(&mut self, legal: Move) {
-        let (mover, before) = (self.turn, self.now);
-        let seen = &mut self.seen[slot(before.key)];
-        *seen = seen.wrapping_add(1);
-        self.earlier.push(before);
-        self.turn = !mover;
+        let (mover, &Ply { key, quiet_plies, .. }) = (self.turn, self.now());
         let kind = self.board.kind_of(mover, legal.from());
-        // A pass goes from a point of the border to itself, so all of this cancels out.
-        self.now = Ply {
-            key: before.key ^ TURN_KEY ^ piece_key(kind, legal.from()) ^ piece_key(kind, legal.to()),
+        let might_capture = self.might_capture(mover, legal.to());
+        self.seen[slot(key)] = self.seen[slot(key)].wrapping_add(1);
+        self.turn = !mover;
+        // A pass goes from a point of the border to itself, so it changes neither the board nor its key.
+        self.line.push(Ply {
+            key: key ^ TURN_KEY ^ piece_key(kind, legal.from()) ^ piece_key(kind, legal.to()),
             last_move: legal,
-            quiet_plies: before.quiet_plies.saturating_add(1),
+            quiet_plies: quiet_plies.saturating_add(1),
             men_taken: 0,
             king_taken: false,
-        };
-        let might_capture = self.might_capture(mover, legal.to());
+        });
         self.board.slide(mover, legal);
         if might_capture {
             self.capture(kind, legal.to());
@@ -251,9 +267,8 @@ impl Game for Tafl {
 
     #[inline(always)]
     fn undo(&mut self) {
-        let undone = self.now;
-        self.now = self.earlier.pop().expect("a move to take back");
-        let seen = &mut self.seen[slot(self.now.key)];
+        let undone = self.line.pop().expect("a move to take back");
+        let seen = &mut self.seen[slot(self.now().key)];
         *seen = seen.wrapping_sub(1);
         for _ in 0..undone.men_taken {
             self.board.toggle(self.turn, self.taken.pop().expect("a man that the move took"));
@@ -264,7 +279,7 @@ impl Game for Tafl {
 
     #[inline]
     fn key(&self) -> u64 {
-        self.now.key
+        self.now().key
     }
 
     fn encode(&self, legal: Move) -> MoveCode {

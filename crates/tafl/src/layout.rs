@@ -1,5 +1,5 @@
 use crate::rules::{Goal, KingStrength, Shieldwall};
-use crate::{Direction, Kind, Kinds, Point, Points, Rules};
+use crate::{Direction, Kernels, Kind, Kinds, Point, Points, Rules};
 
 /// What the rules say about each point of one board, as masks. With these, most switches cost nothing
 /// during play.
@@ -24,6 +24,7 @@ pub struct Layout {
     pub(crate) shieldwall_landings: Points,
     /// Whether some piece's slide needs more than its masks: a range, or a camp to start from.
     pub(crate) has_special_slides: bool,
+    pub(crate) kernels: Kernels,
 }
 
 /// Where one kind of piece may go, along rows or along columns.
@@ -105,6 +106,7 @@ impl Layout {
             columns: passages(&camps.transposed()),
             possible_anvils,
             shieldwall_landings,
+            kernels: Kernels::best(),
             has_special_slides: !rules.camps.is_empty()
                 || Kind::ALL.iter().any(|&kind| rules.range(kind) > 0),
         }

@@ -1,9 +1,10 @@
 use std::fmt;
 
 use bismar_game::{MoveCode, Side};
+use fearless_simd::prelude::*;
 
 use crate::layout::Passage;
-use crate::{Bits, Kind, Point, Tafl};
+use crate::{Bits, DEFENDERS, Kind, Kinds, Plane, Point, Tafl, with_planes};
 
 /// A slide from one point to another, or a pass.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -151,7 +152,7 @@ impl Tafl {
     /// Visits each of a side's pieces with its targets.
     #[inline(always)]
     pub fn for_each_piece(&self, side: Side, mut visit: impl FnMut(Point, Targets)) {
-        for row in 1..=self.size() {
+        for row in 1..self.size() + 1 {
             for column in Bits(self.board().pieces(side).row(row)) {
                 let from = Point::at(row, column);
                 visit(from, self.targets(self.board().kind_of(side, from), from));
@@ -182,10 +183,31 @@ impl Tafl {
         }
     }
 
+    #[inline]
     pub(crate) fn count_slides(&self, side: Side) -> u32 {
-        let mut count = 0;
-        self.for_each_piece(side, |_, targets| count += targets.count());
-        count
+        if self.layout().has_special_slides || self.rules().throne_cross != Kinds::ALL {
+            let mut count = 0;
+            self.for_each_piece(side, |_, targets| count += targets.count());
+            return count;
+        }
+        with_planes!(self.layout().kernels, self.size(), simd, WIDE => self.count_plain_slides::<_, WIDE>(simd, side))
+    }
+
+    /// All the men slide at once. In each direction, every point that they reach is one move.
+    #[inline(always)]
+    fn count_plain_slides<S: Simd, const WIDE: bool>(&self, simd: S, side: Side) -> u32 {
+        let (layout, kind) = (self.layout(), Kind::man_of(side));
+        let own = Plane::<S, WIDE>::of(simd, self.board().pieces(side));
+        let empty = !(own | Plane::of(simd, self.board().pieces(!side)));
+        let men = own & !Plane::around(simd, self.king(), 0);
+        let ends = empty & Plane::of(simd, layout.stops(kind));
+        let [east, west, north, south] = men.rays(empty & Plane::of(simd, &layout.board));
+        let counts = (east & ends).counts_by_lane()
+            + (west & ends).counts_by_lane()
+            + (north & ends).counts_by_lane()
+            + (south & ends).counts_by_lane();
+        counts.reduce_sum()
+            + if side == DEFENDERS { self.targets(Kind::King, self.king()).count() } else { 0 }
     }
 
     /// Whether the side to move can make this slide, repetition aside.
@@ -212,6 +234,6 @@ impl Tafl {
             let men = own.row(row) & !(u32::from(row == king.row()) << king.column());
             (men << 1 | men >> 1) & stops.row(row) & !self.board().occupied_in_row(row) != 0
         };
-        (1..=self.size()).any(can_step) || self.count_slides(side) > 0
+        (1..self.size() + 1).any(can_step) || self.count_slides(side) > 0
     }
 }

@@ -74,7 +74,9 @@ impl Points {
     pub fn flood(mut self, open: &Points, stop: &Points, size: usize) -> Option<Points> {
         loop {
             let mut grown = 0;
-            for row in (1..=size).chain((1..size).rev()) {
+            // Up the board and down again, so that a straight run is covered in one round.
+            for turn in 1..2 * size {
+                let row = turn.min(2 * size - turn);
                 let reached = self.row(row) | self.neighbours_in(row) & open.row(row);
                 if reached & stop.row(row) != 0 {
                     return None;

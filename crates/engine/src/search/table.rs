@@ -21,10 +21,17 @@ pub(super) struct Entry<M> {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Slot<M> {
+pub(super) struct Slot<M> {
     /// The half of the key that the index does not use.
     check: u32,
     entry: Entry<M>,
+}
+
+impl<M> Slot<M> {
+    #[inline]
+    pub fn entry_for(self, key: u64) -> Option<Entry<M>> {
+        (self.check == (key >> 32) as u32).then_some(self.entry)
+    }
 }
 
 pub(super) struct Table<M> {
@@ -50,8 +57,12 @@ impl<M: Copy> Table<M> {
     }
 
     #[inline]
+    pub fn slot(&self, key: u64) -> Option<Slot<M>> {
+        self.slots[self.index(key)]
+    }
+
     pub fn get(&self, key: u64) -> Option<Entry<M>> {
-        self.slots[self.index(key)].filter(|slot| slot.check == (key >> 32) as u32).map(|slot| slot.entry)
+        self.slot(key)?.entry_for(key)
     }
 
     #[inline]

@@ -30,41 +30,39 @@ pub(super) const CUES: [(&str, [[i32; 2]; 3]); 16] = [
 pub(super) type Cues = [Points; CUES.len()];
 
 #[inline(always)]
-pub(super) fn find_cues<S: Simd, const V: usize>(simd: S, game: &Tafl, survey: &Survey, cues: &mut Cues) {
-    let men = Men::<S, V>::new(simd, game);
+pub(super) fn find_cues<S: Simd, const WIDE: bool>(simd: S, game: &Tafl, survey: &Survey, cues: &mut Cues) {
+    let men = Men::<S, WIDE>::new(simd, game);
     let side = game.turn();
     let (friends, enemies) = if side == ATTACKERS {
         (men.attackers, men.defenders)
     } else {
         (men.defenders | men.king, men.attackers)
     };
-    let (own_reach, enemy_reach) = (men.load(&survey.reach[side]), men.load(&survey.reach[!side]));
-    let (king_1, king_2) = (men.load(&survey.king_reach[0]), men.load(&survey.king_reach[1]));
-    let (room_2, open_lines) = (men.load(&survey.room[1]), men.load(&survey.open_lines));
-    let anvils = enemies | men.hostile(Kind::man_of(side));
-    let hanging = anvils.east(1) & enemy_reach.west(1)
-        | anvils.west(1) & enemy_reach.east(1)
-        | anvils.north(1) & enemy_reach.south(1)
-        | anvils.south(1) & enemy_reach.north(1);
+    let (own_reach, enemy_reach) = (men.unpack(&survey.reach[side]), men.unpack(&survey.reach[!side]));
+    let (king_1, king_2) = (men.unpack(&survey.king_reach[0]), men.unpack(&survey.king_reach[1]));
+    let (room_2, open_lines) = (men.unpack(&survey.room[1]), men.unpack(&survey.open_lines));
+    let [anvil_w, anvil_e, anvil_s, anvil_n] = (enemies | men.hostile(Kind::man_of(side))).steps();
+    let [hammer_w, hammer_e, hammer_s, hammer_n] = enemy_reach.steps();
+    let hanging = anvil_w & hammer_e | anvil_e & hammer_w | anvil_s & hammer_n | anvil_n & hammer_s;
     let planes = [
         king_1,
         king_2,
         king_1 & open_lines,
         open_lines,
-        men.load(&survey.room[0]),
-        men.load(&survey.room[2]),
-        room_2 & men.load(&survey.unguarded_lines),
+        men.unpack(&survey.room[0]),
+        men.unpack(&survey.room[2]),
+        room_2 & men.unpack(&survey.unguarded_lines),
         (king_1 | men.king).neighbours(),
         room_2.neighbours(),
         hanging,
         enemies.closed_against(own_reach),
-        men.load(&survey.strikes[!side]) & enemy_reach,
+        men.unpack(&survey.strikes[!side]) & enemy_reach,
         enemy_reach,
         friends.neighbours(),
         friends.diagonal_neighbours(),
         enemies.neighbours(),
     ];
     for (plane, points) in planes.into_iter().zip(cues) {
-        plane.store(points);
+        plane.write(points);
     }
 }

@@ -1,22 +1,23 @@
 //! The score of a position: weights times features, plus a table entry for each piece.
 
 use bismar_tafl::{Kind, Move, Point, Tafl};
+use fearless_simd::Simd;
 
-use super::features::{Circumstances, Features};
+use super::features::{Circumstances, FEATURES, Slots};
 use super::schema::Schema;
 use super::survey::Survey;
 use crate::judge::Term;
 
 pub(super) struct Evaluation {
     /// For each combination of circumstances, the sum of the tables that apply.
-    weights: [[i16; Features::COUNT]; Circumstances::COMBINATIONS],
+    weights: [Slots; Circumstances::COMBINATIONS],
     squares: [[i16; Point::COUNT]; 3],
 }
 
 impl Evaluation {
     pub fn new(schema: Schema, values: &[i32]) -> Evaluation {
         let weights = std::array::from_fn(|combination| {
-            std::array::from_fn(|feature| {
+            Slots::from_fn(|feature| {
                 Circumstances::tables(combination)
                     .map(|table| values[schema.feature(table, feature)] as i16)
                     .sum()
@@ -32,13 +33,8 @@ impl Evaluation {
     }
 
     #[inline(always)]
-    pub fn of_features(&self, survey: &Survey) -> i32 {
-        let (weights, counts) = (&self.weights[survey.circumstances.combination()], survey.features.counts());
-        let mut sum = 0;
-        for feature in 0..Features::COUNT {
-            sum += i32::from(weights[feature]) * i32::from(counts[feature]);
-        }
-        sum
+    pub fn of_features<S: Simd>(&self, simd: S, survey: &Survey) -> i32 {
+        survey.counts.weighted(simd, &self.weights[survey.circumstances.combination()])
     }
 
     #[inline]
@@ -69,7 +65,11 @@ fn pieces(game: &Tafl) -> impl Iterator<Item = (Kind, Point)> {
 
 pub(super) fn explain(schema: Schema, game: &Tafl, survey: &Survey, terms: &mut Vec<Term>) {
     for table in Circumstances::tables(survey.circumstances.combination()) {
-        let counts = survey.features.counts().into_iter().enumerate().filter(|&(_, count)| count != 0);
+        let counts = FEATURES
+            .iter()
+            .map(|feature| feature.value(&survey.counts))
+            .enumerate()
+            .filter(|&(_, count)| count != 0);
         terms.extend(
             counts.map(|(feature, count)| Term { index: schema.feature(table, feature) as u16, count }),
         );

@@ -1,119 +1,199 @@
 //! What the evaluation counts. All of it follows from the rules; no feature names a variant.
 
-/// Declares each feature once, with its untuned weight: the attackers' view, in tenths of a point.
-macro_rules! features {
-    ($($(#[$doc:meta])* $name:ident = $untuned:literal,)+) => {
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        pub(super) struct Features {
-            $($(#[$doc])* pub $name: i16,)+
-        }
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x32, i32x16, u32x16};
 
-        impl Features {
-            pub const DECLARED: &[(&str, i32)] = &[$((stringify!($name), $untuned),)+];
-            pub const COUNT: usize = Self::DECLARED.len();
+/// A [`Count`], or its `cap` if that is less.
+pub(super) struct Feature {
+    pub name: &'static str,
+    /// The attackers' view, in tenths of a point.
+    pub untuned: i32,
+    count: Count,
+    cap: i16,
+}
 
-            #[inline(always)]
-            pub fn counts(&self) -> [i16; Self::COUNT] {
-                [$(self.$name,)+]
-            }
-        }
+/// Declares each set of points that is counted, with one or two features of its size.
+macro_rules! counts {
+    ($($(#[$doc:meta])* $count:ident { $($name:ident $(<= $cap:literal)? : $untuned:literal),+ })+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum Count { $($(#[$doc])* $count,)+ }
+
+        pub(super) const FEATURES: &[Feature] = &[$($(
+            Feature { name: stringify!($name), untuned: $untuned, count: Count::$count, cap: [$($cap,)? i16::MAX][0] },
+        )+)+];
     };
 }
 
-features! {
-    bias = 0,
-    attackers = 1000,
-    defenders = -1800,
+counts! {
+    King { bias: 0 }
+    Attackers { attackers: 1000 }
+    Defenders { defenders: -1800 }
 
     /// Points that some man of the side can slide to.
-    attacker_reach = 5,
-    defender_reach = -10,
-    /// How far the defenders' reach falls short of 16 points: they are running out of moves.
-    defenders_cramped = 60,
+    AttackerReach { attacker_reach: 5 }
+    DefenderReach { defender_reach: -10, defender_reach_first_16 <= 16: -60 }
     /// Points from which the side could take a man now.
-    attacker_captures = 150,
-    defender_captures = -120,
-    attacker_captures_twice = 100,
-    defender_captures_twice = -100,
+    AttackerCaptures { attacker_captures: 250, attacker_can_capture <= 1: -100 }
+    DefenderCaptures { defender_captures: -220, defender_can_capture <= 1: 100 }
     /// Such points that the side cannot reach yet.
-    attacker_chances = 20,
-    defender_chances = -20,
+    AttackerChances { attacker_chances: 20 }
+    DefenderChances { defender_chances: -20 }
     /// Men with a friend beside them, and with one diagonally next to them.
-    attackers_side_by_side = 0,
-    attackers_linked = 30,
-    defenders_side_by_side = -10,
-    defenders_linked = 0,
-    /// Men with an enemy man beside them.
-    attackers_in_contact = 0,
-    defenders_in_contact = 0,
+    AttackersSideBySide { attackers_side_by_side: 0 }
+    AttackersLinked { attackers_linked: 30 }
+    DefendersSideBySide { defenders_side_by_side: -10 }
+    DefendersLinked { defenders_linked: 0 }
+    AttackersInContact { attackers_in_contact: 0 }
     /// Defenders who shield each other on both axes.
-    defenders_solid = -20,
+    Solid { defenders_solid: -20 }
 
-    /// Points that the king reaches in one, two and three moves.
-    king_reach_1 = -30,
-    king_reach_2 = -15,
-    king_reach_3 = -5,
-    king_can_move = -60,
-    /// The king is this many moves from a goal, or fewer.
-    goal_in_2 = -400,
-    goal_in_3 = -300,
-    goal_in_4 = -200,
-    /// Points with a clear line to a goal that he reaches in one move, and in two (at most 6 each).
-    routes_in_1 = -150,
-    routes_in_2 = -60,
-    /// He reaches a point with two such lines in one move, or in two.
-    fork_in_1 = -1200,
-    fork_in_2 = -400,
-    /// Points with a clear line to a goal.
-    open_lines = -4,
-    /// Points with a line to a goal that no attacker bars.
-    unguarded_lines = -4,
+    /// Points that the king reaches within one, two and three moves.
+    KingReach1 { king_reach_1: -30, king_can_move <= 1: -60 }
+    KingReach2 { king_reach_2: -15 }
+    KingReach3 { king_reach_3: -5 }
+    /// Those of them with a clear line to a goal.
+    Routes1 { routes_1 <= 6: -150, goal_in_2 <= 1: -400 }
+    Routes2 { routes_2 <= 6: -60, goal_in_3 <= 1: -300 }
+    Routes3 { routes_3 <= 6: 0, goal_in_4 <= 1: -200 }
+    /// Those with two such lines.
+    Forks1 { fork_in_1 <= 1: -1200 }
+    Forks2 { fork_in_2 <= 1: -400 }
+    /// All points with a clear line to a goal, and with a line that no attacker bars.
+    OpenLines { open_lines: -4 }
+    UnguardedLines { unguarded_lines: -4 }
 
-    /// Points that he would reach in one, two and three moves but for his own men: the room in the cordon.
-    room_1 = -15,
-    room_2 = -8,
-    room_3 = -6,
-    /// But for his own men, he is this many moves from a goal, or fewer.
-    leak_in_1 = -200,
-    leak_in_2 = -200,
-    leak_in_3 = -200,
-    /// Points of unguarded lines in the room of one move, and of two (at most 8 each).
-    leaks_in_1 = -30,
-    leaks_in_2 = -20,
-    /// Defenders beyond the room of three moves.
-    defenders_outside = -150,
-    any_defender_outside = -300,
-    attackers_on_cordon = 0,
-    /// Points of the edge within the room of three moves (at most 12).
-    edge_in_room = -20,
+    /// Points that the king would reach but for his own men: the room inside the cordon.
+    Room1 { room_1: -15 }
+    Room2 { room_2: -8 }
+    Room3 { room_3: -6, room_3_first_24 <= 24: 0 }
+    /// Goals in the room of one move, and points of unguarded lines in the room of one and of two.
+    Leaks0 { leak_in_1 <= 1: -200 }
+    Leaks1 { leaks_1 <= 8: -30, leak_in_2 <= 1: -200 }
+    Leaks2 { leaks_2 <= 8: -20, leak_in_3 <= 1: -200 }
+    /// These three go by the room of three moves.
+    EdgeInRoom { edge_in_room <= 12: -20, any_edge_in_room <= 1: 0 }
+    DefendersOutside { defenders_outside: -150, any_defender_outside <= 1: -300 }
+    AttackersOnCordon { attackers_on_cordon: 0 }
 
-    /// At least this many of the king's sides are closed against him.
-    king_closed_1 = 150,
-    king_closed_2 = 350,
-    king_closed_3 = 700,
-    /// The closed sides, where two sides are enough to take him.
-    weak_king_closed = 300,
-    /// Free sides of the king that an attacker can reach.
-    king_sides_in_reach = 80,
-    attackers_beside_king_lines = 10,
-    /// Points that both the king and an attacker can reach.
-    king_reach_contested = 10,
+    /// The king's sides that are closed against him; and again, where two are enough to take him.
+    KingClosed { king_closed: 500, king_closed_first_2 <= 2: -250 }
+    WeakKingClosed { weak_king_closed: 300 }
+    KingSidesInReach { king_sides_in_reach: 80 }
+    AttackersBesideKingReach { attackers_beside_king_reach: 10 }
 
-    /// Men by their distance from the king along the two axes.
-    attackers_at_0_1 = 100,
-    attackers_at_1_1 = 100,
-    attackers_at_0_2 = 60,
-    attackers_at_1_2 = 40,
-    attackers_at_2_2 = 20,
-    attackers_within_3 = 20,
-    attackers_within_5 = 10,
-    defenders_at_0_1 = -100,
-    defenders_at_1_1 = -100,
-    defenders_at_0_2 = -60,
-    defenders_at_1_2 = -60,
-    defenders_at_2_2 = -40,
-    defenders_within_3 = -40,
-    defenders_within_5 = 0,
+    /// Men beside the king, and in squares of growing size round him.
+    AttackersBeside { attackers_beside_king: 0, any_attacker_beside_king <= 1: 0 }
+    AttackersWithin1 { attackers_within_1: 60 }
+    AttackersWithin2 { attackers_within_2: 40 }
+    AttackersWithin3 { attackers_within_3: 20 }
+    AttackersWithin5 { attackers_within_5: 10 }
+    DefendersBeside { defenders_beside_king: 0, any_defender_beside_king <= 1: 0 }
+    DefendersWithin1 { defenders_within_1: -50 }
+    DefendersWithin2 { defenders_within_2: -50 }
+    DefendersWithin3 { defenders_within_3: -40 }
+    DefendersWithin5 { defenders_within_5: 0 }
+}
+
+/// Summing across a vector's lanes is slow, so counts are packed three to a lane and sixteen sums are
+/// done together. That is room for 48 counts.
+const FIELDS: usize = 3;
+const FIELD_BITS: u32 = 10;
+
+impl Count {
+    const fn lane(self) -> usize {
+        self as usize / FIELDS
+    }
+
+    const fn field(self) -> usize {
+        self as usize % FIELDS
+    }
+}
+
+impl Feature {
+    pub fn value(&self, counts: &Counts) -> i16 {
+        (counts.get(self.count) as i16).min(self.cap)
+    }
+}
+
+/// Counts that have not been summed across the lanes yet.
+pub(super) struct Tally<S: Simd>([u32x16<S>; 16]);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(64))]
+pub(super) struct Counts([u32; 16]);
+
+/// A number for each feature, laid out to meet its count in a vector.
+#[repr(align(64))]
+pub(super) struct Slots([[i16; 32]; FIELDS]);
+
+impl<S: Simd> Tally<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Tally([u32x16::splat(simd, 0); 16])
+    }
+
+    #[inline(always)]
+    pub fn add<const WIDE: bool>(&mut self, count: Count, points: bismar_tafl::Plane<S, WIDE>) {
+        self.0[count.lane()] |= points.counts_by_lane() << (FIELD_BITS * count.field() as u32);
+    }
+
+    #[inline(always)]
+    pub fn total(mut self) -> Counts {
+        macro_rules! halve {
+            ($($vectors:literal),+) => {$(
+                for index in 0..$vectors {
+                    let (first, second) = (self.0[2 * index], self.0[2 * index + 1]);
+                    self.0[index] = first.unzip_low(second) + first.unzip_high(second);
+                }
+            )+};
+        }
+        halve!(8, 4, 2, 1);
+        Counts(self.0[0].to_array())
+    }
+}
+
+impl Counts {
+    #[inline(always)]
+    pub fn get(&self, count: Count) -> u32 {
+        (self.0[count.lane()] >> (FIELD_BITS * count.field() as u32)) % (1 << FIELD_BITS)
+    }
+
+    /// The sum of each feature times its weight.
+    #[inline(always)]
+    pub fn weighted<S: Simd>(&self, simd: S, weights: &Slots) -> i32 {
+        let mut sum = i32x16::splat(simd, 0);
+        for field in 0..FIELDS {
+            let counts =
+                u32x16::from_slice(simd, &self.0) >> (FIELD_BITS * field as u32) & ((1 << FIELD_BITS) - 1);
+            let twice: i16x32<S> = (counts | counts << 16).bitcast();
+            let features = twice.min(i16x32::from_slice(simd, &CAPS.0[field]));
+            sum += simd.pairwise_dot_product_i16x32(features, i16x32::from_slice(simd, &weights.0[field]));
+        }
+        sum.reduce_sum()
+    }
+}
+
+static CAPS: Slots = {
+    let (mut caps, mut number) = (Slots([[0; 32]; FIELDS]), 0);
+    while number < FEATURES.len() {
+        *caps.slot(number) = FEATURES[number].cap;
+        number += 1;
+    }
+    caps
+};
+
+impl Slots {
+    pub fn from_fn(value: impl Fn(usize) -> i16) -> Slots {
+        let mut slots = Slots([[0; 32]; FIELDS]);
+        (0..FEATURES.len()).for_each(|number| *slots.slot(number) = value(number));
+        slots
+    }
+
+    const fn slot(&mut self, number: usize) -> &mut i16 {
+        let count = FEATURES[number].count;
+        let is_second = number > 0 && FEATURES[number - 1].count as usize == count as usize;
+        &mut self.0[count.field()][2 * count.lane() + is_second as usize]
+    }
 }
 
 /// Each circumstance adds its own weight to every feature's, so the evaluation can learn that material
@@ -130,7 +210,7 @@ pub(super) struct Circumstances {
 impl Circumstances {
     /// The table of weights that always applies, then one for each field, with its untuned `bias`.
     pub const TABLES: [(&str, i32); 4] =
-        [("eval", 150), ("eval_defenders_to_move", -300), ("eval_sealed", 1000), ("eval_anchored", -1500)];
+        [("eval", 1100), ("eval_defenders_to_move", -300), ("eval_sealed", 1000), ("eval_anchored", -1500)];
     pub const COMBINATIONS: usize = 8;
 
     #[inline(always)]

@@ -3,8 +3,6 @@
 mod cues;
 mod evaluation;
 mod features;
-mod kernels;
-mod plane;
 mod ranking;
 mod schema;
 mod survey;
@@ -14,10 +12,9 @@ mod tests;
 
 use bismar_game::Outcome;
 use bismar_tafl::rules::MoveLimitResult;
-use bismar_tafl::{ATTACKERS, Move, Tafl};
+use bismar_tafl::{ATTACKERS, Kernels, Move, Tafl, with_kernels, with_planes};
 use fearless_simd::Simd;
 
-pub use kernels::Kernels;
 pub(crate) use schema::Schema;
 
 use crate::Weights;
@@ -25,13 +22,12 @@ use crate::judge::{Assessment, EVAL_UNITS, Explain, Judge, Term};
 use crate::search::{MAX_EVAL, Params};
 use cues::{Cues, find_cues};
 use evaluation::Evaluation;
-use kernels::with_kernels;
-use plane::ONE_VECTOR;
-use ranking::{Ranker, Ranking};
+use features::Count;
+use ranking::{Ranker, Ranking, Scores};
 use survey::Survey;
 
 /// With less reach than this a side may be hurt by having to move, so it may not try a null move.
-const ZUGZWANG_REACH: i16 = 12;
+const ZUGZWANG_REACH: u32 = 12;
 
 pub(crate) struct TaflJudge {
     schema: Schema,
@@ -40,6 +36,7 @@ pub(crate) struct TaflJudge {
     evaluation: Box<Evaluation>,
     ranker: Box<Ranker>,
     cues: Box<Cues>,
+    scores: Box<Scores>,
     /// One for each position of the current line.
     frames: Vec<Frame>,
 }
@@ -54,19 +51,6 @@ struct Frame {
     ranking: Ranking,
 }
 
-/// Runs `$body` on this judge's kernels, with `$vectors` as the number of vectors that its board needs.
-macro_rules! on_planes {
-    ($judge:expr, $simd:ident, $vectors:ident => $body:expr) => {
-        if $judge.schema.size <= ONE_VECTOR {
-            const $vectors: usize = 1;
-            with_kernels!($judge.kernels, $simd => $body)
-        } else {
-            const $vectors: usize = 2;
-            with_kernels!($judge.kernels, $simd => $body)
-        }
-    };
-}
-
 impl TaflJudge {
     pub fn new(weights: &Weights, kernels: Kernels) -> TaflJudge {
         let crate::weights::FeatureSet::Tafl(schema) = weights.feature_set();
@@ -78,12 +62,13 @@ impl TaflJudge {
             evaluation: Box::new(Evaluation::new(schema, values)),
             ranker: Box::new(Ranker::new(schema, values, params.history_limit)),
             cues: Box::default(),
+            scores: Box::default(),
             frames: Vec::new(),
         }
     }
 
     #[inline(always)]
-    fn assess_on<S: Simd, const V: usize>(
+    fn assess_on<S: Simd, const WIDE: bool>(
         &mut self,
         simd: S,
         game: &Tafl,
@@ -91,15 +76,15 @@ impl TaflJudge {
         squares: i32,
     ) -> Assessment<Move> {
         let frame = &mut self.frames[ply];
-        frame.survey.update::<S, V>(simd, game);
+        frame.survey.update::<S, WIDE>(simd, game);
         frame.squares = squares;
         let escape = tactics::escape(game).map(|goal| Move::new(game.king(), goal));
-        let capture = if frame.survey.king_in_danger { tactics::king_capture(game) } else { None };
+        let capture = if frame.survey.king_is_in_danger(game) { tactics::king_capture(game) } else { None };
         let winning_move;
         (winning_move, frame.threat) =
             if game.turn() == ATTACKERS { (capture, escape) } else { (escape, capture) };
-        let score =
-            ((self.evaluation.of_features(&frame.survey) + squares) / EVAL_UNITS).clamp(-MAX_EVAL, MAX_EVAL);
+        let score = ((self.evaluation.of_features(simd, &frame.survey) + squares) / EVAL_UNITS)
+            .clamp(-MAX_EVAL, MAX_EVAL);
         let threatened = frame.threat.is_some();
         Assessment { score: self.near_move_limit(game, score) * game.turn().sign(), threatened, winning_move }
     }
@@ -132,7 +117,7 @@ impl Judge for TaflJudge {
             None => self.evaluation.of_squares(game),
             Some(parent) => self.frames[parent].squares + self.evaluation.change_of_squares(game),
         };
-        on_planes!(self, simd, V => self.assess_on::<_, V>(simd, game, ply, squares))
+        with_planes!(self.kernels, self.schema.size, simd, WIDE => self.assess_on::<_, WIDE>(simd, game, ply, squares))
     }
 
     fn evasions(&self, game: &Tafl, ply: usize, moves: &mut Vec<Move>) {
@@ -143,7 +128,7 @@ impl Judge for TaflJudge {
     }
 
     fn captures(&self, game: &Tafl, ply: usize, moves: &mut Vec<Move>) {
-        with_kernels!(self.kernels, _simd => tactics::captures(game, &self.frames[ply].survey, moves))
+        tactics::captures(game, &self.frames[ply].survey, moves);
     }
 
     #[inline]
@@ -153,9 +138,9 @@ impl Judge for TaflJudge {
 
     fn rank_moves(&mut self, game: &Tafl, ply: usize) {
         let Frame { survey, ranking, .. } = &mut self.frames[ply];
-        on_planes!(self, simd, V => {
-            find_cues::<_, V>(simd, game, survey, &mut self.cues);
-            self.ranker.rank::<_, V>(simd, game, &self.cues, ranking);
+        with_planes!(self.kernels, self.schema.size, simd, WIDE => {
+            find_cues::<_, WIDE>(simd, game, survey, &mut self.cues);
+            self.ranker.rank::<_, WIDE>(simd, game, &self.cues, &mut self.scores, ranking);
         })
     }
 
@@ -170,8 +155,8 @@ impl Judge for TaflJudge {
     }
 
     fn null_move(&self, game: &Tafl, ply: usize) -> Option<Move> {
-        let features = &self.frames[ply].survey.features;
-        let reach = if game.turn() == ATTACKERS { features.attacker_reach } else { features.defender_reach };
+        let reach = if game.turn() == ATTACKERS { Count::AttackerReach } else { Count::DefenderReach };
+        let reach = self.frames[ply].survey.counts.get(reach);
         (reach >= ZUGZWANG_REACH && game.last_move() != Some(Move::PASS)).then_some(Move::PASS)
     }
 
@@ -188,7 +173,7 @@ impl Explain for TaflJudge {
 
     fn explain_ranks(&self, game: &Tafl, moves: &[Move]) -> Vec<Vec<Term>> {
         let mut cues = Cues::default();
-        on_planes!(self, simd, V => find_cues::<_, V>(simd, game, &self.frames[0].survey, &mut cues));
+        with_planes!(self.kernels, self.schema.size, simd, WIDE => find_cues::<_, WIDE>(simd, game, &self.frames[0].survey, &mut cues));
         moves.iter().map(|&slide| ranking::explain(self.schema, game, &cues, slide)).collect()
     }
 }

@@ -2,7 +2,7 @@
 //! score for the point that it lands on, so 500 moves need only one pass over the board.
 
 use bismar_game::{BySide, Side};
-use bismar_tafl::{Bits, DEFENDERS, Kind, MAX_SIZE, Move, Point, Tafl};
+use bismar_tafl::{Bits, DEFENDERS, Kind, MAX_SIZE, Move, NARROW, Point, Tafl};
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, i16x32, mask16x32, u32x16};
 
@@ -36,6 +36,20 @@ pub(super) struct Ranker {
     values: Vec<i32>,
     ends: BySide<[EndWeights; 2]>,
     history_limit: i32,
+}
+
+/// The scores of the position being ranked, kept only to save clearing them. Landings are twice as wide as
+/// a row, so that a load from any point stays inside.
+pub(super) struct Scores {
+    leaving: Grid,
+    landing: [[i16; 64]; ROWS],
+    landing_by_column: [[i16; 64]; ROWS],
+}
+
+impl Default for Scores {
+    fn default() -> Self {
+        Scores { leaving: [[0; 32]; ROWS], landing: [[0; 64]; ROWS], landing_by_column: [[0; 64]; ROWS] }
+    }
 }
 
 /// Moves with their rank above them, so that the best is the largest number.
@@ -91,34 +105,40 @@ impl Ranker {
     }
 
     #[inline(always)]
-    pub fn rank<S: Simd, const V: usize>(&self, simd: S, game: &Tafl, cues: &Cues, ranking: &mut Ranking) {
+    pub fn rank<S: Simd, const WIDE: bool>(
+        &self,
+        simd: S,
+        game: &Tafl,
+        cues: &Cues,
+        scores: &mut Scores,
+        ranking: &mut Ranking,
+    ) {
         let (side, size) = (game.turn(), game.size().min(MAX_SIZE));
         let kind = Kind::man_of(side);
-        // Twice as wide as a row, so that a load from any column stays inside.
-        let (mut leaving, mut landing, mut landing_by_column) =
-            ([[0; 32]; ROWS], [[0; 64]; ROWS], [[0; 64]; ROWS]);
-        for row in 1..=size {
+        let Scores { leaving, landing, landing_by_column } = scores;
+        for row in 1..size + 1 {
             let [from, to] = self.row_scores(simd, side, row, game.king(), cues);
             let allowed = game.layout().stops(kind).row(row) | game.layout().camps.row(row);
             let free = mask16x32::from_bitmask(simd, (allowed & !game.board().occupied_in_row(row)).into());
             from.store_slice(&mut leaving[row]);
             free.select(to + LEGAL, i16x32::splat(simd, 0)).store_slice(&mut landing[row][..32]);
         }
-        for (row, scores) in landing.iter().enumerate().take(size + 1).skip(1) {
-            for column in 1..=size {
-                landing_by_column[column][row] = scores[column];
+        #[allow(clippy::needless_range_loop)]
+        for row in 1..size + 1 {
+            for column in 1..if WIDE { MAX_SIZE } else { NARROW } + 1 {
+                landing_by_column[column][row] = landing[row][column];
             }
         }
 
         ranking.clear();
-        for row in 1..=size {
+        for row in 1..size + 1 {
             for column in Bits(game.board().pieces(side).row(row)) {
                 let from = Point::at(row, column);
                 if from != game.king() {
                     let targets = game.targets(kind, from);
                     let head = (leaving[row][column] as u32) << Move::BITS | Move::new(from, from).bits();
-                    ranking.push_line::<V>(head, 1, column, targets.columns, &landing[row]);
-                    ranking.push_line::<V>(head, 32, row, targets.rows, &landing_by_column[column]);
+                    ranking.push_line::<WIDE>(head, 1, column, targets.columns, &landing[row]);
+                    ranking.push_line::<WIDE>(head, 32, row, targets.rows, &landing_by_column[column]);
                 }
             }
         }
@@ -180,7 +200,7 @@ impl Ranking {
     /// Adds a piece's slides along one line without a branch, by copying the whole stretch from its first
     /// target to its last. The points between them where it may not land lack the [`LEGAL`] bit.
     #[inline(always)]
-    fn push_line<const V: usize>(
+    fn push_line<const WIDE: bool>(
         &mut self,
         head: u32,
         stride: u32,
@@ -188,7 +208,7 @@ impl Ranking {
         targets: u32,
         scores: &[i16; 64],
     ) {
-        let lanes = 8 + 8 * V;
+        let lanes = if WIDE { 24 } else { 16 };
         let first = targets.trailing_zeros() % 32;
         let start = head.wrapping_add(first.wrapping_sub(at as u32).wrapping_mul(stride));
         let entries = &mut self.entries[self.count..][..lanes];

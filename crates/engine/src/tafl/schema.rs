@@ -3,7 +3,7 @@
 use bismar_tafl::{Kind, Point};
 
 use super::cues::CUES;
-use super::features::{Circumstances, Features};
+use super::features::{Circumstances, FEATURES, Feature};
 use crate::Tunable;
 use crate::search::Params;
 
@@ -62,7 +62,7 @@ impl Schema {
     }
 
     pub(super) fn feature(self, table: usize, feature: usize) -> usize {
-        Params::DECLARED.len() + table * Features::COUNT + feature
+        Params::DECLARED.len() + table * FEATURES.len() + feature
     }
 
     pub(super) fn square(self, kind: Kind, point: Point) -> usize {
@@ -102,7 +102,7 @@ impl Schema {
             |name: String, untuned: i32, max: i32| all.push(Tunable { name, untuned, min: -max, max });
         let squares = || pairs(self.size / 2 + 1).map(|(near, far)| Point::new(far, near));
         for (number, (table, bias)) in Circumstances::TABLES.into_iter().enumerate() {
-            for &(name, untuned) in Features::DECLARED {
+            for &Feature { name, untuned, .. } in FEATURES {
                 let untuned = if name == "bias" {
                     bias
                 } else if number == 0 {

@@ -2,255 +2,249 @@
 
 use bismar_game::BySide;
 use bismar_tafl::rules::{KingArms, KingStrength};
-use bismar_tafl::{ATTACKERS, DEFENDERS, Kind, Points, Tafl};
+use bismar_tafl::{ATTACKERS, DEFENDERS, Kind, Packed, Plane, Points, Tafl};
 use fearless_simd::Simd;
 
-use super::features::{Circumstances, Features};
-use super::plane::Plane;
+use super::features::{Circumstances, Count, Counts, Tally};
 
 /// Sets of points that describe a position. They ignore limits of range and treat all pieces as crossing
 /// what the king crosses, so a move drawn from them must be checked against the rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Survey {
     /// Where a piece that can capture by moving could land.
-    pub reach: BySide<Points>,
+    pub reach: BySide<Packed>,
     /// Where such a piece would take a man, in reach or not.
-    pub strikes: BySide<Points>,
-    /// What the king reaches in one move, and in at most two.
-    pub king_reach: [Points; 2],
+    pub strikes: BySide<Packed>,
+    /// The other points that the king reaches within one move, and within two.
+    pub king_reach: [Packed; 2],
     /// What he would reach in at most one, two and three moves but for his own men.
-    pub room: [Points; 3],
-    pub open_lines: Points,
-    pub forks: Points,
-    pub unguarded_lines: Points,
-    pub solid: Points,
-    pub features: Features,
+    pub room: [Packed; 3],
+    pub open_lines: Packed,
+    pub forks: Packed,
+    pub unguarded_lines: Packed,
+    pub counts: Counts,
     pub circumstances: Circumstances,
-    /// Whether an attacker might take the king by his next move.
-    pub king_in_danger: bool,
+}
+
+/// Where the king can go through some set of open points.
+#[derive(Clone, Copy)]
+struct Routes<S: Simd, const WIDE: bool> {
+    /// What he reaches within one, two and three moves, his own point included.
+    reach: [Plane<S, WIDE>; 3],
+    /// The goals and the points with a line to one.
+    lines: Plane<S, WIDE>,
+    /// The points with two such lines.
+    forks: Plane<S, WIDE>,
+}
+
+impl<S: Simd, const WIDE: bool> Routes<S, WIDE> {
+    #[inline(always)]
+    fn new(king: Plane<S, WIDE>, goals: Plane<S, WIDE>, open: Plane<S, WIDE>) -> Self {
+        let one = king.slides(open);
+        let [east, west, north, south] = (goals & open).rays(open);
+        let two = one.slides(open);
+        let forks = (east & west) | (north & south) | ((east | west) & (north | south));
+        Routes { reach: [one, two, two.slides(open)], lines: east | west | north | south, forks }
+    }
+
+    /// His routes as they are, and as they would be but for his own men.
+    #[inline(always)]
+    fn actual_and_unhindered(men: &Men<S, WIDE>) -> [Self; 2] {
+        let (goals, free) = (men.load(&men.game.layout().goals), men.open | men.defenders | men.king);
+        if WIDE {
+            return [Routes::new(men.king, goals, men.open), Routes::new(men.king, goals, free)];
+        }
+        let both = Routes::new(men.king.beside(men.king), goals.beside(goals), men.open.beside(free));
+        [both.half(0), both.half(1)]
+    }
+
+    #[inline(always)]
+    fn half(&self, half: usize) -> Self {
+        let [one, two, three] = self.reach;
+        let reach = [one.halves()[half], two.halves()[half], three.halves()[half]];
+        Routes { reach, lines: self.lines.halves()[half], forks: self.forks.halves()[half] }
+    }
 }
 
 impl Survey {
     #[inline(always)]
-    pub fn update<S: Simd, const V: usize>(&mut self, simd: S, game: &Tafl) {
-        let men = Men::<S, V>::new(simd, game);
-        self.features.bias = 1;
+    pub fn update<S: Simd, const WIDE: bool>(&mut self, simd: S, game: &Tafl) {
+        let (men, mut tally) = (Men::<S, WIDE>::new(simd, game), Tally::new(simd));
         self.circumstances.defenders_to_move = game.turn() == DEFENDERS;
-        let king_reach = self.king_routes(&men);
-        self.cordon(&men);
-        let attacker_reach = self.fight(&men, king_reach);
-        self.formation(&men);
-        self.king_safety(&men, attacker_reach, king_reach);
-        self.near_king(game);
+        let [actual, unhindered] = Routes::actual_and_unhindered(&men);
+        count_formation(&men, &mut tally);
+        self.king_safety(&men, &mut tally);
+        self.fight(&men, actual.reach[0] & men.open, &mut tally);
+        self.king_routes(&men, &actual, &mut tally);
+        self.cordon(&men, &unhindered, &mut tally);
+        self.counts = tally.total();
     }
 
-    /// Returns the king's reach.
+    /// Whether an attacker might take the king by his next move.
     #[inline(always)]
-    fn king_routes<S: Simd, const V: usize>(&mut self, men: &Men<S, V>) -> Plane<S, V> {
-        let goals = men.load(&men.game.layout().goals) & men.open;
-        let [east, west, north, south] = goals.rays(men.open);
-        let open_lines = east | west | north | south;
-        let forks = (east & west) | (north & south) | ((east | west) & (north | south));
-        let one = men.king.slides(men.open);
-        let two = one | one.slides(men.open);
-        let three = two | two.slides(men.open);
-        open_lines.store(&mut self.open_lines);
-        forks.store(&mut self.forks);
-        one.store(&mut self.king_reach[0]);
-        two.store(&mut self.king_reach[1]);
-
-        let f = &mut self.features;
-        [f.king_reach_1, f.king_reach_2, f.king_reach_3] = Plane::count([one, two, three]);
-        let routes = Plane::count([one & open_lines, two & open_lines, three & open_lines]);
-        let [forks_in_1, forks_in_2, open] = Plane::count([one & forks, two & forks, open_lines]);
-        f.king_can_move = f.king_reach_1.min(1);
-        [f.goal_in_2, f.goal_in_3, f.goal_in_4] = [routes[0].min(1), routes[1].min(1), routes[2].min(1)];
-        [f.routes_in_1, f.routes_in_2] = [routes[0].min(6), routes[1].min(6)];
-        [f.fork_in_1, f.fork_in_2, f.open_lines] = [forks_in_1.min(1), forks_in_2.min(1), open];
-        one
+    pub fn king_is_in_danger(&self, game: &Tafl) -> bool {
+        let needed = if game.layout().king_strong.contains(game.king()) { 3 } else { 1 };
+        (self.counts.get(Count::KingSidesInReach) > 0) & (self.counts.get(Count::KingClosed) >= needed)
     }
 
     #[inline(always)]
-    fn cordon<S: Simd, const V: usize>(&mut self, men: &Men<S, V>) {
-        let layout = men.game.layout();
-        let free = men.open | men.defenders | men.king;
-        let goals = men.load(&layout.goals) & free;
-        let lines = goals | goals.slides(free);
-        let one = men.king | men.king.slides(free);
-        let two = one | one.slides(free);
-        let three = two | two.slides(free);
-        lines.store(&mut self.unguarded_lines);
-        one.store(&mut self.room[0]);
-        two.store(&mut self.room[1]);
-        three.store(&mut self.room[2]);
-
-        let f = &mut self.features;
-        [f.room_1, f.room_2, f.room_3] = Plane::count([one, two, three]);
-        let leaks = Plane::count([one & lines, two & lines, three & lines]);
-        let [direct, unguarded, edge] = Plane::count([one & goals, lines, three & men.load(&layout.edge)]);
-        [f.defenders_outside, f.attackers_on_cordon, f.defenders] =
-            Plane::count([men.defenders & !three, men.attackers & three.neighbours(), men.defenders]);
-        [f.leak_in_1, f.leak_in_2, f.leak_in_3] = [direct.min(1), leaks[0].min(1), leaks[1].min(1)];
-        [f.leaks_in_1, f.leaks_in_2, f.edge_in_room] = [leaks[0].min(8), leaks[1].min(8), edge.min(12)];
-        [f.unguarded_lines, f.any_defender_outside] = [unguarded, f.defenders_outside.min(1)];
-        self.circumstances.sealed = leaks[2] == 0;
+    fn king_routes<S: Simd, const WIDE: bool>(
+        &mut self,
+        men: &Men<S, WIDE>,
+        routes: &Routes<S, WIDE>,
+        tally: &mut Tally<S>,
+    ) {
+        let Routes { reach, lines, forks } = *routes;
+        let [one, two, three] = [reach[0] & men.open, reach[1] & men.open, reach[2] & men.open];
+        self.open_lines = lines.pack();
+        self.forks = forks.pack();
+        self.king_reach[0] = one.pack();
+        self.king_reach[1] = two.pack();
+        tally.add(Count::OpenLines, lines);
+        tally.add(Count::KingReach1, one);
+        tally.add(Count::Routes1, one & lines);
+        tally.add(Count::Forks1, one & forks);
+        tally.add(Count::AttackersBesideKingReach, one.neighbours() & men.attackers);
+        tally.add(Count::KingReach2, two);
+        tally.add(Count::Routes2, two & lines);
+        tally.add(Count::Forks2, two & forks);
+        tally.add(Count::KingReach3, three);
+        tally.add(Count::Routes3, three & lines);
     }
 
-    /// Returns the attackers' reach.
     #[inline(always)]
-    fn fight<S: Simd, const V: usize>(&mut self, men: &Men<S, V>, king_reach: Plane<S, V>) -> Plane<S, V> {
+    fn cordon<S: Simd, const WIDE: bool>(
+        &mut self,
+        men: &Men<S, WIDE>,
+        routes: &Routes<S, WIDE>,
+        tally: &mut Tally<S>,
+    ) {
+        let Routes { reach: [one, two, three], lines, .. } = *routes;
+        self.unguarded_lines = lines.pack();
+        self.room[0] = one.pack();
+        self.room[1] = two.pack();
+        self.room[2] = three.pack();
+        self.circumstances.sealed = (three & lines).is_empty();
+        tally.add(Count::UnguardedLines, lines);
+        tally.add(Count::Room1, one);
+        tally.add(Count::Leaks0, one & men.load(&men.game.layout().goals));
+        tally.add(Count::Leaks1, one & lines);
+        tally.add(Count::Room2, two);
+        tally.add(Count::Leaks2, two & lines);
+        tally.add(Count::Room3, three);
+        tally.add(Count::EdgeInRoom, three & men.load(&men.game.layout().edge));
+        tally.add(Count::DefendersOutside, men.defenders & !three);
+        tally.add(Count::AttackersOnCordon, men.attackers & three.neighbours());
+    }
+
+    #[inline(always)]
+    fn fight<S: Simd, const WIDE: bool>(
+        &mut self,
+        men: &Men<S, WIDE>,
+        king_reach: Plane<S, WIDE>,
+        tally: &mut Tally<S>,
+    ) {
         let (layout, rules) = (men.game.layout(), men.game.rules());
         let king_is_hammer = matches!(rules.king_arms, KingArms::Armed | KingArms::Hammer);
         let king_is_anvil = matches!(rules.king_arms, KingArms::Armed | KingArms::Anvil)
-            || (men.game.king() == layout.throne
-                && rules.occupied_throne_hostile_to.contains(Kind::Attacker));
+            | ((men.game.king() == layout.throne)
+                & rules.occupied_throne_hostile_to.contains(Kind::Attacker));
+        let [attacker_slides, defender_slides] = if WIDE {
+            [men.attackers.slides(men.open), men.defenders.slides(men.open)]
+        } else {
+            men.attackers.beside(men.defenders).slides(men.open.beside(men.open)).halves()
+        };
         let attacker_stops = men.load(layout.stops(Kind::Attacker)) & men.open;
-        let defender_stops = men.load(layout.stops(Kind::Defender)) & men.open;
-        let attacker_reach = men.attackers.slides(men.open) & attacker_stops;
-        let men_reach = men.defenders.slides(men.open) & defender_stops;
+        let attacker_reach = attacker_slides & attacker_stops;
+        let men_reach = defender_slides & men.load(layout.stops(Kind::Defender)) & men.open;
         let defender_reach = men_reach | king_reach.only_if(king_is_hammer);
+        let attacker_anvils = men.attackers | men.hostile(Kind::Defender);
         let defender_anvils = men.defenders | men.king.only_if(king_is_anvil) | men.hostile(Kind::Attacker);
-        let attacker_strikes =
-            men.defenders.closed_against(men.attackers | men.hostile(Kind::Defender)) & attacker_stops;
+        let attacker_strikes = men.defenders.closed_against(attacker_anvils) & attacker_stops;
         let defender_strikes = men.attackers.closed_against(defender_anvils) & men.open;
-        attacker_reach.store(&mut self.reach[ATTACKERS]);
-        defender_reach.store(&mut self.reach[DEFENDERS]);
-        attacker_strikes.store(&mut self.strikes[ATTACKERS]);
-        defender_strikes.store(&mut self.strikes[DEFENDERS]);
-
-        let f = &mut self.features;
-        [f.attacker_reach, f.attacker_captures, f.attacker_chances] = Plane::count([
-            attacker_reach,
-            attacker_strikes & attacker_reach,
-            attacker_strikes & !attacker_reach,
-        ]);
-        [f.defender_reach, f.defender_captures, f.defender_chances] =
-            Plane::count([men_reach, defender_strikes & defender_reach, defender_strikes & !defender_reach]);
-        f.defenders_cramped = (16 - f.defender_reach).max(0);
-        f.attacker_captures_twice = (f.attacker_captures >= 2).into();
-        f.defender_captures_twice = (f.defender_captures >= 2).into();
-        attacker_reach
+        self.reach[ATTACKERS] = attacker_reach.pack();
+        self.reach[DEFENDERS] = defender_reach.pack();
+        self.strikes[ATTACKERS] = attacker_strikes.pack();
+        self.strikes[DEFENDERS] = defender_strikes.pack();
+        tally.add(Count::AttackerReach, attacker_reach);
+        tally.add(Count::AttackerCaptures, attacker_strikes & attacker_reach);
+        tally.add(Count::AttackerChances, attacker_strikes & !attacker_reach);
+        tally.add(Count::DefenderReach, men_reach);
+        tally.add(Count::DefenderCaptures, defender_strikes & defender_reach);
+        tally.add(Count::DefenderChances, defender_strikes & !defender_reach);
+        tally.add(Count::KingSidesInReach, men.king.neighbours() & attacker_reach);
     }
 
     #[inline(always)]
-    fn formation<S: Simd, const V: usize>(&mut self, men: &Men<S, V>) {
-        let Men { attackers, defenders, .. } = *men;
-        let near = Plane::around(men.simd, men.game.king(), 5);
-        let f = &mut self.features;
-        [f.attackers, f.attackers_side_by_side, f.attackers_linked] = Plane::count([
-            attackers,
-            attackers & attackers.neighbours(),
-            attackers & attackers.diagonal_neighbours(),
-        ]);
-        [f.attackers_in_contact, f.defenders_side_by_side, f.defenders_linked] = Plane::count([
-            attackers & defenders.neighbours(),
-            defenders & defenders.neighbours(),
-            defenders & defenders.diagonal_neighbours(),
-        ]);
-        [f.attackers_within_5, f.defenders_within_5, f.defenders_in_contact] =
-            Plane::count([attackers & near, defenders & near, defenders & attackers.neighbours()]);
-    }
-
-    #[inline(always)]
-    fn king_safety<S: Simd, const V: usize>(
-        &mut self,
-        men: &Men<S, V>,
-        attacker_reach: Plane<S, V>,
-        king_reach: Plane<S, V>,
-    ) {
+    fn king_safety<S: Simd, const WIDE: bool>(&mut self, men: &Men<S, WIDE>, tally: &mut Tally<S>) {
         let (layout, rules) = (men.game.layout(), men.game.rules());
-        // A man is solid if, on both axes, he has beside him a point where no captor can ever stand.
-        let barred = !men.load(layout.stops(Kind::Attacker)) & !men.load(layout.hostile(Kind::Defender));
+        // A man is solid if, on both axes, he has beside him a point where no captor can ever stand. Three
+        // rounds settle all but long chains, which are nearly as good.
+        let barred =
+            men.king | !men.load(layout.stops(Kind::Attacker)) & !men.load(layout.hostile(Kind::Defender));
         let mut solid = men.defenders;
         for _ in 0..3 {
-            let shields = solid | men.king | barred;
-            solid = solid & (shields.east(1) | shields.west(1)) & (shields.north(1) | shields.south(1));
+            let [east, west, north, south] = (solid | barred).steps();
+            solid = solid & (east | west) & (north | south);
         }
-        solid.store(&mut self.solid);
-
-        let sides = men.king.neighbours();
+        let (sides, is_strong) = (men.king.neighbours(), layout.king_strong.contains(men.game.king()));
         let border = (!men.load(&layout.board)).only_if(rules.king_strength == KingStrength::Middleweight);
-        let against = men.attackers | men.hostile(Kind::King) | border;
-        let [closed, in_reach, anchors] =
-            Plane::count([sides & against, sides & attacker_reach, sides & solid]);
-        let f = &mut self.features;
-        [f.defenders_solid, f.attackers_beside_king_lines, f.king_reach_contested] =
-            Plane::count([solid, king_reach.neighbours() & men.attackers, king_reach & attacker_reach]);
-        let is_strong = layout.king_strong.contains(men.game.king());
-        [f.king_closed_1, f.king_closed_2, f.king_closed_3] = [1, 2, 3].map(|sides| (closed >= sides).into());
-        f.weak_king_closed = if is_strong { 0 } else { closed };
-        f.king_sides_in_reach = in_reach;
-        self.circumstances.anchored = is_strong && anchors > 0;
-        self.king_in_danger = in_reach > 0 && closed >= if is_strong { 3 } else { 1 };
+        let closed = sides & (men.attackers | men.hostile(Kind::King) | border);
+        self.circumstances.anchored = is_strong & !(sides & solid).is_empty();
+        tally.add(Count::Solid, solid);
+        tally.add(Count::KingClosed, closed);
+        tally.add(Count::WeakKingClosed, closed.only_if(!is_strong));
     }
+}
 
-    /// Counts in a 7x7 window round the king, packed into one word with a byte to a row.
-    #[inline(always)]
-    fn near_king(&mut self, game: &Tafl) {
-        const fn ring(near: u32, far: u32) -> u64 {
-            let (mut mask, mut bit) = (0, 0u32);
-            while bit < 56 {
-                let (rows, columns) = ((bit / 8).abs_diff(3), (bit % 8).abs_diff(3));
-                mask |=
-                    (((rows == near && columns == far) || (rows == far && columns == near)) as u64) << bit;
-                bit += 1;
-            }
-            mask
-        }
-        const RINGS: [u64; 6] = [ring(0, 1), ring(1, 1), ring(0, 2), ring(1, 2), ring(2, 2), !ring(0, 0)];
-        let king = game.king();
-        let mut counts = [[0; 6]; 2];
-        for side in [ATTACKERS, DEFENDERS] {
-            let mut window = 0;
-            for line in 0..7 {
-                let row = game.board().pieces(side).row((king.row() + line).wrapping_sub(3));
-                window |= u64::from(row << 3 >> king.column() & 0x7f) << (8 * line);
-            }
-            for (count, ring) in counts[side as usize].iter_mut().zip(RINGS) {
-                *count = (window & ring).count_ones() as i16;
-            }
-        }
-        let f = &mut self.features;
-        [
-            f.attackers_at_0_1,
-            f.attackers_at_1_1,
-            f.attackers_at_0_2,
-            f.attackers_at_1_2,
-            f.attackers_at_2_2,
-            f.attackers_within_3,
-        ] = counts[0];
-        [
-            f.defenders_at_0_1,
-            f.defenders_at_1_1,
-            f.defenders_at_0_2,
-            f.defenders_at_1_2,
-            f.defenders_at_2_2,
-            f.defenders_within_3,
-        ] = counts[1];
+#[inline(always)]
+fn count_formation<S: Simd, const WIDE: bool>(men: &Men<S, WIDE>, tally: &mut Tally<S>) {
+    let Men { attackers, defenders, king, .. } = *men;
+    tally.add(Count::King, king);
+    tally.add(Count::Attackers, attackers);
+    tally.add(Count::Defenders, defenders);
+    tally.add(Count::AttackersSideBySide, attackers & attackers.neighbours());
+    tally.add(Count::AttackersLinked, attackers & attackers.diagonal_neighbours());
+    tally.add(Count::AttackersInContact, attackers & defenders.neighbours());
+    tally.add(Count::DefendersSideBySide, defenders & defenders.neighbours());
+    tally.add(Count::DefendersLinked, defenders & defenders.diagonal_neighbours());
+    macro_rules! count_near {
+        ($($zone:expr => $attackers:ident, $defenders:ident;)+) => {$(
+            let zone = $zone;
+            tally.add(Count::$attackers, attackers & zone);
+            tally.add(Count::$defenders, defenders & zone);
+        )+};
+    }
+    count_near! {
+        king.neighbours() => AttackersBeside, DefendersBeside;
+        Plane::around(men.simd, men.game.king(), 1) => AttackersWithin1, DefendersWithin1;
+        Plane::around(men.simd, men.game.king(), 2) => AttackersWithin2, DefendersWithin2;
+        Plane::around(men.simd, men.game.king(), 3) => AttackersWithin3, DefendersWithin3;
+        Plane::around(men.simd, men.game.king(), 5) => AttackersWithin5, DefendersWithin5;
     }
 }
 
 /// The pieces as planes.
 #[derive(Clone, Copy)]
-pub(super) struct Men<'a, S: Simd, const V: usize> {
+pub(super) struct Men<'a, S: Simd, const WIDE: bool> {
     pub simd: S,
     pub game: &'a Tafl,
-    pub attackers: Plane<S, V>,
+    pub attackers: Plane<S, WIDE>,
     /// Without the king.
-    pub defenders: Plane<S, V>,
-    pub king: Plane<S, V>,
+    pub defenders: Plane<S, WIDE>,
+    pub king: Plane<S, WIDE>,
     /// The empty points that the king may cross.
-    pub open: Plane<S, V>,
+    pub open: Plane<S, WIDE>,
 }
 
-impl<'a, S: Simd, const V: usize> Men<'a, S, V> {
+impl<'a, S: Simd, const WIDE: bool> Men<'a, S, WIDE> {
     #[inline(always)]
     pub fn new(simd: S, game: &'a Tafl) -> Self {
-        let attackers = Plane::load(simd, game.board().pieces(ATTACKERS));
-        let besieged = Plane::load(simd, game.board().pieces(DEFENDERS));
+        let attackers = Plane::of(simd, game.board().pieces(ATTACKERS));
+        let besieged = Plane::of(simd, game.board().pieces(DEFENDERS));
         let king = Plane::around(simd, game.king(), 0);
         let passable =
-            Plane::load(simd, &game.layout().board) & !Plane::load(simd, game.layout().walls(Kind::King));
+            Plane::of(simd, &game.layout().board) & !Plane::of(simd, game.layout().walls(Kind::King));
         Men {
             simd,
             game,
@@ -262,13 +256,18 @@ impl<'a, S: Simd, const V: usize> Men<'a, S, V> {
     }
 
     #[inline(always)]
-    pub fn load(&self, points: &Points) -> Plane<S, V> {
-        Plane::load(self.simd, points)
+    pub fn load(&self, points: &Points) -> Plane<S, WIDE> {
+        Plane::of(self.simd, points)
+    }
+
+    #[inline(always)]
+    pub fn unpack(&self, packed: &Packed) -> Plane<S, WIDE> {
+        Plane::unpack(self.simd, packed)
     }
 
     /// The empty points that stand in for a captor of `kind`.
     #[inline(always)]
-    pub fn hostile(&self, kind: Kind) -> Plane<S, V> {
+    pub fn hostile(&self, kind: Kind) -> Plane<S, WIDE> {
         self.load(self.game.layout().hostile(kind)) & !(self.attackers | self.defenders | self.king)
     }
 }

@@ -2,6 +2,7 @@
 
 use bismar_tafl::{ATTACKERS, Bits, DEFENDERS, Direction, Kind, Move, Point, Tafl};
 
+use super::features::Count;
 use super::survey::Survey;
 
 /// A goal that the king reaches in one move.
@@ -39,7 +40,6 @@ fn path(slide: Move) -> impl Iterator<Item = Point> {
         .map(move |step| Point::from_index(to.wrapping_add_signed(step * back)))
 }
 
-#[inline(always)]
 pub(super) fn evasions(game: &Tafl, survey: &Survey, threat: Move, moves: &mut Vec<Move>) {
     if game.turn() == DEFENDERS {
         captures(game, survey, moves);
@@ -56,21 +56,17 @@ pub(super) fn evasions(game: &Tafl, survey: &Survey, threat: Move, moves: &mut V
     }
 }
 
-#[inline(always)]
 pub(super) fn captures(game: &Tafl, survey: &Survey, moves: &mut Vec<Move>) {
     let side = game.turn();
-    let count =
-        if side == ATTACKERS { survey.features.attacker_captures } else { survey.features.defender_captures };
-    if count == 0 {
+    if survey.counts.get(if side == ATTACKERS { Count::AttackerCaptures } else { Count::DefenderCaptures })
+        == 0
+    {
         return;
     }
-    let (strikes, reach) = (&survey.strikes[side], &survey.reach[side]);
     let first = moves.len();
-    for row in Bits(rows_with_points(|row| strikes.row(row) & reach.row(row))) {
-        for column in Bits(strikes.row(row) & reach.row(row)) {
-            game.for_each_slide_to(side, Point::at(row, column), |capture| moves.push(capture));
-        }
-    }
+    survey.strikes[side].for_each_shared(&survey.reach[side], game.size(), |to| {
+        game.for_each_slide_to(side, to, |capture| moves.push(capture));
+    });
     // What happens near the king matters most.
     let king = game.king();
     moves[first..].sort_by_key(|slide| {
@@ -81,23 +77,11 @@ pub(super) fn captures(game: &Tafl, survey: &Survey, moves: &mut Vec<Move>) {
 /// The king's moves to a point with two clear lines to a goal, or with `all` to a point with one.
 #[inline(always)]
 pub(super) fn threats(game: &Tafl, survey: &Survey, all: bool, moves: &mut Vec<Move>) {
-    let (lines, count) = match (survey.features.fork_in_1 > 0, all) {
-        (true, _) => (&survey.forks, 1),
-        (false, true) => (&survey.open_lines, survey.features.goal_in_2),
-        (false, false) => return,
-    };
-    if game.turn() == DEFENDERS && count > 0 {
-        let king = game.king();
-        game.targets(Kind::King, king)
-            .for_each(king, |to| moves.extend(lines.contains(to).then(|| Move::new(king, to))));
+    let has_fork = survey.counts.get(Count::Forks1) > 0;
+    if game.turn() == DEFENDERS && (has_fork || (all && survey.counts.get(Count::Routes1) > 0)) {
+        let (king, lines) = (game.king(), if has_fork { &survey.forks } else { &survey.open_lines });
+        lines.for_each_shared(&survey.king_reach[0], game.size(), |to| {
+            moves.extend(Some(Move::new(king, to)).filter(|&slide| game.can_slide(slide)));
+        });
     }
-}
-
-#[inline(always)]
-fn rows_with_points(points: impl Fn(usize) -> u32) -> u32 {
-    let mut rows = 0;
-    for row in 0..32 {
-        rows |= u32::from(points(row) != 0) << row;
-    }
-    rows
 }
