@@ -1,1 +1,16 @@
-//! Commands that prepare an experiment or judge outside results, through the real binary.
+//! Experiment files and the commands around them, through the real binary.
+
+mod bad_input;
+mod commands;
+mod runs;
+
+use tempfile::TempDir;
+
+/// A folder that holds these files.
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    folder
+}

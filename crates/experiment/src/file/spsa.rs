@@ -11,6 +11,9 @@ use super::player::full_name;
 use crate::plan::validate::{Fault, check_spsa_param, within};
 use crate::{SpsaParam, SpsaPlan, TunePlan, limits};
 
+/// It states what a player wants and is no matter of skill, so it is tuned only by its own name.
+const DRAW_SCORE: &str = "search.draw_score";
+
 impl Loader<'_> {
     pub(super) fn spsa(&self, start: Hash, max_games: u64) -> Result<SpsaPlan, Fault> {
         let (no_keys, search) = (SpsaKeys::default(), vec![Either::One("search.*".to_owned())]);
@@ -43,7 +46,7 @@ impl Loader<'_> {
 fn matching<'a>(name: &str, known: &'a [Tunable]) -> Result<Vec<&'a Tunable>, Fault> {
     let full = full_name(name, |name| known.iter().any(|tunable| tunable.name == name));
     let matches = |tunable: &&Tunable| match full.strip_suffix('*') {
-        Some(prefix) => tunable.name.starts_with(prefix),
+        Some(prefix) => tunable.name.starts_with(prefix) && tunable.name != DRAW_SCORE,
         None => tunable.name == full,
     };
     let found: Vec<&Tunable> = known.iter().filter(matches).collect();

@@ -76,9 +76,13 @@ impl FitPlan {
         (games / 2 * 2).clamp(2, 2000)
     }
 
-    /// Four generations for 3,000 games, and two more each time that the budget doubles.
+    /// Four generations for 3,000 games, and two more each time that the budget doubles. A smaller
+    /// budget has fewer, since a fit needs some hundreds of games.
     pub fn usual(max_games: u64) -> Self {
-        let generations = (2 + 2 * u64::from((max_games / 1500).max(1).ilog2())).min(12);
+        let generations = match max_games {
+            ..3000 => (max_games / 500).clamp(1, 4),
+            _ => (4 + 2 * u64::from((max_games / 3000).ilog2())).min(12),
+        };
         let share = TunePlan::training_games(max_games) / generations;
         let gate_games = FitPlan::gate_for(share / 4);
         FitPlan {

@@ -1,0 +1,9 @@
+//! The state machines, driven by made-up results that are a function of the ticket.
+
+mod balance;
+mod contest;
+mod guarantees;
+mod plans;
+mod race;
+mod tune;
+mod world;

@@ -1,0 +1,136 @@
+use std::collections::BTreeSet;
+
+use bismar_engine::{SIGNATURE, WeightsFile};
+use bismar_experiment::{Phase, Report, SpsaFlag, State, weights_files};
+use bismar_game::{GameResult, Side};
+use bismar_input::Source;
+use bismar_ticket::{FitJob, Hash, Job, Player};
+
+use crate::world::{SKILL, World, tune, warns};
+
+fn fits(world: &World) -> Vec<&FitJob> {
+    let jobs = world.log.iter().map(|entry| &entry.1.job);
+    jobs.filter_map(|job| if let Job::Fit(fit) = job { Some(fit) } else { None }).collect()
+}
+
+fn accepted(report: &Report) -> Vec<bool> {
+    tune(report).generations.iter().map(|generation| generation.accepted.unwrap()).collect()
+}
+
+#[test]
+fn generations_improve_the_weights_and_the_last_fifth_confirms_them() {
+    let mut world = World::new("tune", "name = 'lessons'\nmax_games = 3000");
+    let report = world.run();
+    let result = tune(&report);
+    assert_eq!(accepted(&report), [true; 4]);
+    assert_eq!(world.skill(result.weights), world.skill(result.start) + 40);
+    assert!(result.gained && result.confirmation.games == 600 && (2850..=3000).contains(&report.games));
+
+    let seeds = |is_confirmation: bool| {
+        let streams =
+            report.streams.iter().filter(|stream| (stream.phase == Phase::Confirmation) == is_confirmation);
+        BTreeSet::from_iter(streams.flat_map(|stream| world.plays(stream.stream)).map(|play| play.seed))
+    };
+    assert!(seeds(true).is_disjoint(&seeds(false)));
+
+    let text = &weights_files(&report, &world.blobs).unwrap()[0].text;
+    let file = WeightsFile::parse(&Source::new("weights.toml", text).unwrap()).unwrap();
+    let origin = file.origin.unwrap();
+    assert_eq!(Hash::of(&file.weights.to_blob()), result.weights);
+    assert_eq!([&origin.variant, &origin.experiment, &origin.signature], ["brandubh", "lessons", SIGNATURE]);
+}
+
+#[test]
+fn a_fit_reads_the_recent_generations_and_their_gates() {
+    let mut world = World::new("tune", "max_games = 1000\nfit = { generation_games = 150, history = 2 }");
+    world.run();
+    assert_eq!(Vec::from_iter(fits(&world).iter().map(|fit| fit.games.len()))[..3], [1, 3, 3]);
+    for range in &fits(&world)[2].games {
+        let outputs =
+            Vec::from_iter(world.log.iter().filter(|entry| entry.0 == range.stream).map(|entry| &entry.2));
+        let digest = outputs.iter().fold(Hash::default(), |digest, output| output.extend_digest(digest));
+        assert_eq!((range.tickets, range.digest), (outputs.len() as u64, digest));
+    }
+}
+
+#[test]
+fn training_stops_when_its_patience_runs_out_and_says_that_it_gained_nothing() {
+    for lesson in [-20, 0] {
+        let mut world = World::new("tune", "max_games = 3000\nparams.width = 30\nfit.generation_games = 200");
+        world.lesson = lesson;
+        let report = world.run();
+        assert_eq!((accepted(&report), tune(&report).weights), (vec![false; 3], tune(&report).start));
+        assert!(!tune(&report).gained && warns(&report, "no-gain"));
+    }
+}
+
+#[test]
+fn no_tune_exceeds_its_budget() {
+    for max_games in (20..130).step_by(11) {
+        for keys in
+            ["", "fit = { generation_games = 2, gate_games = 3 }", "fit.gate_games = 9999", "method = 'spsa'"]
+        {
+            let report = World::new("tune", &format!("max_games = {max_games}\n{keys}")).run();
+            assert!(report.games <= max_games, "{max_games} {keys}");
+            assert_eq!(tune(&report).confirmation.games, max_games / 10 * 2);
+        }
+    }
+}
+
+#[test]
+fn an_exploiter_plays_one_side_against_a_fixed_opponent_and_values_draws_as_told() {
+    let keys =
+        "max_games = 1000\nside = 'Defenders'\ndraw_value = 1\nrules.move_limit = 4030\nopponent.nodes = 77";
+    let mut world = World::new("tune", keys);
+    let report = world.run();
+    assert!(fits(&world).iter().all(|fit| fit.side == Some(Side::B) && fit.draw_value == 1.0));
+    let games =
+        report.streams.iter().flat_map(|stream| world.plays(stream.stream)).flat_map(|play| &play.games);
+    let opponent = world.plan.players(0)[0];
+    assert!(
+        games.clone().count() > 900
+            && games.clone().all(|players| &players.a == opponent && &players.b != opponent)
+    );
+
+    let (confirmation, mut pairs) = (&tune(&report).confirmation, [0; 5]);
+    for (_, _, output) in world.log.iter().filter(|entry| entry.0 == confirmation.stream) {
+        let [tuned, start] = [0, 1].map(|index| usize::from(output.games()[index].result != GameResult::A));
+        pairs[2 + 2 * tuned - 2 * start] += 1;
+    }
+    assert_eq!((confirmation.pairs, confirmation.sides.a), (pairs, [0; 3]));
+    assert!(tune(&report).gained);
+}
+
+#[test]
+fn spsa_climbs_and_flags_the_values_that_stall_or_reach_a_limit() {
+    let keys = "method = 'spsa'\nmax_games = 2000\n[spsa]\n\
+                params = [{ name = 'width', max = 15, c_end = 3, r_end = 0.02 }, { name = 'reduction', r_end = 1e-5 }]";
+    let mut world = World::new("tune", keys);
+    let report = world.run();
+    let [width, reduction] = &tune(&report).paths[..] else { panic!() };
+    assert_eq!(
+        (width.value, width.flag, reduction.flag),
+        (15, Some(SpsaFlag::OnLimit), Some(SpsaFlag::HardlyMoved))
+    );
+    assert_eq!((width.path[0], width.path.last().unwrap().0), ((0, f64::from(width.start)), 800));
+    assert_eq!(world.skill(tune(&report).weights), 15);
+    assert!(tune(&report).gained && warns(&report, "spsa-on-limit") && warns(&report, "spsa-hardly-moved"));
+}
+
+#[test]
+fn spsa_issues_only_its_lag_and_pushes_the_two_players_apart() {
+    let keys =
+        "method = 'spsa'\nparams.width = 30\nspsa = { lag = 7, params = [{ name = 'width', c_end = 4 }] }";
+    let mut world = World::new("tune", keys);
+    let mut state = State::new(&world.plan);
+    let stream = state.open_streams()[0].stream;
+    world.step(&mut state, stream);
+    assert_eq!(state.open_stream(stream).map(|open| open.limit), Some(8));
+    let players = &world.plays(stream)[0].games[0];
+    let (Player::Searcher(plus), Player::Searcher(minus)) = (&players.a, &players.b) else { panic!() };
+    // The first of 1,200 pairs is pushed by 4 * 1200^0.101, which is 8.2.
+    for searcher in [plus, minus] {
+        assert!([8, 9].contains(&searcher.params[SKILL].abs_diff(30)), "{searcher:?}");
+    }
+    assert!(plus.params[SKILL].abs_diff(minus.params[SKILL]) >= 16);
+}
