@@ -62,7 +62,8 @@ fn matching<'a>(name: &str, known: &'a [Tunable]) -> Result<Vec<&'a Tunable>, Fa
 }
 
 fn param(keys: &SpsaParamKeys, tunable: &Tunable, start: i32, r_end: f64) -> Result<SpsaParam, Fault> {
-    let (min, max) = (keys.min.unwrap_or(tunable.min), keys.max.unwrap_or(tunable.max));
+    let (usual_min, usual_max) = usual_range(tunable, start);
+    let (min, max) = (keys.min.unwrap_or(usual_min), keys.max.unwrap_or(usual_max));
     within("min", min, tunable.min..=tunable.max)?;
     within("max", max, tunable.min..=tunable.max)?;
     let c_end = keys.c_end.unwrap_or((f64::from(max.abs_diff(min)) / 20.0).max(0.5));
@@ -70,4 +71,13 @@ fn param(keys: &SpsaParamKeys, tunable: &Tunable, start: i32, r_end: f64) -> Res
         SpsaParam { name: tunable.name.clone(), start, min, max, c_end, r_end: keys.r_end.unwrap_or(r_end) };
     check_spsa_param(&param)?;
     Ok(param)
+}
+
+/// A search parameter declares the range that makes sense. A weight's is only there to stop overflow.
+fn usual_range(tunable: &Tunable, start: i32) -> (i32, i32) {
+    if tunable.name.starts_with("search.") {
+        return (tunable.min, tunable.max);
+    }
+    let reach = start.abs().max(200);
+    ((start - reach).max(tunable.min), (start + reach).min(tunable.max))
 }

@@ -106,10 +106,13 @@ fn a_plan_needs_its_own_blobs_and_a_known_format() {
 }
 
 fn leaves<'a>(value: &'a mut Value, found: &mut Vec<&'a mut Value>) {
+    if !value.is_object() && value.as_array().is_none_or(|items| items.is_empty()) {
+        return found.push(value);
+    }
     match value {
         Value::Object(fields) => fields.values_mut().for_each(|field| leaves(field, found)),
-        Value::Array(items) if items.len() > 1 => items.iter_mut().for_each(|item| leaves(item, found)),
-        leaf => found.push(leaf),
+        Value::Array(items) => items.iter_mut().for_each(|item| leaves(item, found)),
+        _ => {}
     }
 }
 
