@@ -9,7 +9,7 @@ use bismar_variants::Variant;
 use super::Loader;
 use super::either::Either;
 use super::keys::{PlayerKeys, dotted};
-use crate::plan::validate::{Fault, check_limit, check_options, check_rung_count};
+use crate::plan::validate::{Fault, check_limit, check_options, check_rung_count, join};
 
 const DEFAULT_NODES: u64 = 2000;
 
@@ -22,7 +22,15 @@ pub(super) struct Layers {
     /// One, or one for each rung.
     limits: Placed<Vec<Limit>>,
     weights: Placed<String>,
-    params: BTreeMap<String, Placed<toml::Value>>,
+    /// By the name that the engine knows, so that one spelling overrides another.
+    params: BTreeMap<String, Param>,
+}
+
+#[derive(Clone)]
+struct Param {
+    value: toml::Value,
+    /// The dotted key at which it was written.
+    key: String,
 }
 
 #[derive(Clone, PartialEq)]
@@ -56,8 +64,10 @@ impl Layers {
         if let Some(weights) = &keys.weights {
             layers.weights = (weights.clone(), table.to_owned());
         }
-        let params = keys.params.iter().flat_map(dotted);
-        layers.params.extend(params.map(|(name, value)| (name, (value.clone(), table.to_owned()))));
+        for (name, value) in keys.params.iter().flat_map(dotted) {
+            let param = Param { value: value.clone(), key: join(table, &format!("params.{name}")) };
+            layers.params.insert(if layers.is_ours() { full_name(&name) } else { name }, param);
+        }
         let unused = match layers.engine.0 {
             Engine::Random | Engine::Outside(_) if keys.weights.is_some() => "weights",
             Engine::Random if keys.params.is_some() => "params",
@@ -137,39 +147,33 @@ impl Loader<'_> {
     /// Checks them one by one, to point at the wrong one.
     pub(super) fn params(&self, layers: &Layers, weights: Hash) -> Result<BTreeMap<String, i32>, Fault> {
         let weights = self.shelf.weights(weights);
-        let params = layers.params.iter().map(|(name, (value, table))| {
-            let blame = |error| Fault::at(format!("params.{name}"), error).under(table);
-            let number =
-                value.as_integer().and_then(|number| i32::try_from(number).ok()).ok_or_else(|| {
-                    blame(InputError::with_remedy(
-                        format_args!("`{name}` cannot be {value}"),
-                        "give a whole number",
-                    ))
-                })?;
-            let name = full_name(name, |name| weights.get(name).is_some());
-            weights.with(&[(name.clone(), number)].into()).map_err(|error| blame(InputError::new(error)))?;
-            Ok((name, number))
+        let params = layers.params.iter().map(|(name, Param { value, key })| {
+            let number = value.as_integer().and_then(|number| i32::try_from(number).ok());
+            let number = number.ok_or_else(|| {
+                Fault::new(key, format_args!("`{name}` cannot be {value}"), "give a whole number")
+            })?;
+            weights.clone().set(name, number).map_err(|error| Fault::at(key, InputError::new(error)))?;
+            Ok((name.clone(), number))
         });
         params.collect()
     }
 }
 
-/// A name in lower case, with `search.` before it if it needs that to be known.
-pub(super) fn full_name(name: &str, is_known: impl Fn(&str) -> bool) -> String {
+/// Names are `TABLE.KEY` in lower case, and a search parameter's may omit its table.
+pub(super) fn full_name(name: &str) -> String {
     let name = name.trim().to_lowercase();
-    let prefixed = format!("search.{name}");
-    if !is_known(&name) && is_known(&prefixed) { prefixed } else { name }
+    if name.contains('.') { name } else { format!("search.{name}") }
 }
 
-fn option(name: &str, (value, table): &Placed<toml::Value>) -> Result<String, Fault> {
+fn option(name: &str, Param { value, key }: &Param) -> Result<String, Fault> {
     match value {
         toml::Value::String(text) => Ok(text.clone()),
         toml::Value::Integer(_) | toml::Value::Float(_) | toml::Value::Boolean(_) => Ok(value.to_string()),
-        _ => {
-            let message = format_args!("the option `{name}` cannot be {value}");
-            Err(Fault::new(format!("params.{name}"), message, "give text, a number, true or false")
-                .under(table))
-        }
+        _ => Err(Fault::new(
+            key,
+            format_args!("the option `{name}` cannot be {value}"),
+            "give text, a number, true or false",
+        )),
     }
 }
 

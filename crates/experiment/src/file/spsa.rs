@@ -44,14 +44,14 @@ impl Loader<'_> {
 
 /// The one with this name, or all that begin with what comes before a final `*`.
 fn matching<'a>(name: &str, known: &'a [Tunable]) -> Result<Vec<&'a Tunable>, Fault> {
-    let full = full_name(name, |name| known.iter().any(|tunable| tunable.name == name));
-    let matches = |tunable: &&Tunable| match full.strip_suffix('*') {
+    let (pattern, full) = (name.trim().to_lowercase(), full_name(name));
+    let matches = |tunable: &&Tunable| match pattern.strip_suffix('*') {
         Some(prefix) => tunable.name.starts_with(prefix) && tunable.name != DRAW_SCORE,
         None => tunable.name == full,
     };
     let found: Vec<&Tunable> = known.iter().filter(matches).collect();
     if found.is_empty() {
-        let remedy = did_you_mean(name, known.iter().map(|tunable| &tunable.name));
+        let remedy = did_you_mean(&full, known.iter().map(|tunable| &tunable.name));
         return Err(Fault::new(
             "name",
             format_args!("no weight or search parameter is called `{name}`"),

@@ -31,8 +31,13 @@ impl Fault {
     }
 
     pub fn under(self, table: &str) -> Self {
-        if table.is_empty() { self } else { Fault { key: format!("{table}.{}", self.key), ..self } }
+        Fault { key: join(table, &self.key), ..self }
     }
+}
+
+/// The dotted key of `key` in `table`, which is empty for the top level.
+pub(crate) fn join(table: &str, key: &str) -> String {
+    if table.is_empty() { key.to_owned() } else { format!("{table}.{key}") }
 }
 
 impl Plan {

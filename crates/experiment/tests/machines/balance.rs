@@ -139,7 +139,7 @@ fn an_outside_engines_failures_are_unresolved_and_raise_the_alarm() {
 #[test]
 fn a_side_overrides_the_shared_player_and_a_proposal_overrides_that() {
     let keys = "nodes = [100, 400]\nparams = { width = 7, search.reduction = 9 }\nside_a.nodes = [200, 800]\n\
-                [[proposal]]\nside_a.params.width = 8\nside_b.engine = 'Random'";
+                [[proposal]]\nside_a.params.Search.Width = 8\nside_b.engine = 'Random'";
     let plan = World::new("balance", keys).plan;
     let players = &plan.setting(0).players[1];
     let Player::Searcher(a) = &players.a else { panic!("{players:?}") };

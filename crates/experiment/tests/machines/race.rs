@@ -15,8 +15,10 @@ fn race(keys: &str, field: &[(&str, u64, u64)]) -> (World, Report) {
 
 #[test]
 fn the_fairest_wins_and_only_survivors_play_the_lower_rungs() {
-    let (_, report) =
-        race("nodes = [100, 400]\nmargin = 0.1", &[("won", 90, 0), ("even", 45, 10), ("lean", 65, 10)]);
+    let (_, report) = race(
+        "nodes = [100, 400]\nmargin = 0.1\nepsilon = 0",
+        &[("won", 90, 0), ("even", 45, 10), ("lean", 65, 10)],
+    );
     let [won, even, lean] = &balance(&report).proposals[..] else { panic!() };
     assert_eq!(
         (balance(&report).leader.as_deref(), &balance(&report).survivors),
