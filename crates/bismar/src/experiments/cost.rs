@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use bismar_arena::outside::Listing;
 use bismar_arena::{Host, HostError};
 use bismar_experiment::{Design, Plan, State, Submission, limit_of};
-use bismar_game::BySide;
+use bismar_game::{BySide, Random};
 use bismar_ticket::{Clock, Hash, Job, Limit, Opening, Output, PlayJob, Player, Range, Searcher, Ticket};
 use cpu_time::ThreadTime;
 use serde::Serialize;
@@ -54,7 +54,7 @@ impl Sample {
         let (began, clock) = (Instant::now(), ThreadTime::now());
         let (mut games, mut plies, mut nodes) = (0, 0, 0);
         while games == 0 || (games < SAMPLE_GAMES && began.elapsed() < SAMPLE_TIME) {
-            let proposal = plan.proposals.len() - 1 - games as usize % plan.proposals.len();
+            let proposal = Random::new(games).below(plan.proposals.len());
             for game in bismar_arena::run(&sample_ticket(plan, proposal, games), &Blobs(blobs))?.games() {
                 plies += game.moves.len();
                 nodes += game.nodes;

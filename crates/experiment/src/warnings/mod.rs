@@ -136,9 +136,8 @@ fn about_games(games: u64, distinct: u64, is_estimate: bool, capped: u64) -> Vec
     // An estimate is given the benefit of its error.
     if (distinct as f64) < FEW_DISTINCT * games as f64 * if is_estimate { 0.8 } else { 1.0 } {
         let text = format!(
-            "Only {} of the games differ, so the result describes few lines of play. Raise `plies` or `window` \
-             in [openings].",
-            percent(distinct, games)
+            "Only {distinct} of the {games} games differ, so the result describes few lines of play. Raise \
+             `plies` or `window` in [openings]."
         );
         warnings.push(Warning::new("few-distinct", text));
     }
