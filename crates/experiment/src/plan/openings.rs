@@ -26,7 +26,7 @@ pub struct BookLine {
 }
 
 impl Openings {
-    pub const USUAL: Openings = Openings { plies: 8, window: 20, random_plies: 0, book: Vec::new() };
+    pub const USUAL: Openings = Openings { plies: 8, window: 40, random_plies: 0, book: Vec::new() };
 
     /// How many different openings there are to use.
     pub fn supply(&self) -> u64 {
