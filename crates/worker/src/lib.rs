@@ -90,20 +90,24 @@ pub async fn work(client: Client, settings: Settings, shutdown: Shutdown) -> Res
     let until_drained = async {
         shutdown.drain.run_until_cancelled(leases::acquire(&worker, &players)).await.unwrap_or(Ok(()))?;
         let queued = worker.desk.withdraw_queued();
-        tracing::info!(handed_back = queued.len(), "draining");
+        if shutdown.drain.is_cancelled() {
+            tracing::info!(handed_back = queued.len(), "draining");
+        }
         let _ = timeout(PARTING_STEP, leases::release(&worker, queued, false)).await;
         worker.desk.until_idle().await;
         Ok(())
     };
     let ended = tokio::select! {
+        biased;
+        () = shutdown.stop.cancelled() => Ok(()),
         ended = until_drained => ended,
         refusal = courier.run() => Err(refusal),
         never = leases::renew(&worker) => match never {},
         never = summarise(&worker) => match never {},
-        () = shutdown.stop.cancelled() => Ok(()),
     };
 
     let unfinished = worker.desk.withdraw_all();
+    tracing::info!(handed_back = unfinished.len(), "leaving");
     // Abandoned tickets end at their next sign of progress, and their outside engines with them.
     let _ = timeout(PARTING_STEP, worker.desk.until_idle()).await;
     courier.finish(PARTING_STEP).await;

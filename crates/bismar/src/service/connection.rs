@@ -88,6 +88,14 @@ impl Source {
         let Some(db) = &self.db else { return Ok(self.server.service()?) };
         Ok(Service::read_only(&database(db)).await?)
     }
+
+    /// Closes a database afterwards, so that SQLite leaves no files beside it.
+    pub async fn read<T>(&self, read: impl AsyncFnOnce(&Service) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        let service = self.open().await?;
+        let done = read(&service).await;
+        service.close().await;
+        done
+    }
 }
 
 /// A folder stands for the database in it.

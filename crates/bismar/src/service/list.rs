@@ -22,7 +22,7 @@ pub struct Args {
 
 impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
-        let experiments = self.source.open().await?.list().await?;
+        let experiments = self.source.read(async |service| Ok(service.list().await?)).await?;
         if self.json {
             return print_json(&experiments);
         }

@@ -5,6 +5,9 @@ use tracing_subscriber::EnvFilter;
 use super::connection::variable;
 use super::progress::BARS;
 
+/// In `run` the coordinator tells of a failed ticket, so the worker need not.
+const QUIET: &str = "error,bismar=warn,bismar_worker::players=off";
+
 #[derive(clap::Args)]
 pub struct Logs {
     /// How to write the log on standard error. BISMAR_LOG sets its level, such as `debug`
@@ -32,8 +35,7 @@ impl Logs {
 
 /// Only warnings, and above the progress bar.
 pub fn start_quietly() {
-    let log =
-        tracing_subscriber::fmt().with_env_filter(filter("error,bismar=warn")).with_writer(|| AboveBars);
+    let log = tracing_subscriber::fmt().with_env_filter(filter(QUIET)).with_writer(|| AboveBars);
     log.without_time().with_target(false).with_ansi(wants_colour()).init();
 }
 

@@ -19,7 +19,7 @@ pub struct Args {
 
 impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
-        let workers = self.source.open().await?.workers().await?;
+        let workers = self.source.read(async |service| Ok(service.workers().await?)).await?;
         if self.json {
             return print_json(&workers);
         }

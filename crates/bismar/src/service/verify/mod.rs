@@ -3,6 +3,7 @@ mod replay;
 use std::hash::{BuildHasher, RandomState};
 
 use anyhow::{bail, ensure};
+use bismar_coordinator::Service;
 use bismar_input::InputError;
 
 use super::connection::Source;
@@ -43,7 +44,10 @@ pub struct Args {
 
 impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
-        let service = self.source.open().await?;
+        self.source.read(async |service| self.verify(service).await).await
+    }
+
+    async fn verify(&self, service: &Service) -> anyhow::Result<()> {
         let experiment = service.experiment(self.id.trim()).await?;
         if experiment.state != "finished" {
             let message = format!("{} is {}", experiment.id, experiment.state);
@@ -58,8 +62,8 @@ impl Args {
         );
         // Small enough for any reader of JSON to keep whole.
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
-        let replay = Replay::prepare(service, experiment.id, self.threads.count()).await?;
-        let findings = tokio::task::spawn_blocking(move || replay.run(self.share, seed)).await??;
+        let replay = Replay::prepare(service.clone(), experiment.id, self.threads.count()).await?;
+        let findings = tokio::task::block_in_place(|| replay.run(self.share, seed))?;
         if self.json { print_json(&findings) } else { print_text(describe(&findings)) }?;
         ensure!(
             findings.differing.is_empty(),
