@@ -37,6 +37,8 @@ services:
     environment:
       # Give workers a token of their own: bismar token create compose --role worker --trusted
       BISMAR_TOKEN: ${BISMAR_WORKER_TOKEN:-${BISMAR_TOKEN}}
+      # A fit keeps its positions in a temporary file.
+      TMPDIR: /data
     volumes: ["spool:/data"]
     depends_on:
       coordinator:

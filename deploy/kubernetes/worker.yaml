@@ -24,6 +24,9 @@ spec:
         - name: worker
           image: bismar
           args: [worker, --server, "http://coordinator:7420", --token-file, /secrets/token, --spool, /spool, --log-format, json]
+          env:
+            # A fit keeps its positions in a temporary file.
+            - {name: TMPDIR, value: /spool}
           resources:
             # The CPU limit sets the number of threads.
             requests: {cpu: "4", memory: 512Mi}

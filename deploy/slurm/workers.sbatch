@@ -15,9 +15,8 @@ set -eu
 
 : "${BISMAR_SERVER:?set BISMAR_SERVER to the address of the coordinator}"
 
-# The threads follow --cpus-per-task. The spool is on the node's own disk, where the next job finds it.
+# The threads follow --cpus-per-task. The spool is in the home folder, where a later job finds it.
 # With exec, Slurm's signals reach the worker itself.
 exec "${BISMAR:-bismar}" worker \
     --name "$SLURMD_NODENAME-$SLURM_ARRAY_JOB_ID.$SLURM_ARRAY_TASK_ID" \
-    --spool "${TMPDIR:-/tmp}/bismar-spool-$(id -u)" \
     --exit-when-idle "${IDLE_SECONDS:-120}"
