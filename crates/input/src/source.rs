@@ -75,12 +75,15 @@ impl Source {
     /// Reads the text as TOML. Wrap a field in [`toml::Spanned`] to point at it later.
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T, InputError> {
         toml::from_str(&self.text).map_err(|error| {
-            let fault = InputError::from_serde(error.message());
-            let remedy = match fault.remedy() {
-                "" => "correct the TOML: each line is `key = value`, with text in straight quotes",
-                remedy => remedy,
+            let (fault, span) = (InputError::from_serde(error.message()), error.span().unwrap_or(0..0));
+            let line = self.lines().find(|(line, _)| line.end >= span.start).map_or("", |(_, line)| line);
+            let is_syntax = || toml::de::DeTable::parse(&self.text).is_err();
+            let remedy = match (pasting_fault(line).filter(|_| is_syntax()), fault.remedy()) {
+                (Some(remedy), _) => remedy,
+                (None, "") => "correct the TOML: each line is `key = value`, with text in straight quotes",
+                (None, remedy) => remedy,
             };
-            self.error(error.span().unwrap_or(0..0), fault.message(), remedy)
+            self.error(span, fault.message(), remedy)
         })
     }
 
@@ -132,6 +135,19 @@ impl InputError {
             }
         }
         InputError::with_remedy(found, format!("expected {}", in_plain_words(expected)))
+    }
+}
+
+/// The remedy for what a line may have picked up from a web page or a word processor.
+fn pasting_fault(line: &str) -> Option<&'static str> {
+    if line.trim_start().starts_with("```") {
+        Some("remove the Markdown fences round the text")
+    } else if line.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{3000}']) {
+        Some("this line has a no-break or other special space: type plain spaces instead")
+    } else if line.contains(['“', '”', '‘', '’']) {
+        Some("this line has curly quotes: type straight ones instead")
+    } else {
+        None
     }
 }
 
@@ -205,6 +221,15 @@ mod tests {
             "expected a whole number from 0 to 4294967295"
         );
         assert_eq!(read("").unwrap_err().message(), "the key `name` is missing");
+    }
+
+    #[test]
+    fn marks_of_pasting_are_named() {
+        for (text, cause) in [("```toml", "fences"), ("seed\u{a0}= 1", "no-break"), ("name = “x”", "curly")]
+        {
+            assert!(read(text).unwrap_err().remedy().contains(cause), "{text}");
+        }
+        assert_eq!(read("names = 'Murray’s'").unwrap_err().remedy(), "did you mean `name`?");
     }
 
     #[test]

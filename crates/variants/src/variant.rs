@@ -167,11 +167,12 @@ impl Variant {
 
     /// A file that gives this game, with `extends` resolved and the defaults left out.
     pub fn to_toml(&self) -> String {
-        let mut keys = self.definition.0.clone();
-        keys.remove("position");
-        keys.insert("diagram".to_owned(), self.referee().diagram().into());
-        keys.extend((!self.title().is_empty()).then(|| ("title".to_owned(), self.title().into())));
-        toml::to_string(&keys).expect("a definition has no nulls")
+        let mut rules = self.definition.0.clone();
+        rules.retain(|key, _| key != "family" && key != "position");
+        let (family, title) = (self.family(), toml::Value::from(self.title()));
+        let rules = toml::to_string(&rules).expect("a definition has no nulls");
+        let diagram = toml::Value::from(self.referee().diagram());
+        format!("family = \"{family}\"\ntitle = {title}\n\ndiagram = {diagram}\n\n{rules}")
     }
 
     pub fn switches(&self) -> Vec<Switch> {

@@ -96,6 +96,13 @@ pub struct GameFile {
 impl GameFile {
     pub fn new(source: Source) -> Result<GameFile, InputError> {
         let record = Record::parse(source.text()).map_err(|error| locate(&source, 0, error))?;
+        if record.moves.is_empty() && record.tag("rules").is_none() {
+            return Err(source.error(
+                0..0,
+                "the file holds no game",
+                "give an .otg record, or a list of moves",
+            ));
+        }
         Ok(GameFile { source, record })
     }
 

@@ -69,3 +69,9 @@ fn a_record_marks_the_king_captures_and_the_result() {
     let rules = "dim:7 name:Skalk_Hnefatafl atkf:n ks:w start:/2K4/1t2Tt1/3t3/7/7/7/7/";
     assert_eq!(record, format!("[round:3]\n[result:1]\n[rules:{rules}]\n\n1. Kc1-c2 d3-d2xe2/Kc2++\n"));
 }
+
+#[test]
+fn an_empty_file_is_not_a_game() {
+    let error = GameFile::new(Source::new("empty.otg", "\n").unwrap()).err().unwrap();
+    assert_eq!(error.message(), "the file holds no game");
+}
