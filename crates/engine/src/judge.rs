@@ -18,7 +18,7 @@ pub(crate) trait Judge {
     /// Captures, likeliest first.
     fn captures(&self, game: &Self::Game, ply: usize, moves: &mut Vec<MoveOf<Self>>);
 
-    /// Quiet moves that threaten to win, or unless `all` only those that are hard to answer.
+    /// Quiet moves that end the game or threaten to win it. Unless `all`, only threats that are hard to answer.
     fn threats(&self, game: &Self::Game, ply: usize, all: bool, moves: &mut Vec<MoveOf<Self>>);
 
     /// Ranks all the chooser's moves for [`Judge::next_ranked`].

@@ -155,17 +155,28 @@ impl Tafl {
         }
     }
 
-    fn repeats_too_often(&self, slide: Move) -> bool {
+    /// The slide that takes back the mover's previous one, if it makes the repetition rule apply.
+    #[inline]
+    pub fn repeating_slide(&self) -> Option<Move> {
+        let previous = self.line[self.line.len().checked_sub(2)?].last_move;
+        let back = Move::new(previous.to(), previous.from());
+        (self.would_repeat(back) && self.can_slide(back) && !self.may_not_repeat(self.turn)).then_some(back)
+    }
+
+    /// Whether the repetition rule would apply after `slide`, supposing that it takes nothing.
+    #[inline]
+    fn would_repeat(&self, slide: Move) -> bool {
         let kind = self.board.kind_of(self.turn, slide.from());
         let key = self.now().key ^ TURN_KEY ^ piece_key(kind, slide.from()) ^ piece_key(kind, slide.to());
-        let takes_nothing = || {
+        self.seen[slot(key)] > 0 && self.count_earlier(key) + 1 >= self.rules().repetition_count.into()
+    }
+
+    fn repeats_too_often(&self, slide: Move) -> bool {
+        self.would_repeat(slide) && {
             let mut after = self.clone();
             after.play(slide);
             after.now().men_taken == 0 && !after.now().king_taken
-        };
-        self.seen[slot(key)] > 0
-            && self.count_earlier(key) + 1 >= self.rules().repetition_count.into()
-            && takes_nothing()
+        }
     }
 
     /// The legal moves but for a pass.

@@ -10,7 +10,7 @@ use crate::judge::{Judge, MoveOf};
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Remembered,
-    Captures,
+    Forcing,
     Killers,
     Ranked,
     Evasions,
@@ -147,10 +147,11 @@ impl<J: Judge> Search<'_, J> {
             }
             match picker.stage {
                 Stage::Remembered => {
-                    picker.stage = Stage::Captures;
+                    picker.stage = Stage::Forcing;
+                    self.judge.threats(&self.game, ply, false, self.stack);
                     self.judge.captures(&self.game, ply, self.stack);
                 }
-                Stage::Captures => {
+                Stage::Forcing => {
                     picker.stage = Stage::Killers;
                     let killers = self.killers[ply].into_iter().flatten();
                     self.stack.extend(killers.filter(|&killer| self.game.is_legal(killer)));

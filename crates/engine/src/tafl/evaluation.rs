@@ -11,6 +11,7 @@ use crate::judge::Term;
 pub(super) struct Evaluation {
     /// For each combination of circumstances, the sum of the tables that apply.
     weights: [Slots; Circumstances::COMBINATIONS],
+    biases: [i32; Circumstances::COMBINATIONS],
     squares: [[i16; Point::COUNT]; 3],
 }
 
@@ -23,18 +24,20 @@ impl Evaluation {
                     .sum()
             })
         });
+        let biases = std::array::from_fn(|combination| Circumstances::tables(combination).map(|table| values[schema.bias(table)]).sum());
         let mut squares = [[0; Point::COUNT]; 3];
         for kind in Kind::ALL {
             for point in Point::all(schema.size) {
                 squares[kind as usize][point.index()] = values[schema.square(kind, point)] as i16;
             }
         }
-        Evaluation { weights, squares }
+        Evaluation { weights, biases, squares }
     }
 
     #[inline(always)]
     pub fn of_features<S: Simd>(&self, simd: S, survey: &Survey) -> i32 {
-        survey.counts.weighted(simd, &self.weights[survey.circumstances.combination()])
+        let combination = survey.circumstances.combination();
+        self.biases[combination] + survey.counts.weighted(simd, &self.weights[combination])
     }
 
     #[inline]
@@ -65,6 +68,7 @@ fn pieces(game: &Tafl) -> impl Iterator<Item = (Kind, Point)> {
 
 pub(super) fn explain(schema: Schema, game: &Tafl, survey: &Survey, terms: &mut Vec<Term>) {
     for table in Circumstances::tables(survey.circumstances.combination()) {
+        terms.push(Term { index: schema.bias(table) as u16, count: 1 });
         let counts = FEATURES
             .iter()
             .map(|feature| feature.value(&survey.counts))

@@ -25,7 +25,6 @@ macro_rules! counts {
 }
 
 counts! {
-    King { bias: 0 }
     Attackers { attackers: 1000 }
     Defenders { defenders: -1800 }
 
@@ -43,7 +42,9 @@ counts! {
     AttackersLinked { attackers_linked: 30 }
     DefendersSideBySide { defenders_side_by_side: -10 }
     DefendersLinked { defenders_linked: 0 }
+    /// Men with an enemy man beside them.
     AttackersInContact { attackers_in_contact: 0 }
+    DefendersInContact { defenders_in_contact: 0 }
     /// Defenders who shield each other on both axes.
     Solid { defenders_solid: -20 }
 

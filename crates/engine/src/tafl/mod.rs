@@ -133,6 +133,8 @@ impl Judge for TaflJudge {
 
     #[inline]
     fn threats(&self, game: &Tafl, ply: usize, all: bool, moves: &mut Vec<Move>) {
+        // Ranking would miss it, and then a side could stumble into a repetition that it never saw.
+        moves.extend(game.repeating_slide());
         tactics::threats(game, &self.frames[ply].survey, all, moves);
     }
 

@@ -12,7 +12,9 @@ pub(super) const FAR: usize = 5;
 const OFFSETS: usize = classes(FAR + 1);
 
 const KINDS: [&str; 3] = ["attacker", "defender", "king"];
+/// Small enough that the sum of a feature's four tables fits 16 bits.
 const MAX_WEIGHT: i32 = 8000;
+const MAX_BIAS: i32 = 1_000_000;
 /// Small enough that a move's terms cannot overflow 16 bits.
 const MAX_RANK: i32 = 1000;
 
@@ -61,18 +63,22 @@ impl Schema {
         Point::new(x.max(y), x.min(y))
     }
 
+    pub(super) fn bias(self, table: usize) -> usize {
+        Params::DECLARED.len() + table * (1 + FEATURES.len())
+    }
+
     pub(super) fn feature(self, table: usize, feature: usize) -> usize {
-        Params::DECLARED.len() + table * FEATURES.len() + feature
+        self.bias(table) + 1 + feature
     }
 
     pub(super) fn square(self, kind: Kind, point: Point) -> usize {
-        self.feature(Circumstances::TABLES.len(), 0)
+        self.bias(Circumstances::TABLES.len())
             + kind as usize * self.squares()
             + self.square_class(point)
     }
 
     pub(super) fn cue(self, kind: Kind, end: End, cue: usize) -> usize {
-        let first = self.feature(Circumstances::TABLES.len(), 0) + KINDS.len() * self.squares();
+        let first = self.bias(Circumstances::TABLES.len()) + KINDS.len() * self.squares();
         first + (2 * kind as usize + end as usize) * (CUES.len() + OFFSETS + self.squares()) + cue
     }
 
@@ -102,15 +108,9 @@ impl Schema {
             |name: String, untuned: i32, max: i32| all.push(Tunable { name, untuned, min: -max, max });
         let squares = || pairs(self.size / 2 + 1).map(|(near, far)| Point::new(far, near));
         for (number, (table, bias)) in Circumstances::TABLES.into_iter().enumerate() {
+            add(format!("{table}.bias"), bias, MAX_BIAS);
             for &Feature { name, untuned, .. } in FEATURES {
-                let untuned = if name == "bias" {
-                    bias
-                } else if number == 0 {
-                    untuned
-                } else {
-                    0
-                };
-                add(format!("{table}.{name}"), untuned, MAX_WEIGHT);
+                add(format!("{table}.{name}"), if number == 0 { untuned } else { 0 }, MAX_WEIGHT);
             }
         }
         for table in Schema::square_tables() {

@@ -200,12 +200,12 @@ impl Survey {
 #[inline(always)]
 fn count_formation<S: Simd, const WIDE: bool>(men: &Men<S, WIDE>, tally: &mut Tally<S>) {
     let Men { attackers, defenders, king, .. } = *men;
-    tally.add(Count::King, king);
     tally.add(Count::Attackers, attackers);
     tally.add(Count::Defenders, defenders);
     tally.add(Count::AttackersSideBySide, attackers & attackers.neighbours());
     tally.add(Count::AttackersLinked, attackers & attackers.diagonal_neighbours());
     tally.add(Count::AttackersInContact, attackers & defenders.neighbours());
+    tally.add(Count::DefendersInContact, defenders & attackers.neighbours());
     tally.add(Count::DefendersSideBySide, defenders & defenders.neighbours());
     tally.add(Count::DefendersLinked, defenders & defenders.diagonal_neighbours());
     macro_rules! count_near {

@@ -1,0 +1,170 @@
+//! The judge's fast paths against plain ones, on seeded random games.
+
+mod twin;
+
+use std::collections::BTreeSet;
+
+use bismar_game::{Game, GameResult, Random};
+use bismar_tafl::rules::Shieldwall;
+use bismar_tafl::{Position, Rules};
+use bismar_variants::{AnyGame, Variant};
+
+use super::*;
+use crate::tunables;
+
+fn random_weights(variant: &Variant, random: &mut Random) -> Weights {
+    let mut weights = Weights::untuned(variant);
+    for tunable in tunables(variant).iter().filter(|tunable| !tunable.name.starts_with("search.")) {
+        weights.set(&tunable.name, random.below(41) as i32 - 20).unwrap();
+    }
+    weights
+}
+
+/// Visits every `stride`th position of random games of each built-in, assessed at ply 0 under random weights.
+fn for_each_position(stride: usize, mut visit: impl FnMut(&mut TaflJudge, &Weights, &Tafl, Assessment<Move>)) {
+    let mut random = Random::new(5);
+    for variant in Variant::builtins() {
+        let weights = random_weights(variant, &mut random);
+        let mut judges: Vec<_> = Kernels::available().into_iter().map(|kernels| TaflJudge::new(&weights, kernels)).collect();
+        let AnyGame::Tafl(start) = variant.without_history().start();
+        let mut game = start.clone();
+        for ply in 0..600 {
+            if ply % stride == 0 {
+                let count = judges.len();
+                let judge = &mut judges[ply / stride % count];
+                let assessment = judge.assess(&game, 0);
+                visit(judge, &weights, &game, assessment);
+            }
+            let moves = legal_moves(&game);
+            game.play(*random.pick(&moves));
+            if game.outcome().is_some() {
+                game = start.clone();
+            }
+        }
+    }
+}
+
+fn legal_moves(game: &Tafl) -> Vec<Move> {
+    let mut moves = Vec::new();
+    game.legal_moves(&mut moves);
+    moves
+}
+
+fn after(game: &Tafl, played: Move) -> Tafl {
+    let mut game = game.clone();
+    game.play(played);
+    game
+}
+
+fn sum(terms: &[Term], weights: &Weights) -> i32 {
+    terms.iter().map(|term| weights.values()[usize::from(term.index)] * i32::from(term.count)).sum()
+}
+
+fn ends_with_the_king(game: &Tafl, played: Move) -> bool {
+    after(game, played).outcome().is_some_and(|outcome| ["escape", "king-captured"].contains(&outcome.ending))
+}
+
+#[test]
+fn every_kernel_counts_what_the_plain_twin_counts() {
+    for_each_position(7, |judge, _, game, _| {
+        let survey = &judge.frames[0].survey;
+        let (counts, circumstances) = twin::survey(game);
+        assert_eq!(counts.len(), 48);
+        for (count, plain) in counts {
+            assert_eq!(survey.counts.get(count), plain, "{count:?} in {:?}", game.position());
+        }
+        assert_eq!(survey.circumstances, circumstances);
+    });
+}
+
+#[test]
+fn the_score_is_the_sum_that_the_fit_sees() {
+    for_each_position(5, |judge, weights, game, assessment| {
+        let mut terms = Vec::new();
+        judge.explain_score(game, &mut terms);
+        assert_eq!(assessment.score, sum(&terms, weights) / EVAL_UNITS * game.turn().sign());
+    });
+}
+
+#[test]
+fn the_score_after_a_move_equals_a_fresh_one() {
+    for_each_position(11, |judge, _, game, _| {
+        let mut moves = vec![Move::PASS, legal_moves(game)[0]];
+        judge.captures(game, 0, &mut moves);
+        let children: Vec<Tafl> = moves.into_iter().map(|played| after(game, played)).collect();
+        let carried: Vec<i32> = children.iter().map(|child| judge.assess(child, 1).score).collect();
+        assert_eq!(carried, Vec::from_iter(children.iter().map(|child| judge.assess(child, 0).score)));
+    });
+}
+
+#[test]
+fn all_eight_images_of_a_position_score_alike() {
+    for_each_position(41, |judge, _, game, assessment| {
+        let position = game.position();
+        for symmetry in 0..8 {
+            let pieces = position.pieces.iter().map(|(point, &kind)| (point.oriented(game.size(), symmetry), kind));
+            let image = Tafl::new(game.rules(), &Position { pieces: pieces.collect(), ..position });
+            assert_eq!(judge.assess(&image, 0).score, assessment.score);
+        }
+    });
+}
+
+#[test]
+fn ranking_hands_out_each_legal_move_once_and_best_first() {
+    for_each_position(13, |judge, weights, game, _| {
+        judge.rank_moves(game, 0);
+        let mut ranked: Vec<Move> = std::iter::from_fn(|| judge.next_ranked(0)).collect();
+        let ranks: Vec<i32> = judge.explain_ranks(game, &ranked).iter().map(|terms| sum(terms, weights)).collect();
+        assert!(ranks.is_sorted_by(|earlier, later| earlier >= later), "{ranks:?}");
+        let mut legal = legal_moves(game);
+        ranked.sort();
+        legal.sort();
+        assert_eq!(ranked, legal);
+    });
+}
+
+#[test]
+fn captures_are_the_moves_that_take_a_man() {
+    let mut seen = 0;
+    for_each_position(9, |judge, _, game, _| {
+        let mut captures = Vec::new();
+        judge.captures(game, 0, &mut captures);
+        assert!(captures.iter().all(|&capture| game.is_legal(capture)));
+        let rules = game.rules();
+        // The rarer ways to take a man are left to the ranking, and an unarmed king's moves may be listed too.
+        if rules.shieldwall == Shieldwall::Off && rules.camps.is_empty() && !rules.linnaean_capture && rules.throne_cross == Rules::default().throne_cross {
+            let takes = |&played: &Move| !after(game, played).last_captures().is_empty();
+            let plain: BTreeSet<Move> = legal_moves(game).into_iter().filter(takes).collect();
+            assert_eq!(captures.into_iter().filter(takes).collect::<BTreeSet<_>>(), plain, "{:?}", game.position());
+            seen += plain.len();
+        }
+    });
+    assert!(seen > 100);
+}
+
+#[test]
+fn wins_and_threats_are_exact_and_only_evasions_answer_a_threat() {
+    let mut threats = 0;
+    for_each_position(3, |judge, _, game, assessment| {
+        let can_win = |game: &Tafl| {
+            let king = game.king();
+            let near_king = |played: &Move| played.from() == king || played.to().index().abs_diff(king.index()) <= 32;
+            legal_moves(game).into_iter().filter(near_king).any(|played| ends_with_the_king(game, played))
+        };
+        assert_eq!(assessment.winning_move.is_some(), can_win(game), "{:?}", game.position());
+        assert!(assessment.winning_move.is_none_or(|played| game.is_legal(played) && ends_with_the_king(game, played)));
+        assert_eq!(assessment.threatened, can_win(&after(game, Move::PASS)));
+        if assessment.threatened && assessment.winning_move.is_none() && game.size() <= 11 {
+            threats += 1;
+            let mut evasions = Vec::new();
+            judge.evasions(game, 0, &mut evasions);
+            assert!(evasions.iter().all(|&evasion| game.is_legal(evasion)));
+            for other in legal_moves(game).into_iter().filter(|other| !evasions.contains(other)) {
+                let next = after(game, other);
+                let wins = next.outcome().is_some_and(|outcome| outcome.result == GameResult::win_for(game.turn()));
+                assert!(wins || !next.last_captures().is_empty() || can_win(&next), "{other} in {:?}", game.position());
+            }
+        }
+    });
+    assert!(threats > 20);
+}
