@@ -24,7 +24,9 @@ impl Evaluation {
                     .sum()
             })
         });
-        let biases = std::array::from_fn(|combination| Circumstances::tables(combination).map(|table| values[schema.bias(table)]).sum());
+        let biases = std::array::from_fn(|combination| {
+            Circumstances::tables(combination).map(|table| values[schema.bias(table)]).sum()
+        });
         let mut squares = [[0; Point::COUNT]; 3];
         for kind in Kind::ALL {
             for point in Point::all(schema.size) {

@@ -72,9 +72,7 @@ impl Schema {
     }
 
     pub(super) fn square(self, kind: Kind, point: Point) -> usize {
-        self.bias(Circumstances::TABLES.len())
-            + kind as usize * self.squares()
-            + self.square_class(point)
+        self.bias(Circumstances::TABLES.len()) + kind as usize * self.squares() + self.square_class(point)
     }
 
     pub(super) fn cue(self, kind: Kind, end: End, cue: usize) -> usize {

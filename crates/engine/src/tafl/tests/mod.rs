@@ -21,11 +21,15 @@ fn random_weights(variant: &Variant, random: &mut Random) -> Weights {
 }
 
 /// Visits every `stride`th position of random games of each built-in, assessed at ply 0 under random weights.
-fn for_each_position(stride: usize, mut visit: impl FnMut(&mut TaflJudge, &Weights, &Tafl, Assessment<Move>)) {
+fn for_each_position(
+    stride: usize,
+    mut visit: impl FnMut(&mut TaflJudge, &Weights, &Tafl, Assessment<Move>),
+) {
     let mut random = Random::new(5);
     for variant in Variant::builtins() {
         let weights = random_weights(variant, &mut random);
-        let mut judges: Vec<_> = Kernels::available().into_iter().map(|kernels| TaflJudge::new(&weights, kernels)).collect();
+        let mut judges: Vec<_> =
+            Kernels::available().into_iter().map(|kernels| TaflJudge::new(&weights, kernels)).collect();
         let AnyGame::Tafl(start) = variant.without_history().start();
         let mut game = start.clone();
         for ply in 0..600 {
@@ -102,7 +106,8 @@ fn all_eight_images_of_a_position_score_alike() {
     for_each_position(41, |judge, _, game, assessment| {
         let position = game.position();
         for symmetry in 0..8 {
-            let pieces = position.pieces.iter().map(|(point, &kind)| (point.oriented(game.size(), symmetry), kind));
+            let pieces =
+                position.pieces.iter().map(|(point, &kind)| (point.oriented(game.size(), symmetry), kind));
             let image = Tafl::new(game.rules(), &Position { pieces: pieces.collect(), ..position });
             assert_eq!(judge.assess(&image, 0).score, assessment.score);
         }
@@ -114,7 +119,8 @@ fn ranking_hands_out_each_legal_move_once_and_best_first() {
     for_each_position(13, |judge, weights, game, _| {
         judge.rank_moves(game, 0);
         let mut ranked: Vec<Move> = std::iter::from_fn(|| judge.next_ranked(0)).collect();
-        let ranks: Vec<i32> = judge.explain_ranks(game, &ranked).iter().map(|terms| sum(terms, weights)).collect();
+        let ranks: Vec<i32> =
+            judge.explain_ranks(game, &ranked).iter().map(|terms| sum(terms, weights)).collect();
         assert!(ranks.is_sorted_by(|earlier, later| earlier >= later), "{ranks:?}");
         let mut legal = legal_moves(game);
         ranked.sort();
@@ -132,10 +138,19 @@ fn captures_are_the_moves_that_take_a_man() {
         assert!(captures.iter().all(|&capture| game.is_legal(capture)));
         let rules = game.rules();
         // The rarer ways to take a man are left to the ranking, and an unarmed king's moves may be listed too.
-        if rules.shieldwall == Shieldwall::Off && rules.camps.is_empty() && !rules.linnaean_capture && rules.throne_cross == Rules::default().throne_cross {
+        if rules.shieldwall == Shieldwall::Off
+            && rules.camps.is_empty()
+            && !rules.linnaean_capture
+            && rules.throne_cross == Rules::default().throne_cross
+        {
             let takes = |&played: &Move| !after(game, played).last_captures().is_empty();
             let plain: BTreeSet<Move> = legal_moves(game).into_iter().filter(takes).collect();
-            assert_eq!(captures.into_iter().filter(takes).collect::<BTreeSet<_>>(), plain, "{:?}", game.position());
+            assert_eq!(
+                captures.into_iter().filter(takes).collect::<BTreeSet<_>>(),
+                plain,
+                "{:?}",
+                game.position()
+            );
             seen += plain.len();
         }
     });
@@ -148,11 +163,16 @@ fn wins_and_threats_are_exact_and_only_evasions_answer_a_threat() {
     for_each_position(3, |judge, _, game, assessment| {
         let can_win = |game: &Tafl| {
             let king = game.king();
-            let near_king = |played: &Move| played.from() == king || played.to().index().abs_diff(king.index()) <= 32;
+            let near_king =
+                |played: &Move| played.from() == king || played.to().index().abs_diff(king.index()) <= 32;
             legal_moves(game).into_iter().filter(near_king).any(|played| ends_with_the_king(game, played))
         };
         assert_eq!(assessment.winning_move.is_some(), can_win(game), "{:?}", game.position());
-        assert!(assessment.winning_move.is_none_or(|played| game.is_legal(played) && ends_with_the_king(game, played)));
+        assert!(
+            assessment
+                .winning_move
+                .is_none_or(|played| game.is_legal(played) && ends_with_the_king(game, played))
+        );
         assert_eq!(assessment.threatened, can_win(&after(game, Move::PASS)));
         if assessment.threatened && assessment.winning_move.is_none() && game.size() <= 11 {
             threats += 1;
@@ -161,8 +181,13 @@ fn wins_and_threats_are_exact_and_only_evasions_answer_a_threat() {
             assert!(evasions.iter().all(|&evasion| game.is_legal(evasion)));
             for other in legal_moves(game).into_iter().filter(|other| !evasions.contains(other)) {
                 let next = after(game, other);
-                let wins = next.outcome().is_some_and(|outcome| outcome.result == GameResult::win_for(game.turn()));
-                assert!(wins || !next.last_captures().is_empty() || can_win(&next), "{other} in {:?}", game.position());
+                let wins =
+                    next.outcome().is_some_and(|outcome| outcome.result == GameResult::win_for(game.turn()));
+                assert!(
+                    wins || !next.last_captures().is_empty() || can_win(&next),
+                    "{other} in {:?}",
+                    game.position()
+                );
             }
         }
     });

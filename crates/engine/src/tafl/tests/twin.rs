@@ -15,7 +15,8 @@ fn ray(from: Point, direction: Direction, open: &Set) -> impl Iterator<Item = Po
 }
 
 fn slides(from: &Set, open: &Set) -> Set {
-    let reached = from.iter().flat_map(|&point| Direction::ALL.into_iter().flat_map(move |way| ray(point, way, open)));
+    let reached =
+        from.iter().flat_map(|&point| Direction::ALL.into_iter().flat_map(move |way| ray(point, way, open)));
     reached.chain(from.iter().copied()).collect()
 }
 
@@ -25,21 +26,30 @@ fn beside(points: &Set) -> Set {
 
 fn diagonal_to(points: &Set) -> Set {
     let [along, up] = Direction::AXES;
-    points.iter().flat_map(|p| up.across().map(|side| p.step(side))).flat_map(|p| along.across().map(|side| p.step(side))).collect()
+    points
+        .iter()
+        .flat_map(|p| up.across().map(|side| p.step(side)))
+        .flat_map(|p| along.across().map(|side| p.step(side)))
+        .collect()
 }
 
 fn strikes(victims: &Set, anvils: &Set) -> Set {
-    let pairs = victims.iter().flat_map(|victim| Direction::ALL.map(|way| (victim.step(way), victim.step(way.reversed()))));
+    let pairs = victims
+        .iter()
+        .flat_map(|victim| Direction::ALL.map(|way| (victim.step(way), victim.step(way.reversed()))));
     pairs.filter(|(anvil, _)| anvils.contains(anvil)).map(|(_, landing)| landing).collect()
 }
 
 pub(super) fn survey(game: &Tafl) -> (Vec<(Count, u32)>, Circumstances) {
     let (layout, rules, size) = (game.layout(), game.rules(), game.size());
-    let all = |test: &dyn Fn(Point) -> bool| -> Set { Point::all(size).filter(|&point| test(point)).collect() };
+    let all =
+        |test: &dyn Fn(Point) -> bool| -> Set { Point::all(size).filter(|&point| test(point)).collect() };
     let [attackers, defenders, king] = Kind::ALL.map(|kind| all(&|point| game.piece_at(point) == Some(kind)));
     let open = all(&|point| game.piece_at(point).is_none() && !layout.walls(Kind::King).contains(point));
     let free = &(&open | &defenders) | &king;
-    let hostile = |kind| -> Set { layout.hostile(kind).iter().filter(|&point| game.piece_at(point).is_none()).collect() };
+    let hostile = |kind| -> Set {
+        layout.hostile(kind).iter().filter(|&point| game.piece_at(point).is_none()).collect()
+    };
     let stops = |kind| &all(&|point| layout.may_stop(kind, point)) & &open;
     let goals = all(&|point| layout.is_goal(point));
 
@@ -66,15 +76,20 @@ pub(super) fn survey(game: &Tafl) -> (Vec<(Count, u32)>, Circumstances) {
     {
         defender_anvils.insert(game.king());
     }
-    let attacker_strikes = &strikes(&defenders, &(&attackers | &hostile(Kind::Defender))) & &stops(Kind::Attacker);
+    let attacker_strikes =
+        &strikes(&defenders, &(&attackers | &hostile(Kind::Defender))) & &stops(Kind::Attacker);
     let defender_strikes = &strikes(&attackers, &defender_anvils) & &open;
 
     let is_barred = |point| {
-        point == game.king() || !(layout.may_stop(Kind::Attacker, point) || layout.is_hostile_when_empty(point, Kind::Defender))
+        point == game.king()
+            || !(layout.may_stop(Kind::Attacker, point)
+                || layout.is_hostile_when_empty(point, Kind::Defender))
     };
     let solid = (0..3).fold(defenders.clone(), |solid, _| {
         let shields = |point| solid.contains(&point) || is_barred(point);
-        let is_solid = |man: &Point| Direction::AXES.iter().all(|&axis| shields(man.step(axis)) || shields(man.step(axis.reversed())));
+        let is_solid = |man: &Point| {
+            Direction::AXES.iter().all(|&axis| shields(man.step(axis)) || shields(man.step(axis.reversed())))
+        };
         solid.iter().copied().filter(is_solid).collect()
     });
     let (sides, is_strong) = (beside(&king), layout.king_strong.contains(game.king()));
@@ -84,7 +99,9 @@ pub(super) fn survey(game: &Tafl) -> (Vec<(Count, u32)>, Circumstances) {
             || (rules.king_strength == KingStrength::Middleweight && !side.is_on_board(size))
     };
     let closed: Set = sides.iter().copied().filter(is_closed).collect();
-    let within = |radius| all(&|p| p.row().abs_diff(game.king().row()).max(p.column().abs_diff(game.king().column())) <= radius);
+    let within = |radius| {
+        all(&|p| p.row().abs_diff(game.king().row()).max(p.column().abs_diff(game.king().column())) <= radius)
+    };
 
     let circumstances = Circumstances {
         defenders_to_move: game.turn() == DEFENDERS,
