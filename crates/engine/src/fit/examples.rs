@@ -9,7 +9,7 @@ use crate::is_proved;
 use crate::judge::{Explain, MoveOf, Term};
 
 /// About the most positions that one game gives. They are much alike, and long games must not drown the rest.
-const POSITIONS_PER_GAME: usize = 40;
+const POSITIONS_PER_GAME: usize = 64;
 /// The played move is set against this many others.
 const RIVALS: usize = 6;
 /// A position's target is a mean of the search scores that follow it, whose weights fall by this each

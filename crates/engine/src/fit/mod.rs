@@ -14,6 +14,7 @@ mod solver;
 
 use std::io;
 use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
 use bismar_game::{Side, mix};
 use bismar_ticket::{Fitted, GameRecord};
@@ -81,8 +82,9 @@ pub struct Fit<'a> {
 /// What a fit found, and what it cost.
 pub struct Finished {
     pub fitted: Fitted,
-    /// Passes over the positions.
+    /// Passes over the positions, and the time that they and the solver took.
     pub passes: u32,
+    pub solving: Duration,
 }
 
 impl<'a> Fit<'a> {
@@ -168,7 +170,9 @@ impl<'a> Fit<'a> {
             .solve()
         };
         let eval_units = points_per_logit * f64::from(EVAL_UNITS);
+        let started = Instant::now();
         let evaluation = solve(&mut self.positions, &start, eval_units, class_weights(self.wins))?;
+        let solving = started.elapsed();
         let Solution { weights, .. } =
             solve(&mut self.choices, &evaluation.weights, RANK_UNITS.into(), [1.0; 3])?;
 
@@ -181,6 +185,7 @@ impl<'a> Fit<'a> {
         let Solution { samples: positions, loss_before, loss_after, passes, .. } = evaluation;
         Ok(Finished {
             fitted: Fitted { weights: weights.to_blob(), positions, loss_before, loss_after },
+            solving,
             passes,
         })
     }

@@ -23,9 +23,9 @@ params! {
     /// What a draw is worth to side A.
     draw_score = 0 in -3000..=3000,
     /// The most quiet moves that the first iteration tries.
-    root_width = 96 in 4..=1000,
+    root_width = 40 in 4..=1000,
     /// The root moves that later iterations keep, before they add `root_keep_per_depth` for each ply.
-    root_keep = 10 in 2..=100,
+    root_keep = 12 in 2..=100,
     root_keep_per_depth = 2 in 0..=20,
     /// The quiet moves tried at a node one ply above the horizon.
     width = 5 in 1..=60,
@@ -33,7 +33,7 @@ params! {
     /// More quiet moves for a node on the principal variation.
     width_on_pv = 6 in 0..=60,
     /// A node whose score is this far above beta, for each ply left, is not searched.
-    surplus_margin = 70 in 10..=600,
+    surplus_margin = 50 in 10..=600,
     /// A node whose score is this far below alpha, for each ply left, tries only `futile_width` quiet moves.
     futility_margin = 120 in 10..=600,
     futile_width = 2 in 0..=30,
@@ -46,7 +46,7 @@ params! {
     /// Plies of quiescence that try every quiet threat to win.
     threat_plies = 2 in 0..=8,
     /// Late moves lose this many hundredths of a ply, times the binary logarithms of depth and rank.
-    reduction = 30 in 0..=150,
+    reduction = 25 in 0..=150,
     /// The least depth at which a null move is tried.
     null_depth = 3 in 2..=64,
     null_reduction = 2 in 1..=5,

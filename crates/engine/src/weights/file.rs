@@ -1,5 +1,6 @@
 //! Weights as a TOML file that a person can read and compare.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -64,6 +65,7 @@ impl WeightsFile {
         let Header { features, origin } = source.toml()?;
         let mut weights =
             Weights::blank(features.get_ref()).map_err(|error| refuse(features.span(), error))?;
+        let mut named = BTreeSet::new();
         let document = DeTable::parse(source.text()).map_err(InputError::new)?;
         for (table, entries) in
             document.get_ref().iter().filter(|(key, _)| !HEADER_KEYS.contains(&key.get_ref().as_ref()))
@@ -78,6 +80,13 @@ impl WeightsFile {
             };
             for (key, value) in entries {
                 let name = format!("{}.{}", table.get_ref(), key.get_ref());
+                if !named.insert(name.to_ascii_lowercase()) {
+                    return Err(source.error(
+                        key.span(),
+                        format_args!("`{name}` is given twice"),
+                        "keep one",
+                    ));
+                }
                 let number = value
                     .get_ref()
                     .as_integer()
