@@ -6,6 +6,7 @@ use bismar_game::{GameResult, Side};
 use bismar_ticket::PlyScore;
 use bismar_variants::{BoardView, Variant};
 
+use crate::words::counted;
 use crate::{Played, Result};
 
 /// A side leads once its score reaches half a man, and until the other side's does.
@@ -13,7 +14,9 @@ const LEAD: i32 = 50;
 
 #[derive(Default)]
 pub struct Sample {
-    pub games: u64,
+    games: u64,
+    /// The games that it was taken from.
+    among: u64,
     plies: u64,
     /// Legal moves, summed over all plies.
     choices: u64,
@@ -43,6 +46,15 @@ impl Sample {
             sample.add(&game?, &symmetries)?;
         }
         Ok(sample)
+    }
+
+    pub fn among(self, among: u64) -> Sample {
+        Sample { among, ..self }
+    }
+
+    /// Says which games these are.
+    pub fn basis(&self) -> String {
+        format!("{}{}", if self.games < self.among { "the first " } else { "" }, counted(self.games, "game"))
     }
 
     /// The mean number of legal moves.

@@ -87,14 +87,12 @@ fn details(report: &Report, proposals: usize) -> Vec<Block> {
             let rest = (hidden > 0).then(|| {
                 format!("The page and the exports have {} too.", counted(hidden as u64, "more proposal"))
             });
-            let notes =
-                balance::ranked(findings).into_iter().take(DETAILED).filter_map(|(index, proposal)| {
-                    let description = report.plan.proposals[index].description.clone();
-                    let tune = proposal.tune.as_ref().map(|tune| duel::tune_answer(tune, true).0);
-                    let parts =
-                        [Some(description), Some(format!("Endings: {}", balance::endings(proposal)?)), tune];
-                    Some((proposal.name.clone(), Vec::from_iter(parts.into_iter().flatten()).join(" ")))
-                });
+            let notes = balance::ranked(report, findings).into_iter().take(DETAILED).filter_map(|judged| {
+                let description = report.plan.proposals[judged.index].description.clone();
+                let tune = judged.proposal.tune.as_ref().map(|tune| duel::tune_answer(tune, true).0);
+                let parts = [description, judged.endings()?, tune.unwrap_or_default()];
+                Some((judged.proposal.name.clone(), parts.join(" ")))
+            });
             vec![Block::Paragraph(rest.unwrap_or_default()), Block::Notes(notes.collect())]
         }
         Findings::Match { r#match } => duel::games(r#match).map(Block::Paragraph).into_iter().collect(),

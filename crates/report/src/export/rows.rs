@@ -1,13 +1,13 @@
 //! The columns of each export. Scripts rely on them, so a new one goes last.
 
-use bismar_experiment::{BalanceReport, Findings, MatchReport, Report};
+use bismar_experiment::{Findings, MatchReport, Report};
 use bismar_game::{GameResult, Side};
 use serde::Serialize;
 
 use super::Subject;
 use super::table::Type::{Integer, Integers, Real, Text};
 use super::table::{Cell, Column, TableWriter};
-use crate::words::balance::{flaw, ranked};
+use crate::words::balance::{Judged, ranked};
 use crate::words::result_code;
 use crate::{Played, Result};
 
@@ -128,7 +128,7 @@ pub fn positions(game: &Played, table: &mut dyn TableWriter) -> Result<()> {
 
 pub fn summary(report: &Report, table: &mut dyn TableWriter) -> Result<()> {
     match &report.findings {
-        Findings::Balance(findings) => rungs(findings, table),
+        Findings::Balance(findings) => rungs(&ranked(report, findings), table),
         Findings::Match { r#match } => duel("match", r#match, table),
         Findings::Tune { tune } => {
             for (generation, number) in tune.generations.iter().zip(1..) {
@@ -142,14 +142,14 @@ pub fn summary(report: &Report, table: &mut dyn TableWriter) -> Result<()> {
     }
 }
 
-fn rungs(findings: &BalanceReport, table: &mut dyn TableWriter) -> Result<()> {
-    for (_, proposal) in ranked(findings) {
+fn rungs(proposals: &[Judged], table: &mut dyn TableWriter) -> Result<()> {
+    for judged @ Judged { proposal, .. } in proposals {
         for rung in &proposal.rungs {
             table.row(&[
                 proposal.name.as_str().into(),
                 (proposal.rank as u64).into(),
                 json_name(proposal.summary),
-                flaw(proposal).into(),
+                judged.flaw().into(),
                 rung.nodes.into(),
                 rung.games.into(),
                 rung.counts[0].into(),

@@ -6,8 +6,8 @@ use maud::{Markup, html};
 
 use super::{Context, Reel, forest, parts, proposal};
 use crate::Result;
-use crate::words::balance::{DETAILED, design, header, ranked, rows, top_rung};
-use crate::words::{Table, count, counted};
+use crate::words::balance::{DETAILED, design, ranked, table};
+use crate::words::{count, counted};
 
 /// So many games are replayed for one page, and at most half of them for one proposal.
 const SAMPLED_GAMES: u64 = 2000;
@@ -16,17 +16,13 @@ const SAMPLED_GAMES: u64 = 2000;
 const UNFOLDED: usize = 3;
 
 pub fn sections(context: &Context, findings: &BalanceReport, reel: &mut Reel) -> Result<Markup> {
-    let (design, sides, ranked) = (design(context.report), context.sides, ranked(findings));
+    let (design, sides, ranked) = (design(context.report), context.sides, ranked(context.report, findings));
     let (best, rest) = ranked.split_at(ranked.len().min(DETAILED));
     let sample = SAMPLED_GAMES / best.len().max(2) as u64;
-    let cards = best
-        .iter()
-        .enumerate()
-        .map(|(place, &(index, it))| proposal::card(context, index, it, sample, place < UNFOLDED, reel));
-    let cards = cards.collect::<Result<Vec<_>>>()?;
-    let rest_rows = rest.iter().flat_map(|(_, proposal)| rows(proposal, design.max_draws, sides));
+    let card = |(place, judged)| proposal::card(context, judged, sample, place < UNFOLDED, reel);
+    let cards = best.iter().enumerate().map(card).collect::<Result<Vec<_>>>()?;
     Ok(html! {
-        @if best.iter().any(|(_, proposal)| top_rung(proposal).is_some()) {
+        @if best.iter().any(|judged| judged.rungs().next().is_some()) {
             section {
                 h2 { "How close to even?" }
                 p.lede {
@@ -50,7 +46,7 @@ pub fn sections(context: &Context, findings: &BalanceReport, reel: &mut Reel) ->
                     "Those that left a race are not ranked among themselves. A score in brackets comes from a few "
                     "screening games, and has no interval."
                 }
-                .card { (parts::table(&Table { header: header(sides), rows: rest_rows.collect() })) }
+                .card { (parts::table(&table(rest, sides))) }
             }
         }
     })

@@ -40,7 +40,11 @@ impl Axis {
     /// A logarithmic scale from `low` to `high`, both positive, marked at powers of ten.
     pub fn logarithmic(low: f64, high: f64) -> Axis {
         let high = high.max(low * 2.0);
-        let multiples: &[i64] = if high / low > 300.0 { &[1] } else { &[1, 3] };
+        let multiples: &[i64] = match high / low {
+            ..30.0 => &[1, 2, 5],
+            ..300.0 => &[1, 3],
+            _ => &[1],
+        };
         let marks = (0..12).flat_map(|power| multiples.iter().map(move |times| times * 10_i64.pow(power)));
         let ticks = marks.filter(|&mark| (low..=high).contains(&(mark as f64)));
         Axis {

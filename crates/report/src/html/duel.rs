@@ -19,18 +19,18 @@ pub fn section(context: &Context, title: &str, result: &MatchReport, reel: &mut 
     let (board, sides) = (reel.board(&variant), context.sides);
     let sample = context.sample(result.stream, &variant, SAMPLED_GAMES)?;
     let watch = reel.add_typical(context, title, result.typical)?;
-    let truly = |range: Option<String>| range.map(|range| format!("truly {range}")).unwrap_or_default();
+    let likely = |range: Option<String>| range.map(|range| format!("likely {range}")).unwrap_or_default();
     Ok(html! {
         section {
             h2 { (title) }
             p.lede {
-                "All from the candidate's view. A lead of 100 Elo is a score of 64%. Ranges hold the truth with a chance of 95%"
+                "All from the candidate's view. A lead of 100 Elo is a score of 64%. A likely range holds the truth with a chance of 95%"
                 @if result.interval == IntervalKind::Sequential { ", however the match was watched or stopped" } "."
             }
             .card {
                 dl.figures {
-                    (figure("Elo", result.elo.map(signed), &truly(duel::elo_range(result))))
-                    (figure("Score", result.score.map(percent), &truly(result.lower.zip(result.upper).map(|(lower, upper)| range(lower, upper)))))
+                    (figure("Elo", result.elo.map(signed), &likely(duel::elo_range(result))))
+                    (figure("Score", result.score.map(percent), &likely(result.lower.zip(result.upper).map(|(lower, upper)| range(lower, upper)))))
                     (figure("Drawn", result.draw_rate.map(percent), &format!("of {}", counted(result.games, "game"))))
                     (figure("Mean length", result.mean_plies.map(|plies| count(plies.round() as u64)), "moves, of both sides"))
                     (tallies::character(&sample))
@@ -42,7 +42,7 @@ pub fn section(context: &Context, title: &str, result: &MatchReport, reel: &mut 
                     (history(result))
                     (pairs(result))
                     (tallies::lengths(&result.lengths, sides))
-                    (tallies::endings(&result.endings, None, &result.draws, &sample))
+                    .stack { (tallies::endings(&result.endings, None, &result.draws, &sample)) }
                     (tallies::heat_maps(&sample, &board))
                 }
                 (watch)

@@ -1,11 +1,11 @@
 //! The forest plot: each proposal's interval against the margin.
 
-use bismar_experiment::{BalancePlan, ProposalReport, RungReport};
+use bismar_experiment::{BalancePlan, RungReport};
 use bismar_game::Side;
 use maud::{Markup, html};
 
 use super::parts::badge;
-use crate::words::balance::{Standing, flaw};
+use crate::words::balance::Judged;
 use crate::words::{Sides, Tone, count, counted, percent, range, share};
 
 /// The scale runs `reach` to either side of an even score.
@@ -14,24 +14,19 @@ struct Scale {
     margin: f64,
 }
 
-/// `proposals` have their places in the plan, which name their sections.
-pub fn plot(proposals: &[(usize, &ProposalReport)], design: &BalancePlan, sides: Sides) -> Markup {
-    fn played(proposal: &ProposalReport) -> impl Iterator<Item = &RungReport> {
-        proposal.rungs.iter().filter(|rung| rung.games > 0)
-    }
-    let bounds = proposals.iter().flat_map(|(_, it)| played(it)).flat_map(|rung| [rung.lower, rung.upper]);
+pub fn plot(proposals: &[Judged], design: &BalancePlan, sides: Sides) -> Markup {
+    let bounds = proposals.iter().flat_map(Judged::rungs).flat_map(|(rung, _)| [rung.lower, rung.upper]);
     let farthest = bounds.flatten().fold(design.margin, |farthest, bound| farthest.max((bound - 0.5).abs()));
     let reach = [0.1, 0.2, 0.3, 0.4].into_iter().find(|&reach| reach > farthest).unwrap_or(0.5);
     let scale = Scale { reach, margin: design.margin };
     html! {
         .forest {
             .axis { span {} (scale.axis(sides)) }
-            @for (index, proposal) in proposals {
-                @for (place, rung) in played(proposal).enumerate() {
-                    @let standing = Standing::of_rung_in(proposal, rung, design.max_draws);
+            @for judged in proposals {
+                @for (place, (rung, standing)) in judged.rungs().enumerate() {
                     .first[place == 0] {
                         .name {
-                            @if place == 0 { a href={ "#proposal-" (index) } { (proposal.name) } }
+                            @if place == 0 { a href={ "#proposal-" (judged.index) } { (judged.proposal.name) } }
                             small {
                                 @if let Some(nodes) = rung.nodes.filter(|_| design.rungs.len() > 1) { (count(nodes)) " nodes, " }
                                 (counted(rung.games, "game"))
@@ -44,7 +39,7 @@ pub fn plot(proposals: &[(usize, &ProposalReport)], design: &BalancePlan, sides:
                         }
                         .verdict {
                             (badge(standing.tone(), &standing.label(sides)))
-                            @if let Some(flaw) = flaw(proposal).filter(|_| place == 0) { (badge(Tone::Warn, flaw)) }
+                            @if let Some(flaw) = judged.flaw().filter(|_| place == 0) { (badge(Tone::Warn, flaw)) }
                         }
                     }
                 }

@@ -47,7 +47,7 @@ pub fn standalone(report: &Report, archive: &dyn Archive) -> Result<String> {
     let body = html! {
         header.masthead { span.brand { (brand()) } }
         main { (heading(report)) (sections(report, archive)?) }
-        footer { "Made by Bismar " (report.run.release) ". The figures are in report.json, beside this page." }
+        footer { "Made by Bismar " (report.run.release)  }
     };
     Ok(document(&report.name, head, body).into_string())
 }

@@ -57,7 +57,7 @@ pub(super) fn bars(bars: &[Bar]) -> Markup {
         .bars {
             @for bar in bars {
                 span { (bar.label) }
-                span { i class=(bar.tone.class()) style={ "width:" (100 * bar.value / longest) "%" } {} }
+                span { @if bar.value > 0 { i class=(bar.tone.class()) style={ "width:" (100 * bar.value / longest) "%" } {} } }
                 span { (bar.figure) }
             }
         }

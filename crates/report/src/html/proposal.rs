@@ -2,7 +2,7 @@
 
 use bismar_experiment::{BalancePlan, ProposalReport, RungDetail, RungReport};
 use bismar_game::{PLY_CAP, Side};
-use bismar_ticket::Answer;
+
 use bismar_variants::Variant;
 use maud::{Markup, html};
 
@@ -11,29 +11,27 @@ use super::parts::{badge, figure, labelled_split, panel};
 use super::{Board, Context, Reel, tallies, tune};
 use crate::Result;
 use crate::sample::Sample;
-use crate::words::balance::{Standing, design, findings, flaw_name, proof_sentence, top_rung};
+use crate::words::balance::{Judged, design, flaw_name, proof_sentence, top_rung};
 use crate::words::{Sides, count, counted, duel, list, percent, range, share};
 
 /// `sampled` games at most are replayed for the figures that need it.
 pub fn card(
     context: &Context,
-    index: usize,
-    proposal: &ProposalReport,
+    judged: &Judged,
     sampled: u64,
     is_unfolded: bool,
     reel: &mut Reel,
 ) -> Result<Markup> {
-    let (report, sides) = (context.report, context.sides);
+    let (report, sides, &Judged { index, proposal, standing, .. }) = (context.report, context.sides, judged);
     let (design, variant) = (design(report), report.plan.proposal_variant(index)?);
     let board = reel.board(&variant);
-    let standing = Standing::of(proposal, design.max_draws);
-    let proofs = proofs(proposal, &variant, sides, reel)?;
+    let proofs = proofs(judged, &variant, sides, reel)?;
     let measured = match top_rung(proposal).and_then(|rung| Some((rung, rung.detail.as_deref()?))) {
         Some((rung, detail)) => {
             let sample = context.sample(rung.stream, &variant, sampled)?;
             let watch = reel.add_typical(context, &proposal.name, detail.typical)?;
             let overview = html! { (overview(rung, detail, &sample, design, sides)) (watch) };
-            Some((overview, charts(proposal, rung, detail, &sample, &board, context)))
+            Some((overview, charts(judged, rung, detail, &sample, &board, context)))
         }
         None => None,
     };
@@ -48,7 +46,7 @@ pub fn card(
                 (start(context, index, &variant, &board))
                 div {
                     (proofs)
-                    @if let Some((overview, _)) = &measured { (overview) } @else { p.quiet { "No games count towards a verdict." } }
+                    @if let Some((overview, _)) = &measured { (overview) } @else { (unjudged(proposal, sides)) }
                     @if let Some(tune) = proposal.tune.as_ref().filter(|tune| tune.confirmation.games > 0) {
                         p.quiet.aside { "It has a player of its own. " (duel::tune_answer(tune, measured.is_some()).0) }
                     }
@@ -82,18 +80,24 @@ fn start(context: &Context, index: usize, variant: &Variant, board: &Board) -> M
     }
 }
 
-fn proofs(proposal: &ProposalReport, variant: &Variant, sides: Sides, reel: &mut Reel) -> Result<Markup> {
-    let watches = findings(proposal).map(|proof| reel.add_proof(&proposal.name, variant, proof));
+fn proofs(judged: &Judged, variant: &Variant, sides: Sides, reel: &mut Reel) -> Result<Markup> {
+    let Judged { proposal, flaws, facts, .. } = judged;
+    let watches = flaws.iter().map(|proof| reel.add_proof(&proposal.name, variant, proof));
     let watches = watches.collect::<Result<Vec<_>>>()?;
-    let is_searched = proposal.proofs.iter().any(|proof| proof.answer != Answer::Yes);
     Ok(html! {
-        @for (proof, watch) in findings(proposal).zip(watches) {
+        @for (proof, watch) in flaws.iter().zip(watches) {
             .proof {
                 p { strong { "Proved: a " (flaw_name(proof.goal)) ". " } (proof_sentence(proof, sides)) }
                 @if !proof.line.is_empty() { p.row { code { (proof.line.join(" ")) } (watch) } }
             }
         }
-        @if is_searched && findings(proposal).next().is_none() {
+        @for proof in facts {
+            p.quiet {
+                "It has a " (flaw_name(proof.goal)) ", which is no sure draw under its rules. "
+                (proof_sentence(proof, sides)) " " code { (proof.line.join(" ")) }
+            }
+        }
+        @if !proposal.proofs.is_empty() && flaws.is_empty() && facts.is_empty() {
             p.quiet { "A short search for " (sought(proposal)) " found nothing. A longer one might." }
         }
     })
@@ -104,6 +108,18 @@ fn sought(proposal: &ProposalReport) -> String {
     let names: Vec<&str> =
         goals.into_iter().map(|goal| flaw_name(goal).trim_start_matches("forced ")).collect();
     format!("a forced {}", list(&names, usize::MAX).replace(" and ", " or "))
+}
+
+fn unjudged(proposal: &ProposalReport, sides: Sides) -> Markup {
+    let screened = proposal.screening.as_ref().filter(|screening| screening.score.is_some());
+    html! {
+        @if let Some(screening) = screened {
+            (labelled_split(screening.counts, sides))
+            p.quiet.aside { "From " (counted(screening.counts.iter().sum(), "screening game")) ", which count towards no verdict." }
+        } @else {
+            p.quiet { "No games count towards a verdict." }
+        }
+    }
 }
 
 fn overview(
@@ -128,7 +144,7 @@ fn overview(
         (labelled_split(rung.counts, sides))
         dl.figures {
             (figure(&format!("{}' score", sides.title(Side::A)), rung.lower.zip(rung.upper).map(|(lower, upper)| range(lower, upper)), &seen))
-            (figure("Decisive", Some(percent(1.0 - draws.rate)), &format!("truly {}", range(1.0 - draws.upper, 1.0 - draws.lower))))
+            (figure("Decisive", Some(percent(1.0 - draws.rate)), &format!("likely {}", range(1.0 - draws.upper, 1.0 - draws.lower))))
             (figure("Mean length", rung.mean_plies.map(|plies| count(plies.round() as u64)), &capped))
             (tallies::character(sample))
             (tallies::distinct(rung.distinct, rung.distinct_estimated, rung.games))
@@ -137,7 +153,7 @@ fn overview(
 }
 
 fn charts(
-    proposal: &ProposalReport,
+    judged: &Judged,
     rung: &RungReport,
     detail: &RungDetail,
     sample: &Sample,
@@ -145,14 +161,15 @@ fn charts(
     context: &Context,
 ) -> Markup {
     let (design, sides) = (design(context.report), context.sides);
+    let (has_ladder, first_moves) = (judged.rungs().count() > 1, tallies::first_moves(sample, sides));
+    let endings = tallies::endings(&rung.endings, Some(&detail.ending_rates), &rung.draws, sample);
     html! {
-        @if proposal.rungs.iter().filter(|rung| rung.games > 0).count() > 1 { (ladder(proposal, design, sides)) }
+        @if has_ladder { (ladder(judged, design, sides)) }
         (history(detail, design, sides))
         (tallies::lengths(&detail.lengths, sides))
-        (tallies::endings(&rung.endings, Some(&detail.ending_rates), &rung.draws, sample))
-        (tallies::first_moves(sample, sides))
+        @if has_ladder { .stack { (endings) (first_moves) } } @else { (first_moves) .stack { (endings) } }
         (tallies::heat_maps(sample, board))
-        @if let Some(tune) = &proposal.tune { (tune::generations(tune)) }
+        @if let Some(tune) = &judged.proposal.tune { (tune::generations(tune)) }
     }
 }
 
@@ -160,13 +177,12 @@ fn against_margin(x: Axis, design: &BalancePlan) -> Chart {
     Chart::new(x, Axis::shares()).zone(0.5 - design.margin, 0.5 + design.margin)
 }
 
-fn ladder(proposal: &ProposalReport, design: &BalancePlan, sides: Sides) -> Markup {
-    let labels = proposal.rungs.iter().map(|rung| rung.nodes.map(count).unwrap_or_default());
+fn ladder(judged: &Judged, design: &BalancePlan, sides: Sides) -> Markup {
+    let labels = judged.rungs().map(|(rung, _)| rung.nodes.map(count).unwrap_or_default());
     let mut chart = against_margin(Axis::categories(labels), design);
-    for (rung, x) in proposal.rungs.iter().zip(0..) {
+    for ((rung, standing), x) in judged.rungs().zip(0..) {
         if let (Some(lower), Some(value), Some(upper)) = (rung.lower, rung.score, rung.upper) {
-            let tone = Standing::of_rung_in(proposal, rung, design.max_draws).tone();
-            chart = chart.whisker(tone, Span { x: x.into(), lower, value, upper });
+            chart = chart.whisker(standing.tone(), Span { x: x.into(), lower, value, upper });
         }
     }
     let note = format!(

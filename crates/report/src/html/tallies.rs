@@ -13,7 +13,7 @@ use super::chart::{Axis, Chart, legend};
 use super::parts::{Bar, bars, figure, panel, split};
 use super::{Board, Context};
 use crate::sample::Sample;
-use crate::words::{self, Sides, Tone, count, counted, list, range, share};
+use crate::words::{self, Sides, Tone, commonest_first, count, counted, list, range, share};
 use crate::{Result, games};
 
 const FIRST_MOVES_SHOWN: usize = 7;
@@ -23,13 +23,14 @@ impl Context<'_> {
     pub(super) fn sample(&self, stream: StreamId, variant: &Variant, most: u64) -> Result<Sample> {
         let stream = self.report.streams.iter().find(|found| found.stream == stream);
         let numbers = stream.map_or(0..0, |it| it.first_game..it.first_game + it.games.min(most));
-        Sample::of(variant, games(self.report, self.archive, numbers))
+        let sample = Sample::of(variant, games(self.report, self.archive, numbers))?;
+        Ok(sample.among(stream.map_or(0, |stream| stream.games)))
     }
 }
 
 /// The figures that tell whether a game is interesting.
 pub fn character(sample: &Sample) -> Markup {
-    let basis = format!("in the first {}", counted(sample.games, "game"));
+    let basis = format!("in {}", sample.basis());
     html! {
         (figure("Choices a move", sample.branching().map(|moves| count(moves.round() as u64)), &basis))
         (figure("Lead changes a game", sample.lead_changes().map(|changes| format!("{changes:.1}")), &basis))
@@ -68,24 +69,12 @@ pub fn endings(
         figure: count(value),
     };
     let causes: Vec<Bar> = commonest_first(draws).map(cause).collect();
-    let note = if rates.is_some() {
-        "The share of games, and the range of the true share."
-    } else {
-        "The share of games."
-    };
+    let note =
+        if rates.is_some() { "The share of games, with its likely range." } else { "The share of games." };
     html! {
-        .stack {
-            (panel("How games end", note, bars(&Vec::from_iter(commonest_first(endings).map(ending)))))
-            @if !causes.is_empty() { (panel("Why they are drawn", "Draws, by what their last position shows.", bars(&causes))) }
-        }
+        (panel("How games end", note, bars(&Vec::from_iter(commonest_first(endings).map(ending)))))
+        @if !causes.is_empty() { (panel("Why they are drawn", "Draws, by what their last position shows.", bars(&causes))) }
     }
-}
-
-fn commonest_first(tally: &BTreeMap<String, u64>) -> impl Iterator<Item = (&String, u64)> {
-    let mut tally: Vec<_> =
-        tally.iter().map(|(name, &games)| (name, games)).filter(|(_, games)| *games > 0).collect();
-    tally.sort_by_key(|(_, games)| Reverse(*games));
-    tally.into_iter()
 }
 
 pub fn lengths(Lengths { bin_plies, bins, mean_plies }: &Lengths, sides: Sides) -> Markup {
@@ -106,9 +95,9 @@ pub fn lengths(Lengths { bin_plies, bins, mean_plies }: &Lengths, sides: Sides) 
         let points =
             merged(bins).into_iter().zip(0..).map(|(games, bin)| ((f64::from(bin) + 0.5) * width, games));
         chart = chart.line(Tone::of(result), [(0.0, 0.0)].into_iter().chain(points));
-        key.push((Tone::of(result), format!("{}: {mean:.0}", words::result(result, sides))));
+        key.push((Tone::of(result), format!("{} (mean {mean:.0})", words::result(result, sides))));
     }
-    let note = format!("Games in each span of {width} moves, by result. The key gives the mean length.");
+    let note = format!("Games in each span of {width} moves, by result.");
     panel("How long games last", &note, html! { (chart.render("moves", &note)) (legend(&key)) })
 }
 
@@ -117,9 +106,9 @@ pub fn first_moves(sample: &Sample, sides: Sides) -> Markup {
         sample.first_moves.values().map(|first| (first.counts.iter().sum::<u64>(), first)).collect();
     moves.sort_by_key(|(games, _)| Reverse(*games));
     let note = format!(
-        "The {}' score after the commonest first moves, mirror images together. From the first {}: a hint, not a verdict.",
+        "The {}' score after the commonest first moves, mirror images together. From {}: a hint, not a verdict.",
         sides.name(Side::A),
-        counted(sample.games, "game")
+        sample.basis()
     );
     let rows = html! {
         .bars {
@@ -143,9 +132,9 @@ pub fn heat_maps(sample: &Sample, board: &Board) -> Markup {
             @let most = values.values().copied().fold(0.0, f64::max);
             @let busiest = values.iter().filter(|(_, value)| **value == most).map(|(&cell, _)| &board.view().cells[cell].name);
             @let note = format!(
-                "{} in the first {}. The strongest shade is {most}, on {}.",
+                "{} in {}. The strongest shade is {most}, on {}.",
                 counted(values.values().sum::<f64>() as u64, noun),
-                counted(sample.games, "game"),
+                sample.basis(),
                 list(&Vec::from_iter(busiest), 3)
             );
             (panel(title, &note, board.heat_map(values, [tone; 2], &note)))

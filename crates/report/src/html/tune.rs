@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bismar_engine::{Weights, square_tables};
 use bismar_experiment::{SpsaPath, TuneReport};
+use bismar_game::Side;
 use bismar_input::InputError;
 use bismar_variants::Variant;
 use maud::{Markup, html};
@@ -84,7 +85,7 @@ fn weights(context: &Context, tune: &TuneReport, reel: &mut Reel) -> Result<Mark
     Ok(html! {
         section {
             h2 { "The weights, before and after" }
-            p.lede { "About 100 points are a plain man. Those that did not change are left out." }
+            p.lede { "Values are from the " (context.sides.name(Side::A)) "' view, and a plain man is worth about 1,000. Weights that did not change are left out." }
             .card { (table(&changes(&before, &after, &variant))) (maps) }
         }
     })
@@ -97,7 +98,12 @@ fn changes(before: &Weights, after: &Weights, variant: &Variant) -> Table {
     let singles = after.iter().filter(|(name, _)| !prefixes.iter().any(|prefix| name.starts_with(prefix)));
     let rows = singles.filter_map(|(name, new)| {
         let old = before.get(name).filter(|&old| old != new)?;
-        Some(vec![name.to_owned(), old.to_string(), new.to_string(), signed(f64::from(new) - f64::from(old))])
+        Some(vec![
+            name.to_owned(),
+            signed(old.into()),
+            signed(new.into()),
+            signed(f64::from(new) - f64::from(old)),
+        ])
     });
     Table { header: ["Weight", "Before", "After", "Change"].map(str::to_owned).into(), rows: rows.collect() }
 }
@@ -113,15 +119,18 @@ fn square_maps(before: &Weights, after: &Weights, variant: &Variant, board: &Boa
             .map(|pick| values.values().copied().reduce(pick).map_or(String::new(), signed));
         let note =
             if least == most { format!("{most} everywhere.") } else { format!("From {least} to {most}.") };
-        panel(&title, &note, board.heat_map(&values, [Tone::Fair, Tone::A], &note))
+        panel(&title, &note, board.heat_map(&values, [Tone::A, Tone::B], &note))
     };
     let tables = square_tables(before, variant).into_iter().zip(square_tables(after, variant));
     let changed: Vec<_> = tables.filter(|(old, new)| old != new).collect();
     html! {
         @if !changed.is_empty() {
-            p.quiet.aside { "What a piece is worth on each point. A stronger shade is a larger value, and a dash marks one below zero." }
+            p.quiet.aside { "What a piece adds on each point. A stronger shade is a larger value, and a dash marks one below zero." }
             .panels.small {
-                @for ((name, old), (_, new)) in changed { (map(format!("{name}, before"), &old)) (map(format!("{name}, after"), &new)) }
+                @for ((name, old), (_, new)) in changed {
+                    @if old.iter().all(|(_, value)| *value == 0) { (map(format!("{name}, tuned from zero"), &new)) }
+                    @else { (map(format!("{name}, before"), &old)) (map(format!("{name}, after"), &new)) }
+                }
             }
         }
     }

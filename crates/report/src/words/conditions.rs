@@ -26,7 +26,7 @@ pub fn sentence(report: &Report) -> String {
     };
     let (players, openings) = (players(report), openings(&plan.openings));
     let cap = counted(plan.max_plies.into(), "move");
-    format!("{players} {openings} A game counts as drawn after {cap}.{added}")
+    format!("{players} {openings} A game that is still open after {cap} (plies) counts as drawn.{added}")
 }
 
 /// The rest of what it takes to judge a result, or to repeat it.
@@ -144,7 +144,7 @@ fn engine(plan: &Plan, player: &Player) -> String {
 fn weights_name(plan: &Plan, weights: bismar_ticket::Hash) -> String {
     match plan.weights.get(&weights).map_or("untuned", |source| &source.name) {
         "untuned" => "untuned weights".to_owned(),
-        "shipped" => "its shipped weights".to_owned(),
+        "shipped" => "the shipped weights".to_owned(),
         file => format!("the weights {file}"),
     }
 }
@@ -167,7 +167,10 @@ fn openings(openings: &Openings) -> String {
         (openings.random_plies > 0).then(|| counted(openings.random_plies.into(), "random move")),
         (openings.plies > 0).then(|| {
             let moves = counted(openings.plies.into(), "move");
-            format!("{moves} picked by chance from those within {} points of the best", openings.window)
+            format!(
+                "{moves} picked by chance among those rated within {} of the best, a man being 100",
+                openings.window
+            )
         }),
     ];
     match Vec::from_iter(parts.into_iter().flatten()).as_slice() {
@@ -208,9 +211,9 @@ fn weights(plan: &Plan) -> String {
     let origins = plan.weights.iter().map(|(&hash, source)| {
         let name = capitalised(&weights_name(plan, hash));
         match &source.origin {
-            Some(origin) => format!("{name}: trained on {} by {}.", origin.variant, origin.experiment),
-            None if source.name == "untuned" => format!("{name}: a first guess, trained on nothing."),
-            None => format!("{name}: the file does not say what they were trained on."),
+            Some(origin) => format!("{name} were trained on {} by {}.", origin.variant, origin.experiment),
+            None if source.name == "untuned" => format!("{name} are a first guess, trained on nothing."),
+            None => format!("{name} do not say what they were trained on."),
         }
     });
     in_order(origins).into_iter().take(MOST_NAMED).collect::<Vec<_>>().join(" ")

@@ -41,7 +41,14 @@ pub fn match_answer(report: &Report, duel: &MatchReport) -> (String, String) {
     let test = duel.llr.zip(duel.llr_bounds).map(|(llr, [fail, pass])| {
         format!("The evidence (LLR) stands at {llr:.2}: the test fails at {fail:.2} and passes at {pass:.2}.")
     });
-    (format!("{claim}{}.", evidence(duel)), test.unwrap_or_default())
+    let spans_zero =
+        duel.elo_lower.zip(duel.elo_upper).is_some_and(|(lower, upper)| lower < 0.0 && upper > 0.0);
+    let why = if has_test && spans_zero && duel.verdict != Decision::Undecided {
+        " A test only chooses between two claims, so it can end while the range of Elo still holds zero."
+    } else {
+        ""
+    };
+    (format!("{claim}{}.", evidence(duel)), test.unwrap_or_default() + why)
 }
 
 pub fn tune_answer(tune: &TuneReport, is_finished: bool) -> (String, String) {
@@ -122,7 +129,7 @@ fn paths(tune: &TuneReport) -> Table {
 
 /// How a match's games went, in a few sentences.
 pub fn games(duel: &MatchReport) -> Option<String> {
-    let endings = super::balance::shares(&duel.endings, super::ending);
+    let endings = super::games::shares(&duel.endings, super::ending);
     Some(format!(
         "Pairs worth 0, ½, 1, 1½ and 2 points: {}. {} of the games were drawn, and they took {:.0} moves on average. Endings: {endings}.",
         duel.pairs.map(|pairs| pairs.to_string()).join(", "),

@@ -1,9 +1,12 @@
 //! Words for single games.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use bismar_game::GameResult;
 use bismar_variants::Cause;
 
-use super::{Sides, capitalised, counted};
+use super::{Sides, capitalised, counted, share};
 use crate::Played;
 
 pub fn result(result: GameResult, sides: Sides) -> String {
@@ -13,7 +16,7 @@ pub fn result(result: GameResult, sides: Sides) -> String {
 /// An ending's name as words. One that this release does not know still reads well enough.
 pub fn ending(name: &str) -> String {
     match name {
-        "ply-cap" => "Stopped at the cap".to_owned(),
+        "ply-cap" => "Move cap".to_owned(),
         "no-move" => "No legal move".to_owned(),
         _ => capitalised(&name.replace('-', " ")),
     }
@@ -44,4 +47,19 @@ pub fn stronghold(cause: Cause) -> &'static str {
         Cause::Anchor => "The marked men anchor the king.",
         Cause::KingCutOff => "The marked men cut the king off.",
     }
+}
+
+pub fn commonest_first(tally: &BTreeMap<String, u64>) -> impl Iterator<Item = (&String, u64)> {
+    let mut tally: Vec<_> =
+        tally.iter().map(|(name, &games)| (name, games)).filter(|(_, games)| *games > 0).collect();
+    tally.sort_by_key(|(_, games)| Reverse(*games));
+    tally.into_iter()
+}
+
+/// Such as "escape 60%, repetition 40%".
+pub fn shares(tally: &BTreeMap<String, u64>, name: fn(&str) -> String) -> String {
+    let all = tally.values().sum();
+    let parts = commonest_first(tally)
+        .map(|(key, games)| format!("{} {}", name(key).to_lowercase(), share(games, all)));
+    parts.collect::<Vec<_>>().join(", ")
 }

@@ -6,13 +6,13 @@ pub(crate) mod duel;
 mod games;
 mod numbers;
 
-use bismar_experiment::{Findings, Report, Status};
+use bismar_experiment::{Findings, Report, Status, Warning};
 use bismar_game::{BySide, GameResult, Side};
 use bismar_variants::Variant;
 
 pub(crate) use conditions::facts;
+pub(crate) use games::{commonest_first, draw_cause, stronghold};
 pub use games::{conclusion, ending, result};
-pub(crate) use games::{draw_cause, stronghold};
 pub(crate) use numbers::{between, list, percent, range, share, signed};
 pub use numbers::{count, counted, duration};
 
@@ -51,21 +51,24 @@ pub struct Sides(BySide<&'static str>);
 impl Answer {
     pub fn of(report: &Report) -> Answer {
         let sides = Sides::of_report(report);
-        let (mut headline, support) = match &report.findings {
-            Findings::Balance(findings) => balance::answer(report, findings, sides),
-            Findings::Match { r#match } => duel::match_answer(report, r#match),
-            Findings::Tune { tune } => duel::tune_answer(tune, report.state == Status::Finished),
+        let ((mut headline, mut support), proved) = match &report.findings {
+            Findings::Balance(findings) => {
+                let proposals = balance::ranked(report, findings);
+                (balance::answer(report, findings, &proposals, sides), balance::proved(&proposals, sides))
+            }
+            Findings::Match { r#match } => (duel::match_answer(report, r#match), Vec::new()),
+            Findings::Tune { tune } => {
+                (duel::tune_answer(tune, report.state == Status::Finished), Vec::new())
+            }
         };
         if report.games == 0 {
-            headline = "No games have been counted yet.".to_owned();
+            (headline, support) = ("No games have been counted yet.".to_owned(), String::new());
         } else if report.state != Status::Finished {
             headline = format!("So far: {headline}");
         }
-        let proved = match &report.findings {
-            Findings::Balance(findings) => balance::proved(findings, sides),
-            _ => Vec::new(),
-        };
-        let warnings = report.warnings.iter().chain(&report.run.warnings).map(|warning| warning.text.clone());
+        let repeats_headline = |warning: &Warning| warning.code == "no-gain" && warning.proposal.is_none();
+        let warnings = report.warnings.iter().chain(&report.run.warnings).filter(|it| !repeats_headline(it));
+        let warnings = warnings.map(|warning| warning.text.clone());
         Answer {
             headline,
             support,
@@ -80,7 +83,11 @@ impl Answer {
 pub(crate) fn table(report: &Report, proposals: usize) -> Table {
     let sides = Sides::of_report(report);
     match &report.findings {
-        Findings::Balance(findings) => balance::table(report, findings, sides, proposals),
+        Findings::Balance(findings) => {
+            let mut best = balance::ranked(report, findings);
+            best.truncate(proposals);
+            balance::table(&best, sides)
+        }
         Findings::Match { r#match } => duel::match_table(r#match, sides),
         Findings::Tune { tune } => duel::tune_table(tune),
     }
