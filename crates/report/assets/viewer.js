@@ -20,7 +20,7 @@
  * @property {(number | null)[][]} steps For each move: from, to, then the cells of its captures.
  * @property {Record<string, Change[]>} extras What a move changes beyond its step.
  * @property {number} openingPlies
- * @property {{ply: number, cells: number[], text: string} | null} stronghold
+ * @property {{ply: number, cells: number[], text: string}[]} strongholds Each holds until the next.
  * @property {string} conclusion
  */
 
@@ -152,7 +152,11 @@ class GameViewer extends HTMLElement {
     return part;
   }
 
-  get #slider() {
+  get #stronghold() {
+ return this.#game?.strongholds.filter(({ ply }) => ply <= this.#ply).at(-1);
+}
+
+get #slider() {
     return /** @type {HTMLInputElement} */ (this.#part("slider"));
   }
 
@@ -212,7 +216,7 @@ class GameViewer extends HTMLElement {
     /** @type {(cell: number) => string} */
     const at = (cell) => `${cells[cell][0]} ${cells[cell][1]}`;
     const [from = null, to = null, ...captured] = game.steps[this.#ply - 1] ?? [];
-    const wall = game.stronghold && this.#ply >= game.stronghold.ply ? game.stronghold.cells : [];
+    const wall = this.#stronghold?.cells ?? [];
     const layers = [shape("use", { href: `#${id}` })];
     for (const cell of wall) layers.push(shape("path", { class: "wall", d: `M${at(cell)}m-5-5h10v10h-10z` }));
     if (from !== null && to !== null)
@@ -248,7 +252,7 @@ class GameViewer extends HTMLElement {
       const score = game.scores[index];
       if (score) sentences.push(`Score ${Math.abs(score)} for the ${score > 0 ? sides.a : sides.b}.`);
     }
-    if (game.stronghold && this.#ply >= game.stronghold.ply) sentences.push(game.stronghold.text);
+    if (this.#stronghold?.text) sentences.push(this.#stronghold.text);
     if (this.#ply === game.moves.length) sentences.push(game.conclusion);
     return sentences.join(" ");
   }

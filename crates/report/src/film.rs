@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bismar_game::{MoveCode, Side};
 use bismar_ticket::PlyScore;
-use bismar_variants::{Referee, Stronghold};
+use bismar_variants::{Cause, Referee, Stronghold};
 use serde::Serialize;
 
 use crate::{Result, words};
@@ -22,10 +22,10 @@ pub struct Film {
     scores: Vec<Option<i32>>,
     steps: Vec<Vec<Option<usize>>>,
     extras: BTreeMap<usize, Vec<Change>>,
-    stronghold: Option<Held>,
+    strongholds: Vec<Held>,
 }
 
-/// The stronghold of the last position, and the ply from which its men have stood still.
+/// What is marked from this ply until the next entry. It may be nothing.
 #[derive(Serialize)]
 struct Held {
     ply: usize,
@@ -34,8 +34,8 @@ struct Held {
 }
 
 impl Film {
-    /// Plays `moves` on `referee`. A stronghold is looked for only in a game that nobody has won.
-    pub fn record(referee: &mut dyn Referee, moves: &[MoveCode], scores: &[PlyScore]) -> Result<Film> {
+    /// Plays `moves` on `referee`. Strongholds are looked for only in a game that nobody has won.
+    pub fn record(referee: &mut dyn Referee, moves: &[MoveCode], scores: &[PlyScore], is_won: bool) -> Result<Film> {
         let mut men = kinds_by_cell(referee);
         let mut film = Film {
             men: men.clone().into_iter().collect(),
@@ -44,16 +44,18 @@ impl Film {
             scores: (0..moves.len()).map(|ply| scores.get(ply).and_then(|score| score.get())).collect(),
             steps: Vec::new(),
             extras: BTreeMap::new(),
-            stronghold: None,
+            strongholds: Vec::new(),
         };
         for &code in moves {
             film.movers.push(if referee.chooser() == Side::A { 'a' } else { 'b' });
             film.moves.push(referee.move_text(code));
             referee.play(code)?;
             men = film.add_step(men, referee);
-        }
-        if referee.outcome().is_none_or(|outcome| outcome.result.winner().is_none()) {
-            film.stronghold = referee.stronghold().map(|stronghold| film.hold(stronghold));
+            if !is_won {
+                // A cordon changes with nearly every move, so only the last is shown.
+                let is_last = film.moves.len() == moves.len();
+                film.mark(referee.stronghold().filter(|found| is_last || found.cause != Cause::KingCutOff));
+            }
         }
         Ok(film)
     }
@@ -77,13 +79,37 @@ impl Film {
         now
     }
 
-    fn hold(&self, Stronghold { cause, cells }: Stronghold) -> Held {
-        let disturbs = |step: &Vec<Option<usize>>| step.iter().flatten().any(|cell| cells.contains(cell));
-        let ply = self.steps.iter().rposition(disturbs).map_or(0, |index| index + 1);
-        Held { ply, cells, text: words::stronghold(cause) }
+    fn mark(&mut self, stronghold: Option<Stronghold>) {
+        let (cells, text) = stronghold.map(|found| (found.cells, words::stronghold(found.cause))).unwrap_or_default();
+        if self.strongholds.last().map_or(!cells.is_empty(), |last| (&last.cells, last.text) != (&cells, text)) {
+            self.strongholds.push(Held { ply: self.moves.len(), cells, text });
+        }
     }
 }
 
 fn kinds_by_cell(referee: &dyn Referee) -> BTreeMap<usize, usize> {
     referee.men().into_iter().map(|man| (man.cell, man.kind)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use bismar_variants::Variant;
+
+    use super::*;
+
+    #[test]
+    fn a_fortress_is_marked_from_the_move_that_closes_it() {
+        let variant = Variant::builtin("perkis19").unwrap();
+        let mut referee = variant.referee();
+        let line = "e7-i7 j9-j8 o7-k7 i10-h10 m15-m11 k10-l10 m5-m9 j11-j12 a3-b3".split(' ');
+        let moves: Vec<MoveCode> = line.map(|text| referee.play_text(text).unwrap()).collect();
+        let film = Film::record(&mut *variant.referee(), &moves, &[], false).unwrap();
+
+        let last = film.strongholds.last().unwrap();
+        assert_eq!((last.ply, last.cells.len(), last.text), (8, 12, words::stronghold(Cause::Fortress)));
+        let cells = variant.board().cells;
+        let third: Vec<&str> = film.steps[2].iter().flatten().map(|&cell| cells[cell].name.as_str()).collect();
+        assert_eq!(third, ["o7", "k7", "j7"]);
+        assert!(film.extras.is_empty(), "steps explain every change in tafl");
+    }
 }

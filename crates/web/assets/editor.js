@@ -190,6 +190,15 @@ function showReply({ error, summary, grounds: checked, definitions }) {
   if (error) showFault(error);
 }
 
+/**
+ * Some ways of filling in a form send only one of the two events.
+ * @param {HTMLElement} element
+ * @param {() => void} listener
+ */
+function onEdit(element, listener) {
+  for (const type of ["input", "change"]) element.addEventListener(type, listener);
+}
+
 /** @param {Fault} fault */
 function showFault({ message, remedy, line }) {
   const source = line ? lines[line - 1] : undefined;
@@ -204,11 +213,10 @@ function showFault({ message, remedy, line }) {
   box.closest("details")?.setAttribute("open", "");
 }
 
-for (const id of ["name", "nodes", "max_games", "margin", "goal"])
-  control(id).addEventListener("input", writeFile);
+for (const id of ["name", "nodes", "max_games", "margin", "goal"]) onEdit(control(id), writeFile);
 
 for (const box of ruleBoxes) {
-  box.addEventListener("input", () => {
+  onEdit(box, () => {
     const [key, value] = [box.dataset.rule ?? "", readRule(box)];
     if (JSON.stringify(value) === box.dataset.initial) proposals[current].rules.delete(key);
     else proposals[current].rules.set(key, value);

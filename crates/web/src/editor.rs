@@ -163,7 +163,7 @@ fn effort() -> Markup {
             h2 { "How hard to look" }
             .card.fields {
                 (field("goal", "The question", goals, "A race for the fairest drops the others early."))
-                (text_field("nodes", "Nodes a move", "2000", "The players' strength. List several to see if the answer moves."))
+                (text_field("nodes", "Nodes a move", "2000", "The players' strength. List several, with spaces between, to see if the answer moves."))
                 (text_field("max_games", "Most games", "2000", "For each proposal and strength."))
                 (text_field("margin", "Margin", "0.05", "At 0.05, a score from 45% to 55% is balanced."))
             }

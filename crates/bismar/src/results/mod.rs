@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use bismar_coordinator::Service;
 use bismar_experiment::Report;
 use bismar_report::{Archive, Error};
+use bismar_web::with_archive;
 
-use crate::service::block_on;
+use crate::service::{Source, block_on};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -22,10 +23,39 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
-            Command::Report(args) => block_on(args.run()),
-            Command::Game(args) => block_on(args.run()),
-            Command::Export(args) => block_on(args.run()),
+            Command::Report(args) => args.run(),
+            Command::Game(args) => args.run(),
+            Command::Export(args) => args.run(),
         }
+    }
+}
+
+/// The experiment that a command is about.
+#[derive(clap::Args)]
+struct Target {
+    /// The experiment's id, or enough of its beginning
+    id: String,
+    #[command(flatten)]
+    source: Source,
+}
+
+impl Target {
+    /// Runs `work` on the experiment's report and stored results, and leaves a database as it was.
+    fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Report, &dyn Archive) -> Result<T, Error> + Send + 'static,
+    ) -> anyhow::Result<T> {
+        block_on(async {
+            let service = self.source.open().await?;
+            let done = match service.report(&self.id).await {
+                Ok(report) => {
+                    with_archive(&service, &self.id, |archive| work(report, archive)).await.map_err(unwrapped)
+                }
+                Err(error) => Err(error.into()),
+            };
+            service.close().await;
+            done
+        })
     }
 }
 
@@ -37,18 +67,16 @@ pub async fn write_folder(
     folder: &Path,
 ) -> anyhow::Result<Vec<PathBuf>> {
     let (report, folder) = (report.clone(), folder.to_owned());
-    read(service, id, move |archive| bismar_report::write_folder(&report, archive, &folder)).await
+    with_archive(service, id, move |archive| bismar_report::write_folder(&report, archive, &folder))
+        .await
+        .map_err(unwrapped)
 }
 
-/// Runs `work` on an experiment's stored results. Its errors keep the types that decide the exit status.
-async fn read<T: Send + 'static>(
-    service: &Service,
-    id: &str,
-    work: impl FnOnce(&dyn Archive) -> Result<T, Error> + Send + 'static,
-) -> anyhow::Result<T> {
-    bismar_web::with_archive(service, id, work).await.map_err(|error| match error {
+/// The exit status depends on an error's own type.
+fn unwrapped(error: Error) -> anyhow::Error {
+    match error {
         Error::Input(error) => error.into(),
         Error::Io(error) => error.into(),
         other => other.into(),
-    })
+    }
 }

@@ -5,13 +5,14 @@ mod rows;
 mod table;
 
 use std::io::Write;
+use std::path::Path;
 
 use bismar_experiment::Report;
 use bismar_input::{InputError, did_you_mean};
 
 use self::parquet::Parquet;
 use self::table::{Csv, JsonLines, TableWriter};
-use crate::{Archive, Result, games, text};
+use crate::{Archive, Result, games, text, write_atomically};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
@@ -131,6 +132,21 @@ impl Export {
     /// Such as `games.csv`.
     pub fn file_name(self) -> String {
         format!("{}.{}", self.subject.name(), self.format.extension())
+    }
+
+    /// Writes the export's own file into `folder`. OpenTafl opens one game a file, so each record gets its own.
+    pub fn write_into(self, report: &Report, archive: &dyn Archive, folder: &Path) -> Result<()> {
+        if self.format != Format::Otg {
+            return write_atomically(&folder.join(self.file_name()), |file| {
+                self.write(report, archive, file)
+            });
+        }
+        games(report, archive, 0..report.games).try_for_each(|game| {
+            let game = game?;
+            write_atomically(&folder.join(format!("{}.otg", game.number)), |file| {
+                Ok(file.write_all(game.otg()?.as_bytes())?)
+            })
+        })
     }
 
     pub fn write(self, report: &Report, archive: &dyn Archive, out: &mut (dyn Write + Send)) -> Result<()> {

@@ -13,7 +13,7 @@ pub fn badge(tone: Tone, text: &str) -> Markup {
 pub fn notices(label: &str, texts: &[String]) -> Markup {
     html! {
         @if !texts.is_empty() {
-            ul.notices { @for text in texts { li { strong { (label) } " " (with_code(text)) } } }
+            ul.notices data-kind=(label) { @for text in texts { li { strong { (label) } " " (with_code(text)) } } }
         }
     }
 }

@@ -33,7 +33,7 @@ pub fn character(sample: &Sample) -> Markup {
     let basis = format!("in {}", sample.basis());
     html! {
         (figure("Choices a move", sample.branching().map(|moves| count(moves.round() as u64)), &basis))
-        (figure("Lead changes a game", sample.lead_changes().map(|changes| format!("{changes:.1}")), &basis))
+        (figure("Lead changes", sample.lead_changes().map(|changes| format!("{changes:.1}")), &format!("a game, {basis}")))
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_experiment::{ProofReport, TypicalGames};
 use bismar_game::{GameResult, Side};
+use bismar_ticket::Goal;
 use bismar_variants::Variant;
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
@@ -67,7 +68,7 @@ impl Reel {
     pub fn add_game(&mut self, game: &Played, group: &str, title: &str) -> Result<String> {
         let (key, record) = (game.number.to_string(), &game.record);
         if self.entries.iter().all(|entry| entry.key != key) {
-            let film = Film::record(&mut *game.referee()?, &record.moves, &record.scores)?;
+            let film = Film::record(&mut *game.referee()?, &record.moves, &record.scores, record.result != GameResult::Draw)?;
             let conclusion = words::conclusion(game, Sides::of(&game.variant));
             let board = self.board(&game.variant);
             let shown =
@@ -119,7 +120,7 @@ impl Reel {
         }
         let (key, board) = (format!("proof-{}", self.entries.len()), self.board(variant));
         let conclusion = format!("This is one line of the {}.", flaw_name(proof.goal));
-        let film = Film::record(&mut *variant.referee(), &moves, &[])?;
+        let film = Film::record(&mut *variant.referee(), &moves, &[], proof.goal == Goal::Win)?;
         let json = json(&Shown { key: &key, board: board.id(), opening_plies: 0, conclusion, film }).0;
         let title = format!("The {}", flaw_name(proof.goal));
         let note = format!("A proof, {}", counted(moves.len() as u64, "move"));

@@ -1,6 +1,6 @@
 //! What a result holds for: the players, the openings and the rules.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_experiment::{
     BalanceGoal, BalancePlan, Design, Method, Openings, Plan, Report, TunePlan, limit_of,
@@ -12,8 +12,9 @@ use bismar_variants::NoteKind;
 
 use super::{Sides, capitalised, count, counted, duration, list, percent};
 
-/// How many different players or notes are named before the rest are only counted.
+/// How many different players are named before the rest are only counted.
 const MOST_NAMED: usize = 6;
+const MOST_NOTES: usize = 16;
 
 /// The conditions that belong beside the answer.
 pub fn sentence(report: &Report) -> String {
@@ -182,18 +183,15 @@ fn openings(openings: &Openings) -> String {
 /// The notes of one kind. Those that hold for only some proposals say for which.
 fn notes(plan: &Plan, kind: NoteKind) -> Vec<String> {
     // Proposals that differ in nothing but their array have the same notes.
-    let mut kinds_of_proposal: Vec<(_, usize, Vec<&str>)> = Vec::new();
+    let mut alike: BTreeMap<(usize, String), Vec<usize>> = BTreeMap::new();
     for (index, proposal) in plan.proposals.iter().enumerate() {
         let rules: Vec<_> = proposal.difference.0.iter().filter(|(key, _)| *key != "position").collect();
-        let key = (proposal.setting, rules);
-        match kinds_of_proposal.iter_mut().find(|(known, ..)| *known == key) {
-            Some((.., names)) => names.push(&proposal.name),
-            None => kinds_of_proposal.push((key, index, vec![&proposal.name])),
-        }
+        alike.entry((proposal.setting, format!("{rules:?}"))).or_default().push(index);
     }
     let mut holders: Vec<(String, Vec<&str>)> = Vec::new();
-    for (_, index, names) in kinds_of_proposal {
-        let notes = plan.proposal_variant(index).map(|variant| variant.notes()).unwrap_or_default();
+    for indices in alike.into_values() {
+        let names: Vec<&str> = indices.iter().map(|&index| plan.proposals[index].name.as_str()).collect();
+        let notes = plan.proposal_variant(indices[0]).map(|variant| variant.notes()).unwrap_or_default();
         for note in notes.into_iter().filter(|note| note.kind == kind) {
             match holders.iter_mut().find(|(text, _)| *text == note.text) {
                 Some((_, all)) => all.extend(&names),
@@ -204,7 +202,9 @@ fn notes(plan: &Plan, kind: NoteKind) -> Vec<String> {
     let qualified = |(text, names): (String, Vec<&str>)| {
         if names.len() == plan.proposals.len() { text } else { format!("{text} (in {})", list(&names, 3)) }
     };
-    holders.into_iter().map(qualified).collect()
+    let untold = holders.len().saturating_sub(MOST_NOTES);
+    let rest = (untold > 0).then(|| format!("and {} more", count(untold as u64)));
+    holders.into_iter().take(MOST_NOTES).map(qualified).chain(rest).collect()
 }
 
 fn weights(plan: &Plan) -> String {

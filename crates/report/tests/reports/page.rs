@@ -1,0 +1,90 @@
+use std::sync::atomic::Ordering;
+
+use bismar_game::Random;
+use bismar_ticket::{GameRecord, PlyScore, Ticket};
+use bismar_variants::Variant;
+
+use crate::fixture::{Fixture, assert_has, in_turn};
+
+const HOSTILE: &str = r#"</script><!--<img src=x onerror="alert(1)">"#;
+
+/// A long game of random moves that end nothing, with a made-up result.
+fn long_game(ticket: &Ticket, number: u64) -> GameRecord {
+    let (mut random, mut game) = (Random::new(number), in_turn("ab=", number));
+    let mut referee = Variant::from_definition(&ticket.variant).unwrap().referee();
+    while game.moves.len() < 1000 && referee.outcome().is_none() {
+        game.moves.push(*random.pick(&referee.legal_moves()));
+        game.scores.push(PlyScore::new(random.below(4000) as i32 - 2000));
+        referee.play(*game.moves.last().unwrap()).unwrap();
+    }
+    game
+}
+
+#[test]
+fn three_thousand_proposals_with_long_games_fit_in_two_megabytes() {
+    let file = "kind = 'balance'\nvariant = 'perkis19'\nmax_games = 3\nproofs = false\n\
+                rules = { goal = 'corner', move_limit = 0 }\n[generate]\nsymmetry = 'quarter-turn'";
+    let script = |proposal, number, ticket: &Ticket| {
+        if proposal < 20 { long_game(ticket, number) } else { in_turn("a", 0) }
+    };
+    let fixture = Fixture::scripted(file, script);
+    let page = fixture.page();
+    assert!((1_000_000..2_000_000).contains(&page.len()), "{} bytes", page.len());
+    assert_eq!(page.matches("<article").count(), 20);
+    assert_eq!(page.matches("<tr><td>").count(), 3109);
+    assert!(fixture.text().len() < 12_000);
+}
+
+#[test]
+fn a_page_reads_a_bounded_sample_and_says_so() {
+    let file = "kind = 'balance'\nvariant = 'brandubh'\nmax_games = 5000\nstop_early = false\nproofs = false";
+    let fixture =
+        Fixture::scripted(
+            file,
+            |_, number, ticket| if number < 3 { long_game(ticket, number) } else { in_turn("ab", number) },
+        );
+    assert_has(&fixture.page(), "in the first 1,000 games");
+    assert!(fixture.store.reads.load(Ordering::Relaxed) <= 1004);
+}
+
+#[test]
+fn names_stay_text_and_the_page_needs_no_network() {
+    let file = format!(
+        "kind = 'balance'\nvariant = 'brandubh'\nnodes = 50\nmax_games = 10\nproofs = false\nname = '{HOSTILE}'\n\
+         description = '{HOSTILE}'\n[[proposal]]\nname = '{HOSTILE}'\ndescription = '{HOSTILE}'\n\
+         [[proposal]]\nname = 'Other'\nrules.first_move = 'defenders'"
+    );
+    let page = Fixture::played(&file).page();
+    assert_has(&page, "&lt;/script&gt;&lt;!--&lt;img src=x onerror=&quot;alert(1)&quot;&gt;");
+    assert_eq!([page.matches("<script").count(), page.matches("</script").count()], [2, 2]);
+    assert!(!page.contains("<img") && !page.contains("<!--") && !page.contains(" src=\""));
+    assert!(page.split(" href=\"").skip(1).all(|link| link.starts_with('#') || link.starts_with("data:")));
+}
+
+#[test]
+fn a_balance_page_has_every_chart() {
+    let page = Fixture::played("kind = 'balance'\nvariant = 'brandubh'\nnodes = [50, 100]\nmax_games = 40\nmax_plies = 30\nproofs = false").page();
+    let titles = [
+        "Score against strength",
+        "As the games came in",
+        "How long games last",
+        "How games end",
+        "Why they are drawn",
+        "Score by first move",
+        "Where men are taken",
+        "Where the king escapes",
+    ];
+    titles.iter().for_each(|title| assert_has(&page, &format!("<h4>{title}</h4>")));
+    assert!(!page.contains("NaN") && !page.contains("inf%"));
+}
+
+#[test]
+fn proposals_whose_names_give_one_slug_get_their_own_weights_files() {
+    let file = "kind = 'balance'\nvariant = 'brandubh'\nnodes = 30\nmax_games = 2\nproofs = false\ntune.max_games = 40\n\
+                [[proposal]]\nname = '../x'\n[[proposal]]\nname = '<X>'\nrules.first_move = 'defenders'";
+    let (fixture, folder) = (Fixture::played(file), tempfile::tempdir().unwrap());
+    let written = bismar_report::write_folder(&fixture.report, &fixture.store, folder.path()).unwrap();
+    let expected = ["report.html", "report.json", "weights/x_1.toml", "weights/x_2.toml"];
+    assert_eq!(written, expected.map(|name| folder.path().join(name)));
+    assert!(written.iter().all(|path| path.is_file()));
+}

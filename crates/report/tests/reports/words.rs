@@ -1,0 +1,135 @@
+//! The words say only what the numbers show.
+
+use bismar_experiment::Status;
+use bismar_ticket::{Job, Limit, Player, Ticket};
+
+use crate::fixture::{Fixture, assert_has, in_turn};
+
+/// A balance experiment whose proposals, P0, P1 and so on, have these patterns of results.
+fn balance(settings: &str, patterns: &[&str]) -> Fixture {
+    let proposal = |index| format!("[[proposal]]\nname = 'P{index}'\nrules.move_limit = {}\n", 100 + index);
+    let proposals: String = (0..patterns.len()).map(proposal).collect();
+    let file = format!(
+        "kind = 'balance'\nvariant = 'brandubh'\nmargin = 0.1\nproofs = false\n{settings}\n{proposals}"
+    );
+    Fixture::scripted(&file, |proposal, number, _| in_turn(patterns[proposal], number))
+}
+
+/// What is said of the results, before the account of the method defines its terms.
+fn findings(fixture: &Fixture) -> String {
+    fixture.text().split("Both sides are played").next().unwrap().to_owned()
+}
+
+fn nodes(ticket: &Ticket) -> Limit {
+    match &ticket.job {
+        Job::Play(play) if let Player::Searcher(searcher) = &play.games[0].a => searcher.limit,
+        _ => panic!("the ticket has no searcher"),
+    }
+}
+
+#[test]
+fn the_answer_names_the_balanced_proposal_and_why_the_others_fail() {
+    let text = balance("", &["aaab", "ab", "bbba", "="]).text();
+    assert_has(&text, "P1 is balanced: the attackers score between 4");
+    assert_has(&text, "P0 favours the attackers. P2 favours the defenders. P3 is drawish.");
+}
+
+#[test]
+fn a_drawish_proposal_is_never_called_balanced() {
+    let fixture = balance("nodes = [100, 400]\nstop_early = false\nmax_games = 300", &["="]);
+    assert_has(&fixture.text(), "P0 is drawish");
+    assert!(!findings(&fixture).to_lowercase().contains("balanced"));
+    assert!(!fixture.page().contains(">Balanced<"));
+}
+
+#[test]
+fn too_few_games_give_no_verdict_and_the_cost_of_one() {
+    let text = balance("max_games = 20", &["ab", "aab"]).text();
+    assert_has(&text, "Neither proposal is shown to be balanced. P0 may yet be: the attackers score between");
+    assert_has(&text, "more games: set `max_games = ");
+}
+
+#[test]
+fn a_race_names_its_leader_even_if_that_is_unfair() {
+    let text = balance("goal = 'fairest'", &["aaaaaaaaab", "aab", "b"]).text();
+    assert_has(&text, "P1 is the fairest of the 3 proposals, to within 2 points. It favours the attackers");
+}
+
+#[test]
+fn a_race_of_drawish_proposals_has_no_leader() {
+    let text = findings(&balance("goal = 'fairest'", &["=", "====a"]));
+    assert_has(&text, "The race has no leader, because every proposal in it is drawish.");
+    assert!(!text.contains("fairest") && !text.contains("may yet"));
+}
+
+#[test]
+fn a_verdict_that_moves_with_strength_is_the_headline() {
+    let file = "kind = 'balance'\nvariant = 'brandubh'\nnodes = [100, 400]\nproofs = false";
+    let script = |_, number, ticket: &Ticket| {
+        in_turn(if nodes(ticket) == Limit::Nodes(100) { "bbba" } else { "aaab" }, number)
+    };
+    let text = Fixture::scripted(file, script).text();
+    assert_has(
+        &text,
+        "favours one side or the other, as the players' strength decides: at 400 nodes the attackers",
+    );
+    assert_has(&text, "at 100 and 400 nodes a move");
+}
+
+#[test]
+fn a_proof_stands_above_an_even_score_and_added_rules_are_named() {
+    let file = "kind = 'balance'\nvariant = 'perkis19'\nmargin = 0.2\n[[proposal]]\nname = 'Murray'";
+    let fixture = Fixture::scripted(file, |_, number, _| in_turn("ab", number));
+    let (text, page) = (fixture.text(), fixture.page());
+    assert_has(&text, "It has a forced fortress.");
+    assert_has(&text, "Proved: Murray has a forced fortress. Whatever the attackers do");
+    assert_has(&text, "200 plies without a capture draws");
+    assert!(text.find("One line:").unwrap() < text.find("Won / drawn / lost").unwrap());
+    assert!(page.find("Proved: a forced fortress").unwrap() < page.find(r#"class="split""#).unwrap());
+    assert_has(&page, "The marked men are the wall of a fortress.");
+}
+
+#[test]
+fn an_anchor_is_no_flaw_where_waiting_loses() {
+    let fixture = Fixture::scripted(
+        "kind = 'balance'\nvariant = 'copenhagen'\nmargin = 0.2\nproofs.nodes = 20000",
+        |_, number, _| in_turn("ab", number),
+    );
+    assert!(!fixture.text().contains("anchor"));
+    assert_has(&fixture.page(), "It has a forced anchor, which is no sure draw under its rules.");
+}
+
+#[test]
+fn a_verdict_that_all_share_is_said_once() {
+    assert_has(&balance("", &["aaab", "a", "aab"]).text(), "All 3 proposals favour the attackers.");
+}
+
+#[test]
+fn an_unfinished_report_says_so() {
+    let mut fixture = balance("", &["aaab"]);
+    fixture.report.state = Status::Cancelled;
+    assert_has(&fixture.text(), "So far: P0 favours the attackers");
+}
+
+#[test]
+fn a_match_is_told_from_the_candidates_view() {
+    let text = |settings: &str, pattern| {
+        let file = format!(
+            "kind = 'match'\nvariant = 'brandubh'\nmax_games = 400\n{settings}\n[candidate]\nnodes = 50"
+        );
+        Fixture::scripted(&file, |_, number, _| in_turn(pattern, number)).text()
+    };
+    assert_has(&text("", "abaa"), "The candidate is stronger than the baseline: +1");
+    assert_has(&text("", "abaa"), "With the attackers 200 200 0 0 100% With the defenders 200 100 0 100 50%");
+    assert_has(&text("", "babb"), "The candidate is weaker than the baseline: −2");
+    assert_has(&text("", "abba"), "Neither player is shown to be stronger");
+    assert_has(&text("sprt = { elo0 = 0, elo1 = 50 }", "abaa"), "The candidate passed its test");
+}
+
+#[test]
+fn a_tune_that_gained_nothing_says_so() {
+    let file = "kind = 'tune'\nmethod = 'spsa'\nvariant = 'brandubh'\nmax_games = 100";
+    let fixture = Fixture::scripted(file, |_, number, _| in_turn("a", number));
+    assert_has(&fixture.text(), "The tune gained nothing.");
+    assert_has(&fixture.page(), "hardly moved");
+}

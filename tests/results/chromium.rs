@@ -1,0 +1,212 @@
+//! Headless Chromium, driven through ChromeDriver's WebDriver protocol.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use bismar_test_support::skip;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::http;
+
+/// Long enough for a badly overloaded machine.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+/// WebDriver's name for the field that identifies an element.
+const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
+
+pub const LEFT: &str = "\u{e012}";
+pub const RIGHT: &str = "\u{e014}";
+pub const END: &str = "\u{e010}";
+
+/// They keep the browser from calling anyone but the pages under test.
+const FLAGS: [&str; 9] = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--disable-quic",
+    "--no-first-run",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+];
+
+pub struct Browser {
+    driver: Child,
+    session: String,
+    /// The profile, and whatever is downloaded.
+    pub folder: TempDir,
+}
+
+fn on_path(names: &[&str]) -> Option<PathBuf> {
+    let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
+    names
+        .iter()
+        .flat_map(|name| folders.iter().map(move |folder| folder.join(name)))
+        .find(|path| path.is_file())
+}
+
+impl Browser {
+    /// Says that the test is skipped where there is no browser.
+    pub fn start() -> Option<Browser> {
+        let Some((chromium, driver)) =
+            on_path(&["chromium", "chromium-browser"]).zip(on_path(&["chromedriver"]))
+        else {
+            skip("chromium and chromedriver are not both on PATH");
+            return None;
+        };
+        let mut driver = Command::new(driver).arg("--port=0").stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let port = lines.find_map(|line| {
+            line.split_once("successfully on port ")?.1.trim_end_matches('.').parse::<u16>().ok()
+        });
+        std::thread::spawn(move || lines.count());
+        let session = format!("http://127.0.0.1:{}/session", port.expect("ChromeDriver names its port"));
+        let mut browser = Browser { driver, session, folder: tempfile::tempdir().unwrap() };
+
+        let folder = browser.folder.path();
+        let mut flags = Vec::from(FLAGS.map(str::to_owned));
+        flags.extend([
+            format!("--user-data-dir={}", folder.join("profile").display()),
+            "--window-size=1280,1000".to_owned(),
+        ]);
+        flags.extend(is_root(folder).then(|| "--no-sandbox".to_owned()));
+        let options =
+            json!({ "binary": chromium, "args": flags, "prefs": { "download.default_directory": folder } });
+        let wanted = json!({ "goog:chromeOptions": options, "goog:loggingPrefs": { "browser": "ALL" } });
+        let started = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
+        browser.session = format!("{}/{}", browser.session, started["sessionId"].as_str().unwrap());
+        Some(browser)
+    }
+
+    pub fn open(&self, url: &str) {
+        self.post("/url", json!({ "url": url }));
+    }
+
+    /// The value of a JavaScript expression, or of the promise that it gives.
+    pub fn evaluate(&self, expression: &str) -> Value {
+        self.post("/execute/sync", json!({ "script": format!("return {expression}"), "args": [] }))
+    }
+
+    pub fn count(&self, selector: &str) -> u64 {
+        self.evaluate(&format!("document.querySelectorAll({}).length", json!(selector))).as_u64().unwrap()
+    }
+
+    /// The text or value of the first element that `selector` finds, or nothing.
+    pub fn text(&self, selector: &str) -> String {
+        let found = self.evaluate(&format!(
+            "(it => it?.value || it?.textContent)(document.querySelector({}))",
+            json!(selector)
+        ));
+        found.as_str().unwrap_or_default().to_owned()
+    }
+
+    #[track_caller]
+    pub fn wait_for(&self, selector: &str, text: &str) {
+        let is_shown = wait_until(|| self.text(selector).contains(text));
+        assert!(
+            is_shown,
+            "{selector} says `{}`, not `{text}`\n{:?}",
+            self.text(selector),
+            self.console_errors()
+        );
+    }
+
+    /// A real click, which fails if the element is hidden or covered.
+    pub fn click(&self, selector: &str) {
+        self.act(selector, "click", json!({}));
+    }
+
+    /// Replaces the text of a field, key by key.
+    pub fn fill(&self, selector: &str, text: &str) {
+        self.act(selector, "clear", json!({}));
+        self.act(selector, "value", json!({ "text": text }));
+    }
+
+    /// Presses a key wherever the focus is.
+    pub fn press(&self, key: &str) {
+        let strokes = json!([{ "type": "keyDown", "value": key }, { "type": "keyUp", "value": key }]);
+        self.post(
+            "/actions",
+            json!({ "actions": [{ "type": "key", "id": "keyboard", "actions": strokes }] }),
+        );
+    }
+
+    pub fn accept_dialog(&self) {
+        self.post("/alert/accept", json!({}));
+    }
+
+    pub fn emulate_phone(&self) {
+        let screen = json!({ "width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": false });
+        self.post(
+            "/goog/cdp/execute",
+            json!({ "cmd": "Emulation.setDeviceMetricsOverride", "params": screen }),
+        );
+    }
+
+    /// The console's errors and warnings since the last call.
+    pub fn console_errors(&self) -> Vec<String> {
+        let log = self.post("/se/log", json!({ "type": "browser" }));
+        let grave = log
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|entry| entry["level"] == "SEVERE" || entry["level"] == "WARNING");
+        grave.map(|entry| entry["message"].to_string()).collect()
+    }
+
+    /// A live page may replace an element between finding it and using it.
+    fn act(&self, selector: &str, action: &str, body: Value) {
+        let mut attempts = (0..5).map(|_| {
+            let found = self.post("/element", json!({ "using": "css selector", "value": selector }));
+            self.call(&format!("/element/{}/{action}", found[ELEMENT].as_str().unwrap()), &body)
+        });
+        let answer = attempts.find(|answer| answer["error"] != "stale element reference").unwrap();
+        assert!(answer["error"].is_null(), "{action} on {selector}: {answer}");
+    }
+
+    fn post(&self, path: &str, body: Value) -> Value {
+        let answer = self.call(path, &body);
+        assert!(answer["error"].is_null(), "{path} {body}: {answer}");
+        answer
+    }
+
+    fn call(&self, path: &str, body: &Value) -> Value {
+        let url = format!("{}{path}", self.session);
+        http::call("POST", &url, &[("content-type", "application/json")], &body.to_string()).json()["value"]
+            .take()
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        let _ = http::agent().delete(&self.session).call();
+        let _ = self.driver.kill();
+        let _ = self.driver.wait();
+    }
+}
+
+pub fn wait_until(condition: impl Fn() -> bool) -> bool {
+    let start = Instant::now();
+    while !condition() {
+        if start.elapsed() > PATIENCE {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(200));
+    }
+    true
+}
+
+/// Chromium refuses to sandbox itself as root. A folder that we made shows who we are.
+#[cfg(unix)]
+fn is_root(own_folder: &std::path::Path) -> bool {
+    std::os::unix::fs::MetadataExt::uid(&own_folder.metadata().unwrap()) == 0
+}
+
+#[cfg(not(unix))]
+fn is_root(_: &std::path::Path) -> bool {
+    false
+}

@@ -1,0 +1,180 @@
+//! A coordinator on loopback, and what its site serves.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use bismar_test_support::bismar;
+use bismar_test_support::process::{json, succeeds};
+use tempfile::TempDir;
+
+use crate::http::{self, Reply};
+use crate::small_experiment;
+
+pub struct Site {
+    pub url: String,
+    pub folder: TempDir,
+    admin: &'static str,
+    processes: Vec<Child>,
+}
+
+impl Site {
+    /// With an empty `admin` token, the site needs none.
+    pub fn start(admin: &'static str) -> Site {
+        let folder = tempfile::tempdir().unwrap();
+        let serve = bismar!(folder, "serve", "--listen", "127.0.0.1:0");
+        let mut server = serve.env("BISMAR_TOKEN", admin).stderr(Stdio::piped()).spawn().unwrap();
+        let mut log = BufReader::new(server.stderr.take().unwrap()).lines().map_while(Result::ok);
+        let url = log
+            .find_map(|line| Some(line.split_once("listening on ")?.1.split([' ', '"']).next()?.to_owned()));
+        std::thread::spawn(move || log.count());
+        Site { url: url.expect("serve names its address"), folder, admin, processes: vec![server] }
+    }
+
+    /// A command that calls this coordinator as its admin.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command =
+            bismar_test_support::process::command(env!("CARGO_BIN_EXE_bismar"), self.folder.path(), args);
+        command.env("BISMAR_SERVER", &self.url).env("BISMAR_TOKEN", self.admin);
+        command
+    }
+
+    pub fn add_worker(&mut self, name: &str) {
+        let mut worker = self.command(&["worker", "--threads", "1", "--spool", "spool", "--name", name]);
+        self.processes.push(worker.stderr(Stdio::null()).spawn().unwrap());
+    }
+
+    /// Submits an experiment file, and returns its id.
+    pub fn submit(&self, file: &str) -> String {
+        std::fs::write(self.folder.path().join("experiment.toml"), file).unwrap();
+        json(&mut self.command(&["submit", "experiment.toml", "--json"]))["id"].as_str().unwrap().to_owned()
+    }
+
+    /// Submits an experiment file to a site with a worker, and waits for its end.
+    pub fn finish(&self, file: &str) -> String {
+        let id = self.submit(file);
+        succeeds(&mut self.command(&["submit", "experiment.toml", "--wait"]));
+        id
+    }
+
+    pub fn token(&self, name: &str, role: &str) -> String {
+        succeeds(&mut self.command(&["token", "create", name, "--role", role])).trim().to_owned()
+    }
+
+    pub fn state(&self, id: &str) -> String {
+        json(&mut self.command(&["report", id, "--json"]))["state"].as_str().unwrap().to_owned()
+    }
+
+    pub fn get(&self, path: &str) -> Reply {
+        self.call("GET", path, &[], "")
+    }
+
+    pub fn call(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> Reply {
+        let form = [("content-type", "application/x-www-form-urlencoded")];
+        http::call(method, &format!("{}{path}", self.url), &[headers, &form].concat(), body)
+    }
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        for process in &mut self.processes {
+            let _ = process.kill();
+            let _ = process.wait();
+        }
+    }
+}
+
+#[test]
+fn the_site_serves_what_the_commands_print() {
+    let mut site = Site::start("");
+    site.add_worker("one");
+    let id = site.finish(&small_experiment());
+    let served = site.get(&format!("/experiments/{}/report.json", &id[..8]));
+    assert_eq!(served.json(), json(&mut site.command(&["report", &id, "--json"])));
+    for (subject, format) in [
+        ("summary", "csv"),
+        ("summary", "md"),
+        ("games", "otg"),
+        ("games", "parquet"),
+        ("positions", "jsonl"),
+    ] {
+        let served = site.get(&format!("/experiments/{id}/{subject}.{format}"));
+        let printed = site.command(&["export", &id, "--what", subject, "--format", format]).output().unwrap();
+        assert!(served.body.len() > 100 && served.body == printed.stdout, "{subject}.{format}");
+        assert_eq!(
+            served.header("content-disposition"),
+            format!("attachment; filename=\"{id:.12}-{subject}.{format}\"")
+        );
+    }
+}
+
+#[test]
+fn the_list_of_games_holds_just_those_that_fit_its_filters() {
+    let mut site = Site::start("");
+    site.add_worker("one");
+    let id = site.finish(&small_experiment().replace("max_games = 12", "max_games = 40\nstop_early = false"));
+    let exported = succeeds(&mut site.command(&["export", &id]));
+    let games: Vec<serde_json::Value> =
+        exported.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let page = |query: &str| site.get(&format!("/experiments/{id}/games?{query}")).text().to_owned();
+    let listed = |query: &str| -> Vec<usize> {
+        page(query)
+            .split("data-key=\"")
+            .skip(1)
+            .map(|rest| rest.split('"').next().unwrap().parse().unwrap())
+            .collect()
+    };
+    assert_eq!(listed(""), Vec::from_iter(0..50));
+    assert!(page("").contains("Look on from game 50"));
+    assert_eq!(listed("from=50&result="), Vec::from_iter(50..80));
+    for field in ["result", "ending"] {
+        let fitting = (40..80).filter(|&number| games[number][field] == games[40][field]);
+        assert_eq!(
+            listed(&format!("proposal=1&{field}={}", games[40][field].as_str().unwrap())),
+            Vec::from_iter(fitting)
+        );
+    }
+    assert!(page("ending=none").contains("No game fits."));
+    assert!(page("game=80").contains("its games have the numbers 0 to 79"));
+    assert!(page("from=-1").contains("is not a number"));
+}
+
+#[test]
+fn what_is_missing_gets_a_page_or_json_that_says_so() {
+    let site = Site::start("");
+    let id = site.submit(&small_experiment());
+    for path in [
+        "/nothing",
+        "/experiments/ffff0000",
+        &format!("/experiments/{id}/games.md"),
+        "/assets/..%2FCargo.toml",
+    ] {
+        let (plain, page) = (site.get(path), site.call("GET", path, &[("accept", "text/html")], ""));
+        assert_eq!([plain.status, page.status], [404; 2], "{path}");
+        assert!(plain.json()["error"]["message"].is_string() && page.text().contains("<h1>Not Found</h1>"));
+    }
+    assert!(site.get(&format!("/experiments/{id}")).text().contains("No games have been counted yet."));
+}
+
+#[test]
+fn submitted_text_can_name_no_file() {
+    let site = Site::start("");
+    let file = |name: &str, text: &str| {
+        std::fs::write(site.folder.path().join(name), text).unwrap();
+        site.folder.path().join(name).display().to_string()
+    };
+    let (variant, book) = (file("mine.toml", "extends = 'brandubh'"), file("book.txt", "d1-c1\n"));
+    let readers = [
+        format!("variant = '{variant}'"),
+        "variant = 'mine.toml'".to_owned(),
+        format!("variant = 'brandubh'\nopenings.book = '{book}'"),
+    ];
+    for keys in readers {
+        let text = format!("kind = 'balance'\n{keys}");
+        file("local.toml", &text);
+        succeeds(&mut site.command(&["check", "local.toml"]));
+        assert_eq!(site.call("POST", "/new/submit", &[], &text).status, 400, "{keys}");
+        assert!(site.call("POST", "/new/check", &[], &text).json()["error"]["line"].is_number(), "{keys}");
+    }
+    assert_eq!(site.get("/new?variant=mine.toml").status, 400);
+    assert!(site.get("/").text().contains("There are none yet."));
+}
