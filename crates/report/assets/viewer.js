@@ -153,10 +153,10 @@ class GameViewer extends HTMLElement {
   }
 
   get #stronghold() {
- return this.#game?.strongholds.filter(({ ply }) => ply <= this.#ply).at(-1);
-}
+    return this.#game?.strongholds.filter(({ ply }) => ply <= this.#ply).at(-1);
+  }
 
-get #slider() {
+  get #slider() {
     return /** @type {HTMLInputElement} */ (this.#part("slider"));
   }
 

@@ -35,7 +35,12 @@ struct Held {
 
 impl Film {
     /// Plays `moves` on `referee`. Strongholds are looked for only in a game that nobody has won.
-    pub fn record(referee: &mut dyn Referee, moves: &[MoveCode], scores: &[PlyScore], is_won: bool) -> Result<Film> {
+    pub fn record(
+        referee: &mut dyn Referee,
+        moves: &[MoveCode],
+        scores: &[PlyScore],
+        is_won: bool,
+    ) -> Result<Film> {
         let mut men = kinds_by_cell(referee);
         let mut film = Film {
             men: men.clone().into_iter().collect(),
@@ -80,8 +85,13 @@ impl Film {
     }
 
     fn mark(&mut self, stronghold: Option<Stronghold>) {
-        let (cells, text) = stronghold.map(|found| (found.cells, words::stronghold(found.cause))).unwrap_or_default();
-        if self.strongholds.last().map_or(!cells.is_empty(), |last| (&last.cells, last.text) != (&cells, text)) {
+        let (cells, text) =
+            stronghold.map(|found| (found.cells, words::stronghold(found.cause))).unwrap_or_default();
+        if self
+            .strongholds
+            .last()
+            .map_or(!cells.is_empty(), |last| (&last.cells, last.text) != (&cells, text))
+        {
             self.strongholds.push(Held { ply: self.moves.len(), cells, text });
         }
     }
@@ -108,7 +118,8 @@ mod tests {
         let last = film.strongholds.last().unwrap();
         assert_eq!((last.ply, last.cells.len(), last.text), (8, 12, words::stronghold(Cause::Fortress)));
         let cells = variant.board().cells;
-        let third: Vec<&str> = film.steps[2].iter().flatten().map(|&cell| cells[cell].name.as_str()).collect();
+        let third: Vec<&str> =
+            film.steps[2].iter().flatten().map(|&cell| cells[cell].name.as_str()).collect();
         assert_eq!(third, ["o7", "k7", "j7"]);
         assert!(film.extras.is_empty(), "steps explain every change in tafl");
     }

@@ -40,22 +40,15 @@ struct Target {
 }
 
 impl Target {
-    /// Runs `work` on the experiment's report and stored results, and leaves a database as it was.
+    /// Runs `work` on the experiment's report and stored results.
     fn read<T: Send + 'static>(
         &self,
         work: impl FnOnce(Report, &dyn Archive) -> Result<T, Error> + Send + 'static,
     ) -> anyhow::Result<T> {
-        block_on(async {
-            let service = self.source.open().await?;
-            let done = match service.report(&self.id).await {
-                Ok(report) => {
-                    with_archive(&service, &self.id, |archive| work(report, archive)).await.map_err(unwrapped)
-                }
-                Err(error) => Err(error.into()),
-            };
-            service.close().await;
-            done
-        })
+        block_on(self.source.read(async |service| {
+            let report = service.report(&self.id).await?;
+            with_archive(service, &self.id, |archive| work(report, archive)).await.map_err(unwrapped)
+        }))
     }
 }
 

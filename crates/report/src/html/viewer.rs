@@ -68,7 +68,12 @@ impl Reel {
     pub fn add_game(&mut self, game: &Played, group: &str, title: &str) -> Result<String> {
         let (key, record) = (game.number.to_string(), &game.record);
         if self.entries.iter().all(|entry| entry.key != key) {
-            let film = Film::record(&mut *game.referee()?, &record.moves, &record.scores, record.result != GameResult::Draw)?;
+            let film = Film::record(
+                &mut *game.referee()?,
+                &record.moves,
+                &record.scores,
+                record.result != GameResult::Draw,
+            )?;
             let conclusion = words::conclusion(game, Sides::of(&game.variant));
             let board = self.board(&game.variant);
             let shown =

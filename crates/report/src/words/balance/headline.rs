@@ -84,7 +84,8 @@ fn without_leader(proposals: &[Judged], sides: Sides) -> String {
             let is_open = |judged: &&Judged| {
                 judged.standing == Standing::Undecided
                     && judged.flaws.is_empty()
-                    && top_rung(judged.proposal).is_some_and(|rung| rung.counts[1] as f64 <= judged.max_draws * rung.games as f64)
+                    && top_rung(judged.proposal)
+                        .is_some_and(|rung| rung.counts[1] as f64 <= judged.max_draws * rung.games as f64)
             };
             let hope = proposals
                 .iter()
