@@ -6,7 +6,7 @@ use super::WeightsArg;
 use crate::output::{print_json, print_text};
 use crate::rules::PositionArgs;
 
-/// Searches a position and prints the best move
+/// Search a position, and print the best move
 #[derive(clap::Args)]
 #[command(
     alias = "analyze",

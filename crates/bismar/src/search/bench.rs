@@ -14,7 +14,7 @@ const VARIANTS: [&str; 5] = ["brandubh", "tablut", "fetlar", "copenhagen", "perk
 const RANDOM_PLIES: usize = 2;
 const MAX_PLIES: usize = 200;
 
-/// Plays fixed games on one thread, and prints the engine's signature, their node count and the speed
+/// Play fixed games on one thread, and print the engine's signature, their node count and the speed
 ///
 /// The count is the same on every machine, and changes with almost any change to how the engine plays.
 #[derive(clap::Args)]

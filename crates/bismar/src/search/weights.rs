@@ -3,7 +3,7 @@ use bismar_variants::Variant;
 use super::WeightsArg;
 use crate::output::print_text;
 
-/// Prints a variant's weights and search parameters as a weights file
+/// Print a variant's weights and search parameters as a weights file
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  bismar weights tablut > my-weights.toml")]
 pub struct ShowWeights {

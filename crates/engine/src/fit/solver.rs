@@ -4,10 +4,10 @@
 //! preconditioned by the features' covariance. A few passes then do what would take hundreds.
 
 use super::cholesky::{Cholesky, Triangle, dot};
-use super::samples::{Chunk, Sample, Spool};
+use super::samples::{Chunk, Label, Sample, Spool};
 use super::{FitError, Progress, sigmoid};
 
-/// Strengths of the pull, tried in order until the held-out loss stops falling. At strength `s`, a change
+/// Strengths of the pull, tried in order until the held-out loss has passed its least. At strength `s`, a change
 /// that shifts typical predictions by a logit must save `s / 2` of loss.
 const PULLS: [f64; 7] = [10_000.0, 3000.0, 1000.0, 300.0, 100.0, 30.0, 10.0];
 const MAX_STEPS: usize = 8;
@@ -56,18 +56,42 @@ struct Point {
     held_out_loss: f64,
 }
 
+/// For each class of sample, its total loss and its total weight.
+#[derive(Default)]
+struct Losses {
+    training: [[f64; 2]; 3],
+    held_out: [[f64; 2]; 3],
+}
+
+impl Losses {
+    /// Each class counts as much as it does in training. Otherwise, where one side seldom wins, the chance
+    /// of how many of its wins were held out would swamp what the weights have learnt.
+    fn mean_held_out(&self) -> f64 {
+        let mut total = [0.0; 2];
+        for (&[loss, weight], &[_, share]) in self.held_out.iter().zip(&self.training) {
+            if weight > 0.0 {
+                add(&mut total, &[loss / weight, 1.0], share);
+            }
+        }
+        total[0] / total[1].max(1.0)
+    }
+}
+
 impl Problem<'_> {
     pub fn solve(mut self) -> Result<Solution, FitError> {
         let shape = self.shape()?;
         let mut passes = 3;
         let mut best = self.measure(&shape, vec![0.0; shape.used.len()])?;
         let loss_before = best.held_out_loss;
+        let mut latest = best.clone();
         for pull in PULLS {
-            let next = self.minimise(&shape, pull, best.clone(), &mut passes)?;
-            if next.held_out_loss >= best.held_out_loss {
+            latest = self.minimise(&shape, pull, latest, &mut passes)?;
+            if latest.held_out_loss < best.held_out_loss {
+                best = latest.clone();
+            } else if best.held_out_loss < loss_before {
+                // Not before the first gain: with few games the strongest pulls change too little to tell.
                 break;
             }
-            best = next;
         }
         let weights =
             self.logits(&shape, &best.change).iter().map(|logit| logit * self.units_per_logit).collect();
@@ -143,27 +167,28 @@ impl Problem<'_> {
     fn measure(&mut self, shape: &Shape, change: Vec<f64>) -> Result<Point, FitError> {
         let (weights, class_weights) = (self.logits(shape, &change), self.class_weights);
         let of_chunk = |_, chunk: &Chunk| {
-            let (mut gradient, mut sums) = (vec![0.0; weights.len()], [0.0; 3]);
+            let (mut gradient, mut losses) = (vec![0.0; weights.len()], Losses::default());
             for sample in chunk.samples() {
-                let importance = class_weights[sample.label.class];
+                let Label { class, held_out, .. } = sample.label;
                 let (loss, slope) = loss_and_slope(&sample, &weights);
-                if sample.label.held_out {
-                    add(&mut sums, &[0.0, loss, 1.0], importance);
-                } else {
-                    sums[0] += importance * loss;
-                    sample.terms().for_each(|(index, count)| gradient[index] += importance * slope * count);
+                let sums = if held_out { &mut losses.held_out } else { &mut losses.training };
+                add(&mut sums[class], &[loss, 1.0], class_weights[class]);
+                if !held_out {
+                    let slope = slope * class_weights[class];
+                    sample.terms().for_each(|(index, count)| gradient[index] += slope * count);
                 }
             }
-            (gradient, sums)
+            (gradient, losses)
         };
-        let (mut gradient, mut sums) = (vec![0.0; weights.len()], [0.0; 3]);
-        self.spool.pass(self.progress, of_chunk, |(part, part_sums)| {
+        let (mut gradient, mut losses) = (vec![0.0; weights.len()], Losses::default());
+        self.spool.pass(self.progress, of_chunk, |(part, Losses { training, held_out })| {
             add(&mut gradient, &part, 1.0);
-            add(&mut sums, &part_sums, 1.0);
+            add(losses.training.as_flattened_mut(), training.as_flattened(), 1.0);
+            add(losses.held_out.as_flattened_mut(), held_out.as_flattened(), 1.0);
         })?;
-        let [loss, held_out_loss, held_out] = sums;
         let gradient = shape.used.iter().map(|&index| gradient[index]).collect();
-        Ok(Point { change, loss, gradient, held_out_loss: held_out_loss / held_out.max(1.0) })
+        let loss = losses.training.iter().map(|[loss, _]| loss).sum();
+        Ok(Point { change, loss, gradient, held_out_loss: losses.mean_held_out() })
     }
 
     fn minimise(

@@ -1,0 +1,191 @@
+//! Tickets, done against a host that keeps everything in memory.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bismar_arena::{ArenaError, Host, HostError, outside, run};
+use bismar_engine::Weights;
+use bismar_game::{BySide, GameResult, MoveCode, Side};
+use bismar_ticket::{
+    FitJob, Fitted, GameRecord, Hash, Job, Limit, Opening, Output, PlayJob, Player, Range, Searcher, Ticket,
+};
+use bismar_variants::Variant;
+
+struct Memory {
+    variant: Variant,
+    blobs: BTreeMap<Hash, Arc<[u8]>>,
+    results: Vec<Output>,
+    /// Calls of `progress` before the ticket is abandoned.
+    patience: AtomicU64,
+}
+
+impl Host for Memory {
+    fn blob(&self, id: Hash) -> Result<Arc<[u8]>, HostError> {
+        self.blobs.get(&id).cloned().ok_or_else(|| HostError("no such blob".into()))
+    }
+
+    fn read(&self, range: &Range, visit: &mut dyn FnMut(Output)) -> Result<(), HostError> {
+        self.results.iter().take(range.tickets as usize).cloned().for_each(visit);
+        Ok(())
+    }
+
+    fn progress(&self) -> ControlFlow<()> {
+        let left =
+            self.patience.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1));
+        if left.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
+    fn outside_engine(&self, _: &str) -> Option<&outside::Listing> {
+        None
+    }
+}
+
+impl Memory {
+    /// A host for Brandubh, and its untuned player.
+    fn new() -> (Memory, Searcher) {
+        let variant = Variant::builtin("brandubh").unwrap();
+        let untuned = Weights::untuned(&variant).to_blob();
+        let mut host =
+            Memory { variant, blobs: BTreeMap::new(), results: Vec::new(), patience: u64::MAX.into() };
+        let player = host.player(untuned);
+        (host, player)
+    }
+
+    fn player(&mut self, blob: Vec<u8>) -> Searcher {
+        let weights = Hash::of(&blob);
+        self.blobs.insert(weights, blob.into());
+        Searcher { limit: Limit::Nodes(200), weights, params: BTreeMap::new() }
+    }
+
+    fn run(&self, job: Job) -> Result<Output, ArenaError> {
+        run(&Ticket { signature: String::new(), variant: self.variant.definition().clone(), job }, self)
+    }
+
+    fn play(&self, job: PlayJob) -> Vec<GameRecord> {
+        self.run(Job::Play(job.into())).unwrap().games().to_vec()
+    }
+
+    /// Plays training games, and returns the job that fits them.
+    fn train(&mut self, player: &Searcher, games: u64) -> FitJob {
+        let play = |seed| Output::Games(self.play(with_random_plies(self_play(player, seed), 4)));
+        self.results = (0..games).map(play).collect();
+        let digest = self.results.iter().fold(Hash::default(), |digest, output| output.extend_digest(digest));
+        let games = vec![Range { stream: 0, tickets: games, digest }];
+        FitJob { seed: 1, weights: player.weights, games, side: None, draw_value: 0.5 }
+    }
+
+    fn fit(&self, job: &FitJob, threads: usize) -> Fitted {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        match pool.install(|| self.run(Job::Fit(job.clone()))).unwrap() {
+            Output::Fitted(fitted) => fitted,
+            other => panic!("{other:?}"),
+        }
+    }
+}
+
+fn self_play(player: &Searcher, seed: u64) -> PlayJob {
+    let guides = BySide::both(player.clone());
+    let opening =
+        Opening { position: None, moves: Vec::new(), random_plies: 0, plies: 4, window: 40, guides };
+    PlayJob { seed, opening, games: vec![BySide::both(Player::Searcher(player.clone()))], max_plies: 200 }
+}
+
+fn with_random_plies(mut job: PlayJob, random_plies: u32) -> PlayJob {
+    job.opening = Opening { random_plies, plies: 0, ..job.opening };
+    job
+}
+
+#[test]
+fn a_game_is_a_function_of_its_ticket_and_seeds_vary_it() {
+    let (host, player) = Memory::new();
+    let games = || Vec::from_iter((0..20).flat_map(|seed| host.play(self_play(&player, seed))));
+    assert_eq!(games(), games());
+    assert!(BTreeSet::from_iter(games().iter().map(GameRecord::line_hash)).len() > 10);
+}
+
+#[test]
+fn a_pair_shares_an_opening_that_the_players_do_not_choose() {
+    let (host, player) = Memory::new();
+    let players = BySide { a: Player::Searcher(player.clone()), b: Player::Random };
+    let pair =
+        host.play(PlayJob { games: vec![players.clone(), players.swapped()], ..self_play(&player, 7) });
+    let opening = &host.play(self_play(&player, 7))[0].moves[..4];
+    assert!(pair.iter().all(|game| game.opening_plies == 4 && game.moves.starts_with(opening)));
+    assert_eq!([pair[0].result, pair[1].result], [GameResult::A, GameResult::B]);
+    assert!(pair[0].scores[4].get().is_some() && pair[0].scores[5].get().is_none());
+}
+
+#[test]
+fn the_cap_draws_a_game_even_inside_its_opening() {
+    let (host, player) = Memory::new();
+    for max_plies in [2, 6] {
+        let game = host.play(PlayJob { max_plies, ..self_play(&player, 1) }).remove(0);
+        assert_eq!(
+            (game.moves.len() as u32, game.result, game.ending.as_str()),
+            (max_plies, GameResult::Draw, "ply-cap")
+        );
+    }
+}
+
+#[test]
+fn a_decided_random_opening_is_drawn_again_ten_times_at_most() {
+    let (host, player) = Memory::new();
+    let mut job = with_random_plies(self_play(&player, 1), 1);
+    job.opening.position = Some("/7/7/K6/7/4t2/4t2/7/ attackers".into());
+    let game = host.play(job).remove(0);
+    assert_eq!((game.rejected_openings, game.result), (BySide { a: 0, b: 10 }, GameResult::B));
+}
+
+#[test]
+fn failures_say_whose_fault_they_are() {
+    let (host, player) = Memory::new();
+    let mut illegal = self_play(&player, 1);
+    illegal.opening.moves = vec![MoveCode(1)];
+    assert!(matches!(host.run(Job::Play(illegal.into())), Err(ArenaError::BadTicket(_))));
+    let unknown = self_play(&Searcher { weights: Hash::default(), ..player.clone() }, 1);
+    assert!(matches!(host.run(Job::Play(unknown.into())), Err(ArenaError::Host(_))));
+    host.patience.store(9, Ordering::Relaxed);
+    assert!(matches!(host.run(Job::Play(self_play(&player, 1).into())), Err(ArenaError::Abandoned)));
+}
+
+#[test]
+fn a_fit_gains_strength_and_is_the_same_on_any_number_of_threads() {
+    let (mut host, untuned) = Memory::new();
+    let job = host.train(&untuned, 400);
+    let fitted = host.fit(&job, 1);
+    assert_eq!(host.fit(&job, 3), fitted);
+    // Attackers win about one of these games in eight, and few of those are held out.
+    let fits = (0..8).map(|seed| host.fit(&FitJob { seed, ..job.clone() }, 2));
+    let improved = fits.filter(|fit| fit.loss_after < fit.loss_before).count();
+    assert!(improved >= 6, "{improved} of 8");
+
+    let players =
+        BySide { a: Player::Searcher(host.player(fitted.weights)), b: Player::Searcher(untuned.clone()) };
+    let half_points = |seed| {
+        let job =
+            PlayJob { games: vec![players.clone(), players.clone().swapped()], ..self_play(&untuned, seed) };
+        let pair = host.play(with_random_plies(job, 2));
+        pair[0].result.half_points(Side::A) + pair[1].result.half_points(Side::B)
+    };
+    let total: usize = (1000..1100).map(half_points).sum();
+    assert!(total > 230, "{total} of 400");
+}
+
+#[test]
+fn an_exploiter_learns_its_own_value_of_a_draw() {
+    let (mut host, untuned) = Memory::new();
+    let job = FitJob { side: Some(Side::B), draw_value: 1.0, ..host.train(&untuned, 20) };
+    assert!(Weights::from_blob(&host.fit(&job, 1).weights).unwrap().get("draw_score") < Some(-300));
+}
+
+#[test]
+fn a_fit_without_games_keeps_its_weights_and_one_with_other_games_is_refused() {
+    let (mut host, untuned) = Memory::new();
+    let mut job = host.train(&untuned, 0);
+    assert_eq!(Hash::of(&host.fit(&job, 1).weights), untuned.weights);
+    job = host.train(&untuned, 2);
+    host.results.reverse();
+    assert!(matches!(host.run(Job::Fit(job)), Err(ArenaError::Host(_))));
+}
