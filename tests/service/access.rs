@@ -103,12 +103,11 @@ fn verify_tells_honest_results_from_forged_ones() {
     lab.write("honest.toml", balance(1, 20));
     lab.write("forged.toml", balance(2, 6));
     let play = |file, play| {
-        let mut settings = Guest::settings(play);
-        settings.exit_when_idle = Some(std::time::Duration::from_millis(300));
         let id = server.submit(file);
         assert!(refuses(&mut server.command(&["verify", &id])).contains("only a finished experiment"));
-        Guest::start(client(&server.url, None), settings).await_end().unwrap();
+        let mut guest = Guest::start(client(&server.url, None), Guest::settings(play));
         server.await_report(&id);
+        guest.stop();
         id
     };
     let (honest, forged) = (play("honest.toml", bismar_arena::run), play("forged.toml", forge_legally));

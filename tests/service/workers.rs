@@ -23,10 +23,12 @@ fn dawdle(_: &Ticket, host: &dyn Host) -> Result<Output, ArenaError> {
     Err(ArenaError::Abandoned)
 }
 
-fn spooled_files(spool: &Path) -> usize {
+fn spooled(spool: &Path) -> Vec<u8> {
     let folders = std::fs::read_dir(spool).into_iter().flatten().flatten();
-    let files = folders.flat_map(|folder| std::fs::read_dir(folder.path()).unwrap().flatten());
-    files.filter(|file| file.path().extension().is_some_and(|extension| extension == "upload")).count()
+    let files = folders
+        .flat_map(|folder| std::fs::read_dir(folder.path()).unwrap().flatten().map(|file| file.path()));
+    let uploads = files.filter(|file| file.extension().is_some_and(|extension| extension == "upload"));
+    uploads.flat_map(std::fs::read).flatten().collect()
 }
 
 /// A worker in the middle of a game, whose engine will answer once the file `answer` exists.
@@ -88,24 +90,22 @@ fn results_spooled_in_an_outage_are_sent_by_the_next_worker() {
     let lab = Lab::new();
     let server = lab.serve("bismar.db");
     lab.write("some.toml", balance(1, 500));
-    let (id, proxy, spool) =
-        (server.submit("some.toml"), Proxy::to(&[&server.url]), lab.path().join("spool"));
+    server.submit("some.toml");
+    let (proxy, spool) = (Proxy::to(&[&server.url]), lab.path().join("spool"));
     proxy.allow(Some(0));
     let mut worker = lab.spawn(lab.worker_command(&proxy.url).args(["--spool", "spool"]));
     proxy.stall_after(3000);
-    eventually("a spooled upload", || (spooled_files(&spool) > 0).then_some(()));
+    let unsent = eventually("a spooled upload", || Some(spooled(&spool)).filter(|bytes| !bytes.is_empty()));
     worker.kill();
     proxy.cut();
-    let sent = |server: &Server| {
-        block_on(server.service().workers()).unwrap().iter().map(|one| one.games).sum::<u64>()
-    };
-    let before = sent(&server);
 
     proxy.allow(None);
     let settings = Settings { spool: Some(Spool::new(&spool, &proxy.url)), ..Guest::settings(dawdle) };
     let _plays_nothing = Guest::start(client(&proxy.url, None), settings);
-    eventually("the spool to empty", || (spooled_files(&spool) == 0).then_some(()));
-    server.await_experiment(&id, "the spooled games to count", |experiment| experiment.games > before);
+    eventually("the spool to empty", || spooled(&spool).is_empty().then_some(()));
+    let stored: Vec<(Vec<u8>,)> =
+        query(lab.path().join("bismar.db").to_str().unwrap(), "SELECT output FROM results");
+    assert!(stored.iter().any(|(output,)| unsent.windows(output.len()).any(|bytes| bytes == output)));
 }
 
 #[test]
@@ -154,10 +154,13 @@ fn an_idle_worker_exits_when_asked_to() {
     let server = lab.serve("bismar.db");
     lab.write("few.toml", balance(1, 4));
     let id = server.submit("few.toml");
-    let mut worker = lab.worker_command(&server.url);
-    worker.args(["--exit-when-idle", "1", "--name", "batch"]).env("SLURM_CPUS_PER_TASK", "1");
-    lab.spawn(&mut worker).await_exit(0);
-    assert_eq!(server.await_report(&id)["games"], 4);
+    eventually("batch jobs to do the work", || {
+        let mut job =
+            lab.spawn(server.command(&["worker", "--exit-when-idle", "1"]).env("SLURM_CPUS_PER_TASK", "1"));
+        job.await_exit(0);
+        assert!(job.log().contains(" threads=1 ") && job.log().contains("there is no work"));
+        (block_on(server.service().experiment(&id)).unwrap().games == 4).then_some(())
+    });
 
     let nowhere = Proxy::to(&[]);
     let mut lost = lab.spawn(lab.worker_command(&nowhere.url).args(["--exit-when-idle", "0.5"]));

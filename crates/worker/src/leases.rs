@@ -13,6 +13,8 @@ use crate::{Backoff, Worker, WorkerError, refusal};
 
 /// The least time from one fruitless call to the next, should a coordinator not hold them.
 const EMPTY_CALL_SPACING: Duration = Duration::from_millis(250);
+/// Gives a busy coordinator time to find tickets, however soon the worker is to exit.
+const SHORTEST_WAIT: Duration = Duration::from_secs(1);
 /// The least time between renewals, however many doubts arise.
 const RENEWAL_SPACING: Duration = Duration::from_millis(20);
 
@@ -20,8 +22,8 @@ const RENEWAL_SPACING: Duration = Duration::from_millis(20);
 pub async fn acquire(worker: &Worker, players: &Players) -> Result<(), WorkerError> {
     let mut contact = Contact::default();
     loop {
-        while worker.desk.wanted() == 0 {
-            worker.desk.hungry.notified().await;
+        while worker.desk.wanted() == 0 && !is_idle_for_too_long(worker) {
+            let _ = timeout(longest_wait(worker), worker.desk.hungry.notified()).await;
         }
         // A first call that does not wait shows at once how things stand.
         let wait = if contact.is_up() { longest_wait(worker) } else { Duration::ZERO };
@@ -37,12 +39,8 @@ pub async fn acquire(worker: &Worker, players: &Players) -> Result<(), WorkerErr
             }
             Err(status) => contact.failed(&status)?,
         };
-        if worker
-            .settings
-            .exit_when_idle
-            .zip(worker.desk.idle_for())
-            .is_some_and(|(limit, idle)| idle >= limit)
-        {
+        // An empty answer to a call that did not wait is no proof that there is no work.
+        if is_idle_for_too_long(worker) && !(wait.is_zero() && contact.is_up()) {
             return contact.end_idle();
         }
         if !pause.is_zero() {
@@ -60,9 +58,13 @@ async fn lease(worker: &Worker, wait: Duration) -> Result<v1::LeaseResponse, Sta
     Ok(worker.client.workers().lease(request).await?.into_inner())
 }
 
+fn is_idle_for_too_long(worker: &Worker) -> bool {
+    worker.settings.exit_when_idle.zip(worker.desk.idle_for()).is_some_and(|(limit, idle)| idle >= limit)
+}
+
 fn longest_wait(worker: &Worker) -> Duration {
     let Some(limit) = worker.settings.exit_when_idle else { return MAX_WAIT };
-    limit.saturating_sub(worker.desk.idle_for().unwrap_or_default()).clamp(EMPTY_CALL_SPACING, MAX_WAIT)
+    limit.saturating_sub(worker.desk.idle_for().unwrap_or_default()).clamp(SHORTEST_WAIT, MAX_WAIT)
 }
 
 /// How things stand with the coordinator. It logs changes, and not each attempt.
