@@ -8,7 +8,7 @@ use tokio::sync::{Notify, watch};
 
 use crate::{Error, Result, lock};
 
-/// A fault is logged once in this time, and shown for as long.
+/// At most one fault is logged in this time, and a full disk is remembered for as long.
 const FAULT_MEMORY: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
@@ -22,7 +22,8 @@ pub struct Signals {
     hungry: AtomicBool,
     /// Leases were handed back.
     released: AtomicBool,
-    fault: Mutex<Option<(Instant, Error)>>,
+    logged_fault: Mutex<Option<Instant>>,
+    found_full: Mutex<Option<Instant>>,
 }
 
 impl Signals {
@@ -58,14 +59,22 @@ impl Signals {
             Ok(value) => return Some(value),
             Err(error) => error,
         };
-        if self.recent_fault().as_ref() != Some(&error) {
+        if error == Error::Full {
+            *lock(&self.found_full) = Some(Instant::now());
+        }
+        let mut logged = lock(&self.logged_fault);
+        if !is_recent(*logged) {
             tracing::warn!(%error, "cannot {doing}; trying again");
-            *lock(&self.fault) = Some((Instant::now(), error));
+            *logged = Some(Instant::now());
         }
         None
     }
 
-    pub fn recent_fault(&self) -> Option<Error> {
-        lock(&self.fault).clone().filter(|(at, _)| at.elapsed() < FAULT_MEMORY).map(|(_, error)| error)
+    pub fn disk_is_full(&self) -> bool {
+        is_recent(*lock(&self.found_full))
     }
+}
+
+fn is_recent(time: Option<Instant>) -> bool {
+    time.is_some_and(|time| time.elapsed() < FAULT_MEMORY)
 }

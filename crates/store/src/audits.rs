@@ -1,6 +1,7 @@
 //! Results that another token must repeat, and what each token found.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::time::Duration;
 
 use bismar_ticket::Hash;
 
@@ -9,6 +10,9 @@ use crate::{AuditId, ExperimentKey, LAPSE, NewResult, Result, ResultId, Store, T
 
 /// Every one of a new token's first tickets is audited.
 pub const FIRST_AUDITS: u64 = 20;
+/// An auditor may take this long, plus so many times what the audited worker took.
+const LEAST_HOLD: Duration = Duration::from_secs(600);
+const SLOWEST_AUDITOR: u32 = 20;
 
 /// An audit that wants another opinion.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,12 +84,14 @@ impl Store {
         &self,
         wanted: &[(AuditId, TokenId, WorkerId)],
     ) -> Result<BTreeMap<AuditId, Vec<u8>>> {
-        let sql = "UPDATE audits SET auditor = column2, worker = column3, expires_at = {now} + $1 FROM ({rows}) AS v \
+        let sql = "UPDATE audits SET auditor = column2, worker = column3, expires_at = {now} + $1, \
+            held_until = {now} + $2 + (SELECT r.cpu_micros / 1000 * $3 FROM results r WHERE r.id = audits.result) \
+            FROM ({rows}) AS v \
             WHERE id = column1 AND expires_at < {now} \
             AND NOT EXISTS (SELECT 1 FROM opinions o WHERE o.audit = column1 AND o.token = column2) RETURNING id, ticket";
         let mut session = self.write(Mode::Quick).await?;
         let rows = wanted.iter().map(|&(audit, token, worker)| values![audit, token, worker]).collect();
-        let tickets = session.all_for(sql, values![LAPSE], rows).await?;
+        let tickets = session.all_for(sql, values![LAPSE, LEAST_HOLD, SLOWEST_AUDITOR], rows).await?;
         session.commit().await.map(|()| tickets.into_iter().collect())
     }
 
@@ -95,7 +101,7 @@ impl Store {
         leases: &[(AuditId, WorkerId)],
         keep: bool,
     ) -> Result<HashSet<(AuditId, WorkerId)>> {
-        let sql = "UPDATE audits SET expires_at = ({now} + $1) * $2 \
+        let sql = "UPDATE audits SET expires_at = CASE WHEN $2 = 1 AND {now} < held_until THEN {now} + $1 ELSE 0 END \
             WHERE (id, worker) IN (SELECT column1, column2 FROM ({rows}) AS v) RETURNING id, worker";
         let mut session = self.write(Mode::Quick).await?;
         let rows = leases.iter().map(|&(audit, worker)| values![audit, worker]).collect();

@@ -118,13 +118,15 @@ impl Leasing {
     }
 
     /// Takes each stream's next ticket to count, and how long that may take. Where a worker has had it
-    /// for longer, returns the tickets of that lease which no second worker has.
+    /// for longer, returns the tickets of that lease which no second worker has, or has had for ten times
+    /// as long: renewing for ever must not stop a stream.
     pub async fn stragglers(&mut self, heads: &[(Place, Duration)]) -> Result<Vec<Grant>> {
         let sql = "SELECT l.stream, l.number, l.worker FROM ({rows}) AS v CROSS JOIN leases h CROSS JOIN leases l \
             WHERE h.experiment = $1 AND h.stream = column1 AND h.number = column2 AND h.leased_at <= {now} - column3 \
             AND l.experiment = $1 AND l.stream = h.stream AND l.worker = h.worker AND l.leased_at <= h.leased_at \
             AND l.expires_at >= {now} AND NOT EXISTS (SELECT 1 FROM leases o WHERE o.experiment = $1 \
-            AND o.stream = l.stream AND o.number = l.number AND o.worker <> l.worker) ORDER BY l.stream, l.number";
+            AND o.stream = l.stream AND o.number = l.number AND o.worker <> l.worker \
+            AND o.leased_at > {now} - 10 * column3) ORDER BY l.stream, l.number";
         let rows = heads.iter().map(|(place, patience)| values![place.stream, place.number, *patience]);
         self.session.all_for(sql, values![self.key], rows.collect()).await
     }

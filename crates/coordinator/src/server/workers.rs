@@ -34,6 +34,9 @@ impl Rpc {
     }
 
     fn notice(&self, member: &Member) -> String {
+        if self.0.local.signals.disk_is_full() {
+            return Error::Full.to_string();
+        }
         let theirs = &member.info.signature;
         if theirs == SIGNATURE || self.0.desk.open().iter().any(|open| open.row.signature == *theirs) {
             return String::new();

@@ -54,14 +54,8 @@ impl Local {
     }
 
     pub async fn list(&self) -> Result<Vec<v1::Experiment>> {
-        let (fleet, fault) = (self.store.fleet().await?, self.signals.recent_fault());
-        Ok(self
-            .store
-            .experiments()
-            .await?
-            .into_iter()
-            .map(|row| summary(row, &fleet, fault.as_ref()))
-            .collect())
+        let (fleet, full) = (self.store.fleet().await?, self.signals.disk_is_full());
+        Ok(self.store.experiments().await?.into_iter().map(|row| summary(row, &fleet, full)).collect())
     }
 
     pub async fn experiment(&self, id: &str) -> Result<v1::Experiment> {
@@ -70,7 +64,7 @@ impl Local {
 
     pub async fn summarise(&self, row: Experiment) -> Result<v1::Experiment> {
         let fleet = if row.status == Status::Running { self.store.fleet().await? } else { Vec::new() };
-        Ok(summary(row, &fleet, self.signals.recent_fault().as_ref()))
+        Ok(summary(row, &fleet, self.signals.disk_is_full()))
     }
 
     pub async fn wait(&self, id: &str, at_most: Duration) -> Result<v1::Experiment> {

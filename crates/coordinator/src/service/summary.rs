@@ -9,8 +9,8 @@ use crate::roster::can_serve;
 
 const LONG_SILENCE_MINUTES: i64 = 10;
 
-pub fn summary(row: Experiment, fleet: &[Cohort], fault: Option<&Error>) -> v1::Experiment {
-    let (totals, stalled) = (row.totals, stall(&row, fleet, fault));
+pub fn summary(row: Experiment, fleet: &[Cohort], disk_is_full: bool) -> v1::Experiment {
+    let (totals, stalled) = (row.totals, stall(&row, fleet, disk_is_full));
     let moving = row.status == Status::Running && stalled.is_none() && totals.games_per_hour > 0;
     let hours_left = row.max_games.saturating_sub(totals.games) as f64 / totals.games_per_hour as f64;
     v1::Experiment {
@@ -32,11 +32,11 @@ pub fn summary(row: Experiment, fleet: &[Cohort], fault: Option<&Error>) -> v1::
     }
 }
 
-fn stall(row: &Experiment, fleet: &[Cohort], fault: Option<&Error>) -> Option<String> {
+fn stall(row: &Experiment, fleet: &[Cohort], disk_is_full: bool) -> Option<String> {
     let quiet_minutes = row.quiet_millis / 60_000;
     match row.status {
         _ if !row.reason.is_empty() => Some(row.reason.clone()),
-        Status::Running if fault == Some(&Error::Full) => Some(Error::Full.to_string()),
+        Status::Running if disk_is_full => Some(Error::Full.to_string()),
         Status::Running if !fleet.iter().any(|cohort| can_serve(cohort, row)) => {
             Some(missing_workers(row, fleet))
         }

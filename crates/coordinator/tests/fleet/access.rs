@@ -187,6 +187,7 @@ async fn one_tls_port_serves_grpc_and_http_one() {
 
     let mut roots = rustls::RootCertStore::empty();
     roots.add(issued.cert.der().clone()).unwrap();
+    #[allow(deprecated, reason = "only one provider is built")]
     let mut config = rustls::ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
     config.alpn_protocols = vec![b"http/1.1".to_vec()];
     let stream = TcpStream::connect(rig.address).await.unwrap();

@@ -115,6 +115,8 @@ CREATE TABLE audits (
     auditor BIGINT NOT NULL DEFAULT -1,
     worker BIGINT NOT NULL DEFAULT 0,
     expires_at BIGINT NOT NULL DEFAULT 0,
+    -- Renewals count only until then, so that no auditor can keep an audit for ever.
+    held_until BIGINT NOT NULL DEFAULT 0,
     ticket {bytes} NOT NULL
 );
 

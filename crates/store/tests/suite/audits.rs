@@ -71,6 +71,10 @@ async fn a_new_tokens_first_results_and_chosen_ones_are_audited(location: &str) 
     );
     assert!(store.open_audits(None).await.unwrap().last().unwrap().leased);
     store.hold_audits(&[(last.id, WorkerId(5))], false).await.unwrap();
+    assert!(claim(TokenId::NONE).await.is_some(), "it was handed back");
+    meddle(location, "UPDATE audits SET held_until = 1").await;
+    store.hold_audits(&[(last.id, WorkerId(5))], true).await.unwrap();
+    assert!(claim(TokenId::NONE).await.is_some(), "it was held for too long");
     assert_eq!(
         opine(&store, last.id, TokenId::NONE, Some("claimed")).await,
         Settlement::Settled { wrong: vec![] }

@@ -78,6 +78,8 @@ async fn a_stragglers_tickets_are_offered_once(location: &str) {
     assert_eq!(stragglers().await, [held(key, 0, 1).grant, held(key, 2, 1).grant]);
     grant(&store, &[held(key, 0, 3)]).await;
     assert_eq!(stragglers().await, [held(key, 2, 1).grant]);
+    meddle(location, "UPDATE leases SET leased_at = 0, expires_at = expires_at * 2").await;
+    assert!(stragglers().await.contains(&held(key, 0, 3).grant), "the second worker straggles too");
 
     store.add_results(&[result(key, 0, "first")]).await.unwrap();
     assert!(store.renew(vec![held(key, 0, 1), held(key, 0, 3)]).await.unwrap().is_empty());
