@@ -22,12 +22,15 @@ pub fn write_folder(report: &Report, archive: &dyn Archive, folder: &Path) -> Re
         write(&Path::new("blobs").join(hash.to_string()), blobs.get(&hash).ok_or_else(missing)?)?;
     }
     let json = serde_json::to_string_pretty(report)? + "\n";
-    let mut written = vec![write("report.json".as_ref(), json.as_bytes())?];
+    let json = write("report.json".as_ref(), json.as_bytes())?;
+    let mut written =
+        vec![write("report.html".as_ref(), html::standalone(report, archive)?.as_bytes())?, json];
+    // These come last, since a later release may be unable to read them.
     for file in weights_files(report, &blobs)? {
         let name = file.proposal.map_or("weights.toml".into(), |name| weights_path(report, &name));
         written.push(write(&name, file.text.as_bytes())?);
     }
-    written.insert(0, write("report.html".as_ref(), html::standalone(report, archive)?.as_bytes())?);
+
     Ok(written)
 }
 

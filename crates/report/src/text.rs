@@ -38,11 +38,10 @@ pub fn markdown(report: &Report) -> String {
     };
     let marked = |block| match block {
         Block::Title(text) => format!("# {}", escaped(&text)),
-        Block::Paragraph(text) => escaped(&text),
+        Block::Paragraph(text) => with_code(&text),
         Block::Notes(notes) => {
-            let notes = notes
-                .iter()
-                .map(|(label, text)| format!("- **{}:** {}", escaped(label.trim()), escaped(text)));
+            let notes =
+                notes.iter().map(|(label, text)| format!("- **{}:** {}", escaped(label), with_code(text)));
             notes.collect::<Vec<_>>().join("\n")
         }
         Block::Table(Table { header, rows }) => {
@@ -58,7 +57,15 @@ pub fn markdown(report: &Report) -> String {
 }
 
 fn blocks(report: &Report, proposals: usize) -> impl Iterator<Item = Block> {
-    let Answer { headline, support, proved, warnings, conditions } = Answer::of(report);
+    let Answer { headline, support, proved, mut warnings, more_warnings, conditions } = Answer::of(report);
+    if proposals > DETAILED {
+        warnings.extend(more_warnings);
+    } else if !more_warnings.is_empty() {
+        warnings.push(format!(
+            "The page and the JSON have {} about other proposals.",
+            counted(more_warnings.len() as u64, "more warning")
+        ));
+    }
     let labelled =
         |label: &'static str, texts: Vec<String>| texts.into_iter().map(move |text| (label.to_owned(), text));
     let head = [
@@ -130,9 +137,26 @@ fn wrapped(text: &str, indent: &str) -> String {
     lines.join("\n")
 }
 
+/// Escapes `text`, but keeps keys and moves that stand between backticks as code.
+fn with_code(text: &str) -> String {
+    let is_plain = |code: &str| {
+        code.starts_with(char::is_alphanumeric)
+            && code.chars().all(|sign| sign.is_alphanumeric() || "_-=. ".contains(sign))
+    };
+    let parts: Vec<&str> = text.trim().split('`').collect();
+    let (prose, code) = (parts.iter().step_by(2), parts.iter().skip(1).step_by(2));
+    // Backticks that touched would pair up differently.
+    let touches = text.contains("``");
+    if parts.len().is_multiple_of(2) || touches || !code.clone().all(|code| is_plain(code)) {
+        return escaped(text.trim());
+    }
+    let code = code.map(|code| format!("`{code}`")).chain([String::new()]);
+    prose.zip(code).map(|(prose, code)| escaped(prose) + &code).collect()
+}
+
 /// `text` on one line, with nothing left that Markdown would read as markup or as a link.
 fn escaped(text: &str) -> String {
-    let text = printable(&text.trim().replace('\n', " "));
+    let text = printable(&text.replace('\n', " "));
     let mut escaped = String::with_capacity(text.len());
     for (at, letter) in text.char_indices() {
         let (before, after) = (&text[..at], &text[at + letter.len_utf8()..]);
@@ -169,6 +193,12 @@ mod tests {
         assert_eq!(escaped("1. one\n# two"), r"1\. one \# two");
         assert_eq!(escaped("- item"), r"\- item");
         assert_eq!(escaped("Ragnarök \"v2\" =1+1 45.0%"), "Ragnarök \"v2\" =1+1 45.0%");
+    }
+
+    #[test]
+    fn only_plain_keys_stay_code() {
+        assert_eq!(with_code("a_b: set `max_games = 9` <now>"), r"a\_b: set `max_games = 9` &lt;now&gt;");
+        assert_eq!(with_code("`<b>` and `x"), r"\`&lt;b&gt;\` and \`x");
     }
 
     #[test]

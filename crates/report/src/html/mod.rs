@@ -26,9 +26,6 @@ pub const VIEWER_SCRIPT: &str = include_str!("../../assets/viewer.js");
 /// A steelyard: a beam on its hook, with a pan at one end and a weight near the other.
 const MARK: &str = "M10 3v6M2 9h22M4 9l-3 9h6zM19 9v5m0 0a2.5 2.5 0 1 0 .01 0";
 
-/// So many warnings stand beside the answer, and the rest are folded away.
-const OPEN_WARNINGS: usize = 5;
-
 /// What every section is drawn from.
 struct Context<'a> {
     report: &'a Report,
@@ -118,18 +115,17 @@ pub fn sections(report: &Report, archive: &dyn Archive) -> Result<Markup> {
     })
 }
 
-fn answer(Answer { headline, support, proved, warnings, conditions }: Answer) -> Markup {
-    let (open, folded) = warnings.split_at(warnings.len().min(OPEN_WARNINGS));
+fn answer(Answer { headline, support, proved, warnings, more_warnings, conditions }: Answer) -> Markup {
     html! {
         .card.answer {
             p.headline { (headline) }
             @if !support.is_empty() { p { (parts::with_code(&support)) } }
             (parts::notices("Proved", &proved))
-            (parts::notices("Caution", open))
-            @if !folded.is_empty() {
+            (parts::notices("Caution", &warnings))
+            @if !more_warnings.is_empty() {
                 details #more-warnings {
-                    summary { (words::counted(folded.len() as u64, "more caution")) }
-                    (parts::notices("Caution", folded))
+                    summary { (words::counted(more_warnings.len() as u64, "more caution")) }
+                    (parts::notices("Caution", &more_warnings))
                 }
             }
             p.quiet { (conditions) }

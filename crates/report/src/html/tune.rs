@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use bismar_engine::{Weights, square_tables};
 use bismar_experiment::{SpsaPath, TuneReport};
 use bismar_game::Side;
-use bismar_input::InputError;
+
 use bismar_variants::Variant;
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Span};
 use super::parts::{panel, table};
 use super::{Board, Context, Reel, duel};
+use crate::Result;
 use crate::words::{self, Table, Tone, signed};
-use crate::{Error, Result};
 
 /// More paths than this are only in the table.
 const PATHS_DRAWN: usize = 48;
@@ -74,13 +74,14 @@ fn spsa_path(path: &SpsaPath) -> Markup {
 
 fn weights(context: &Context, tune: &TuneReport, reel: &mut Reel) -> Result<Markup> {
     let blobs = context.archive.blobs()?;
-    let [before, after] = [tune.start, tune.weights].map(|hash| {
-        let blob = blobs
-            .get(&hash)
-            .ok_or_else(|| Error::Archive(format!("the weights {hash} are missing").into()))?;
-        Ok::<_, Error>(Weights::from_blob(blob).map_err(InputError::new)?)
-    });
-    let (before, after, variant) = (before?, after?, context.report.plan.proposal_variant(0)?);
+    let [before, after] = [tune.start, tune.weights].map(|hash| Weights::from_blob(blobs.get(&hash)?).ok());
+    // An old report must still open when the engine's weights have since changed their names.
+    let Some((before, after)) = before.zip(after) else {
+        return Ok(
+            html! { p.quiet.aside { "This release cannot read the tune's weights, so they are not shown." } },
+        );
+    };
+    let variant = context.report.plan.proposal_variant(0)?;
     let maps = square_maps(&before, &after, &variant, &reel.board(&variant));
     Ok(html! {
         section {

@@ -16,6 +16,9 @@ pub use games::{conclusion, ending, result};
 pub(crate) use numbers::{between, list, percent, range, share, signed};
 pub use numbers::{count, counted, duration};
 
+/// So many warnings about single proposals stand beside the answer.
+const FOREMOST_WARNINGS: usize = 8;
+
 /// The head of every report.
 pub(crate) struct Answer {
     pub headline: String,
@@ -23,6 +26,8 @@ pub(crate) struct Answer {
     /// What was proved, which outweighs any score.
     pub proved: Vec<String>,
     pub warnings: Vec<String>,
+    /// Those about the lesser of many proposals, which would bury the answer.
+    pub more_warnings: Vec<String>,
     pub conditions: String,
 }
 
@@ -68,12 +73,19 @@ impl Answer {
         }
         let repeats_headline = |warning: &Warning| warning.code == "no-gain" && warning.proposal.is_none();
         let warnings = report.warnings.iter().chain(&report.run.warnings).filter(|it| !repeats_headline(it));
-        let warnings = warnings.map(|warning| warning.text.clone());
+        let mut particular = 0;
+        let (foremost, more): (Vec<_>, Vec<_>) = warnings.partition(|warning| {
+            particular += usize::from(warning.proposal.is_some());
+            warning.proposal.is_none() || particular <= FOREMOST_WARNINGS
+        });
+        let [warnings, more_warnings] =
+            [foremost, more].map(|some| some.iter().map(|it| it.text.clone()).collect());
         Answer {
             headline,
             support,
             proved,
-            warnings: warnings.collect(),
+            warnings,
+            more_warnings,
             conditions: conditions::sentence(report),
         }
     }

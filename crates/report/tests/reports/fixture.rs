@@ -14,7 +14,7 @@ use bismar_ticket::{GameRecord, Hash, Job, Output, StreamId, Ticket};
 #[derive(Default)]
 pub struct Store {
     pub results: BTreeMap<StreamId, Vec<Output>>,
-    blobs: BTreeMap<Hash, Vec<u8>>,
+    pub blobs: BTreeMap<Hash, Vec<u8>>,
     /// How many results the reports have asked for.
     pub reads: AtomicU64,
 }
@@ -44,7 +44,8 @@ impl Fixture {
         })
     }
 
-    fn run(file: &str, work: impl Fn(&Store, &Ticket, usize, u64) -> Output) -> Fixture {
+    /// Takes each result from `work`, given the ticket, its proposal and its number.
+    pub fn run(file: &str, work: impl Fn(&Store, &Ticket, usize, u64) -> Output) -> Fixture {
         let Submission { plan, blobs } = load_text(&Source::new("test.toml", file).unwrap()).unwrap();
         let definitions = plan.proposals.iter().map(|proposal| plan.variant.patched(&proposal.difference));
         let places: BTreeMap<String, usize> = definitions.map(|it| format!("{it:?}")).zip(0..).collect();

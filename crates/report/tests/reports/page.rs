@@ -1,7 +1,7 @@
 use std::sync::atomic::Ordering;
 
 use bismar_game::Random;
-use bismar_ticket::{GameRecord, PlyScore, Ticket};
+use bismar_ticket::{GameRecord, Job, Output, PlyScore, Ticket};
 use bismar_variants::Variant;
 
 use crate::fixture::{Fixture, assert_has, in_turn};
@@ -87,4 +87,20 @@ fn proposals_whose_names_give_one_slug_get_their_own_weights_files() {
     let expected = ["report.html", "report.json", "weights/x_1.toml", "weights/x_2.toml"];
     assert_eq!(written, expected.map(|name| folder.path().join(name)));
     assert!(written.iter().all(|path| path.is_file()));
+}
+
+#[test]
+fn a_tunes_page_shows_its_weights_and_still_opens_once_they_cannot_be_read() {
+    // The candidate wins every game, so each generation is kept.
+    let file = "kind = 'tune'\nvariant = 'brandubh'\nnodes = 30\nweights = 'untuned'\nmax_games = 400";
+    let mut fixture = Fixture::run(file, |store, ticket, _, _| match &ticket.job {
+        Job::Play(play) if play.games.len() == 2 => Output::Games(vec![in_turn("a", 0), in_turn("b", 0)]),
+        _ => bismar_arena::run(ticket, store).unwrap(),
+    });
+    let page = fixture.page();
+    for part in ["Elo by generation", "Pairs of games", "<tr><td>eval.", "king_square, tuned from zero"] {
+        assert_has(&page, part);
+    }
+    fixture.store.blobs.values_mut().for_each(Vec::clear);
+    assert_has(&fixture.page(), "This release cannot read the tune's weights");
 }

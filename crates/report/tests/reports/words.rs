@@ -100,6 +100,16 @@ fn an_anchor_is_no_flaw_where_waiting_loses() {
 }
 
 #[test]
+fn warnings_about_many_proposals_do_not_bury_the_general_ones() {
+    let fixture = balance("weights = 'untuned'\nmax_games = 40", &["="; 12]);
+    assert_eq!(fixture.text().matches("Warning: P").count(), 8);
+    assert_has(&fixture.text(), "more warnings about other proposals");
+    assert!(
+        fixture.page().find("has untuned weights").unwrap() < fixture.page().find("more cautions").unwrap()
+    );
+}
+
+#[test]
 fn a_verdict_that_all_share_is_said_once() {
     assert_has(&balance("", &["aaab", "a", "aab"]).text(), "All 3 proposals favour the attackers.");
 }
