@@ -15,6 +15,8 @@ pub fn check<G: Game>(start: &G, seed: u64, games: usize, max_plies: usize) {
             for &stale in earlier.iter().rev().take(2).flat_map(|(_, moves)| moves.iter().step_by(7)) {
                 assert_eq!(game.is_legal(stale), moves.contains(&stale), "is_legal({stale:?})");
             }
+            let replies: u64 = moves.iter().map(|&legal| game.count_replies_to(legal)).sum();
+            assert_eq!(game.count_replies(&moves), replies, "count_replies");
             let key = game.key();
             game.play(*random.pick(&moves));
             earlier.push((key, moves));

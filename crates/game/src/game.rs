@@ -43,6 +43,19 @@ pub trait Game: Clone {
         moves.len() as u64
     }
 
+    /// The number of legal moves after `legal`: none, if it ends the game.
+    fn count_replies_to(&mut self, legal: Self::Move) -> u64 {
+        self.play(legal);
+        let count = if self.outcome().is_none() { self.count_moves() } else { 0 };
+        self.undo();
+        count
+    }
+
+    /// The sum of [`Game::count_replies_to`] over some legal moves.
+    fn count_replies(&mut self, moves: &[Self::Move]) -> u64 {
+        moves.iter().map(|&legal| self.count_replies_to(legal)).sum()
+    }
+
     /// Whether [`Game::legal_moves`] would append `candidate`, which may come from another position.
     fn is_legal(&self, candidate: Self::Move) -> bool {
         let mut moves = Vec::new();

@@ -40,18 +40,31 @@ fn count<G: Game>(game: &mut G, depth: u32, leaves: Leaves, stack: &mut Vec<G::M
     }
     let base = stack.len();
     game.legal_moves(stack);
-    let mut nodes = 0;
-    for index in base..stack.len() {
-        game.play(stack[index]);
-        nodes += if depth == 1 {
-            // Keeps the optimiser from cancelling the move against its undoing.
-            std::hint::black_box(&mut *game);
-            1
-        } else {
-            count(game, depth - 1, leaves, stack)
-        };
-        game.undo();
-    }
+    let end = stack.len();
+    let nodes = match (depth, leaves) {
+        (1, _) => play_each(game, &stack[base..]),
+        (2, Leaves::Counted) => game.count_replies(&stack[base..]),
+        _ => {
+            let below = |index| {
+                game.play(stack[index]);
+                let nodes = count(game, depth - 1, leaves, stack);
+                game.undo();
+                nodes
+            };
+            (base..end).map(below).sum()
+        }
+    };
     stack.truncate(base);
     nodes
+}
+
+#[inline(never)]
+fn play_each<G: Game>(game: &mut G, moves: &[G::Move]) -> u64 {
+    for &legal in moves {
+        game.play(legal);
+        // Keeps the optimiser from cancelling the move against its undoing.
+        std::hint::black_box(&mut *game);
+        game.undo();
+    }
+    moves.len() as u64
 }

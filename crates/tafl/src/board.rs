@@ -90,6 +90,9 @@ impl Board {
     pub(crate) fn slide(&mut self, side: Side, slide: Move) {
         self.toggle(side, slide.from());
         self.toggle(side, slide.to());
-        self.king = if slide.from() == self.king { slide.to() } else { self.king };
+        if slide.from() == self.king {
+            std::hint::cold_path();
+            self.king = slide.to();
+        }
     }
 }

@@ -3,14 +3,24 @@
 use bismar_game::Side;
 
 use crate::board::piece_key;
+use crate::points::bit;
 use crate::rules::{KingArms, KingStrength, Shieldwall};
 use crate::{ATTACKERS, Direction, Kind, Point, Tafl};
 
 impl Tafl {
-    /// False only if a piece of `mover` that lands on `to` takes nothing. It may be asked before the
-    /// move is made: the point that the piece leaves is never a captor's.
+    /// Whether an enemy of `mover` stands beside `to`.
     #[inline(always)]
-    pub fn might_capture(&self, mover: Side, to: Point) -> bool {
+    pub(crate) fn touches_enemy(&self, mover: Side, to: Point) -> bool {
+        let (enemies, row) = (self.board.pieces(!mover), to.row());
+        let in_row = enemies.row(row);
+        (in_row << 1 | in_row >> 1 | enemies.row(row + 1) | enemies.row(row.wrapping_sub(1)))
+            & bit(to.column())
+            != 0
+    }
+
+    /// False only if a piece of `mover` that lands on `to` takes nothing.
+    #[inline]
+    fn might_capture(&self, mover: Side, to: Point) -> bool {
         let (own, enemies) = (self.board.pieces(mover), self.board.pieces(!mover));
         let anvils = |row: usize| own.row(row) | self.layout().possible_anvils.row(row);
         let row = to.row();
@@ -26,7 +36,14 @@ impl Tafl {
 
     /// Takes whatever the piece that has just landed on `to` closes in.
     #[inline(never)]
-    pub(crate) fn capture(&mut self, captor: Kind, to: Point) {
+    pub(crate) fn capture(&mut self, mover: Side, to: Point) {
+        if self.might_capture(mover, to) {
+            self.take(self.board.kind_of(mover, to), to);
+        }
+    }
+
+    #[inline(never)]
+    fn take(&mut self, captor: Kind, to: Point) {
         if captor == Kind::King && !matches!(self.rules().king_arms, KingArms::Armed | KingArms::Hammer) {
             return;
         }
@@ -47,11 +64,11 @@ impl Tafl {
         for index in first..self.taken.len() {
             let victim = self.taken[index];
             self.board.toggle(victims.side(), victim);
-            self.now_mut().key ^= piece_key(victims, victim);
-            self.now_mut().men_taken += 1;
-            self.now_mut().quiet_plies = 0;
+            self.now.key ^= piece_key(victims, victim);
+            self.now.men_taken += 1;
+            self.now.quiet_plies = 0;
         }
-        self.now_mut().king_taken = captor == Kind::Attacker && self.takes_king(to);
+        self.now.king_taken = captor == Kind::Attacker && self.takes_king(to);
     }
 
     /// Whether `point` holds a stationary captor of the `kind` on `victim`, or stands in for one.

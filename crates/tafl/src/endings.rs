@@ -50,7 +50,7 @@ impl Tafl {
         let (layout, rules) = (self.layout(), self.rules());
         if layout.is_goal(self.king()) {
             Some(Outcome::win(DEFENDERS, ending::ESCAPE))
-        } else if self.now().king_taken {
+        } else if self.now.king_taken {
             Some(Outcome::win(ATTACKERS, ending::KING_CAPTURED))
         } else if self.turn() == ATTACKERS {
             let has_fort = rules.exit_fort && layout.edge.contains(self.king()) && self.has_exit_fort();
@@ -82,30 +82,32 @@ impl Tafl {
     /// by a man who joins two others.
     #[inline]
     fn might_encircle(&self) -> bool {
-        let landed = self.now().last_move.to();
+        let landed = self.now.last_move.to();
         let near = |row: usize| self.board.pieces(ATTACKERS).row(row) << 1 >> landed.column() & 0b111;
         let neighbours = near(landed.row() + 1) << 6
             | (near(landed.row()) & 0b101) << 3
             | near(landed.row().wrapping_sub(1));
         neighbours & neighbours.wrapping_sub(1) != 0
-            || self.now().men_taken > 0
+            || self.now.men_taken > 0
             || self.plies() < 3
             || self.rules().encirclement == Encirclement::UsingEdge
     }
 
     fn is_encircled(&self) -> bool {
-        with_planes!(self.layout().kernels, self.size(), simd, WIDE => self.flood_misses_exits::<_, WIDE>(simd))
+        with_planes!(self.layout().kernels, self.size(), simd, WIDE => {
+            self.encircles::<_, WIDE>(simd, Plane::of(simd, self.board.pieces(ATTACKERS)))
+        })
     }
 
     #[inline(always)]
-    fn flood_misses_exits<S: Simd, const WIDE: bool>(&self, simd: S) -> bool {
+    pub(crate) fn encircles<S: Simd, const WIDE: bool>(&self, simd: S, attackers: Plane<S, WIDE>) -> bool {
         let (layout, rules) = (self.layout(), self.rules());
         let exits = if rules.encirclement == Encirclement::UsingEdge { &layout.goals } else { &layout.edge };
         let exits = Plane::<S, WIDE>::of(simd, exits);
-        let open = Plane::of(simd, &layout.board) & !Plane::of(simd, self.board.pieces(ATTACKERS));
+        let open = Plane::of(simd, &layout.board) & !attackers;
         let mut flood = match rules.encircled {
             Encircled::All => Plane::of(simd, self.board.pieces(DEFENDERS)),
-            Encircled::King => Plane::around(simd, self.king(), 0),
+            Encircled::King => Plane::point(simd, self.king()),
         };
         loop {
             let spread = flood.slides(open);

@@ -4,7 +4,7 @@ use bismar_game::{Game, MoveCode, Outcome, Side, mix};
 
 use crate::board::piece_key;
 use crate::rules::{NoMove, Repetition};
-use crate::{Board, DEFENDERS, Kind, Layout, Move, Point, Position, Rules};
+use crate::{Board, DEFENDERS, Kind, Layout, Move, Point, Position, Rules, with_kernels};
 
 const TURN_KEY: u64 = mix(1, 0);
 const SEEN_SLOTS: usize = 2048;
@@ -15,8 +15,9 @@ pub struct Tafl {
     layout: Arc<Layout>,
     pub(crate) board: Board,
     turn: Side,
-    /// From the start to now, so never empty.
-    line: Vec<Ply>,
+    pub(crate) now: Ply,
+    /// From the start on.
+    earlier: Vec<Ply>,
     /// Every man taken so far, in order.
     pub(crate) taken: Vec<Point>,
     /// How many earlier keys fall in each slot. Most positions are new, and this shows it at once.
@@ -43,7 +44,8 @@ impl Tafl {
             layout: Arc::new(Layout::new(rules, position.size)),
             board: Board::new(position),
             turn: position.turn,
-            line: vec![Ply { key, last_move: Move::PASS, quiet_plies: 0, men_taken: 0, king_taken: false }],
+            now: Ply { key, last_move: Move::PASS, quiet_plies: 0, men_taken: 0, king_taken: false },
+            earlier: Vec::new(),
             taken: Vec::new(),
             seen: [0; SEEN_SLOTS],
         }
@@ -90,60 +92,50 @@ impl Tafl {
         Position { size: self.size(), pieces: pieces.collect(), turn: self.turn }
     }
 
-    #[inline]
-    pub(crate) fn now(&self) -> &Ply {
-        self.line.last().expect("the start")
-    }
-
-    #[inline]
-    pub(crate) fn now_mut(&mut self) -> &mut Ply {
-        self.line.last_mut().expect("the start")
-    }
-
     /// The number of moves played.
     #[inline]
     pub fn plies(&self) -> usize {
-        self.line.len() - 1
+        self.earlier.len()
     }
 
     /// Plies since the start or the last capture.
     #[inline]
     pub fn quiet_plies(&self) -> u32 {
-        self.now().quiet_plies.into()
+        self.now.quiet_plies.into()
     }
 
     #[inline]
     pub fn last_move(&self) -> Option<Move> {
-        (self.plies() > 0).then_some(self.now().last_move)
+        (self.plies() > 0).then_some(self.now.last_move)
+    }
+
+    /// The last move of the side to move, or else a pass.
+    #[inline]
+    pub(crate) fn previous_move(&self) -> Move {
+        self.earlier.last().map_or(Move::PASS, |ply| ply.last_move)
     }
 
     /// The men that the last move took.
     #[inline]
     pub fn last_captures(&self) -> &[Point] {
-        &self.taken[self.taken.len() - usize::from(self.now().men_taken)..]
+        &self.taken[self.taken.len() - usize::from(self.now.men_taken)..]
     }
 
     /// How often this position has stood before, with the same side to move.
     #[inline]
     pub fn repeats(&self) -> usize {
-        if self.seen[slot(self.now().key)] == 0 { 0 } else { self.count_earlier(self.now().key) }
+        if self.seen[slot(self.now.key)] == 0 { 0 } else { self.count_earlier(self.now.key) }
     }
 
     /// Whether this position also stood at most `plies` ago.
     #[inline]
     pub fn recurs_within(&self, plies: usize) -> bool {
-        self.seen[slot(self.now().key)] > 0
-            && self.line.iter().rev().skip(1).take(plies).any(|ply| ply.key == self.now().key)
+        self.seen[slot(self.now.key)] > 0
+            && self.earlier.iter().rev().take(plies).any(|ply| ply.key == self.now.key)
     }
 
     fn count_earlier(&self, key: u64) -> usize {
-        self.line
-            .iter()
-            .rev()
-            .skip(1)
-            .take(self.now().quiet_plies.into())
-            .filter(|ply| ply.key == key)
-            .count()
+        self.earlier.iter().rev().take(self.now.quiet_plies.into()).filter(|ply| ply.key == key).count()
     }
 
     #[inline]
@@ -158,16 +150,16 @@ impl Tafl {
     /// The slide that takes back the mover's previous one, if it makes the repetition rule apply.
     #[inline]
     pub fn repeating_slide(&self) -> Option<Move> {
-        let previous = self.line[self.line.len().checked_sub(2)?].last_move;
+        let previous = self.previous_move();
         let back = Move::new(previous.to(), previous.from());
         (self.would_repeat(back) && self.can_slide(back) && !self.may_not_repeat(self.turn)).then_some(back)
     }
 
     /// Whether the repetition rule would apply after `slide`, supposing that it takes nothing.
     #[inline]
-    fn would_repeat(&self, slide: Move) -> bool {
+    pub(crate) fn would_repeat(&self, slide: Move) -> bool {
         let kind = self.board.kind_of(self.turn, slide.from());
-        let key = self.now().key ^ TURN_KEY ^ piece_key(kind, slide.from()) ^ piece_key(kind, slide.to());
+        let key = self.now.key ^ TURN_KEY ^ piece_key(kind, slide.from()) ^ piece_key(kind, slide.to());
         self.seen[slot(key)] > 0 && self.count_earlier(key) + 1 >= self.rules().repetition_count.into()
     }
 
@@ -175,7 +167,7 @@ impl Tafl {
         self.would_repeat(slide) && {
             let mut after = self.clone();
             after.play(slide);
-            after.now().men_taken == 0 && !after.now().king_taken
+            after.now.men_taken == 0 && !after.now.king_taken
         }
     }
 
@@ -189,8 +181,9 @@ impl Tafl {
                 });
             });
         } else {
-            self.for_each_piece(self.turn, |from, targets| {
-                targets.for_each(from, |to| moves.push(Move::new(from, to)));
+            // For the instructions that count and find bits.
+            with_kernels!(self.layout.kernels, _simd => {
+                self.for_each_piece(self.turn, #[inline(always)] |from, targets| targets.list(from, moves));
             });
         }
     }
@@ -246,6 +239,11 @@ impl Game for Tafl {
         self.count_slides(self.turn).max((self.rules().no_move == NoMove::Pass).into()).into()
     }
 
+    fn count_replies(&mut self, moves: &[Move]) -> u64 {
+        let (quiet, others) = self.count_quiet_replies(moves);
+        quiet + others.into_iter().map(|other| self.count_replies_to(other)).sum::<u64>()
+    }
+
     #[inline]
     fn is_legal(&self, candidate: Move) -> bool {
         if candidate == Move::PASS {
@@ -257,29 +255,29 @@ impl Game for Tafl {
     /// A search may also play a pass that is not legal, to see what the other side threatens.
     #[inline(always)]
     fn play(&mut self, legal: Move) {
-        let (mover, &Ply { key, quiet_plies, .. }) = (self.turn, self.now());
+        let (mover, Ply { key, quiet_plies, .. }) = (self.turn, self.now);
         let kind = self.board.kind_of(mover, legal.from());
-        let might_capture = self.might_capture(mover, legal.to());
         self.seen[slot(key)] = self.seen[slot(key)].wrapping_add(1);
         self.turn = !mover;
+        self.earlier.push(self.now);
         // A pass goes from a point of the border to itself, so it changes neither the board nor its key.
-        self.line.push(Ply {
+        self.now = Ply {
             key: key ^ TURN_KEY ^ piece_key(kind, legal.from()) ^ piece_key(kind, legal.to()),
             last_move: legal,
             quiet_plies: quiet_plies.saturating_add(1),
             men_taken: 0,
             king_taken: false,
-        });
+        };
         self.board.slide(mover, legal);
-        if might_capture {
-            self.capture(kind, legal.to());
+        if self.touches_enemy(mover, legal.to()) {
+            self.capture(mover, legal.to());
         }
     }
 
     #[inline(always)]
     fn undo(&mut self) {
-        let undone = self.line.pop().expect("a move to take back");
-        let seen = &mut self.seen[slot(self.now().key)];
+        let undone = std::mem::replace(&mut self.now, self.earlier.pop().expect("a move to take back"));
+        let seen = &mut self.seen[slot(self.now.key)];
         *seen = seen.wrapping_sub(1);
         for _ in 0..undone.men_taken {
             self.board.toggle(self.turn, self.taken.pop().expect("a man that the move took"));
@@ -290,7 +288,7 @@ impl Game for Tafl {
 
     #[inline]
     fn key(&self) -> u64 {
-        self.now().key
+        self.now.key
     }
 
     fn encode(&self, legal: Move) -> MoveCode {

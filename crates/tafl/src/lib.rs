@@ -4,6 +4,7 @@
 
 mod board;
 mod captures;
+mod count;
 mod endings;
 mod game;
 mod kernels;

@@ -1,10 +1,9 @@
 use std::fmt;
 
 use bismar_game::{MoveCode, Side};
-use fearless_simd::prelude::*;
 
 use crate::layout::Passage;
-use crate::{Bits, DEFENDERS, Kind, Kinds, Plane, Point, Tafl, with_planes};
+use crate::{Bits, Kind, Point, Tafl};
 
 /// A slide from one point to another, or a pass.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,6 +86,21 @@ impl Targets {
     #[inline]
     pub fn count(self) -> u32 {
         (u64::from(self.columns) << 32 | u64::from(self.rows)).count_ones()
+    }
+
+    /// Appends the slides in the order of [`Targets::for_each`].
+    #[inline(always)]
+    pub(crate) fn list(self, from: Point, moves: &mut Vec<Move>) {
+        let mut along = |mut ends: u32, first: Point, stride: u32| {
+            // A range has a length that `extend` trusts, so room is checked only once.
+            moves.extend((0..ends.count_ones()).map(|_| {
+                let end = ends.trailing_zeros();
+                ends &= ends - 1;
+                Move(Move::new(from, first).0 + stride * end)
+            }));
+        };
+        along(self.columns, Point::at(from.row(), 0), 1);
+        along(self.rows, Point::at(0, from.column()), 32);
     }
 
     #[inline]
@@ -183,33 +197,6 @@ impl Tafl {
         }
     }
 
-    #[inline]
-    pub(crate) fn count_slides(&self, side: Side) -> u32 {
-        if self.layout().has_special_slides || self.rules().throne_cross != Kinds::ALL {
-            let mut count = 0;
-            self.for_each_piece(side, |_, targets| count += targets.count());
-            return count;
-        }
-        with_planes!(self.layout().kernels, self.size(), simd, WIDE => self.count_plain_slides::<_, WIDE>(simd, side))
-    }
-
-    /// All the men slide at once. In each direction, every point that they reach is one move.
-    #[inline(always)]
-    fn count_plain_slides<S: Simd, const WIDE: bool>(&self, simd: S, side: Side) -> u32 {
-        let (layout, kind) = (self.layout(), Kind::man_of(side));
-        let own = Plane::<S, WIDE>::of(simd, self.board().pieces(side));
-        let empty = !(own | Plane::of(simd, self.board().pieces(!side)));
-        let men = own & !Plane::around(simd, self.king(), 0);
-        let ends = empty & Plane::of(simd, layout.stops(kind));
-        let [east, west, north, south] = men.rays(empty & Plane::of(simd, &layout.board));
-        let counts = (east & ends).counts_by_lane()
-            + (west & ends).counts_by_lane()
-            + (north & ends).counts_by_lane()
-            + (south & ends).counts_by_lane();
-        counts.reduce_sum()
-            + if side == DEFENDERS { self.targets(Kind::King, self.king()).count() } else { 0 }
-    }
-
     /// Whether the side to move can make this slide, repetition aside.
     #[inline]
     pub fn can_slide(&self, slide: Move) -> bool {
@@ -225,7 +212,7 @@ impl Tafl {
             || (from.column() == to.column() && targets.rows >> to.row() & 1 != 0)
     }
 
-    /// Nearly always settled by the first piece that has a free point beside it.
+    /// Nearly always settled by a man in the row where the side last moved.
     #[inline]
     pub(crate) fn has_slide(&self, side: Side) -> bool {
         let (own, stops) = (self.board().pieces(side), self.layout().stops(Kind::man_of(side)));
@@ -234,6 +221,6 @@ impl Tafl {
             let men = own.row(row) & !(u32::from(row == king.row()) << king.column());
             (men << 1 | men >> 1) & stops.row(row) & !self.board().occupied_in_row(row) != 0
         };
-        (1..self.size() + 1).any(can_step) || self.count_slides(side) > 0
+        can_step(self.previous_move().to().row()) || self.count_slides(side) > 0
     }
 }

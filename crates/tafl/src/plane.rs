@@ -40,6 +40,9 @@ static ROWS_BELOW: [[Packed; 32]; 2] = {
     below
 };
 
+/// For each width, the first column of every row.
+const FIRST_COLUMN: [u64; 2] = [1 | 1 << 32, 1 | 1 << ROW_BITS | 1 << (2 * ROW_BITS)];
+
 impl Packed {
     /// Visits the points that two planes of a board of `size` share.
     #[inline]
@@ -103,11 +106,18 @@ impl<S: Simd, const WIDE: bool> Plane<S, WIDE> {
     #[inline(always)]
     pub fn around(simd: S, centre: Point, radius: usize) -> Self {
         let columns = ((2u64 << (2 * radius)) - 1) << centre.column() >> radius & ROW_MASK;
-        let every_row = if WIDE { 1 | 1 << ROW_BITS | 1 << (2 * ROW_BITS) } else { 1 | 1 << 32 };
         let below = &ROWS_BELOW[WIDE as usize];
         Self::unpack(simd, &below[(centre.row() + radius + 1) % 32])
             & !Self::unpack(simd, &below[centre.row().saturating_sub(radius)])
-            & Plane(u64x8::splat(simd, columns * every_row))
+            & Plane(u64x8::splat(simd, columns * FIRST_COLUMN[WIDE as usize]))
+    }
+
+    #[inline(always)]
+    pub fn point(simd: S, point: Point) -> Self {
+        let below = &ROWS_BELOW[WIDE as usize];
+        Self::unpack(simd, &below[(point.row() + 1) % 32])
+            & !Self::unpack(simd, &below[point.row()])
+            & Plane(u64x8::splat(simd, FIRST_COLUMN[WIDE as usize] << point.column()))
     }
 
     #[inline(always)]

@@ -20,6 +20,20 @@ impl Iterator for Bits {
     }
 }
 
+/// `1 << number`, from a table: outside the kernels there is no BMI2, and a shift takes three times as long.
+#[inline(always)]
+pub(crate) fn bit(number: usize) -> u32 {
+    static BITS: [u32; 32] = {
+        let (mut bits, mut number) = ([0; 32], 0);
+        while number < 32 {
+            bits[number] = 1 << number;
+            number += 1;
+        }
+        bits
+    };
+    BITS[number % 32]
+}
+
 impl Points {
     #[inline]
     pub fn from_rows(row: impl FnMut(usize) -> u32) -> Points {
@@ -49,7 +63,7 @@ impl Points {
 
     #[inline]
     pub(crate) fn toggle(&mut self, point: Point) {
-        self.0[point.row()] ^= 1 << point.column();
+        self.0[point.row()] ^= bit(point.column());
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Point> + '_ {

@@ -46,6 +46,9 @@ fn play_beside_twin(start: &Tafl, max_plies: usize, random: &mut Random, tally: 
         let moves = legal_moves(&game);
         assert_eq!(moves, twin.legal_moves(), "{}", story());
         assert_eq!(game.count_moves(), moves.len() as u64, "{}", story());
+        let replies: u64 = moves.iter().map(|&legal| game.count_replies_to(legal)).sum();
+        let counted = game.count_replies(&moves);
+        assert_eq!(counted, replies, "{}", story());
         let chosen = lively_move(&mut game, &moves, &played, random);
         game.play(chosen);
         twin.play(chosen);
