@@ -148,6 +148,71 @@ fn zevratafl_gets_its_own_positions_and_a_time_for_the_move() {
     );
 }
 
+/// Writes an engine of OpenTafl's protocol that runs `on_play` for each move.
+fn opentafl_engine(lab: &Lab, on_play: &str) -> String {
+    let cases = format!("play*) {on_play} ;; goodbye) exit ;;");
+    let script = format!(
+        r#"echo hello; while read -r line; do echo "$line" >> tafl.heard; case $line in {cases} esac; done"#
+    );
+    lab.write("tafl.sh", script);
+    "tafl=sh tafl.sh".to_owned()
+}
+
+#[test]
+fn an_engine_of_opentafls_protocol_is_told_the_game_from_its_first_turn() {
+    let lab = Lab::new();
+    lab.write("book.txt", "d2-c2\n");
+    let engine = opentafl_engine(&lab, r#"echo 'status move a1-a2'; echo "move ${next:-d5-a5}"; next=a5-b5"#);
+    let experiment = "kind = 'balance'\nvariant = 'dim:7 ks:w start:/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/'\nmax_games = 1\n\
+                      max_plies = 4\nproofs = false\nopenings.book = 'book.txt'\n[side_b]\nengine = 'tafl'\nclock = '1500ms'\n";
+    let report = run(&lab, experiment, &engine);
+    assert_eq!(report["proposals"][0]["rungs"][0]["endings"]["ply-cap"], 1);
+    let heard = heard(&lab, "tafl");
+    let commands: Vec<&str> = heard.lines().filter_map(|line| line.split(' ').next()).skip(3).collect();
+    assert_eq!(
+        commands,
+        [
+            "uci",
+            "rules",
+            "clock",
+            "play",
+            "move",
+            "opponent-move",
+            "clock",
+            "play",
+            "move",
+            "finish",
+            "goodbye"
+        ]
+    );
+    let expected = "start:/3t3/2t4/3T3/ttTKTtt/3T3/3t3/3t3/\nclock 1500* 1500* 2 2 2\nplay defenders\n\
+                    move /3t3/2t4/3T3/ttTKTtt/T6/3t3/3t3/\n";
+    assert!(heard.contains(expected) && heard.contains("atkf:n"), "{heard}");
+}
+
+#[test]
+fn opentafls_protocol_refuses_what_it_cannot_say_and_an_error_loses_the_game() {
+    let lab = Lab::new();
+    let engine = opentafl_engine(&lab, "echo 'error -1 lost my board'");
+    let experiment = |rules: &str, player: &str| {
+        format!(
+            "kind = 'balance'\nvariant = 'brandubh'\nmax_games = 1\nproofs = false\n\
+                 rules = {{ repetition = 'draw', king_strength = 'weak', {rules} }}\n[side_a]\nengine = 'tafl'\n{player}\n"
+        )
+    };
+    for (rules, player, reason) in [
+        ("move_limit = 0", "nodes = 10", "cannot count nodes"),
+        ("move_limit = 0", "clock = '1s'\nparams.hash = 1", "has no options"),
+        ("move_limit = 77", "clock = '1s'", "move_limit=77"),
+    ] {
+        lab.write("refused.toml", experiment(rules, player));
+        let (_, log) = finish(&mut lab.command(&["run", "refused.toml", "--engine", &engine]), 1);
+        assert!(log.contains(reason), "{log}");
+    }
+    let report = run(&lab, &experiment("move_limit = 0", "clock = '1s'"), &engine);
+    assert_eq!(report["proposals"][0]["rungs"][0]["endings"]["engine-crash"], 1);
+}
+
 #[test]
 fn tickets_go_only_to_workers_that_list_the_engine() {
     let lab = Lab::new();

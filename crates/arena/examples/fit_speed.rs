@@ -9,7 +9,7 @@ use std::time::Instant;
 use bismar_engine::fit::{Fit, Settings};
 use bismar_engine::{Budget, Engine, Weights};
 use bismar_game::{BySide, GameResult, Random};
-use bismar_ticket::{GameRecord, PlyScore};
+use bismar_ticket::{GameRecord, Model, PlyScore};
 use bismar_variants::Variant;
 
 /// What a fit of a default tune reads.
@@ -24,17 +24,24 @@ fn main() -> Result<(), Box<dyn Error>> {
         .map(|seed| quick_game(&variant, &weights, seed))
         .collect::<Result<Vec<_>, _>>()?;
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
-    println!("games  positions  passes  positions/s/pass  seconds in all  peak memory");
-    for count in [USUAL_GAMES, 10 * USUAL_GAMES] {
+    println!("model              games  positions  passes  positions/s/pass  seconds in all  peak memory");
+    for (model, count) in [Model::Linear, Model::Network]
+        .into_iter()
+        .flat_map(|model| [(model, USUAL_GAMES), (model, 10 * USUAL_GAMES)])
+    {
         let started = Instant::now();
-        let settings = Settings { seed: 1, side: None, draw_value: 0.5 };
+        let settings = Settings { seed: 1, model, side: None, draw_value: 0.5 };
         let mut fit = Fit::new(&variant, &weights, settings, &|| ControlFlow::Continue(()))?;
         games.iter().cycle().take(count).try_for_each(|game| fit.add(vec![game.clone()]))?;
         let done = fit.finish()?;
         let (positions, passes) = (done.fitted.positions, done.passes);
         let rate = positions as f64 * f64::from(passes) / done.solving.as_secs_f64();
         let seconds = started.elapsed().as_secs_f64();
-        println!("{count:>5} {positions:>10} {passes:>7} {rate:>17.0} {seconds:>15.1} {:>12}", peak_memory());
+        let model = model.to_string();
+        println!(
+            "{model:<18} {count:>5} {positions:>10} {passes:>7} {rate:>17.0} {seconds:>15.1} {:>12}",
+            peak_memory()
+        );
     }
     Ok(())
 }
@@ -64,7 +71,7 @@ fn quick_game(variant: &Variant, weights: &Weights, seed: u64) -> Result<GameRec
     })
 }
 
-/// Linux only.
+/// So far, and on Linux only.
 fn peak_memory() -> String {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("unknown").trim().to_owned()

@@ -5,13 +5,15 @@ mod opening;
 pub mod outside;
 mod play;
 mod seat;
+mod shelf;
 
+use bismar_engine::WeightsError;
 use bismar_engine::fit::{Fit, FitError, Settings};
-use bismar_engine::{Weights, WeightsError};
 use bismar_ticket::{FitJob, Hash, Job, Output, Ticket};
 use bismar_variants::Variant;
 
 pub use host::{Host, HostError};
+use shelf::load_weights;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ArenaError {
@@ -62,13 +64,9 @@ pub fn run(ticket: &Ticket, host: &dyn Host) -> Result<Output, ArenaError> {
     }
 }
 
-fn load_weights(id: Hash, host: &dyn Host) -> Result<Weights, ArenaError> {
-    Ok(Weights::from_blob(&host.blob(id)?)?)
-}
-
 fn fit(variant: &Variant, job: &FitJob, host: &dyn Host) -> Result<Output, ArenaError> {
     let (start, progress) = (load_weights(job.weights, host)?, || host.progress());
-    let settings = Settings { seed: job.seed, side: job.side, draw_value: job.draw_value };
+    let settings = Settings { seed: job.seed, model: job.model, side: job.side, draw_value: job.draw_value };
     let mut fit = Fit::new(variant, &start, settings, &progress)?;
     for range in &job.games {
         let (mut digest, mut added) = (Hash::default(), Ok(()));

@@ -4,7 +4,8 @@ use bismar_game::{BySide, GameResult, MoveCode, PLY_CAP, mix};
 use bismar_ticket::{Fault, GameRecord, PlayJob, Player, PlyScore};
 use bismar_variants::{Referee, Variant};
 
-use crate::seat::{Seat, Stage, Table, Turn};
+use crate::outside::Table;
+use crate::seat::{Seat, Stage, Turn};
 use crate::{ArenaError, Host, opening};
 
 /// A game in progress, with its record.
@@ -68,7 +69,7 @@ impl Sheet {
 }
 
 pub(crate) fn play(variant: &Variant, job: &PlayJob, host: &dyn Host) -> Result<Vec<GameRecord>, ArenaError> {
-    let stage = Stage::new(variant, host);
+    let stage = Stage { variant, host };
     let opening = opening::choose(&stage, job)?;
     let play_one = |(number, players): (usize, &BySide<Player>)| {
         let mut record = play_game(&stage, job, &opening, players, mix(job.seed, 1 + number as u64))?;

@@ -1,35 +1,24 @@
 //! One side's player in one game.
 
-use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
-use bismar_engine::{Analysis, Budget, Engine, Weights};
+use bismar_engine::{Analysis, Budget, Engine};
 use bismar_game::{BySide, MoveCode, Random};
-use bismar_ticket::{Clock, FaultKind, Hash, Limit, Player, Searcher};
-use bismar_variants::{Referee, Variant};
+use bismar_ticket::{Clock, FaultKind, Limit, Player, Searcher};
+use bismar_variants::Variant;
 
-use crate::outside::{Failure, Go, Session, StartError};
+use crate::outside::{Failure, Go, Session, StartError, Table};
 use crate::{ArenaError, Host, load_weights};
 
 /// What all the players of one ticket share.
 pub(crate) struct Stage<'a> {
     pub variant: &'a Variant,
     pub host: &'a dyn Host,
-    weights: RefCell<Vec<(Hash, Weights)>>,
 }
 
-impl<'a> Stage<'a> {
-    pub fn new(variant: &'a Variant, host: &'a dyn Host) -> Self {
-        Stage { variant, host, weights: RefCell::default() }
-    }
-
+impl Stage<'_> {
     pub fn engine(&self, searcher: &Searcher) -> Result<Engine, ArenaError> {
-        let mut loaded = self.weights.borrow_mut();
-        let place = loaded.iter().position(|(id, _)| *id == searcher.weights).unwrap_or(loaded.len());
-        if place == loaded.len() {
-            loaded.push((searcher.weights, load_weights(searcher.weights, self.host)?));
-        }
-        Ok(Engine::new(self.variant, &loaded[place].1.with(&searcher.params)?)?)
+        Ok(Engine::new(self.variant, &load_weights(searcher.weights, self.host)?.with(&searcher.params)?)?)
     }
 
     /// Runs a search within `go`. One that the host stopped has no result.
@@ -57,7 +46,7 @@ pub(crate) struct Seat {
 }
 
 enum Mind {
-    Ours(Engine),
+    Ours(Box<Engine>),
     Random(Random),
     Outside(Box<Session>),
 }
@@ -67,18 +56,10 @@ pub(crate) enum Turn {
     Failed { kind: FaultKind, detail: String },
 }
 
-/// The game so far, as a player is shown it.
-pub(crate) struct Table<'a> {
-    pub referee: &'a dyn Referee,
-    pub position: Option<&'a str>,
-    /// Kept only while an outside engine plays.
-    pub move_texts: &'a [String],
-}
-
 impl Seat {
     pub fn new(stage: &Stage, player: &Player, seed: u64) -> Result<Seat, ArenaError> {
         let (mind, limit) = match player {
-            Player::Searcher(searcher) => (Mind::Ours(stage.engine(searcher)?), Some(searcher.limit)),
+            Player::Searcher(searcher) => (Mind::Ours(stage.engine(searcher)?.into()), Some(searcher.limit)),
             Player::Random => (Mind::Random(Random::new(seed)), None),
             Player::Outside(outside) => {
                 let unlisted = || {
@@ -152,19 +133,17 @@ impl Seat {
             Mind::Random(random) => {
                 Turn::Moved { code: *random.pick(&referee.legal_moves()), score: None, nodes: 0 }
             }
-            Mind::Outside(session) => {
-                match session.choose(table.position, table.move_texts, &go, &|| stage.host.progress()) {
-                    Ok(reply) => match referee.parse_move(&reply.text) {
-                        Ok(code) => Turn::Moved { code, score: reply.score, nodes: 0 },
-                        Err(error) => Turn::Failed {
-                            kind: FaultKind::IllegalMove,
-                            detail: session.detail(&error.to_string()),
-                        },
+            Mind::Outside(session) => match session.choose(table, &go, &|| stage.host.progress()) {
+                Ok(reply) => match referee.parse_move(&reply.text) {
+                    Ok(code) => Turn::Moved { code, score: reply.score, nodes: 0 },
+                    Err(error) => Turn::Failed {
+                        kind: FaultKind::IllegalMove,
+                        detail: session.detail(&error.to_string()),
                     },
-                    Err(Failure::Fault { kind, detail }) => Turn::Failed { kind, detail },
-                    Err(Failure::Abandoned) => return Err(ArenaError::Abandoned),
-                }
-            }
+                },
+                Err(Failure::Fault { kind, detail }) => Turn::Failed { kind, detail },
+                Err(Failure::Abandoned) => return Err(ArenaError::Abandoned),
+            },
         })
     }
 }

@@ -9,7 +9,8 @@ use bismar_arena::{ArenaError, Host, HostError, outside, run};
 use bismar_engine::Weights;
 use bismar_game::{BySide, GameResult, MoveCode, Side};
 use bismar_ticket::{
-    FitJob, Fitted, GameRecord, Hash, Job, Limit, Opening, Output, PlayJob, Player, Range, Searcher, Ticket,
+    FitJob, Fitted, GameRecord, Hash, Job, Limit, Model, Opening, Output, PlayJob, Player, Range, Searcher,
+    Ticket,
 };
 use bismar_variants::Variant;
 
@@ -73,7 +74,7 @@ impl Memory {
         self.results = (0..games).map(play).collect();
         let digest = self.results.iter().fold(Hash::default(), |digest, output| output.extend_digest(digest));
         let games = vec![Range { stream: 0, tickets: games, digest }];
-        FitJob { seed: 1, weights: player.weights, games, side: None, draw_value: 0.5 }
+        FitJob { seed: 1, model: Model::Linear, weights: player.weights, games, side: None, draw_value: 0.5 }
     }
 
     fn fit(&self, job: &FitJob, threads: usize) -> Fitted {
@@ -160,17 +161,37 @@ fn a_fit_gains_strength_and_is_the_same_on_any_number_of_threads() {
     let fits = (0..8).map(|seed| host.fit(&FitJob { seed, ..job.clone() }, 2));
     let improved = fits.filter(|fit| fit.loss_after < fit.loss_before).count();
     assert!(improved >= 6, "{improved} of 8");
+    let total = half_points_of_400(&mut host, fitted.weights, &untuned);
+    assert!(total > 230, "{total}");
+}
 
-    let players =
-        BySide { a: Player::Searcher(host.player(fitted.weights)), b: Player::Searcher(untuned.clone()) };
+#[test]
+fn a_network_gains_strength_and_each_model_leaves_the_other_alone() {
+    let (mut host, untuned) = Memory::new();
+    let job = FitJob { model: Model::Network, ..host.train(&untuned, 1500) };
+    let fitted = host.fit(&job, 1);
+    assert_eq!(host.fit(&job, 3), fitted);
+    let attackers = |blob: &[u8]| Weights::from_blob(blob).unwrap().get("eval.attackers");
+    let network = |blob: &[u8]| String::from_utf8_lossy(blob).split_once("\"network\"").unwrap().1.to_owned();
+    assert_eq!(attackers(&fitted.weights), Some(1000));
+
+    let trained = host.player(fitted.weights.clone());
+    let refitted = host.fit(&FitJob { model: Model::Linear, weights: trained.weights, ..job }, 2);
+    assert_ne!(attackers(&refitted.weights), Some(1000));
+    assert_eq!(network(&refitted.weights), network(&fitted.weights));
+    let total = half_points_of_400(&mut host, fitted.weights, &untuned);
+    assert!(total > 230, "{total}");
+}
+
+fn half_points_of_400(host: &mut Memory, weights: Vec<u8>, opponent: &Searcher) -> usize {
+    let players = BySide { a: Player::Searcher(host.player(weights)), b: Player::Searcher(opponent.clone()) };
     let half_points = |seed| {
         let job =
-            PlayJob { games: vec![players.clone(), players.clone().swapped()], ..self_play(&untuned, seed) };
+            PlayJob { games: vec![players.clone(), players.clone().swapped()], ..self_play(opponent, seed) };
         let pair = host.play(with_random_plies(job, 2));
         pair[0].result.half_points(Side::A) + pair[1].result.half_points(Side::B)
     };
-    let total: usize = (1000..1100).map(half_points).sum();
-    assert!(total > 230, "{total} of 400");
+    (5000..5100).map(half_points).sum()
 }
 
 #[test]
@@ -183,9 +204,11 @@ fn an_exploiter_learns_its_own_value_of_a_draw() {
 #[test]
 fn a_fit_without_games_keeps_its_weights_and_one_with_other_games_is_refused() {
     let (mut host, untuned) = Memory::new();
-    let mut job = host.train(&untuned, 0);
-    assert_eq!(Hash::of(&host.fit(&job, 1).weights), untuned.weights);
-    job = host.train(&untuned, 2);
+    for model in [Model::Linear, Model::Network] {
+        let job = FitJob { model, ..host.train(&untuned, 0) };
+        assert_eq!(Hash::of(&host.fit(&job, 1).weights), untuned.weights);
+    }
+    let job = host.train(&untuned, 2);
     host.results.reverse();
     assert!(matches!(host.run(Job::Fit(job)), Err(ArenaError::Host(_))));
 }

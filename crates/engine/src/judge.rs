@@ -1,5 +1,7 @@
 use bismar_game::{Game, Outcome};
 
+use crate::network::Inputs;
+
 pub(crate) type MoveOf<J> = <<J as Judge>::Game as Game>::Move;
 
 /// What the search needs to know about a family of games beyond their rules.
@@ -44,13 +46,24 @@ pub(crate) struct Assessment<M> {
     pub winning_move: Option<M>,
 }
 
-/// A judge whose scores are sums of weights, so that the weights can be fitted.
+/// A judge that shows how its scores come from its weights, so that they can be fitted. Each method is about
+/// the position assessed at ply 0.
 pub(crate) trait Explain: Judge {
-    /// Side A's score of the position assessed at ply 0, in units of [`EVAL_UNITS`].
+    fn shares(&self, game: &Self::Game) -> Shares;
+
+    /// The terms of [`Shares::linear`].
     fn explain_score(&self, game: &Self::Game, terms: &mut Vec<Term>);
 
-    /// The rank of each of these moves from the position assessed at ply 0, in units of [`RANK_UNITS`].
+    fn network_inputs(&self, game: &Self::Game) -> Inputs;
+
+    /// The rank of each of these moves, in units of [`RANK_UNITS`].
     fn explain_ranks(&self, game: &Self::Game, moves: &[MoveOf<Self>]) -> Vec<Vec<Term>>;
+}
+
+/// The two parts of side A's score, in units of [`EVAL_UNITS`].
+pub(crate) struct Shares {
+    pub linear: i32,
+    pub network: i32,
 }
 
 /// Evaluation weights are in tenths of a point.

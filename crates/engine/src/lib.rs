@@ -6,6 +6,7 @@
 mod engine;
 pub mod fit;
 mod judge;
+mod network;
 pub mod proof;
 mod search;
 mod tafl;

@@ -11,7 +11,7 @@ mod ticket;
 pub use hash::{Hash, HashError, Hasher};
 pub use output::{Answer, Fault, FaultKind, Fitted, GameRecord, Output, PlyScore, Proof};
 pub use player::{Clock, Limit, Outside, Player, Searcher};
-pub use ticket::{FitJob, Goal, Job, Opening, PlayJob, ProofJob, Question, Range, StreamId, Ticket};
+pub use ticket::{FitJob, Goal, Job, Model, Opening, PlayJob, ProofJob, Question, Range, StreamId, Ticket};
 
 #[derive(Debug, thiserror::Error)]
 pub enum DecodeError {

@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::fmt;
 
 use bismar_game::{BySide, Definition, MoveCode, Side};
 use serde::{Deserialize, Serialize};
@@ -55,6 +56,7 @@ pub struct Opening {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FitJob {
     pub seed: u64,
+    pub model: Model,
     /// The blob of the weights to start from.
     pub weights: Hash,
     pub games: Vec<Range>,
@@ -62,6 +64,23 @@ pub struct FitJob {
     pub side: Option<Side>,
     /// What a draw is worth to that side, or else to side A: 0 is a loss and 1 a win.
     pub draw_value: f64,
+}
+
+/// The part of the evaluation that a fit changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Model {
+    Linear,
+    Network,
+}
+
+impl fmt::Display for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Model::Linear => "linear evaluation",
+            Model::Network => "network",
+        })
+    }
 }
 
 /// The results of the first `tickets` tickets of a stream.

@@ -1,4 +1,4 @@
-//! Plays other people's engines, and other builds of ours, over UCI.
+//! Plays other people's engines, and other builds of ours, over UCI or OpenTafl's protocol.
 //!
 //! A worker runs only the engines that its operator has listed. A ticket picks one by name and may set
 //! its numbers and choices, but no free text, which an engine could take for a path.
@@ -6,15 +6,18 @@
 mod dialect;
 mod listing;
 pub mod notation;
+mod opentafl;
 mod options;
 mod process;
 mod session;
+mod uci;
 
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use bismar_game::{BySide, Side};
 use bismar_ticket::FaultKind;
+use bismar_variants::Referee;
 
 pub use dialect::{DEFINITION_OPTION, ERROR_PREFIX};
 pub use listing::{Listing, ListingError};
@@ -22,6 +25,15 @@ pub use session::Session;
 
 /// Called often while an engine thinks. `Break` abandons the game.
 pub type Progress<'a> = &'a dyn Fn() -> ControlFlow<()>;
+
+/// The game so far, as a player is shown it.
+pub struct Table<'a> {
+    pub referee: &'a dyn Referee,
+    /// Where the game began, unless at the variant's start.
+    pub position: Option<&'a str>,
+    /// Kept only while an outside engine plays.
+    pub move_texts: &'a [String],
+}
 
 /// What an engine may spend on one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -29,6 +29,8 @@ pub struct Process {
     events: Receiver<Event>,
     last_lines: VecDeque<String>,
     has_failed: bool,
+    /// Asks the engine to exit.
+    pub farewell: &'static str,
 }
 
 impl Process {
@@ -53,7 +55,7 @@ impl Process {
             forward_lines(stdout, &output, Event::Output);
             output.send(Event::OutputClosed).is_ok()
         });
-        Ok(Process { child, input, events, last_lines: VecDeque::new(), has_failed: false })
+        Ok(Process { child, input, events, last_lines: VecDeque::new(), has_failed: false, farewell: "quit" })
     }
 
     /// An engine that has stopped reading shows as a crash or a hang at the next [`Process::await_reply`].
@@ -118,7 +120,7 @@ impl Process {
         self.fault(FaultKind::Crash, &format!("it {how} before `{reply}`"))
     }
 
-    fn fault(&mut self, kind: FaultKind, what: &str) -> Failure {
+    pub fn fault(&mut self, kind: FaultKind, what: &str) -> Failure {
         self.has_failed = true;
         Failure::Fault { kind, detail: self.detail(what) }
     }
@@ -146,7 +148,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         if !self.has_failed {
-            self.send("quit");
+            self.send(self.farewell);
             self.await_silence();
         }
         #[cfg(unix)]

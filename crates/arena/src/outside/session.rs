@@ -4,11 +4,12 @@ use std::time::Duration;
 use bismar_ticket::Outside;
 use bismar_variants::Variant;
 
-use super::dialect::{Dialect, ERROR_PREFIX};
-use super::notation::{from_uci, read_score, to_uci};
+use super::dialect::ERROR_PREFIX;
+use super::opentafl::{self, OpenTafl};
 use super::options::Options;
 use super::process::{Process, excerpt};
-use super::{Failure, Go, Listing, Progress, Reply, StartError};
+use super::uci::Uci;
+use super::{Failure, Go, Listing, Progress, Reply, StartError, Table};
 
 /// Long enough to load a large network.
 const TIME_TO_START: Duration = Duration::from_secs(30);
@@ -16,16 +17,18 @@ const TIME_TO_START: Duration = Duration::from_secs(30);
 /// One engine for one game. Each game has a process of its own, so none can affect the next.
 pub struct Session {
     process: Process,
-    dialect: Dialect,
-    /// The variant's start, unless the engine has it as `startpos`.
-    start: Option<String>,
+    protocol: Protocol,
 }
 
-/// An engine that has answered `uci`.
-struct Greeted {
-    process: Process,
-    name: String,
-    options: Options,
+enum Protocol {
+    Uci(Uci),
+    OpenTafl(OpenTafl),
+}
+
+/// How an engine answered `uci`.
+enum Greeting {
+    Uci { name: String, options: Options },
+    OpenTafl,
 }
 
 impl Session {
@@ -35,47 +38,31 @@ impl Session {
         variant: &Variant,
         progress: Progress,
     ) -> Result<Self, StartError> {
-        let Greeted { mut process, name, options } = listing.greet(progress)?;
-        let dialect = Dialect::of(&name, &options);
-        let setup = dialect.setup(&options, player, variant).map_err(|reason| listing.unfit(reason))?;
-        for command in setup.commands.iter().map(String::as_str).chain(["ucinewgame", "isready"]) {
+        let (mut process, greeting) = listing.greet(progress)?;
+        let unfit = |reason| listing.unfit(reason);
+        let Greeting::Uci { name, options } = greeting else {
+            return Ok(Session {
+                process,
+                protocol: Protocol::OpenTafl(OpenTafl::new(player, variant).map_err(unfit)?),
+            });
+        };
+        let (uci, commands) = Uci::new(&name, &options, player, variant).map_err(unfit)?;
+        for command in commands.iter().map(String::as_str).chain(["ucinewgame", "isready"]) {
             process.send(command);
         }
         let ready = process.await_reply("readyok", TIME_TO_START, progress, |line| match line {
             "readyok" => Some(Ok(())),
             _ => line.strip_prefix(ERROR_PREFIX).map(|refusal| Err(excerpt(refusal))),
         });
-        ready.map_err(|failure| listing.failed(failure))?.map_err(|refusal| listing.unfit(refusal))?;
-        let start = (!setup.knows_start).then(|| variant.referee().position_text());
-        Ok(Session { process, dialect, start })
+        ready.map_err(|failure| listing.failed(failure))?.map_err(unfit)?;
+        Ok(Session { process, protocol: Protocol::Uci(uci) })
     }
 
-    /// Asks for a move after `moves`, played from `position` or else from the variant's start.
-    pub fn choose(
-        &mut self,
-        position: Option<&str>,
-        moves: &[String],
-        go: &Go,
-        progress: Progress,
-    ) -> Result<Reply, Failure> {
-        let mut command = match position.or(self.start.as_deref()) {
-            Some(position) => format!("position fen {}", self.dialect.fen(position)),
-            None => "position startpos".to_owned(),
-        };
-        if !moves.is_empty() {
-            command = moves.iter().fold(command + " moves", |command, text| command + " " + &to_uci(text));
+    pub fn choose(&mut self, table: &Table, go: &Go, progress: Progress) -> Result<Reply, Failure> {
+        match &mut self.protocol {
+            Protocol::Uci(uci) => uci.choose(&mut self.process, table, go, progress),
+            Protocol::OpenTafl(opentafl) => opentafl.choose(&mut self.process, table, go, progress),
         }
-        self.process.send(&command);
-        self.process.send(&self.dialect.go(go));
-
-        let mut score = None;
-        self.process.await_reply("bestmove", go.patience(), progress, |line| {
-            score = read_score(line).or(score);
-            // Only the first word counts: Zevratafl's `info` lines hold `bestmove` too.
-            let mut words = line.split_whitespace();
-            (words.next() == Some("bestmove"))
-                .then(|| Reply { text: from_uci(&excerpt(words.next().unwrap_or_default())), score })
-        })
     }
 
     /// `what`, followed by the engine's last output: the detail of a fault that the referee found.
@@ -85,25 +72,31 @@ impl Session {
 }
 
 impl Listing {
-    /// Starts the engine once, to learn that it speaks UCI. Gives the name that it calls itself.
+    /// Starts the engine once, to learn that we can talk to it. Gives the name that it calls itself.
     pub fn probe(&self) -> Result<String, StartError> {
-        Ok(self.greet(&|| ControlFlow::Continue(()))?.name)
+        Ok(match self.greet(&|| ControlFlow::Continue(()))?.1 {
+            Greeting::Uci { name, .. } => name,
+            Greeting::OpenTafl => "an engine of OpenTafl's protocol".to_owned(),
+        })
     }
 
-    fn greet(&self, progress: Progress) -> Result<Greeted, StartError> {
+    fn greet(&self, progress: Progress) -> Result<(Process, Greeting), StartError> {
         let mut process = Process::spawn(self)
             .map_err(|error| self.unfit(format!("`{}` does not start: {error}", self.program())))?;
         let (mut name, mut options) = (String::new(), Options::default());
         process.send("uci");
-        let greeting = process.await_reply("uciok", TIME_TO_START, progress, |line| {
+        let is_uci = process.await_reply("uciok", TIME_TO_START, progress, |line| {
             match line.strip_prefix("id name ") {
                 Some(given) => name = excerpt(given.trim()),
                 None => options.declare(line),
             }
-            (line == "uciok").then_some(())
+            (line == "uciok" || line == opentafl::GREETING).then(|| line == "uciok")
         });
-        greeting.map_err(|failure| self.failed(failure))?;
-        Ok(Greeted { process, name, options })
+        if is_uci.map_err(|failure| self.failed(failure))? {
+            return Ok((process, Greeting::Uci { name, options }));
+        }
+        process.farewell = opentafl::FAREWELL;
+        Ok((process, Greeting::OpenTafl))
     }
 
     fn unfit(&self, reason: String) -> StartError {

@@ -117,8 +117,8 @@ fn tune(plan: &Plan, design: &TunePlan, variant: &Variant) -> Rows {
     let method = match &design.method {
         Method::Fit(fit) => {
             format!(
-                "fit, in generations of {} games with gates of up to {}",
-                fit.generation_games, fit.gate_games
+                "fit of the {}, in generations of {} games with gates of up to {}",
+                fit.model, fit.generation_games, fit.gate_games
             )
         }
         Method::Spsa(spsa) => {

@@ -1,15 +1,19 @@
 //! Turns played games into samples.
 
 use bismar_game::{Game, Random, Side};
-use bismar_ticket::GameRecord;
+use bismar_ticket::{GameRecord, Model};
 
-use super::samples::{Chunk, Label};
+use super::lessons::Lesson;
+use super::samples::{Label, Sample};
 use super::{FitError, Settings, sigmoid};
 use crate::is_proved;
-use crate::judge::{Explain, MoveOf, Term};
+use crate::judge::{EVAL_UNITS, Explain, MoveOf, Shares, Term};
 
 /// About the most positions that one game gives. They are much alike, and long games must not drown the rest.
 const POSITIONS_PER_GAME: usize = 64;
+/// A network has far more to learn, so it takes more. Its ranking, which does not, takes fewer.
+const LESSONS_PER_GAME: usize = 200;
+const CHOICES_BESIDE_LESSONS: usize = 8;
 /// The played move is set against this many others.
 const RIVALS: usize = 6;
 /// A position's target is a mean of the search scores that follow it, whose weights fall by this each
@@ -20,8 +24,8 @@ const RESULT_SHARE: f64 = 0.15;
 
 #[derive(Default)]
 pub(super) struct Examples {
-    pub positions: Chunk,
-    pub choices: Chunk,
+    pub positions: Vec<u8>,
+    pub choices: Vec<u8>,
 }
 
 pub(super) struct Teacher<J> {
@@ -45,29 +49,44 @@ impl<J: Explain> Teacher<J> {
     ) -> Result<(), FitError> {
         let mut random = Random::new(seed);
         let (moves, choosers) = replay(game.clone(), record)?;
-        let class = record.result.half_points(Side::A);
+        let class = record.result.half_points(Side::A) as u8;
+        let (positions, choices) = match self.settings.model {
+            Model::Linear => (POSITIONS_PER_GAME, POSITIONS_PER_GAME),
+            Model::Network => (LESSONS_PER_GAME, CHOICES_BESIDE_LESSONS),
+        };
         for (ply, (played, target)) in moves.into_iter().zip(self.targets(record, &choosers)).enumerate() {
             let is_open =
                 record.scores.get(ply).and_then(|score| score.get()).is_some_and(|score| !is_proved(score));
-            if is_open
-                && random.below(record.moves.len()) < POSITIONS_PER_GAME
-                && self.is_quiet(&game, played)
-            {
-                let mut terms = Vec::new();
-                self.judge.explain_score(&game, &mut terms);
-                self.examples.positions.push(Label { target: target as f32, class, held_out }, terms);
-                if ply >= record.opening_plies as usize {
-                    self.compare_with_rivals(
-                        &game,
-                        played,
-                        &mut random,
-                        Label { target: 1.0, class, held_out },
-                    );
+            let lot = if is_open { random.below(record.moves.len()) } else { usize::MAX };
+            if lot < positions && self.is_quiet(&game, played) {
+                let label = Label { target: 1.0, offset: 0.0, class, held_out };
+                self.keep_position(&game, Label { target: target as f32, ..label });
+                if lot < choices && ply >= record.opening_plies as usize {
+                    self.compare_with_rivals(&game, played, &mut random, label);
                 }
             }
             game.play(played);
         }
         Ok(())
+    }
+
+    /// Each model learns what the other, as it stands, leaves unexplained.
+    fn keep_position(&mut self, game: &J::Game, label: Label) {
+        let Shares { linear, network } = self.judge.shares(game);
+        let after = |share: i32| Label {
+            offset: (f64::from(share) / f64::from(EVAL_UNITS) / self.points_per_logit) as f32,
+            ..label
+        };
+        match self.settings.model {
+            Model::Linear => {
+                let mut terms = Vec::new();
+                self.judge.explain_score(game, &mut terms);
+                Sample::write(after(network), terms, &mut self.examples.positions);
+            }
+            Model::Network => {
+                Lesson::write(after(linear), self.judge.network_inputs(game), &mut self.examples.positions);
+            }
+        }
     }
 
     /// Side A's expected score before each move.
@@ -107,7 +126,8 @@ impl<J: Explain> Teacher<J> {
         let ranks = self.judge.explain_ranks(game, &moves);
         for rival in &ranks[..RIVALS] {
             let against = rival.iter().map(|term| Term { count: -term.count, ..*term });
-            self.examples.choices.push(label, ranks[RIVALS].iter().copied().chain(against).collect());
+            let terms = ranks[RIVALS].iter().copied().chain(against).collect();
+            Sample::write(label, terms, &mut self.examples.choices);
         }
     }
 }

@@ -1,23 +1,28 @@
 //! Fits weights to played games.
 //!
-//! Two logistic regressions share one solver. The evaluation learns to predict how a game went from its
-//! quiet positions; the ranking learns to prefer the move that was played to others drawn at random.
-//! Features are the same under the board's symmetries, so each position teaches all eight of its images.
+//! The evaluation learns to predict how a game went from its quiet positions, either by a logistic regression
+//! of its linear weights or by training its network. The ranking, by the same regression, learns to prefer the
+//! move that was played to others drawn at random.
+//! Inputs are the same under the board's symmetries, so each position teaches all eight of its images.
 //!
 //! Samples wait in temporary files, so memory does not grow with the number of games. All sums run over
 //! fixed chunks in order, so the weights do not depend on the number of threads.
 
 mod cholesky;
 mod examples;
+mod float_network;
+mod lessons;
 mod samples;
 mod solver;
+mod spool;
+mod training;
 
 use std::io;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use bismar_game::{Side, mix};
-use bismar_ticket::{Fitted, GameRecord};
+use bismar_ticket::{Fitted, GameRecord, Model};
 use bismar_variants::{AnyGame, Variant};
 use rayon::prelude::*;
 
@@ -25,8 +30,10 @@ use crate::judge::{EVAL_UNITS, RANK_UNITS};
 use crate::tafl::TaflJudge;
 use crate::{Kernels, Weights, WeightsError};
 use examples::{Examples, Teacher};
-use samples::Spool;
+use samples::Label;
 use solver::{Problem, Solution};
+use spool::Spool;
+use training::Training;
 
 /// Tickets to a chunk of samples. The order of summation depends on it.
 const CHUNK: usize = 16;
@@ -50,6 +57,7 @@ pub enum FitError {
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     pub seed: u64,
+    pub model: Model,
     /// The side that the weights are for, if they are an exploiter's.
     pub side: Option<Side>,
     /// What a draw is worth to that side, or else to side A, from 0 to 1.
@@ -138,9 +146,12 @@ impl<'a> Fit<'a> {
         let mut teacher =
             Teacher::new(TaflJudge::new(self.start, Kernels::best()), self.settings, points_per_logit);
         for (seed, games) in tickets {
+            // By its moves, so that no later fit learns from a ticket that an earlier one held out, nor the reverse.
+            let moves = games.iter().take(1).flat_map(|game| &game.moves);
+            let held_out = moves.fold(0, |hash, code| mix(hash, code.0)) % HOLD_OUT == 0;
             for (number, record) in games.iter().enumerate() {
                 let AnyGame::Tafl(game) = self.start_of(record)?;
-                teacher.study(game, record, mix(*seed, number as u64), seed % HOLD_OUT == 0)?;
+                teacher.study(game, record, mix(*seed, number as u64), held_out)?;
             }
         }
         Ok(teacher.examples)
@@ -156,27 +167,36 @@ impl<'a> Fit<'a> {
     pub fn finish(mut self) -> Result<Finished, FitError> {
         self.spool_waiting()?;
         let points_per_logit = self.start.feature_set().points_per_logit();
-        let start: Vec<f64> = self.start.values().iter().map(|&value| value.into()).collect();
+        let (eval_units, progress) = (points_per_logit * f64::from(EVAL_UNITS), self.progress);
         let intercepts: Vec<bool> = self.start.iter().map(|(name, _)| name.ends_with(".bias")).collect();
-        let solve = |spool: &mut Spool, start: &[f64], units_per_logit: f64, class_weights: [f64; 3]| {
-            Problem {
-                spool,
-                start,
-                intercepts: &intercepts,
-                units_per_logit,
-                class_weights,
-                progress: self.progress,
-            }
-            .solve()
+        let regress = |spool: &mut Spool,
+                       weights: &Weights,
+                       units_per_logit: f64,
+                       class_weights: [f64; 3]| {
+            let start: &Vec<f64> = &weights.values().iter().map(|&value| value.into()).collect();
+            let problem =
+                Problem { spool, start, intercepts: &intercepts, units_per_logit, class_weights, progress };
+            problem.solve().map(|solution| solution.map(|values| weights.rounded(&values)))
         };
-        let eval_units = points_per_logit * f64::from(EVAL_UNITS);
         let started = Instant::now();
-        let evaluation = solve(&mut self.positions, &start, eval_units, class_weights(self.wins))?;
+        let evaluation = match self.settings.model {
+            Model::Linear => regress(&mut self.positions, self.start, eval_units, class_weights(self.wins))?,
+            Model::Network => {
+                let training = Training {
+                    spool: &mut self.positions,
+                    layout: self.start.feature_set().layout(),
+                    start: self.start.network().map(AsRef::as_ref),
+                    units_per_logit: eval_units,
+                    seed: self.settings.seed,
+                    progress,
+                };
+                let start = self.start;
+                training.run()?.map(|network| network.map_or(start.clone(), |it| start.with_network(it)))
+            }
+        };
         let solving = started.elapsed();
-        let Solution { weights, .. } =
-            solve(&mut self.choices, &evaluation.weights, RANK_UNITS.into(), [1.0; 3])?;
-
-        let mut weights = self.start.rounded(&weights);
+        let mut weights =
+            regress(&mut self.choices, &evaluation.weights, RANK_UNITS.into(), [1.0; 3])?.weights;
         let draw = self.settings.draw_for_side_a().clamp(0.05, 0.95);
         weights.set(
             "search.draw_score",
@@ -200,6 +220,14 @@ fn class_weights([wins, losses]: [u64; 2]) -> [f64; 3] {
 
 fn check(progress: Progress) -> Result<(), FitError> {
     if progress().is_break() { Err(FitError::Abandoned) } else { Ok(()) }
+}
+
+/// The loss of predicting `logit`, and its derivative.
+#[inline]
+fn cross_entropy(logit: f64, label: Label) -> (f64, f64) {
+    let (likelier, target) = (sigmoid(logit.abs()), f64::from(label.target));
+    let predicted = if logit >= 0.0 { likelier } else { 1.0 - likelier };
+    (logit.max(0.0) - logit * target - libm::log(likelier), predicted - target)
 }
 
 fn sigmoid(logit: f64) -> f64 {

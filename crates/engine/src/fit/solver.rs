@@ -4,8 +4,9 @@
 //! preconditioned by the features' covariance. A few passes then do what would take hundreds.
 
 use super::cholesky::{Cholesky, Triangle, dot};
-use super::samples::{Chunk, Label, Sample, Spool};
-use super::{FitError, Progress, sigmoid};
+use super::samples::{Label, Sample};
+use super::spool::Spool;
+use super::{FitError, Progress, cross_entropy};
 
 /// Strengths of the pull, tried in order until the held-out loss has passed its least. At strength `s`, a change
 /// that shifts typical predictions by a logit must save `s / 2` of loss.
@@ -28,13 +29,20 @@ pub(super) struct Problem<'a> {
     pub progress: Progress<'a>,
 }
 
-pub(super) struct Solution {
-    pub weights: Vec<f64>,
+pub(super) struct Solution<W> {
+    pub weights: W,
     pub samples: u64,
     /// Mean loss on held-out samples.
     pub loss_before: f64,
     pub loss_after: f64,
     pub passes: u32,
+}
+
+impl<W> Solution<W> {
+    pub fn map<V>(self, convert: impl FnOnce(W) -> V) -> Solution<V> {
+        let Solution { weights, samples, loss_before, loss_after, passes } = self;
+        Solution { weights: convert(weights), samples, loss_before, loss_after, passes }
+    }
 }
 
 /// What the training samples show about the weights that they use.
@@ -78,7 +86,7 @@ impl Losses {
 }
 
 impl Problem<'_> {
-    pub fn solve(mut self) -> Result<Solution, FitError> {
+    pub fn solve(mut self) -> Result<Solution<Vec<f64>>, FitError> {
         let shape = self.shape()?;
         let mut passes = 3;
         let mut best = self.measure(&shape, vec![0.0; shape.used.len()])?;
@@ -102,14 +110,14 @@ impl Problem<'_> {
         // For each weight: how often its count is not zero, their sum, and the sum of their squares.
         let mut moments = vec![[0.0; 3]; self.start.len()];
         let (size, mut samples) = (moments.len(), 0);
-        let of_chunk = |_, chunk: &Chunk| {
+        let of_chunk = |_, chunk: &[u8]| {
             let mut moments = vec![[0.0; 3]; size];
-            for sample in chunk.samples().filter(|sample| !sample.label.held_out) {
+            for sample in Sample::all(chunk).filter(|sample| !sample.label.held_out) {
                 sample
                     .terms()
                     .for_each(|(index, count)| add(&mut moments[index], &[1.0, count, count * count], 1.0));
             }
-            (moments, chunk.samples().count() as u64)
+            (moments, Sample::all(chunk).count() as u64)
         };
         self.spool.pass(self.progress, of_chunk, |(part, count)| {
             add(moments.as_flattened_mut(), part.as_flattened(), 1.0);
@@ -138,9 +146,11 @@ impl Problem<'_> {
         let mut places = vec![0; self.start.len()];
         used.iter().enumerate().for_each(|(place, &index)| places[index] = place);
         let mut rows: Triangle = (1..=used.len()).map(|length| vec![0.0; length]).collect();
-        let thinned = |number: usize, chunk: &Chunk| -> Vec<Vec<(usize, f64)>> {
-            let picked =
-                chunk.samples().skip(number % stride).step_by(stride).filter(|sample| !sample.label.held_out);
+        let thinned = |number: usize, chunk: &[u8]| -> Vec<Vec<(usize, f64)>> {
+            let picked = Sample::all(chunk)
+                .skip(number % stride)
+                .step_by(stride)
+                .filter(|sample| !sample.label.held_out);
             picked
                 .map(|sample| sample.terms().map(|(index, count)| (places[index], count)).collect())
                 .collect()
@@ -166,11 +176,13 @@ impl Problem<'_> {
 
     fn measure(&mut self, shape: &Shape, change: Vec<f64>) -> Result<Point, FitError> {
         let (weights, class_weights) = (self.logits(shape, &change), self.class_weights);
-        let of_chunk = |_, chunk: &Chunk| {
+        let of_chunk = |_, chunk: &[u8]| {
             let (mut gradient, mut losses) = (vec![0.0; weights.len()], Losses::default());
-            for sample in chunk.samples() {
-                let Label { class, held_out, .. } = sample.label;
-                let (loss, slope) = loss_and_slope(&sample, &weights);
+            for sample in Sample::all(chunk) {
+                let Label { offset, class, held_out, .. } = sample.label;
+                let class = usize::from(class);
+                let logit: f64 = sample.terms().map(|(index, count)| weights[index] * count).sum();
+                let (loss, slope) = cross_entropy(logit + f64::from(offset), sample.label);
                 let sums = if held_out { &mut losses.held_out } else { &mut losses.training };
                 add(&mut sums[class], &[loss, 1.0], class_weights[class]);
                 if !held_out {
@@ -229,15 +241,6 @@ impl Problem<'_> {
         }
         Ok(at)
     }
-}
-
-/// The cross-entropy of a sample, and its derivative by the logit.
-#[inline]
-fn loss_and_slope(sample: &Sample, weights: &[f64]) -> (f64, f64) {
-    let logit: f64 = sample.terms().map(|(index, count)| weights[index] * count).sum();
-    let (likelier, target) = (sigmoid(logit.abs()), f64::from(sample.label.target));
-    let predicted = if logit >= 0.0 { likelier } else { 1.0 - likelier };
-    (logit.max(0.0) - logit * target - libm::log(likelier), predicted - target)
 }
 
 /// L-BFGS's two loops, over earlier steps and the changes of gradient that they brought.

@@ -47,7 +47,7 @@ impl<J: Judge> Search<'_, J> {
         }
 
         // A threat gets its answer for free, as long as the line stays short.
-        let below = depth - i32::from(!assessment.threatened || ply >= MAX_PLY / 3);
+        let below = depth - i32::from(!assessment.threatened || ply as i32 >= self.params.extension_plies);
         let width = self.width(assessment.score, depth, window);
         let remembered = entry.and_then(|entry| entry.best).filter(|&best| self.game.is_legal(best));
         let mut picker = self.picker(remembered, assessment.threatened, ply);

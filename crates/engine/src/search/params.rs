@@ -24,6 +24,8 @@ params! {
     draw_score = 0 in -3000..=3000,
     /// The most quiet moves that the first iteration tries.
     root_width = 40 in 4..=1000,
+    /// More of them each time that the budget doubles from 500 nodes.
+    root_width_per_doubling = 0 in 0..=100,
     /// The root moves that later iterations keep, before they add `root_keep_per_depth` for each ply.
     root_keep = 12 in 2..=100,
     root_keep_per_depth = 2 in 0..=20,
@@ -45,6 +47,8 @@ params! {
     capture_width = 4 in 1..=16,
     /// Plies of quiescence that try every quiet threat to win.
     threat_plies = 2 in 0..=8,
+    /// Up to this ply, answering a threat costs no depth.
+    extension_plies = 32 in 0..=32,
     /// Late moves lose this many hundredths of a ply, times the binary logarithms of depth and rank.
     reduction = 25 in 0..=150,
     /// The least depth at which a null move is tried.

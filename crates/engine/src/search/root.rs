@@ -25,12 +25,14 @@ impl<J: Judge> Searcher<J> {
     pub fn search(&mut self, game: &J::Game, budget: &Budget, tolerance: Option<i32>) -> Analysis {
         let time_left = budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         let expected = time_left.map_or(u64::MAX, |time| (time.as_secs_f64() * NODES_PER_SECOND) as u64);
-        self.table.reserve(budget.nodes.min(expected));
+        let (nodes, mut params) = (budget.nodes.min(expected), self.params);
+        params.root_width += params.root_width_per_doubling * (nodes / 500).max(1).ilog2() as i32;
+        self.table.reserve(nodes);
         self.stack.clear();
         let search = Search {
             game: game.clone(),
             judge: &mut self.judge,
-            params: self.params,
+            params,
             table: &mut self.table,
             stack: &mut self.stack,
             killers: [[None; 2]; MAX_PLY],

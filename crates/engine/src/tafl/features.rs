@@ -97,7 +97,8 @@ counts! {
 
 /// Summing across a vector's lanes is slow, so counts are packed three to a lane and sixteen sums are
 /// done together. That is room for 48 counts.
-const FIELDS: usize = 3;
+pub(super) const FIELDS: usize = 3;
+pub(super) const COUNTS: usize = 16 * FIELDS;
 const FIELD_BITS: u32 = 10;
 
 impl Count {
@@ -108,6 +109,11 @@ impl Count {
     const fn field(self) -> usize {
         self as usize % FIELDS
     }
+}
+
+/// The name of the first feature of the count with this number.
+pub(super) fn first_feature(count: usize) -> &'static str {
+    FEATURES.iter().find(|feature| feature.count as usize == count).expect("every count has a feature").name
 }
 
 impl Feature {
@@ -159,13 +165,18 @@ impl Counts {
         (self.0[count.lane()] >> (FIELD_BITS * count.field() as u32)) % (1 << FIELD_BITS)
     }
 
+    /// One count from each lane.
+    #[inline(always)]
+    pub fn field<S: Simd>(&self, simd: S, field: usize) -> u32x16<S> {
+        u32x16::from_slice(simd, &self.0) >> (FIELD_BITS * field as u32) & ((1 << FIELD_BITS) - 1)
+    }
+
     /// The sum of each feature times its weight.
     #[inline(always)]
     pub fn weighted<S: Simd>(&self, simd: S, weights: &Slots) -> i32 {
         let mut sum = i32x16::splat(simd, 0);
         for field in 0..FIELDS {
-            let counts =
-                u32x16::from_slice(simd, &self.0) >> (FIELD_BITS * field as u32) & ((1 << FIELD_BITS) - 1);
+            let counts = self.field(simd, field);
             let twice: i16x32<S> = (counts | counts << 16).bitcast();
             let features = twice.min(i16x32::from_slice(simd, &CAPS.0[field]));
             sum += simd.pairwise_dot_product_i16x32(features, i16x32::from_slice(simd, &weights.0[field]));

@@ -3,12 +3,15 @@
 mod cues;
 mod evaluation;
 mod features;
+mod inputs;
 mod ranking;
 mod schema;
 mod survey;
 mod tactics;
 #[cfg(test)]
 mod tests;
+
+use std::sync::Arc;
 
 use bismar_game::Outcome;
 use bismar_tafl::rules::MoveLimitResult;
@@ -18,11 +21,13 @@ use fearless_simd::Simd;
 pub(crate) use schema::Schema;
 
 use crate::Weights;
-use crate::judge::{Assessment, EVAL_UNITS, Explain, Judge, Term};
+use crate::judge::{Assessment, EVAL_UNITS, Explain, Judge, Shares, Term};
+use crate::network::{Inputs, Network, Row, Sum};
 use crate::search::{MAX_EVAL, Params};
 use cues::{Cues, find_cues};
 use evaluation::Evaluation;
 use features::Count;
+use inputs::{DENSE_WORDS, View};
 use ranking::{Ranker, Ranking, Scores};
 use survey::Survey;
 
@@ -34,6 +39,7 @@ pub(crate) struct TaflJudge {
     kernels: Kernels,
     draw_score: i32,
     evaluation: Box<Evaluation>,
+    network: Option<Arc<Network>>,
     ranker: Box<Ranker>,
     cues: Box<Cues>,
     scores: Box<Scores>,
@@ -46,6 +52,8 @@ struct Frame {
     survey: Survey,
     /// The square tables' share of the score, carried from move to move.
     squares: i32,
+    /// The sum of the network's sparse rows, carried likewise.
+    sparse: Row,
     /// The move by which the other side would win.
     threat: Option<Move>,
     ranking: Ranking,
@@ -60,6 +68,7 @@ impl TaflJudge {
             kernels,
             draw_score: params.draw_score,
             evaluation: Box::new(Evaluation::new(schema, values)),
+            network: weights.network().cloned(),
             ranker: Box::new(Ranker::new(schema, values, params.history_limit)),
             cues: Box::default(),
             scores: Box::default(),
@@ -75,16 +84,22 @@ impl TaflJudge {
         ply: usize,
         squares: i32,
     ) -> Assessment<Move> {
-        let frame = &mut self.frames[ply];
+        let (frame, earlier) = self.frames[..=ply].split_last_mut().expect("a frame for this ply");
         frame.survey.update::<S, WIDE>(simd, game);
         frame.squares = squares;
+        let mut units = self.evaluation.of_features(simd, &frame.survey) + squares;
+        if let Some(network) = &self.network {
+            let sum = View::new(game).sum(simd, network, game, earlier.last().map(|parent| &parent.sparse));
+            sum.store(&mut frame.sparse);
+            units +=
+                network.score(sum, game.turn(), &inputs::dense(simd, game, &frame.survey)[..DENSE_WORDS]);
+        }
         let escape = tactics::escape(game).map(|goal| Move::new(game.king(), goal));
         let capture = if frame.survey.king_is_in_danger(game) { tactics::king_capture(game) } else { None };
         let winning_move;
         (winning_move, frame.threat) =
             if game.turn() == ATTACKERS { (capture, escape) } else { (escape, capture) };
-        let score = ((self.evaluation.of_features(simd, &frame.survey) + squares) / EVAL_UNITS)
-            .clamp(-MAX_EVAL, MAX_EVAL);
+        let score = (units / EVAL_UNITS).clamp(-MAX_EVAL, MAX_EVAL);
         let threatened = frame.threat.is_some();
         Assessment { score: self.near_move_limit(game, score) * game.turn().sign(), threatened, winning_move }
     }
@@ -171,6 +186,24 @@ impl Judge for TaflJudge {
 impl Explain for TaflJudge {
     fn explain_score(&self, game: &Tafl, terms: &mut Vec<Term>) {
         evaluation::explain(self.schema, game, &self.frames[0].survey, terms);
+    }
+
+    fn shares(&self, game: &Tafl) -> Shares {
+        let Frame { survey, squares, sparse, .. } = &self.frames[0];
+        with_kernels!(self.kernels, simd => {
+            let dense = &inputs::dense(simd, game, survey)[..DENSE_WORDS];
+            let network = self.network.as_ref().map_or(0, |network| network.score(Sum::load(simd, sparse), game.turn(), dense));
+            Shares { linear: self.evaluation.of_features(simd, survey) + squares, network }
+        })
+    }
+
+    fn network_inputs(&self, game: &Tafl) -> Inputs {
+        let words = with_kernels!(self.kernels, simd => inputs::dense(simd, game, &self.frames[0].survey));
+        let dense =
+            words[..DENSE_WORDS].iter().flat_map(|&word| [word as i16, (word >> 16) as i16]).collect();
+        let mut sparse = Vec::with_capacity(256);
+        View::new(game).for_each_row(game, |row| sparse.push(row as u16));
+        Inputs { head: game.turn(), sparse, dense }
     }
 
     fn explain_ranks(&self, game: &Tafl, moves: &[Move]) -> Vec<Vec<Term>> {

@@ -4,14 +4,16 @@ use bismar_tafl::{Kind, Point};
 
 use super::cues::CUES;
 use super::features::{Circumstances, FEATURES, Feature};
+use super::inputs;
 use crate::Tunable;
+use crate::network::Layout;
 use crate::search::Params;
 
 /// Distances from the king count up to this along each axis.
 pub(super) const FAR: usize = 5;
 const OFFSETS: usize = classes(FAR + 1);
 
-const KINDS: [&str; 3] = ["attacker", "defender", "king"];
+pub(super) const KINDS: [&str; 3] = ["attacker", "defender", "king"];
 /// Small enough that the sum of a feature's four tables fits 16 bits.
 const MAX_WEIGHT: i32 = 8000;
 const MAX_BIAS: i32 = 1_000_000;
@@ -97,6 +99,14 @@ impl Schema {
     /// larger board, and this keeps him near 100 points after tuning.
     pub fn points_per_logit(self) -> f64 {
         40.0 * self.size as f64 - 130.0
+    }
+
+    pub fn network_layout(self) -> Layout {
+        inputs::layout(self.size)
+    }
+
+    pub fn network_rows(self) -> Vec<String> {
+        inputs::row_names(self.size)
     }
 
     /// The weights that follow the search parameters, in the order of the methods above.

@@ -242,7 +242,7 @@ impl<'a, S: Simd, const WIDE: bool> Men<'a, S, WIDE> {
     pub fn new(simd: S, game: &'a Tafl) -> Self {
         let attackers = Plane::of(simd, game.board().pieces(ATTACKERS));
         let besieged = Plane::of(simd, game.board().pieces(DEFENDERS));
-        let king = Plane::around(simd, game.king(), 0);
+        let king = Plane::point(simd, game.king());
         let passable =
             Plane::of(simd, &game.layout().board) & !Plane::of(simd, game.layout().walls(Kind::King));
         Men {

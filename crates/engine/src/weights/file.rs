@@ -10,9 +10,11 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::rows::RowReader;
 use super::{FORMAT, Weights, WeightsError};
 
 const HEADER_KEYS: [&str; 3] = ["format", "features", "origin"];
+const NETWORK: &str = "network";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WeightsFile {
@@ -65,7 +67,7 @@ impl WeightsFile {
         let Header { features, origin } = source.toml()?;
         let mut weights =
             Weights::blank(features.get_ref()).map_err(|error| refuse(features.span(), error))?;
-        let mut named = BTreeSet::new();
+        let (mut named, mut rows) = (BTreeSet::new(), RowReader::new(&weights));
         let document = DeTable::parse(source.text()).map_err(InputError::new)?;
         for (table, entries) in
             document.get_ref().iter().filter(|(key, _)| !HEADER_KEYS.contains(&key.get_ref().as_ref()))
@@ -87,6 +89,11 @@ impl WeightsFile {
                         "keep one",
                     ));
                 }
+                if table.get_ref().eq_ignore_ascii_case(NETWORK) {
+                    let text = value.get_ref().as_str().unwrap_or_default();
+                    rows.read(key.get_ref(), text).map_err(|error| refuse(key.span(), error))?;
+                    continue;
+                }
                 let number = value
                     .get_ref()
                     .as_integer()
@@ -103,7 +110,7 @@ impl WeightsFile {
                     .map_err(|error| refuse(key.span().start..value.span().end, error))?;
             }
         }
-        Ok(WeightsFile { weights, origin })
+        Ok(WeightsFile { weights: Weights { network: rows.finish(), ..weights }, origin })
     }
 
     pub fn to_toml(&self) -> String {
@@ -118,6 +125,12 @@ impl WeightsFile {
                 let _ = writeln!(text, "\n[{table}]");
             }
             let _ = writeln!(text, "{key} = {value}");
+        }
+        if self.weights.has_network() {
+            let _ = writeln!(text, "\n[{NETWORK}]");
+        }
+        for (name, row) in self.weights.row_texts() {
+            let _ = writeln!(text, "{name} = \"{row}\"");
         }
         text
     }

@@ -1,11 +1,12 @@
-//! Weights: named integers for the search, the evaluation and the ranking of moves.
+//! Weights: named integers for the search, the evaluation and the ranking of moves, and perhaps a network.
 
 mod file;
+mod rows;
 mod shipped;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use bismar_tafl::{MAX_SIZE, MIN_SIZE, Point};
 use bismar_variants::{AnyGame, Variant};
@@ -14,8 +15,10 @@ use serde::{Deserialize, Serialize};
 pub use file::{Origin, WeightsFile};
 pub use shipped::default_weights;
 
+use crate::network::{Layout, Network};
 use crate::search::Params;
 use crate::tafl::Schema;
+use rows::{RowNames, RowReader};
 
 /// Of weight files and weight blobs.
 const FORMAT: u32 = 1;
@@ -42,6 +45,10 @@ pub enum WeightsError {
     UnknownName { name: String, remedy: String },
     #[error("`{name}` is {value}: give a value from {min} to {max}")]
     OutOfRange { name: String, value: i32, min: i32, max: i32 },
+    #[error(
+        "the network's row `{name}` {fault}: restore the table [network] as the tune wrote it, or remove it"
+    )]
+    BadRow { name: String, fault: &'static str },
     #[error("these weights have format {0}, and this release reads up to {FORMAT}: upgrade Bismar")]
     Newer(u32),
     #[error("the weights are damaged: {0}")]
@@ -73,6 +80,11 @@ impl FeatureSet {
         schema.points_per_logit()
     }
 
+    pub fn layout(self) -> Layout {
+        let FeatureSet::Tafl(schema) = self;
+        schema.network_layout()
+    }
+
     /// Built once for each of the few sets, because every ticket loads weights.
     fn catalogue(self) -> &'static Catalogue {
         static BUILT: LazyLock<Mutex<HashMap<FeatureSet, &'static Catalogue>>> =
@@ -95,6 +107,7 @@ struct Catalogue {
     /// The search parameters, then the family's weights.
     tunables: Vec<Tunable>,
     indices: HashMap<String, usize>,
+    rows: RowNames,
 }
 
 impl Catalogue {
@@ -105,7 +118,7 @@ impl Catalogue {
         let tunables: Vec<Tunable> = Params::DECLARED.iter().map(param).chain(schema.weights()).collect();
         let indices =
             tunables.iter().enumerate().map(|(index, tunable)| (tunable.name.clone(), index)).collect();
-        Catalogue { set, tunables, indices }
+        Catalogue { set, tunables, indices, rows: RowNames::new(set) }
     }
 
     fn index(&self, name: &str) -> Option<usize> {
@@ -120,6 +133,7 @@ impl Catalogue {
 pub struct Weights {
     catalogue: &'static Catalogue,
     values: Vec<i32>,
+    network: Option<Arc<Network>>,
 }
 
 /// Weights as tickets name them: values alone, so that renaming an experiment changes no hash.
@@ -129,13 +143,16 @@ struct Blob<'a> {
     features: String,
     #[serde(borrow)]
     values: BTreeMap<&'a str, i32>,
+    #[serde(borrow, default, skip_serializing_if = "BTreeMap::is_empty")]
+    network: BTreeMap<&'a str, String>,
 }
 
 impl Weights {
     /// A first guess from the rules of the family, the same for every variant.
     pub fn untuned(variant: &Variant) -> Weights {
         let catalogue = FeatureSet::of(variant).catalogue();
-        Weights { catalogue, values: catalogue.tunables.iter().map(|tunable| tunable.untuned).collect() }
+        let values = catalogue.tunables.iter().map(|tunable| tunable.untuned).collect();
+        Weights { catalogue, values, network: None }
     }
 
     /// What a file or blob means by the names that it leaves out: nothing for a weight, so that a feature
@@ -144,12 +161,14 @@ impl Weights {
         let catalogue = FeatureSet::named(features)?.catalogue();
         let mut values: Vec<i32> = Params::DECLARED.iter().map(|&(_, untuned, ..)| untuned).collect();
         values.resize(catalogue.tunables.len(), 0);
-        Ok(Weights { catalogue, values })
+        Ok(Weights { catalogue, values, network: None })
     }
 
     pub fn to_blob(&self) -> Vec<u8> {
         let values = self.iter().filter(|&(name, value)| value != 0 || name.starts_with(SEARCH)).collect();
-        serde_json::to_vec(&Blob { format: FORMAT, features: self.features(), values }).expect("string keys")
+        let blob =
+            Blob { format: FORMAT, features: self.features(), values, network: self.row_texts().collect() };
+        serde_json::to_vec(&blob).expect("string keys")
     }
 
     pub fn from_blob(bytes: &[u8]) -> Result<Weights, WeightsError> {
@@ -160,7 +179,9 @@ impl Weights {
         }
         let mut weights = Weights::blank(&blob.features)?;
         blob.values.into_iter().try_for_each(|(name, value)| weights.set(name, value))?;
-        Ok(weights)
+        let mut rows = RowReader::new(&weights);
+        blob.network.iter().try_for_each(|(name, text)| rows.read(name, text))?;
+        Ok(Weights { network: rows.finish(), ..weights })
     }
 
     /// The name of the feature set, such as `tafl-11x11`.
@@ -220,20 +241,31 @@ impl Weights {
         &self.values
     }
 
+    pub fn has_network(&self) -> bool {
+        self.network.is_some()
+    }
+
+    pub(crate) fn network(&self) -> Option<&Arc<Network>> {
+        self.network.as_ref()
+    }
+
+    pub(crate) fn with_network(&self, network: Network) -> Weights {
+        Weights { network: Some(Arc::new(network)), ..self.clone() }
+    }
+
     /// Rounds each real value into its weight's range.
     pub(crate) fn rounded(&self, values: &[f64]) -> Weights {
         let round =
             |(tunable, &value): (&Tunable, &f64)| (libm::round(value) as i32).clamp(tunable.min, tunable.max);
-        Weights {
-            catalogue: self.catalogue,
-            values: self.catalogue.tunables.iter().zip(values).map(round).collect(),
-        }
+        Weights { values: self.catalogue.tunables.iter().zip(values).map(round).collect(), ..self.clone() }
     }
 }
 
 impl PartialEq for Weights {
     fn eq(&self, other: &Weights) -> bool {
-        self.catalogue.set == other.catalogue.set && self.values == other.values
+        self.catalogue.set == other.catalogue.set
+            && self.values == other.values
+            && self.network == other.network
     }
 }
 

@@ -1,8 +1,8 @@
 //! The keys of `kind = "match"` and `kind = "tune"`.
 
 use bismar_game::Side;
-use bismar_stats::sprt::{Model, Sprt};
-use bismar_ticket::{Hash, Limit, Player};
+use bismar_stats::sprt::{self, Sprt};
+use bismar_ticket::{Hash, Limit, Model, Player};
 
 use super::Loader;
 use super::document::word;
@@ -12,8 +12,12 @@ use crate::{Exploiter, FitPlan, MatchPlan, Method, Setting, TunePlan};
 
 pub(super) const DEFAULT_TUNE_GAMES: u64 = 3000;
 
-const MODELS: [(&str, Model); 3] =
-    [("normalized", Model::Normalized), ("normalised", Model::Normalized), ("logistic", Model::Logistic)];
+const ELO_MODELS: [(&str, sprt::Model); 3] = [
+    ("normalized", sprt::Model::Normalized),
+    ("normalised", sprt::Model::Normalized),
+    ("logistic", sprt::Model::Logistic),
+];
+const MODELS: [(&str, Model); 2] = [("linear", Model::Linear), ("network", Model::Network)];
 
 impl Loader<'_> {
     pub(super) fn contest(&mut self) -> Result<MatchPlan, Fault> {
@@ -95,12 +99,14 @@ pub(super) fn fit(keys: Option<&FitKeys>, max_games: u64) -> Result<FitPlan, Fau
     let Some(keys) = keys else { return Ok(usual) };
     let gate = keys.gate.as_ref().map_or(Ok(usual.gate), |keys| sprt(keys, usual.gate));
     Ok(FitPlan {
+        model: keys.model.as_ref().map_or(Ok(usual.model), |model| word("fit.model", model, &MODELS))?,
         generation_games: keys.generation_games.unwrap_or(usual.generation_games),
         gate_games: keys
             .gate_games
             .unwrap_or(keys.generation_games.map_or(usual.gate_games, |games| FitPlan::gate_for(games / 3))),
         gate: gate.map_err(|fault| fault.under("fit.gate"))?,
         history: keys.history.unwrap_or(usual.history),
+        sparring: keys.sparring.unwrap_or(usual.sparring),
         patience: keys.patience.unwrap_or(usual.patience),
         random_plies: keys.random_plies.unwrap_or(usual.random_plies),
     })
@@ -110,7 +116,7 @@ fn sprt(keys: &SprtKeys, usual: Sprt) -> Result<Sprt, Fault> {
     Ok(Sprt {
         elo0: keys.elo0.unwrap_or(usual.elo0),
         elo1: keys.elo1.unwrap_or(usual.elo1),
-        model: keys.model.as_ref().map_or(Ok(usual.model), |model| word("model", model, &MODELS))?,
+        model: keys.model.as_ref().map_or(Ok(usual.model), |model| word("model", model, &ELO_MODELS))?,
         alpha: keys.alpha.unwrap_or(usual.alpha),
         beta: keys.beta.unwrap_or(usual.beta),
     })

@@ -169,10 +169,12 @@ pub(super) struct SprtKeys {
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table")]
 pub(super) struct FitKeys {
+    pub model: Option<String>,
     pub generation_games: Option<u64>,
     pub gate_games: Option<u64>,
     pub gate: Option<SprtKeys>,
     pub history: Option<usize>,
+    pub sparring: Option<f64>,
     pub patience: Option<usize>,
     pub random_plies: Option<u32>,
 }

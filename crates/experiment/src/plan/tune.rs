@@ -1,6 +1,6 @@
 use bismar_game::Side;
 use bismar_stats::sprt::Sprt;
-use bismar_ticket::Player;
+use bismar_ticket::{Model, Player};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,11 +30,15 @@ pub struct Exploiter {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FitPlan {
+    pub model: Model,
     pub generation_games: u64,
     pub gate_games: u64,
     pub gate: Sprt,
     /// How many generations' games a fit reads.
     pub history: usize,
+    /// The share of training games in which the best weights meet earlier ones. Weights that meet only
+    /// themselves forget how to answer what they no longer play.
+    pub sparring: f64,
     /// Training ends when so many generations in a row have been rejected.
     pub patience: usize,
     /// Opens the training and gate games.
@@ -86,10 +90,12 @@ impl FitPlan {
         let share = TunePlan::training_games(max_games) / generations;
         let gate_games = FitPlan::gate_for(share / 4);
         FitPlan {
+            model: Model::Linear,
             generation_games: share.saturating_sub(gate_games).max(2),
             gate_games,
             gate: Sprt::new(0.0, 40.0),
-            history: 3,
+            history: 12,
+            sparring: 0.5,
             patience: 3,
             random_plies: 4,
         }

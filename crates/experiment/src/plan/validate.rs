@@ -238,6 +238,7 @@ fn check_fit(fit: &FitPlan) -> Checked {
     within("generation_games", fit.generation_games, 2..=limits::GAMES)?;
     within("gate_games", fit.gate_games, 2..=limits::GAMES)?;
     within("history", fit.history, 1..=limits::GENERATIONS)?;
+    within("sparring", fit.sparring, 0.0..=1.0)?;
     within("patience", fit.patience, 1..=limits::GENERATIONS)?;
     within("random_plies", fit.random_plies, 1..=limits::OPENING_PLIES)?;
     check_sprt(&fit.gate).map_err(|fault| fault.under("gate"))

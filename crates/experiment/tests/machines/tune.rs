@@ -4,7 +4,7 @@ use bismar_engine::{SIGNATURE, WeightsFile};
 use bismar_experiment::{Phase, Report, SpsaFlag, State, weights_files};
 use bismar_game::{GameResult, Side};
 use bismar_input::Source;
-use bismar_ticket::{FitJob, Hash, Job, Player};
+use bismar_ticket::{FitJob, Hash, Job, Model, Player};
 
 use crate::world::{SKILL, World, tune, warns};
 
@@ -50,6 +50,30 @@ fn a_fit_reads_the_recent_generations_and_their_gates() {
             Vec::from_iter(world.log.iter().filter(|entry| entry.0 == range.stream).map(|entry| &entry.2));
         let digest = outputs.iter().fold(Hash::default(), |digest, output| output.extend_digest(digest));
         assert_eq!((range.tickets, range.digest), (outputs.len() as u64, digest));
+    }
+}
+
+#[test]
+fn later_generations_spar_with_the_start_and_with_those_between() {
+    for (sparring, shares) in [(0.0, [0.0, 0.0, 0.0]), (1.0, [2.0 / 3.0, 1.0 / 6.0, 1.0 / 6.0])] {
+        let mut world = World::new(
+            "tune",
+            &format!("max_games = 3000\nfit = {{ model = 'Network', sparring = {sparring:?} }}"),
+        );
+        let report = world.run();
+        assert!(fits(&world).iter().all(|fit| fit.model == Model::Network));
+        let last = report.streams.iter().rfind(|stream| stream.phase == Phase::Training).unwrap();
+        let mut seats = [[0.0; 2]; 4];
+        for players in world.plays(last.stream).iter().map(|play| &play.games[0]) {
+            for side in Side::BOTH {
+                let Player::Searcher(searcher) = &players[side] else { panic!() };
+                let generation = (world.skill(searcher.weights) - world.skill(tune(&report).start)) / 10;
+                seats[generation as usize][side as usize] += 1.0 / last.games as f64;
+            }
+        }
+        for (sides, share) in seats.iter().zip(shares) {
+            assert!(sides.iter().all(|seen| (seen - share / 2.0_f64).abs() <= share / 3.0), "{seats:?}");
+        }
     }
 }
 

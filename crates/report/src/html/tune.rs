@@ -86,7 +86,8 @@ fn weights(context: &Context, tune: &TuneReport, reel: &mut Reel) -> Result<Mark
     Ok(html! {
         section {
             h2 { "The weights, before and after" }
-            p.lede { "Values are from the " (context.sides.name(Side::A)) "' view, and a plain man is worth about 1,000. Weights that did not change are left out." }
+            p.lede { "Values are from the " (context.sides.name(Side::A)) "' view, and a plain man is worth about 1,000. Weights that did not change are left out"
+                @if after.has_network() { ", as is the network, whose thousands of weights mean nothing one by one" } "." }
             .card { (table(&changes(&before, &after, &variant))) (maps) }
         }
     })

@@ -252,8 +252,9 @@ fn balance_method(design: &BalancePlan) -> String {
 fn tune_method(design: &TunePlan) -> String {
     let training = match &design.method {
         Method::Fit(fit) => format!(
-            "Each generation plays {}, and weights fitted to them must pass a trial against the best so far: {}",
+            "Each generation plays {} and refits the {}. The new weights must pass a trial against the best so far: {}",
             counted(fit.generation_games, "game"),
+            fit.model,
             sprt(fit.gate)
         ),
         Method::Spsa(spsa) => {

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::Setup;
 use super::referee::checked;
 use super::setup::{from_text, to_keys};
-use crate::{Changes, Referee, Variant};
+use crate::{AnyGame, Changes, Referee, Variant};
 
 /// The tag that keeps what a record's rules string has lost. Other programs pass over it.
 const EXACT_RULES_TAG: &str = "bismar-rules";
@@ -29,6 +29,12 @@ pub struct RulesString {
 impl Variant {
     pub fn otn(&self) -> RulesString {
         self.setup().rules_string(self.title(), self.setup().position.clone())
+    }
+
+    /// The rules, with the position of a game in progress as their start.
+    pub fn otn_at(&self, referee: &dyn Referee) -> RulesString {
+        let AnyGame::Tafl(game) = referee.game();
+        self.setup().rules_string(self.title(), game.position())
     }
 
     /// One game as an `.otg` record. It begins at `position`, or else at the variant's start.

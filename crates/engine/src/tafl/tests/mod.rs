@@ -17,7 +17,7 @@ fn random_weights(variant: &Variant, random: &mut Random) -> Weights {
     for tunable in tunables(variant).iter().filter(|tunable| !tunable.name.starts_with("search.")) {
         weights.set(&tunable.name, random.below(41) as i32 - 20).unwrap();
     }
-    weights
+    weights.with_network(Network::random(weights.feature_set().layout(), 12, random))
 }
 
 /// Visits every `stride`th position of random games of each built-in, assessed at ply 0 under random weights.
@@ -83,35 +83,69 @@ fn every_kernel_counts_what_the_plain_twin_counts() {
 
 #[test]
 fn the_score_is_the_sum_that_the_fit_sees() {
+    let mut by_network = BTreeSet::new();
     for_each_position(5, |judge, weights, game, assessment| {
         let mut terms = Vec::new();
         judge.explain_score(game, &mut terms);
-        assert_eq!(assessment.score, sum(&terms, weights) / EVAL_UNITS * game.turn().sign());
+        let (linear, network) =
+            (sum(&terms, weights), weights.network().unwrap().plain_score(&judge.network_inputs(game)));
+        let shares = judge.shares(game);
+        assert_eq!((shares.linear, shares.network), (linear, network));
+        assert_eq!(assessment.score, (linear + network) / EVAL_UNITS * game.turn().sign());
+        by_network.insert(network);
     });
+    assert!(by_network.len() > 20);
 }
 
 #[test]
 fn the_score_after_a_move_equals_a_fresh_one() {
     for_each_position(11, |judge, _, game, _| {
         let mut moves = vec![Move::PASS, legal_moves(game)[0]];
+        moves.extend(legal_moves(game).into_iter().find(|slide| slide.from() == game.king()));
         judge.captures(game, 0, &mut moves);
         let children: Vec<Tafl> = moves.into_iter().map(|played| after(game, played)).collect();
-        let carried: Vec<i32> = children.iter().map(|child| judge.assess(child, 1).score).collect();
-        assert_eq!(carried, Vec::from_iter(children.iter().map(|child| judge.assess(child, 0).score)));
+        let mut assess = |child, ply| (judge.assess(child, ply).score, judge.frames[ply].sparse);
+        let carried: Vec<_> = children.iter().map(|child| assess(child, 1)).collect();
+        assert_eq!(carried, Vec::from_iter(children.iter().map(|child| assess(child, 0))));
     });
 }
 
 #[test]
 fn all_eight_images_of_a_position_score_alike() {
     for_each_position(41, |judge, _, game, assessment| {
-        let position = game.position();
+        let (position, shares) = (game.position(), judge.shares(game));
+        // A king on an axis of symmetry leaves the network two or more ways to turn the board.
+        let fixes_the_view =
+            (1..8).all(|symmetry| game.king().oriented(game.size(), symmetry) != game.king());
         for symmetry in 0..8 {
             let pieces =
                 position.pieces.iter().map(|(point, &kind)| (point.oriented(game.size(), symmetry), kind));
             let image = Tafl::new(game.rules(), &Position { pieces: pieces.collect(), ..position });
-            assert_eq!(judge.assess(&image, 0).score, assessment.score);
+            let score = judge.assess(&image, 0).score;
+            assert_eq!(judge.shares(&image).linear, shares.linear);
+            assert!(
+                !fixes_the_view
+                    || (score, judge.shares(&image).network) == (assessment.score, shares.network)
+            );
         }
     });
+}
+
+#[test]
+fn the_networks_rows_are_named_for_what_they_see() {
+    let variant = Variant::builtin("brandubh").unwrap();
+    let mut judge = TaflJudge::new(&Weights::untuned(&variant), Kernels::best());
+    // Turned, the king is on `b1` and the attacker on `e3`.
+    let AnyGame::Tafl(game) = variant.referee_at("/7/7/4t2/7/7/6K/7/ defenders").unwrap().game().clone();
+    judge.assess(&game, 0);
+    let (names, layout) = (judge.schema.network_rows(), judge.schema.network_layout());
+    let Inputs { head, sparse, dense } = judge.network_inputs(&game);
+    let sparse: Vec<&str> = sparse.iter().map(|&row| names[usize::from(row)].as_str()).collect();
+    assert_eq!(sparse, ["king_b1", "attacker_e3", "attacker_e3_n2"]);
+    let input = |name: &str| dense[names[layout.dense_rows(head)].iter().position(|it| it == name).unwrap()];
+    let inputs = ["attackers", "defenders", "attacker_reach", "king_reach_1", "bias"];
+    assert_eq!(inputs.map(|name| input(&format!("defenders_move_{name}"))), [32, 0, 110, 110, 1024]);
+    assert_eq!(BTreeSet::from_iter(&names).len(), layout.rows());
 }
 
 #[test]

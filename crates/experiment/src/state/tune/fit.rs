@@ -1,6 +1,6 @@
 //! Generations of self-play, a fit to the recent games, and a gate for the fitted weights.
 
-use bismar_game::{BySide, Side};
+use bismar_game::{BySide, Random, Side};
 use bismar_stats::score;
 use bismar_stats::sprt::Decision;
 use bismar_ticket::{FitJob, Hash, Job, Opening, Output};
@@ -36,6 +36,18 @@ struct Challenger {
     loss_after: f64,
 }
 
+/// Who plays a training game of the last of these rounds. Half of the sparring is with the starting weights,
+/// which are the least like the rest.
+fn trainees(rounds: &[Round], sparring: f64, seed: u64) -> BySide<Hash> {
+    let (latest, mut random) = (rounds.len() - 1, Random::new(seed));
+    let mut weights = BySide::both(rounds[latest].champion);
+    if random.unit() < sparring {
+        let earlier = random.below(2) * random.below(latest);
+        weights[*random.pick(&Side::BOTH)] = rounds[earlier].champion;
+    }
+    weights
+}
+
 impl Generations {
     pub fn new(tuning: Tuning, method: &FitPlan, ledger: &mut Ledger) -> Self {
         let mut generations = Generations(Vec::new());
@@ -66,8 +78,14 @@ impl Generations {
         let exploiter = tuning.design.exploiter.as_ref();
         let games = match role {
             Role::Training(generation) => {
-                let player = tuning.player(self.0.get(generation)?.champion);
-                vec![exploiter.map_or(BySide::both(player.clone()), |exploiter| against(exploiter, player))]
+                let rounds = self.0.get(..=generation)?;
+                vec![match exploiter {
+                    Some(exploiter) => against(exploiter, tuning.player(rounds[generation].champion)),
+                    None => {
+                        let weights = trainees(rounds, method.sparring, seed);
+                        BySide::from_fn(|side| tuning.player(weights[side]))
+                    }
+                }]
             }
             Role::Gate(generation) => {
                 let round = self.0.get(generation)?;
@@ -79,6 +97,7 @@ impl Generations {
                 let roles = roles.chain([Role::Training(generation)]);
                 return Some(Job::Fit(FitJob {
                     seed,
+                    model: method.model,
                     weights: self.0.get(generation)?.champion,
                     games: roles.filter_map(|role| ledger.range(tuning.stream(role))).collect(),
                     side: exploiter.map(|exploiter| exploiter.side),

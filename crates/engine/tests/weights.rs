@@ -1,0 +1,125 @@
+use std::collections::BTreeMap;
+
+use bismar_engine::{Origin, Weights, WeightsError, WeightsFile, default_weights, square_tables};
+use bismar_input::Source;
+use bismar_ticket::Hash;
+use bismar_variants::Variant;
+
+fn variant(id: &str) -> Variant {
+    Variant::builtin(id).unwrap()
+}
+
+fn parse(text: impl AsRef<[u8]>) -> Result<WeightsFile, String> {
+    Source::new("mine.toml", text)
+        .and_then(|source| WeightsFile::parse(&source))
+        .map_err(|error| error.to_string())
+}
+
+const SMALL: &str = "format = 1\nfeatures = \"tafl-7x7\"\n\n[eval]\nattackers = 900\n";
+
+#[test]
+fn untuned_weights_are_frozen() {
+    // Published gains are measured from these. The pinned games of `search.rs` hold the search parameters.
+    let fingerprints = ["brandubh", "perkis19"].map(|id| {
+        let weights = Weights::untuned(&variant(id));
+        let named = weights.iter().filter(|&(name, value)| value != 0 && !name.starts_with("search."));
+        format!("{:.16}", Hash::of(format!("{:?}", BTreeMap::from_iter(named)).as_bytes()))
+    });
+    assert_eq!(fingerprints, ["", ""]);
+}
+
+#[test]
+fn files_and_blobs_read_back() {
+    let ashton = variant("ashton");
+    let changes = BTreeMap::from([
+        ("draw_score".into(), -7),
+        ("eval.attackers".into(), 0),
+        ("king_square.b1".into(), 55),
+    ]);
+    let weights = Weights::untuned(&ashton).with(&changes).unwrap();
+    assert_eq!(Weights::from_blob(&weights.to_blob()).unwrap(), weights);
+    let definition = ashton.definition().clone();
+    let origin = Origin {
+        variant: "ashton".into(),
+        experiment: "Ragnarök \"v2\"\n[eval]".into(),
+        signature: "0".into(),
+        definition,
+    };
+    let file = WeightsFile { weights, origin: Some(origin) };
+    assert_eq!(parse(file.to_toml()).unwrap(), file);
+    assert_eq!(parse(format!("\u{feff}{}", file.to_toml().replace('\n', "\r\n"))).unwrap(), file);
+}
+
+#[test]
+fn a_network_reads_back_by_the_names_of_its_rows() {
+    let row = format!("AQ{}", "A".repeat(169));
+    let text = format!("{SMALL}[Network]\nKing_b1 = '{row}'\n");
+    let file = parse(&text).unwrap();
+    assert!(file.weights.has_network() && file.weights != parse(SMALL).unwrap().weights);
+    assert!(file.to_toml().ends_with(&format!("[network]\nking_b1 = \"{row}\"\n")));
+    assert_eq!(Weights::from_blob(&file.weights.to_blob()).unwrap(), file.weights);
+    assert!(!parse(text.replace("'AQ", "'AA")).unwrap().weights.has_network());
+    for (from, to, fault) in
+        [("b1", "b8", "is unknown"), ("'AQ", "'", "is damaged"), ("'AQ", "'!Q", "is damaged")]
+    {
+        let error = parse(text.replace(from, to)).unwrap_err();
+        assert!(error.contains("mine.toml:7") && error.contains(fault), "{error}");
+    }
+}
+
+#[test]
+fn a_weight_left_out_is_zero_and_a_search_parameter_untuned() {
+    let weights = parse(SMALL).unwrap().weights;
+    assert_eq!((weights.get("eval.attackers"), weights.get("eval.defenders")), (Some(900), Some(0)));
+    assert_eq!(weights.get("search.width"), Weights::untuned(&variant("brandubh")).get("width"));
+    assert_eq!(parse(SMALL.replace("[eval]\nattackers", "[Eval]\nATTACKERS")).unwrap().weights, weights);
+}
+
+#[test]
+fn faults_are_named_with_their_line() {
+    for (from, to, expected) in [
+        ("attackers", "atackers", ["mine.toml:5", "did you mean `eval.attackers`"]),
+        ("900", "900000", ["mine.toml:5", "from -8000 to 8000"]),
+        ("900", "9.5", ["mine.toml:5", "whole number"]),
+        ("900", "900\nAttackers = 5", ["mine.toml:", "twice"]),
+        ("[eval]\n", "", ["mine.toml:4", "under a heading"]),
+        ("7x7", "8x8", ["mine.toml:2", "not a feature set"]),
+        ("format = 1", "format = 2", ["mine.toml:1", "upgrade Bismar"]),
+    ] {
+        let error = parse(SMALL.replace(from, to)).unwrap_err();
+        assert!(expected.iter().all(|part| error.contains(part)), "{error}");
+    }
+}
+
+#[test]
+fn weights_serve_any_variant_of_their_board_size() {
+    let weights = Weights::untuned(&variant("fetlar"));
+    assert_eq!(weights.check_fit(&variant("tawlbwrdd")), Ok(()));
+    assert!(matches!(weights.check_fit(&variant("tablut")), Err(WeightsError::OtherFeatures { .. })));
+}
+
+#[test]
+fn a_square_table_has_the_symmetry_of_the_board() {
+    let brandubh = variant("brandubh");
+    let weights = Weights::untuned(&brandubh).with(&BTreeMap::from([("king_square.b1".into(), 55)])).unwrap();
+    let (_, cells) =
+        square_tables(&weights, &brandubh).into_iter().find(|(name, _)| name == "king_square").unwrap();
+    let marked: Vec<&str> =
+        cells.iter().filter(|(_, value)| *value == 55).map(|(cell, _)| cell.as_str()).collect();
+    assert_eq!(marked, ["b1", "f1", "a2", "g2", "a6", "g6", "b7", "f7"]);
+}
+
+#[test]
+fn shipped_weights_name_their_experiment_and_pass_to_descendants() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../configs");
+    for id in ["brandubh", "tablut", "fetlar", "copenhagen", "perkis19"] {
+        let origin = default_weights(&variant(id)).origin.unwrap();
+        assert_eq!(origin.variant, id);
+        let is_in = |part: &str| folder.join(part).join(&origin.experiment).with_extension("toml").is_file();
+        assert!(is_in("experiments") || is_in("training"), "{}", origin.experiment);
+    }
+    assert_eq!(default_weights(&variant("murray19")), default_weights(&variant("perkis19")));
+    for variant in Variant::builtins() {
+        assert_eq!(default_weights(variant).weights.check_fit(variant), Ok(()));
+    }
+}
