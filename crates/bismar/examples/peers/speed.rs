@@ -1,35 +1,17 @@
-//! Times a Bismar binary beside other tafl programs, by CPU time on one thread.
-//!
-//! A peer is a ready-made program that prints one number: `perft DEPTH [--played]` gives the leaves from its
-//! game's start, and `search DEPTH "MOVES"` the moves that its search makes after those moves.
+use std::path::Path;
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
-use anyhow::{Context, Result, ensure};
-use clap::Parser;
+use anyhow::{Context, Result};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
-use serde_json::Value;
+
+use crate::{Programs, output};
 
 /// Each figure is the best of so many runs, taken in turn with the peer's.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 const POSITIONS: usize = 8;
 const PLIES_APART: usize = 7;
 const PEER_DEPTH: &str = "5";
 const OUR_NODES: &str = "1000000";
-
-#[derive(Parser)]
-struct Programs {
-    /// A release build
-    bismar: PathBuf,
-    /// Plays Copenhagen, and does both jobs
-    #[arg(long)]
-    libhnefatafl: Option<PathBuf>,
-    /// Plays Murray's 19x19 array, and does perft
-    #[arg(long)]
-    hnefatafl_rs: Option<PathBuf>,
-}
 
 /// The runs of one program whose counts make one figure.
 struct Job<'a> {
@@ -37,16 +19,15 @@ struct Job<'a> {
     runs: Vec<Vec<String>>,
 }
 
-fn main() -> Result<()> {
-    let Programs { bismar, libhnefatafl, hnefatafl_rs } = Programs::parse();
-    let (small, large) = (positions(&bismar, "copenhagen")?, positions(&bismar, "perkis19")?);
+pub fn print(Programs { bismar, libhnefatafl, hnefatafl_rs, .. }: &Programs) -> Result<()> {
+    let (small, large) = (positions(bismar, "copenhagen")?, positions(bismar, "perkis19")?);
     let our_search = |variant: &str, positions: &[String]| {
-        Job::each(&bismar, positions, &["analyse", variant, "--json", "--nodes", OUR_NODES, "--moves"])
+        Job::each(bismar, positions, &["analyse", variant, "--json", "--nodes", OUR_NODES, "--moves"])
     };
     let (libh, rs) = (libhnefatafl.as_deref(), hnefatafl_rs.as_deref());
     let peer_search = || libh.map(|peer| Job::each(peer, &small, &["search", PEER_DEPTH]));
     let perft =
-        |variant: &str, args: &[&str]| Job::once(&bismar, &[&["perft", variant, "--json"], args].concat());
+        |variant: &str, args: &[&str]| Job::once(bismar, &[&["perft", variant, "--json"], args].concat());
     let peer_perft =
         |peer: Option<_>, args: &[&str]| peer.map(|peer| Job::once(peer, &[&["perft"], args].concat()));
 
@@ -105,12 +86,6 @@ impl<'a> Job<'a> {
         }
         Ok(nodes / (children_micros()? - started) as f64)
     }
-}
-
-fn output(program: &Path, args: &[impl AsRef<std::ffi::OsStr>]) -> Result<Value> {
-    let done = Command::new(program).args(args).output().with_context(|| program.display().to_string())?;
-    ensure!(done.status.success(), "{} failed: {}", program.display(), String::from_utf8_lossy(&done.stderr));
-    Ok(serde_json::from_slice(&done.stdout)?)
 }
 
 fn children_micros() -> Result<i64> {

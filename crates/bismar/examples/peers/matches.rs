@@ -1,0 +1,38 @@
+use anyhow::{Context, Result};
+
+use crate::{Programs, output};
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../configs/benchmarks");
+
+pub fn print(programs: &Programs) -> Result<()> {
+    let libhnefatafl = programs.libhnefatafl.as_ref().map(|path| format!("'{}' uci", path.display()));
+    for (name, engine, command) in [
+        ("zevratafl", "zevratafl", &programs.zevratafl),
+        ("libhnefatafl", "libhnefatafl", &libhnefatafl),
+        ("opentafl", "opentafl", &programs.opentafl),
+        ("parent-copenhagen", "parent", &programs.parent),
+        ("parent-acdeh", "parent", &programs.parent),
+    ] {
+        let Some(command) = command else { continue };
+        let (file, listing) = (format!("{FOLDER}/{name}.toml"), format!("{engine}={command}"));
+        let out = programs.out.join(name).display().to_string();
+        let args = ["run", &file, "--engine", &listing, "--threads", "1", "--out", &out, "--json"];
+        let result = &output(&programs.bismar, &args)?["match"];
+        let figure = |key: &str| result[key].as_f64().with_context(|| format!("the report has no `{key}`"));
+        let [score, lower, upper] = ["score", "lower", "upper"].map(|key| figure(key).map(|it| 100.0 * it));
+        let elo = |key: &str| figure(key).map_or("∞".to_owned(), |elo| format!("{elo:+.0}"));
+        println!(
+            "{name:<18} {} games  {:.1}% ({:.1} to {:.1})  {} Elo ({} to {})  losses, draws and wins by side {}  the peer's faults {}",
+            result["games"],
+            score?,
+            lower?,
+            upper?,
+            elo("elo"),
+            elo("elo_lower"),
+            elo("elo_upper"),
+            result["sides"],
+            result["baseline_faults"]
+        );
+    }
+    Ok(())
+}
