@@ -4,6 +4,7 @@ mod access;
 mod browser;
 mod chromium;
 mod commands;
+mod formats;
 mod http;
 mod site;
 

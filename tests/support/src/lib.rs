@@ -1,5 +1,6 @@
 //! Helpers that the tests of several crates share.
 
+pub mod damage;
 pub mod process;
 
 use std::collections::BTreeMap;

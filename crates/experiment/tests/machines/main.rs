@@ -2,6 +2,7 @@
 
 mod balance;
 mod contest;
+mod damage;
 mod guarantees;
 mod plans;
 mod race;

@@ -41,6 +41,18 @@ fn every_shipped_experiment_loads_to_the_same_valid_plan_each_time() {
 }
 
 #[test]
+fn every_training_and_benchmark_file_loads() {
+    let configs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../configs");
+    let paths = ["training", "benchmarks"].iter().flat_map(|folder| configs.join(folder).read_dir().unwrap());
+    let experiments = paths
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| std::fs::read_to_string(path).unwrap().starts_with("kind"));
+    let loaded =
+        experiments.map(|path| load(path.to_str().unwrap()).unwrap_or_else(|error| panic!("{error}")));
+    assert!(loaded.count() >= 7);
+}
+
+#[test]
 fn the_19x19_points_give_70_and_3129_arrays() {
     for (symmetry, arrays) in [("full", 70), ("quarter-turn", 3129)] {
         let text = format!("kind = 'balance'\nvariant = 'perkis19'\ngenerate.symmetry = '{symmetry}'");
