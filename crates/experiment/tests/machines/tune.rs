@@ -64,7 +64,7 @@ fn later_generations_spar_with_the_start_and_with_those_between() {
         assert!(fits(&world).iter().all(|fit| fit.model == Model::Network));
         let last = report.streams.iter().rfind(|stream| stream.phase == Phase::Training).unwrap();
         let mut seats = [[0.0; 2]; 4];
-        for players in world.plays(last.stream).iter().map(|play| &play.games[0]) {
+        for players in Vec::from_iter(world.plays(last.stream).iter().map(|play| play.games[0].clone())) {
             for side in Side::BOTH {
                 let Player::Searcher(searcher) = &players[side] else { panic!() };
                 let generation = (world.skill(searcher.weights) - world.skill(tune(&report).start)) / 10;
