@@ -70,10 +70,9 @@ impl Store {
 
     /// The valid results of those tickets that have one, from any experiment.
     pub async fn answers_to(&self, tickets: Vec<Hash>) -> Result<HashMap<Hash, Answer>> {
-        let sql = "SELECT ticket, id, worker, cpu_micros, output FROM ({rows}) AS v CROSS JOIN results \
-            WHERE ticket = column1 AND voided = 0";
+        let sql = format!("SELECT ticket, id, worker, cpu_micros, output {}", results::BY_TICKET);
         let rows = tickets.into_iter().map(|ticket| values![ticket]).collect();
-        Ok(self.read().await?.all_for(sql, values![], rows).await?.into_iter().collect())
+        Ok(self.read().await?.all_for(&sql, values![], rows).await?.into_iter().collect())
     }
 
     /// Replaces the snapshot `from` of a running experiment. Returns the new stamp, or nothing if

@@ -12,10 +12,11 @@ const SQLITE_READER: &str = "PRAGMA busy_timeout = 30000; PRAGMA query_only = ON
 const SQLITE_WRITER: &str = "PRAGMA busy_timeout = 30000; PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; \
     PRAGMA cache_size = -98304; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 2000; \
     PRAGMA journal_size_limit = 67108864";
-/// A frozen coordinator must not hold its locks for ever. Plans are prepared while tables are still
-/// empty, when a scan looks cheapest; every frequent query has an index.
+/// A frozen coordinator must not hold its locks for ever. Tables grow faster than their statistics, so a
+/// scan looks cheapest long after it has ceased to be: every frequent query has an index, and no plan is kept.
 const POSTGRES: &str = "SET idle_in_transaction_session_timeout = '15s'; SET enable_seqscan = off; \
     SET enable_hashjoin = off; SET enable_mergejoin = off; SET enable_bitmapscan = off; SET jit = off; \
+    SET enable_material = off; SET plan_cache_mode = force_custom_plan; \
     SET default_transaction_isolation = 'read committed'";
 
 /// What `--db` names.

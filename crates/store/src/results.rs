@@ -6,6 +6,11 @@ use bismar_ticket::{Hash, StreamId};
 use crate::sql::{Mode, Session, values};
 use crate::{ExperimentKey, Place, Result, ResultId, Store, TokenId, WorkerId, audits};
 
+/// The valid results of the tickets in `{rows}`. Without the subquery PostgreSQL reads the whole index, until
+/// it has learnt that most results are valid.
+pub(crate) const BY_TICKET: &str = "FROM ({rows}) AS v CROSS JOIN results \
+    WHERE id = (SELECT r.id FROM results r WHERE r.ticket = column1 AND r.voided = 0)";
+
 #[derive(Clone)]
 pub struct NewResult {
     pub experiment: ExperimentKey,
@@ -148,9 +153,9 @@ async fn end_leases(session: &mut Session, answers: &[(ExperimentKey, Place, Res
 }
 
 pub(crate) async fn known(session: &mut Session, tickets: Vec<Hash>) -> Result<HashMap<Hash, ResultId>> {
-    let sql = "SELECT ticket, id FROM ({rows}) AS v CROSS JOIN results WHERE ticket = column1 AND voided = 0";
+    let sql = format!("SELECT ticket, id {BY_TICKET}");
     Ok(session
-        .all_for(sql, values![], tickets.into_iter().map(|ticket| values![ticket]).collect())
+        .all_for(&sql, values![], tickets.into_iter().map(|ticket| values![ticket]).collect())
         .await?
         .into_iter()
         .collect())

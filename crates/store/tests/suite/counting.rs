@@ -116,3 +116,28 @@ async fn deleting_keeps_what_another_experiment_uses(location: &str) {
     assert_eq!(left().await, 0);
     assert!(add_experiment(&store, "abc").await > other, "a key is never used again");
 }
+
+#[tokio::test]
+async fn postgres_looks_tickets_up_one_by_one_while_its_statistics_are_stale() {
+    const RESULTS: u64 = 64 * 60;
+    let Some(database) = crate::database::Database::postgres().await else { return };
+    let (store, key) = with_experiment(&database.location).await;
+    for batch in (0..RESULTS).step_by(64).map(|first| first..first + 64) {
+        assert!(store.answers_to(batch.clone().map(ticket).collect()).await.unwrap().is_empty());
+        store.add_results(&Vec::from_iter(batch.map(|number| result(key, number, "game")))).await.unwrap();
+    }
+    store.close().await;
+
+    // A session reports its figures as it ends.
+    let sql = "SELECT CAST(SUM(idx_tup_read) AS BIGINT) FROM pg_stat_user_indexes WHERE relname = 'results' \
+        AND NOT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid())";
+    let mut connection = AnyConnection::connect(&database.location).await.unwrap();
+    let read: i64 = loop {
+        match sqlx::query_scalar(sql).fetch_one(&mut connection).await.unwrap() {
+            Some(read) => break read,
+            None => tokio::task::yield_now().await,
+        }
+    };
+    assert!(read < 4 * RESULTS as i64, "{read} entries were read");
+    database.remove().await;
+}
