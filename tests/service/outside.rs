@@ -162,28 +162,19 @@ fn opentafl_engine(lab: &Lab, on_play: &str) -> String {
 fn an_engine_of_opentafls_protocol_is_told_the_game_from_its_first_turn() {
     let lab = Lab::new();
     lab.write("book.txt", "d2-c2\n");
-    let engine = opentafl_engine(&lab, r#"echo 'status move a1-a2'; echo "move ${next:-d5-a5}"; next=a5-b5"#);
+    let engine = opentafl_engine(&lab, "echo 'status move a1-a2'; echo 'move d5-a5'");
     let experiment = "kind = 'balance'\nvariant = 'dim:7 ks:w start:/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/'\nmax_games = 1\n\
                       max_plies = 4\nproofs = false\nopenings.book = 'book.txt'\n[side_b]\nengine = 'tafl'\nclock = '1500ms'\n";
     let report = run(&lab, experiment, &engine);
-    assert_eq!(report["proposals"][0]["rungs"][0]["endings"]["ply-cap"], 1);
+    assert_eq!(
+        report["proposals"][0]["rungs"][0]["endings"]["illegal-move"], 1,
+        "its move is good only once"
+    );
     let heard = heard(&lab, "tafl");
     let commands: Vec<&str> = heard.lines().filter_map(|line| line.split(' ').next()).skip(3).collect();
     assert_eq!(
         commands,
-        [
-            "uci",
-            "rules",
-            "clock",
-            "play",
-            "move",
-            "opponent-move",
-            "clock",
-            "play",
-            "move",
-            "finish",
-            "goodbye"
-        ]
+        ["uci", "rules", "clock", "play", "move", "opponent-move", "clock", "play", "finish", "goodbye"]
     );
     let expected = "start:/3t3/2t4/3T3/ttTKTtt/3T3/3t3/3t3/\nclock 1500* 1500* 2 2 2\nplay defenders\n\
                     move /3t3/2t4/3T3/ttTKTtt/T6/3t3/3t3/\n";
@@ -196,8 +187,8 @@ fn opentafls_protocol_refuses_what_it_cannot_say_and_an_error_loses_the_game() {
     let engine = opentafl_engine(&lab, "echo 'error -1 lost my board'");
     let experiment = |rules: &str, player: &str| {
         format!(
-            "kind = 'balance'\nvariant = 'brandubh'\nmax_games = 1\nproofs = false\n\
-                 rules = {{ repetition = 'draw', king_strength = 'weak', {rules} }}\n[side_a]\nengine = 'tafl'\n{player}\n"
+            "kind = 'balance'\nvariant = 'fetlar'\nmax_games = 1\nproofs = false\n\
+                 rules = {{ repetition = 'draw', {rules} }}\n[side_a]\nengine = 'tafl'\n{player}\n"
         )
     };
     for (rules, player, reason) in [

@@ -25,7 +25,7 @@ fn untuned_weights_are_frozen() {
         let named = weights.iter().filter(|&(name, value)| value != 0 && !name.starts_with("search."));
         format!("{:.16}", Hash::of(format!("{:?}", BTreeMap::from_iter(named)).as_bytes()))
     });
-    assert_eq!(fingerprints, ["", ""]);
+    assert_eq!(fingerprints, ["db0c78d58431cf76"; 2]);
 }
 
 #[test]

@@ -18,9 +18,10 @@ impl Tafl {
             != 0
     }
 
-    /// False only if a piece of `mover` that lands on `to` takes nothing.
-    #[inline]
-    fn might_capture(&self, mover: Side, to: Point) -> bool {
+    /// False only if a piece of `mover` that lands on `to` takes nothing. It may be asked before the
+    /// move is made: the point that the piece leaves is never a captor's.
+    #[inline(always)]
+    pub(crate) fn might_capture(&self, mover: Side, to: Point) -> bool {
         let (own, enemies) = (self.board.pieces(mover), self.board.pieces(!mover));
         let anvils = |row: usize| own.row(row) | self.layout().possible_anvils.row(row);
         let row = to.row();
@@ -36,14 +37,7 @@ impl Tafl {
 
     /// Takes whatever the piece that has just landed on `to` closes in.
     #[inline(never)]
-    pub(crate) fn capture(&mut self, mover: Side, to: Point) {
-        if self.might_capture(mover, to) {
-            self.take(self.board.kind_of(mover, to), to);
-        }
-    }
-
-    #[inline(never)]
-    fn take(&mut self, captor: Kind, to: Point) {
+    pub(crate) fn capture(&mut self, captor: Kind, to: Point) {
         if captor == Kind::King && !matches!(self.rules().king_arms, KingArms::Armed | KingArms::Hammer) {
             return;
         }

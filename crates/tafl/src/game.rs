@@ -20,8 +20,10 @@ pub struct Tafl {
     earlier: Vec<Ply>,
     /// Every man taken so far, in order.
     pub(crate) taken: Vec<Point>,
-    /// How many earlier keys fall in each slot. Most positions are new, and this shows it at once.
+    /// How many of the counted keys fall in each slot. Most positions are new, and this shows it at once.
     seen: [u16; SEEN_SLOTS],
+    /// All the earlier keys, and the present one once a move has been tried from it: the next need not count it again.
+    counted: usize,
 }
 
 /// A position's own facts, and how it was reached.
@@ -48,6 +50,7 @@ impl Tafl {
             earlier: Vec::new(),
             taken: Vec::new(),
             seen: [0; SEEN_SLOTS],
+            counted: 0,
         }
     }
 
@@ -257,7 +260,11 @@ impl Game for Tafl {
     fn play(&mut self, legal: Move) {
         let (mover, Ply { key, quiet_plies, .. }) = (self.turn, self.now);
         let kind = self.board.kind_of(mover, legal.from());
-        self.seen[slot(key)] = self.seen[slot(key)].wrapping_add(1);
+        let might_capture = self.touches_enemy(mover, legal.to()) && self.might_capture(mover, legal.to());
+        if self.counted == self.earlier.len() {
+            self.seen[slot(key)] = self.seen[slot(key)].wrapping_add(1);
+            self.counted += 1;
+        }
         self.turn = !mover;
         self.earlier.push(self.now);
         // A pass goes from a point of the border to itself, so it changes neither the board nor its key.
@@ -269,16 +276,19 @@ impl Game for Tafl {
             king_taken: false,
         };
         self.board.slide(mover, legal);
-        if self.touches_enemy(mover, legal.to()) {
-            self.capture(mover, legal.to());
+        if might_capture {
+            self.capture(kind, legal.to());
         }
     }
 
     #[inline(always)]
     fn undo(&mut self) {
-        let undone = std::mem::replace(&mut self.now, self.earlier.pop().expect("a move to take back"));
-        let seen = &mut self.seen[slot(self.now.key)];
-        *seen = seen.wrapping_sub(1);
+        let undone = self.now;
+        if self.counted > self.earlier.len() {
+            self.seen[slot(undone.key)] = self.seen[slot(undone.key)].wrapping_sub(1);
+            self.counted -= 1;
+        }
+        self.now = self.earlier.pop().expect("a move to take back");
         for _ in 0..undone.men_taken {
             self.board.toggle(self.turn, self.taken.pop().expect("a man that the move took"));
         }

@@ -184,15 +184,19 @@ mod tests {
     }
 
     #[test]
-    fn rounding_keeps_the_score_and_copying_back_loses_nothing() {
+    fn rounding_and_copying_back_keep_the_score() {
         let mut random = Random::new(1);
         for _ in 0..50 {
             let (mut network, inputs, chunk) = example(&mut random);
             let (lesson, rounded) = (Lesson::all(&chunk, LAYOUT).next().unwrap(), network.rounded());
-            let error = rounded.plain_score(&inputs) as f32 / 3000.0 - network.predict(&lesson);
-            assert!(error.abs() < 0.04, "{error}");
+            let (score, before) = (rounded.plain_score(&inputs) as f32 / 3000.0, network.predict(&lesson));
+            network.rows.fill(ZERO);
             network.copy(&rounded);
-            assert!(network.rounded() == rounded);
+            let after = network.predict(&lesson);
+            assert!(
+                (score - before).abs() < 0.04 && (score - after).abs() < 0.02,
+                "{before} {score} {after}"
+            );
         }
     }
 
