@@ -13,6 +13,10 @@ use std::process::ExitCode;
 use bismar_input::InputError;
 use clap::{Parser, Subcommand};
 
+/// A busy coordinator spends a fifth of its time in the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Self-play, balance testing and tuning for board-game variants.
 #[derive(Parser)]
 #[command(version)]

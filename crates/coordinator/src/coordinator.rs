@@ -17,7 +17,7 @@ use crate::service::Local;
 use crate::upkeep::{self, Health};
 use crate::{Access, Action, Caller, Error, Peer, Result, Service, Tls, count, server, upload};
 
-const COMMIT_PERIOD: Duration = Duration::from_millis(40);
+const COMMIT_PERIOD: Duration = Duration::from_millis(80);
 const RENEWAL_PERIOD: Duration = Duration::from_millis(100);
 
 /// Cheap to clone.

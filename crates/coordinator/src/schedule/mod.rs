@@ -22,7 +22,7 @@ use crate::coordinator::Shared;
 /// How often lapsed leases and stragglers are looked for, while workers wait.
 const SWEEP_PERIOD: Duration = Duration::from_millis(500);
 /// A crowd is served this often, which makes its transactions few.
-const CROWD_PERIOD: Duration = Duration::from_millis(15);
+const CROWD_PERIOD: Duration = Duration::from_millis(25);
 
 /// Workers that can do the same tickets: a signature, and outside engines.
 type Ability = (String, BTreeSet<String>);
