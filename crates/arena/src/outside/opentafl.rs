@@ -1,6 +1,6 @@
 //! OpenTafl's engine protocol, as `opentafl-engine-protocol.txt` of that program gives it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bismar_game::BySide;
 use bismar_ticket::{FaultKind, Limit, Outside};
@@ -13,11 +13,14 @@ use super::{Failure, Go, Progress, Reply, Table};
 pub(super) const GREETING: &str = "hello";
 pub(super) const FAREWELL: &str = "finish 0\ngoodbye";
 const CRITICAL_ERROR: &str = "error -1";
+/// OpenTafl crashes if it is asked to play while it is still tidying up after its last move.
+const TIME_TO_SETTLE: Duration = Duration::from_millis(50);
 
 pub(super) struct OpenTafl {
     variant: Variant,
     /// The moves of the game that the engine knows, once it has been told the rules.
     known_plies: Option<usize>,
+    settled: Instant,
 }
 
 impl OpenTafl {
@@ -29,7 +32,7 @@ impl OpenTafl {
             return Err("OpenTafl's protocol has no options: remove this player's `params`".to_owned());
         }
         match variant.otn().lost.as_slice() {
-            [] => Ok(OpenTafl { variant: variant.clone(), known_plies: None }),
+            [] => Ok(OpenTafl { variant: variant.clone(), known_plies: None, settled: Instant::now() }),
             lost => {
                 Err(format!("OpenTafl's rules string cannot say {}: change these rules", lost.join(", ")))
             }
@@ -43,6 +46,7 @@ impl OpenTafl {
         go: &Go,
         progress: Progress,
     ) -> Result<Reply, Failure> {
+        std::thread::sleep(self.settled.saturating_duration_since(Instant::now()));
         let position = table.referee.position_text();
         let (board, mover) = board_and_mover(&position);
         match self.known_plies.replace(table.move_texts.len() + 1) {
@@ -67,6 +71,7 @@ impl OpenTafl {
         {
             process.send(&format!("move {}", board_and_mover(&after.position_text()).0));
         }
+        self.settled = Instant::now() + TIME_TO_SETTLE;
         Ok(Reply { text, score: None })
     }
 }
