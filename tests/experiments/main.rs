@@ -3,6 +3,7 @@
 mod bad_input;
 mod commands;
 mod runs;
+mod schemas;
 
 use tempfile::TempDir;
 

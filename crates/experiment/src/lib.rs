@@ -10,6 +10,7 @@ mod state;
 mod tuned;
 mod warnings;
 
+pub use file::schema;
 pub use load::{Submission, builtin, builtin_names, load, load_text};
 pub use plan::*;
 pub use report::*;

@@ -4,12 +4,14 @@ mod check;
 mod cost;
 mod new;
 mod outline;
+mod schema;
 mod stats;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     New(new::New),
     Check(check::Check),
+    Schema(schema::Schema),
     /// Judge games that were played elsewhere
     #[command(subcommand)]
     Stats(stats::Stats),
@@ -20,6 +22,7 @@ impl Command {
         match self {
             Command::New(command) => command.run(),
             Command::Check(command) => command.run(),
+            Command::Schema(command) => command.run(),
             Command::Stats(command) => command.run(),
         }
     }

@@ -1,13 +1,15 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 /// A key that takes a single value, or else a list or a table. Unlike an untagged enum, it keeps the
 /// place and the cause of an error inside either.
-#[derive(Clone)]
+#[derive(Clone, JsonSchema)]
+#[schemars(untagged, inline, description = "")]
 pub(super) enum Either<One, Many> {
     One(One),
     Many(Many),

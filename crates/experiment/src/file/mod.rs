@@ -7,6 +7,7 @@ mod duel;
 mod either;
 mod keys;
 mod player;
+pub mod schema;
 mod shelf;
 mod spsa;
 
