@@ -19,7 +19,8 @@ fn every_shipped_file_fits_its_schema_and_loads() {
     let (experiment, variant) = (validator("experiment"), validator("variant"));
     for folder in ["variants", "experiments", "training", "benchmarks", "studies"] {
         let entries = std::fs::read_dir(repository().join("configs").join(folder)).unwrap();
-        let files: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
+        let files: Vec<_> =
+            entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
         assert!(!files.is_empty());
         for path in files {
             let (name, text) = (path.to_str().unwrap(), std::fs::read_to_string(&path).unwrap());

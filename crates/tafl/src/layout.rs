@@ -1,5 +1,5 @@
 use crate::rules::{Goal, KingStrength, Shieldwall};
-use crate::{Direction, Kernels, Kind, Kinds, Point, Points, Rules};
+use crate::{Direction, Kernels, Kind, Kinds, Packed, Point, Points, Rules};
 
 /// What the rules say about each point of one board, as masks. With these, most switches cost nothing
 /// during play.
@@ -15,6 +15,7 @@ pub struct Layout {
     pub camps: Points,
     /// Where the king must be closed in on every side.
     pub king_strong: Points,
+    pub planes: Planes,
     hostile: [Points; 3],
     pub(crate) rows: [Passage; 3],
     pub(crate) columns: [Passage; 3],
@@ -25,6 +26,18 @@ pub struct Layout {
     /// Whether some piece's slide needs more than its masks: a range, or a camp to start from.
     pub(crate) has_special_slides: bool,
     pub(crate) kernels: Kernels,
+}
+
+/// Some of the masks again, ready to be loaded as planes.
+#[derive(Debug)]
+pub struct Planes {
+    pub board: Packed,
+    pub edge: Packed,
+    pub goals: Packed,
+    /// What the king may cross.
+    pub passable: Packed,
+    pub stops: [Packed; 3],
+    pub hostile: [Packed; 3],
 }
 
 /// Where one kind of piece may go, along rows or along columns.
@@ -91,6 +104,16 @@ impl Layout {
             KingStrength::StrongOnThrone => thrones,
             KingStrength::Weak => Points::default(),
         };
+        let (goals, rows) = (if rules.goal == Goal::Edge { edge } else { corners }, passages(&camps));
+        let pack = |points: &Points| Packed::of(points, size);
+        let planes = Planes {
+            board: pack(&board),
+            edge: pack(&edge),
+            goals: pack(&goals),
+            passable: pack(&outside(rows[Kind::King as usize].walls)),
+            stops: rows.each_ref().map(|passage| pack(&passage.stops)),
+            hostile: hostile.each_ref().map(pack),
+        };
         Layout {
             rules: rules.clone(),
             size,
@@ -98,11 +121,12 @@ impl Layout {
             board,
             edge,
             corners,
-            goals: if rules.goal == Goal::Edge { edge } else { corners },
+            goals,
             camps,
             king_strong,
+            planes,
             hostile,
-            rows: passages(&camps),
+            rows,
             columns: passages(&camps.transposed()),
             possible_anvils,
             shieldwall_landings,

@@ -1,7 +1,7 @@
 //! A set of points in one 512-bit vector. Every function is inlined, so that it is compiled for the
 //! instructions of its caller's kernels.
 
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, Not, Range};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x8, u32x16, u64x8};
@@ -44,6 +44,18 @@ static ROWS_BELOW: [[Packed; 32]; 2] = {
 const FIRST_COLUMN: [u64; 2] = [1 | 1 << 32, 1 | 1 << ROW_BITS | 1 << (2 * ROW_BITS)];
 
 impl Packed {
+    /// The points of a board of `size`, with its border.
+    pub(crate) fn of(points: &Points, size: usize) -> Packed {
+        let row = |row: usize| u64::from(points.row(row));
+        Packed(std::array::from_fn(|lane| {
+            if size > NARROW {
+                row(lane) | row(lane + 8) << ROW_BITS | row(lane + 16) << (2 * ROW_BITS)
+            } else {
+                row(2 * lane) | row(2 * lane + 1) << 32
+            }
+        }))
+    }
+
     /// Visits the points that two planes of a board of `size` share.
     #[inline]
     pub fn for_each_shared(&self, other: &Packed, size: usize, mut visit: impl FnMut(Point)) {
@@ -106,18 +118,21 @@ impl<S: Simd, const WIDE: bool> Plane<S, WIDE> {
     #[inline(always)]
     pub fn around(simd: S, centre: Point, radius: usize) -> Self {
         let columns = ((2u64 << (2 * radius)) - 1) << centre.column() >> radius & ROW_MASK;
+        Self::block(simd, centre.row().saturating_sub(radius)..centre.row() + radius + 1, columns)
+    }
+
+    /// The same mask of `columns` in each of `rows`.
+    #[inline(always)]
+    fn block(simd: S, rows: Range<usize>, columns: u64) -> Self {
         let below = &ROWS_BELOW[WIDE as usize];
-        Self::unpack(simd, &below[(centre.row() + radius + 1) % 32])
-            & !Self::unpack(simd, &below[centre.row().saturating_sub(radius)])
+        Self::unpack(simd, &below[rows.end % 32])
+            & !Self::unpack(simd, &below[rows.start % 32])
             & Plane(u64x8::splat(simd, columns * FIRST_COLUMN[WIDE as usize]))
     }
 
     #[inline(always)]
     pub fn point(simd: S, point: Point) -> Self {
-        let below = &ROWS_BELOW[WIDE as usize];
-        Self::unpack(simd, &below[(point.row() + 1) % 32])
-            & !Self::unpack(simd, &below[point.row()])
-            & Plane(u64x8::splat(simd, FIRST_COLUMN[WIDE as usize] << point.column()))
+        Self::block(simd, point.row()..point.row() + 1, 1 << point.column())
     }
 
     #[inline(always)]
@@ -233,6 +248,21 @@ impl<S: Simd, const WIDE: bool> Plane<S, WIDE> {
         east | west | north | south
     }
 
+    /// [`Plane::slides`] from one point. Only for wide planes, on which it takes a third of the work.
+    #[inline(always)]
+    pub fn slides_from(point: Point, open: Self) -> Self {
+        let (simd, row, column) = (open.0.simd, point.row(), point.column());
+        let mut closed_rows = 0;
+        for third in 0..3 {
+            let is_closed = (open.0 & 1 << (column as u32 + ROW_BITS * third)).simd_eq(0);
+            closed_rows |= is_closed.to_bitmask() << (8 * third);
+        }
+        let closed_columns = !(open.0[row % 8] >> (ROW_BITS as usize * (row / 8)));
+        let (rows, columns) = (run_round(row, closed_rows), run_round(column, closed_columns));
+        Self::block(simd, rows, 1 << column)
+            | Self::block(simd, row..row + 1, (1 << columns.end) - (1 << columns.start))
+    }
+
     /// Lays a second plane beside this one, so that each operation serves both. Only for narrow planes,
     /// whose rows use half a lane, and whose border keeps the two apart.
     #[inline(always)]
@@ -260,6 +290,25 @@ impl<S: Simd, const WIDE: bool> Plane<S, WIDE> {
             self.rows().count_ones()
         }
     }
+
+    /// As [`Plane::counts_by_lane`] in half the lanes, for half the work on a narrow plane.
+    #[inline(always)]
+    pub fn folded_counts(self) -> u32x8<S> {
+        let (low, high) = self.0.simd.split_u32x16(self.rows());
+        if Self::SHORT_REGISTERS { out_of_line(|| Self::fold(low, high)) } else { Self::fold(low, high) }
+    }
+
+    #[inline(always)]
+    fn fold(low: u32x8<S>, high: u32x8<S>) -> u32x8<S> {
+        if WIDE { low.count_ones() + high.count_ones() } else { (low | high << 16).count_ones() }
+    }
+}
+
+/// The places from `at` up to the nearest of `closed` on either side. The border supplies one on each.
+#[inline(always)]
+fn run_round(at: usize, closed: u64) -> Range<usize> {
+    let before = 64 - (closed & ((1 << at) - 1)).leading_zeros() as usize;
+    before..at + 1 + (closed >> (at + 1)).trailing_zeros() as usize
 }
 
 impl<S: Simd, const WIDE: bool> BitAnd for Plane<S, WIDE> {

@@ -27,9 +27,9 @@ impl<J: Judge> Search<'_, J> {
     pub(super) fn node(&mut self, depth: i32, mut window: Window, ply: usize) -> Score {
         let key = self.game.key();
         // Few nodes are settled by the table, so its cache miss is better hidden behind the assessment.
-        let slot = self.table.slot(key);
+        self.table.prefetch(key);
         let assessment = self.judge.assess(&self.game, ply);
-        let entry = slot.and_then(|slot| slot.entry_for(key));
+        let entry = self.table.get(key);
         if let Some(score) = entry.and_then(|entry| settled_score(entry, depth, window, ply)) {
             return Ok(score);
         }

@@ -21,17 +21,10 @@ pub(super) struct Entry<M> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Slot<M> {
+struct Slot<M> {
     /// The half of the key that the index does not use.
     check: u32,
     entry: Entry<M>,
-}
-
-impl<M> Slot<M> {
-    #[inline]
-    pub fn entry_for(self, key: u64) -> Option<Entry<M>> {
-        (self.check == (key >> 32) as u32).then_some(self.entry)
-    }
 }
 
 pub(super) struct Table<M> {
@@ -56,13 +49,15 @@ impl<M: Copy> Table<M> {
         key as usize & (self.slots.len() - 1)
     }
 
+    /// Starts to fetch the key's slot into the cache.
     #[inline]
-    pub fn slot(&self, key: u64) -> Option<Slot<M>> {
-        self.slots[self.index(key)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch_index::prefetch_index(&self.slots, self.index(key));
     }
 
+    #[inline]
     pub fn get(&self, key: u64) -> Option<Entry<M>> {
-        self.slot(key)?.entry_for(key)
+        self.slots[self.index(key)].filter(|slot| slot.check == (key >> 32) as u32).map(|slot| slot.entry)
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! What the evaluation counts. All of it follows from the rules; no feature names a variant.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, i32x16, u32x16};
+use fearless_simd::{i16x32, i32x16, u32x8, u32x16};
 
 /// A [`Count`], or its `cap` if that is less.
 pub(super) struct Feature {
@@ -123,7 +123,11 @@ impl Feature {
 }
 
 /// Counts that have not been summed across the lanes yet.
-pub(super) struct Tally<S: Simd>([u32x16<S>; 16]);
+pub(super) struct Tally<S: Simd> {
+    whole: [u32x16<S>; 16],
+    /// Used in its place where a plane takes several registers.
+    folded: [u32x8<S>; 16],
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
@@ -134,28 +138,40 @@ pub(super) struct Counts([u32; 16]);
 pub(super) struct Slots([[i16; 32]; FIELDS]);
 
 impl<S: Simd> Tally<S> {
+    const FOLDS: bool = S::u32s::LEN < 16;
+
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        Tally([u32x16::splat(simd, 0); 16])
+        Tally { whole: [u32x16::splat(simd, 0); 16], folded: [u32x8::splat(simd, 0); 16] }
     }
 
     #[inline(always)]
     pub fn add<const WIDE: bool>(&mut self, count: Count, points: bismar_tafl::Plane<S, WIDE>) {
-        self.0[count.lane()] |= points.counts_by_lane() << (FIELD_BITS * count.field() as u32);
+        let shift = FIELD_BITS * count.field() as u32;
+        if Self::FOLDS {
+            self.folded[count.lane()] |= points.folded_counts() << shift;
+        } else {
+            self.whole[count.lane()] |= points.counts_by_lane() << shift;
+        }
     }
 
     #[inline(always)]
-    pub fn total(mut self) -> Counts {
+    pub fn total(self) -> Counts {
         macro_rules! halve {
-            ($($vectors:literal),+) => {$(
+            ($sums:ident: $($vectors:literal),+) => {$(
                 for index in 0..$vectors {
-                    let (first, second) = (self.0[2 * index], self.0[2 * index + 1]);
-                    self.0[index] = first.unzip_low(second) + first.unzip_high(second);
+                    let (first, second) = ($sums[2 * index], $sums[2 * index + 1]);
+                    $sums[index] = first.unzip_low(second) + first.unzip_high(second);
                 }
             )+};
         }
-        halve!(8, 4, 2, 1);
-        Counts(self.0[0].to_array())
+        let Tally { mut whole, mut folded } = self;
+        if Self::FOLDS {
+            halve!(folded: 8, 4, 2);
+            return Counts(folded[0].combine(folded[1]).to_array());
+        }
+        halve!(whole: 8, 4, 2, 1);
+        Counts(whole[0].to_array())
     }
 }
 

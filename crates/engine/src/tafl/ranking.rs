@@ -4,7 +4,7 @@
 use bismar_game::{BySide, Side};
 use bismar_tafl::{Bits, DEFENDERS, Kind, MAX_SIZE, Move, NARROW, Point, Tafl};
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, i16x32, mask16x32, u32x16};
+use fearless_simd::{Simd, i16x32, mask16x32, u16x16, u32x8, u32x16};
 
 use super::cues::{CUES, Cues};
 use super::schema::{End, FAR, Schema};
@@ -27,7 +27,7 @@ struct EndWeights {
     squares: Grid,
     /// By the distance in rows from the king, and by the column as it would be if his were 32.
     king_offsets: [[i16; 64]; FAR + 1],
-    cues: [i16; CUES.len()],
+    cues: [[i16; 32]; CUES.len()],
     history: Grid,
 }
 
@@ -72,7 +72,7 @@ impl EndWeights {
         EndWeights {
             squares,
             king_offsets: std::array::from_fn(|rows| std::array::from_fn(|column| offset(rows, column))),
-            cues: std::array::from_fn(|cue| values[schema.cue(kind, end, cue)] as i16),
+            cues: std::array::from_fn(|cue| [values[schema.cue(kind, end, cue)] as i16; 32]),
             history: [[0; 32]; ROWS],
         }
     }
@@ -120,8 +120,15 @@ impl Ranker {
             let [from, to] = self.row_scores(simd, side, row, game.king(), cues);
             let allowed = game.layout().stops(kind).row(row) | game.layout().camps.row(row);
             let free = mask16x32::from_bitmask(simd, (allowed & !game.board().occupied_in_row(row)).into());
-            from.store_slice(&mut leaving[row]);
-            free.select(to + LEGAL, i16x32::splat(simd, 0)).store_slice(&mut landing[row][..32]);
+            let to = free.select(to + LEGAL, i16x32::splat(simd, 0));
+            if WIDE {
+                from.store_slice(&mut leaving[row]);
+                to.store_slice(&mut landing[row][..32]);
+            } else {
+                // The compiler then drops the work for the unused half.
+                from.split().0.store_slice(&mut leaving[row][..16]);
+                to.split().0.store_slice(&mut landing[row][..16]);
+            }
         }
         #[allow(clippy::needless_range_loop)]
         for row in 1..size + 1 {
@@ -137,8 +144,15 @@ impl Ranker {
                 if from != game.king() {
                     let targets = game.targets(kind, from);
                     let head = (leaving[row][column] as u32) << Move::BITS | Move::new(from, from).bits();
-                    ranking.push_line::<WIDE>(head, 1, column, targets.columns, &landing[row]);
-                    ranking.push_line::<WIDE>(head, 32, row, targets.rows, &landing_by_column[column]);
+                    ranking.push_line::<S, WIDE>(simd, head, 1, column, targets.columns, &landing[row]);
+                    ranking.push_line::<S, WIDE>(
+                        simd,
+                        head,
+                        32,
+                        row,
+                        targets.rows,
+                        &landing_by_column[column],
+                    );
                 }
             }
         }
@@ -159,10 +173,11 @@ impl Ranker {
     ) -> [i16x32<S>; 2] {
         let [leaving, landing] = &self.ends[side];
         let (mut from, mut to) = (leaving.base(simd, row, king), landing.base(simd, row, king));
+        let nothing = i16x32::splat(simd, 0);
         for (cue, points) in cues.iter().enumerate() {
             let present = mask16x32::from_bitmask(simd, points.row(row).into());
-            from = present.select(from + leaving.cues[cue], from);
-            to = present.select(to + landing.cues[cue], to);
+            from += present.select(i16x32::from_slice(simd, &leaving.cues[cue]), nothing);
+            to += present.select(i16x32::from_slice(simd, &landing.cues[cue]), nothing);
         }
         [from.clamp(-END_LIMIT, END_LIMIT) + END_LIMIT, to.clamp(-END_LIMIT, END_LIMIT) + END_LIMIT]
     }
@@ -200,8 +215,9 @@ impl Ranking {
     /// Adds a piece's slides along one line without a branch, by copying the whole stretch from its first
     /// target to its last. The points between them where it may not land lack the [`LEGAL`] bit.
     #[inline(always)]
-    fn push_line<const WIDE: bool>(
+    fn push_line<S: Simd, const WIDE: bool>(
         &mut self,
+        simd: S,
         head: u32,
         stride: u32,
         at: usize,
@@ -212,9 +228,13 @@ impl Ranking {
         let first = targets.trailing_zeros() % 32;
         let start = head.wrapping_add(first.wrapping_sub(at as u32).wrapping_mul(stride));
         let entries = &mut self.entries[self.count..][..lanes];
-        for (step, (entry, &score)) in entries.iter_mut().zip(&scores[first as usize..][..lanes]).enumerate()
-        {
-            *entry = start.wrapping_add(step as u32 * stride).wrapping_add((score as u32) << Move::BITS);
+        let (near, far) = i16x32::from_slice(simd, &scores[first as usize..][..32]).split();
+        let (near, far): (u16x16<S>, u16x16<S>) = (near.bitcast(), far.bitcast());
+        let ((low, middle), (high, _)) = (simd.widen_u16x16(near), simd.widen_u16x16(far));
+        let mut moves = u32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]) * stride + start;
+        for (entries, scores) in entries.chunks_exact_mut(8).zip([low, middle, high]) {
+            (moves + (scores << Move::BITS)).store_slice(entries);
+            moves += 8 * stride;
         }
         self.count += (32 - targets.leading_zeros() - first) as usize;
     }

@@ -2,7 +2,7 @@
 
 use bismar_game::BySide;
 use bismar_tafl::rules::{KingArms, KingStrength};
-use bismar_tafl::{ATTACKERS, DEFENDERS, Kind, Packed, Plane, Points, Tafl};
+use bismar_tafl::{ATTACKERS, DEFENDERS, Kind, Packed, Plane, Tafl};
 use fearless_simd::Simd;
 
 use super::features::{Circumstances, Count, Counts, Tally};
@@ -39,8 +39,7 @@ struct Routes<S: Simd, const WIDE: bool> {
 
 impl<S: Simd, const WIDE: bool> Routes<S, WIDE> {
     #[inline(always)]
-    fn new(king: Plane<S, WIDE>, goals: Plane<S, WIDE>, open: Plane<S, WIDE>) -> Self {
-        let one = king.slides(open);
+    fn new(one: Plane<S, WIDE>, goals: Plane<S, WIDE>, open: Plane<S, WIDE>) -> Self {
         let [east, west, north, south] = (goals & open).rays(open);
         let two = one.slides(open);
         let forks = (east & west) | (north & south) | ((east | west) & (north | south));
@@ -50,11 +49,15 @@ impl<S: Simd, const WIDE: bool> Routes<S, WIDE> {
     /// His routes as they are, and as they would be but for his own men.
     #[inline(always)]
     fn actual_and_unhindered(men: &Men<S, WIDE>) -> [Self; 2] {
-        let (goals, free) = (men.load(&men.game.layout().goals), men.open | men.defenders | men.king);
+        let (goals, free) =
+            (men.unpack(&men.game.layout().planes.goals), men.open | men.defenders | men.king);
         if WIDE {
-            return [Routes::new(men.king, goals, men.open), Routes::new(men.king, goals, free)];
+            let king = men.game.king();
+            let (actual, unhindered) = (Plane::slides_from(king, men.open), Plane::slides_from(king, free));
+            return [Routes::new(actual, goals, men.open), Routes::new(unhindered, goals, free)];
         }
-        let both = Routes::new(men.king.beside(men.king), goals.beside(goals), men.open.beside(free));
+        let open = men.open.beside(free);
+        let both = Routes::new(men.king.beside(men.king).slides(open), goals.beside(goals), open);
         [both.half(0), both.half(1)]
     }
 
@@ -127,12 +130,12 @@ impl Survey {
         self.circumstances.sealed = (three & lines).is_empty();
         tally.add(Count::UnguardedLines, lines);
         tally.add(Count::Room1, one);
-        tally.add(Count::Leaks0, one & men.load(&men.game.layout().goals));
+        tally.add(Count::Leaks0, one & men.unpack(&men.game.layout().planes.goals));
         tally.add(Count::Leaks1, one & lines);
         tally.add(Count::Room2, two);
         tally.add(Count::Leaks2, two & lines);
         tally.add(Count::Room3, three);
-        tally.add(Count::EdgeInRoom, three & men.load(&men.game.layout().edge));
+        tally.add(Count::EdgeInRoom, three & men.unpack(&men.game.layout().planes.edge));
         tally.add(Count::DefendersOutside, men.defenders & !three);
         tally.add(Count::AttackersOnCordon, men.attackers & three.neighbours());
     }
@@ -154,9 +157,9 @@ impl Survey {
         } else {
             men.attackers.beside(men.defenders).slides(men.open.beside(men.open)).halves()
         };
-        let attacker_stops = men.load(layout.stops(Kind::Attacker)) & men.open;
+        let attacker_stops = men.stops(Kind::Attacker) & men.open;
         let attacker_reach = attacker_slides & attacker_stops;
-        let men_reach = defender_slides & men.load(layout.stops(Kind::Defender)) & men.open;
+        let men_reach = defender_slides & men.stops(Kind::Defender) & men.open;
         let defender_reach = men_reach | king_reach.only_if(king_is_hammer);
         let attacker_anvils = men.attackers | men.hostile(Kind::Defender);
         let defender_anvils = men.defenders | men.king.only_if(king_is_anvil) | men.hostile(Kind::Attacker);
@@ -180,15 +183,16 @@ impl Survey {
         let (layout, rules) = (men.game.layout(), men.game.rules());
         // A man is solid if, on both axes, he has beside him a point where no captor can ever stand. Three
         // rounds settle all but long chains, which are nearly as good.
-        let barred =
-            men.king | !men.load(layout.stops(Kind::Attacker)) & !men.load(layout.hostile(Kind::Defender));
+        let barred = men.king
+            | !men.stops(Kind::Attacker) & !men.unpack(&layout.planes.hostile[Kind::Defender as usize]);
         let mut solid = men.defenders;
         for _ in 0..3 {
             let [east, west, north, south] = (solid | barred).steps();
             solid = solid & (east | west) & (north | south);
         }
         let (sides, is_strong) = (men.king.neighbours(), layout.king_strong.contains(men.game.king()));
-        let border = (!men.load(&layout.board)).only_if(rules.king_strength == KingStrength::Middleweight);
+        let border =
+            (!men.unpack(&layout.planes.board)).only_if(rules.king_strength == KingStrength::Middleweight);
         let closed = sides & (men.attackers | men.hostile(Kind::King) | border);
         self.circumstances.anchored = is_strong & !(sides & solid).is_empty();
         tally.add(Count::Solid, solid);
@@ -243,8 +247,7 @@ impl<'a, S: Simd, const WIDE: bool> Men<'a, S, WIDE> {
         let attackers = Plane::of(simd, game.board().pieces(ATTACKERS));
         let besieged = Plane::of(simd, game.board().pieces(DEFENDERS));
         let king = Plane::point(simd, game.king());
-        let passable =
-            Plane::of(simd, &game.layout().board) & !Plane::of(simd, game.layout().walls(Kind::King));
+        let passable = Plane::unpack(simd, &game.layout().planes.passable);
         Men {
             simd,
             game,
@@ -256,8 +259,8 @@ impl<'a, S: Simd, const WIDE: bool> Men<'a, S, WIDE> {
     }
 
     #[inline(always)]
-    pub fn load(&self, points: &Points) -> Plane<S, WIDE> {
-        Plane::of(self.simd, points)
+    fn stops(&self, kind: Kind) -> Plane<S, WIDE> {
+        self.unpack(&self.game.layout().planes.stops[kind as usize])
     }
 
     #[inline(always)]
@@ -268,6 +271,7 @@ impl<'a, S: Simd, const WIDE: bool> Men<'a, S, WIDE> {
     /// The empty points that stand in for a captor of `kind`.
     #[inline(always)]
     pub fn hostile(&self, kind: Kind) -> Plane<S, WIDE> {
-        self.load(self.game.layout().hostile(kind)) & !(self.attackers | self.defenders | self.king)
+        self.unpack(&self.game.layout().planes.hostile[kind as usize])
+            & !(self.attackers | self.defenders | self.king)
     }
 }
