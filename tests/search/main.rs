@@ -61,3 +61,9 @@ fn bench_counts_the_same_nodes_without_vector_code() {
     assert_eq!((&fastest["nodes"], &fastest["signature"]), (&portable["nodes"], &portable["signature"]));
     assert!(refuses(bismar!(".", "bench", "--kernels", "mmx")).contains("portable"));
 }
+
+#[test]
+fn a_search_that_overfills_its_table_keeps_its_line() {
+    let found = json(bismar!(repository(), "analyse", "perkis19", "--nodes", "3000000", "--json"));
+    assert!(found["pv"].as_array().unwrap().len() >= 4, "{found}");
+}

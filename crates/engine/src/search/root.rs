@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Instant;
 
-use bismar_game::Game;
+use bismar_game::{Game, MoveCode};
 
 use super::{INFINITY, MAX_EVAL, MAX_PLY, Search, Searcher, Stopped, WIN, Window, is_proved};
 use crate::judge::{Judge, MoveOf};
@@ -50,13 +50,13 @@ impl<J: Judge> Search<'_, J> {
         let (mut moves, forcing) = self.root_moves();
         let slack = tolerance.map_or(0, |tolerance| tolerance.clamp(0, MAX_EVAL) + 1);
         let mut near_best = Vec::new();
-        let mut finished = 0;
+        let (mut finished, mut pv) = (0, Vec::new());
         for depth in 1..=MAX_DEPTH {
             let width = match depth {
                 1 => forcing + self.params.root_width as usize,
                 _ => (self.params.root_keep + self.params.root_keep_per_depth * depth) as usize,
             };
-            let Ok(searched) = self.iterate(&mut moves, depth, width, slack) else { break };
+            let Ok(searched) = self.iterate(&mut moves, &mut pv, depth, width, slack) else { break };
             if depth == 1 {
                 // A stable sort, so the best move stays ahead of bounds that equal its score.
                 moves[..searched].sort_by_key(|root| Reverse(root.score));
@@ -77,7 +77,7 @@ impl<J: Judge> Search<'_, J> {
             best: self.game.encode(best.chosen),
             score: best.score,
             near_best: near_best.iter().map(|root| (self.game.encode(root.chosen), root.score)).collect(),
-            pv: self.principal_variation(best.chosen, finished),
+            pv,
             depth: finished as u32,
             nodes: self.nodes,
         }
@@ -120,12 +120,14 @@ impl<J: Judge> Search<'_, J> {
     fn iterate(
         &mut self,
         moves: &mut [RootMove<MoveOf<J>>],
+        pv: &mut Vec<MoveCode>,
         depth: i32,
         width: usize,
         slack: i32,
     ) -> Result<usize, Stopped> {
         moves[0].score =
             self.score_move(moves[0].chosen, depth - 1, Window { alpha: -INFINITY, beta: INFINITY }, 0)?;
+        self.read_line(moves[0].chosen, depth, pv);
         for rank in 1..moves.len() {
             let best = moves[0].score;
             if (rank >= width && best >= -MAX_EVAL) || best == WIN - 1 {
@@ -139,13 +141,15 @@ impl<J: Judge> Search<'_, J> {
             };
             if moves[rank].score > best {
                 moves[..=rank].rotate_right(1);
+                self.read_line(moves[0].chosen, depth, pv);
             }
         }
         Ok(moves.len())
     }
 
-    fn principal_variation(&mut self, first: MoveOf<J>, depth: i32) -> Vec<bismar_game::MoveCode> {
-        let mut line = Vec::new();
+    /// Reads a move's line as soon as it is searched, since other moves will overwrite it in the table.
+    fn read_line(&mut self, first: MoveOf<J>, depth: i32, line: &mut Vec<MoveCode>) {
+        line.clear();
         let mut next = Some(first);
         while let Some(chosen) = next.filter(|&chosen| self.game.is_legal(chosen)) {
             line.push(self.game.encode(chosen));
@@ -153,6 +157,6 @@ impl<J: Judge> Search<'_, J> {
             let goes_on = self.game.outcome().is_none() && line.len() < depth as usize;
             next = self.table.get(self.game.key()).and_then(|entry| entry.best).filter(|_| goes_on);
         }
-        line
+        line.iter().for_each(|_| self.game.undo());
     }
 }
