@@ -12,6 +12,13 @@ fn check_shows_the_boards_the_plan_and_a_cost() {
 }
 
 #[test]
+fn check_names_a_rule_that_is_changed_back_to_its_default() {
+    let file = "kind = 'balance'\nvariant = 'copenhagen'\n[[proposal]]\nvariant = 'fetlar'";
+    let text = succeeds(bismar!(folder(&[("x.toml", file)]), "check", "x.toml"));
+    assert!(text.contains("Changed: exit_fort = false"), "{text}");
+}
+
+#[test]
 fn check_warns_of_a_budget_under_three_times_the_first_moves() {
     for (nodes, warns) in [(119, true), (120, false)] {
         let text = format!("kind = 'match'\nvariant = 'brandubh'\nbaseline.nodes = {nodes}");

@@ -64,6 +64,6 @@ fn bench_counts_the_same_nodes_without_vector_code() {
 
 #[test]
 fn a_search_that_overfills_its_table_keeps_its_line() {
-    let found = json(bismar!(repository(), "analyse", "perkis19", "--nodes", "3000000", "--json"));
+    let found = json(bismar!(".", "analyse", "perkis19", "--nodes", "3000000", "--json"));
     assert!(found["pv"].as_array().unwrap().len() >= 4, "{found}");
 }

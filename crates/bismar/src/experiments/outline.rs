@@ -16,8 +16,7 @@ pub fn proposal(plan: &Plan, index: usize) -> Result<Vec<String>, InputError> {
         format!("{} ({}; {mover} to move)", proposal.name, variant.title()),
         proposal.description.clone(),
     ];
-    let changes = proposal.difference.0.iter().filter(|(key, _)| *key != "position");
-    lines.extend(changes.map(|(key, value)| format!("Changed: {key} = {value}")));
+    lines.extend(proposal.changed_rules(&variant).iter().map(|rule| format!("Changed: {rule}")));
     lines.extend(referee.diagram().lines().map(|rank| format!("  {rank}")));
     Ok(lines)
 }

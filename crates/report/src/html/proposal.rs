@@ -64,11 +64,7 @@ fn start(context: &Context, index: usize, variant: &Variant, board: &Board) -> M
     let men = referee.men();
     let tally = |side| men.iter().filter(|man| board.view().kinds[man.kind].side == side).count();
     let [a, b] = Side::BOTH.map(|side| format!("{} for the {}", tally(side), context.sides.name(side)));
-    let difference =
-        context.report.plan.proposals[index].difference.0.keys().filter(|key| *key != "position");
-    let switches = variant.switches();
-    let changed = difference.filter_map(|key| switches.iter().find(|switch| switch.key == key));
-    let changed: Vec<String> = changed.map(|switch| format!("{} = {}", switch.key, switch.value)).collect();
+    let changed = context.report.plan.proposals[index].changed_rules(variant);
     html! {
         figure {
             (board.position(&men, &format!("The start: {}", referee.position_text())))
