@@ -112,12 +112,14 @@ fn a_square_table_has_the_symmetry_of_the_board() {
 #[test]
 fn shipped_weights_name_their_experiment_and_pass_to_descendants() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../configs");
-    for id in ["brandubh", "tablut", "fetlar", "copenhagen", "perkis19"] {
+    for id in ["brandubh", "tablut", "fetlar", "copenhagen", "perkis19", "bismar19"] {
         let origin = default_weights(&variant(id)).origin.unwrap();
         assert_eq!(origin.variant, id);
         let is_in = |part: &str| folder.join(part).join(&origin.experiment).with_extension("toml").is_file();
-        assert!(is_in("experiments") || is_in("training"), "{}", origin.experiment);
+        assert!(["experiments", "training", "studies"].into_iter().any(is_in), "{}", origin.experiment);
     }
+    let studied = variant("bismar19");
+    assert_eq!(&default_weights(&studied).origin.unwrap().definition, studied.definition());
     assert_eq!(default_weights(&variant("murray19")), default_weights(&variant("perkis19")));
     for variant in Variant::builtins() {
         assert_eq!(default_weights(variant).weights.check_fit(variant), Ok(()));

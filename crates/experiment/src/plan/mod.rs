@@ -76,7 +76,8 @@ pub struct Proposal {
 impl Proposal {
     /// The rules in which it differs from the plan's variant, as `key = value`. `variant` is its own.
     pub fn changed_rules(&self, variant: &Variant) -> Vec<String> {
-        let changed = variant.switches().into_iter().filter(|switch| self.difference.0.contains_key(switch.key));
+        let changed =
+            variant.switches().into_iter().filter(|switch| self.difference.0.contains_key(switch.key));
         changed.map(|switch| format!("{} = {}", switch.key, switch.value)).collect()
     }
 }
