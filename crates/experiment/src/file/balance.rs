@@ -15,7 +15,7 @@ use super::{Loader, changed, find_variant, undescribed};
 use crate::plan::validate::{Fault, check_proposal_count};
 use crate::{BalanceGoal, BalancePlan, Method, Screening, Setting, TunePlan, limits};
 
-const GOALS: [(&str, BalanceGoal); 2] =
+pub(super) const GOALS: [(&str, BalanceGoal); 2] =
     [("verdicts", BalanceGoal::Verdicts), ("fairest", BalanceGoal::Fairest)];
 const SYMMETRIES: [(&str, Symmetry); 3] = [
     ("full", Symmetry::Full),

@@ -17,7 +17,7 @@ const ELO_MODELS: [(&str, sprt::Model); 3] = [
     ("normalised", sprt::Model::Normalized),
     ("logistic", sprt::Model::Logistic),
 ];
-const MODELS: [(&str, Model); 2] = [("linear", Model::Linear), ("network", Model::Network)];
+pub(super) const MODELS: [(&str, Model); 2] = [("linear", Model::Linear), ("network", Model::Network)];
 
 impl Loader<'_> {
     pub(super) fn contest(&mut self) -> Result<MatchPlan, Fault> {

@@ -8,6 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::balance::GOALS;
+use super::duel::MODELS;
 use super::either::Either;
 use super::schema::{self, Params};
 
@@ -17,7 +19,7 @@ pub(super) type Nodes = Either<u64, Vec<u64>>;
 #[serde(deny_unknown_fields)]
 pub(super) struct FileKeys {
     /// What the experiment asks.
-    #[schemars(extend("enum" = ["balance", "match", "tune"]))]
+    #[schemars(extend("enum" = schema::words(KEYS_OF_KIND)))]
     pub kind: String,
     /// A built-in name, or the path of a variant file.
     #[schemars(extend("examples" = schema::builtin_variants()))]
@@ -58,7 +60,7 @@ pub(super) struct FileKeys {
     pub engine: Option<String>,
 
     /// Give each proposal its verdict, or race them for the fairest.
-    #[schemars(extend("enum" = ["verdicts", "fairest"]))]
+    #[schemars(extend("enum" = schema::words(GOALS)))]
     pub goal: Option<String>,
     /// For the whole balance experiment.
     pub max_total_games: Option<u64>,
@@ -263,7 +265,7 @@ pub(super) struct SprtKeys {
 #[serde(deny_unknown_fields, expecting = "a table")]
 pub(super) struct FitKeys {
     /// The part of the evaluation to fit.
-    #[schemars(extend("enum" = ["linear", "network"]))]
+    #[schemars(extend("enum" = schema::words(MODELS)))]
     pub model: Option<String>,
     /// Training games in each generation.
     pub generation_games: Option<u64>,

@@ -33,6 +33,11 @@ pub(super) fn builtin_variants() -> Vec<&'static str> {
     Variant::builtins().iter().map(Variant::id).collect()
 }
 
+/// The words of a table that the loader reads a key by.
+pub(super) fn words<T, const N: usize>(known: [(&'static str, T); N]) -> Vec<&'static str> {
+    known.into_iter().map(|(word, _)| word).collect()
+}
+
 impl JsonSchema for Rules {
     fn schema_name() -> Cow<'static, str> {
         "Rules".into()
