@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 /// Rules, search, openings, fitting, proofs and the layout of tickets.
-const CRATES: [&str; 6] = ["game", "tafl", "variants", "engine", "ticket", "arena"];
+const CRATES: [&str; 7] = ["game", "tafl", "fairy", "variants", "engine", "ticket", "arena"];
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=../../configs/weights");

@@ -6,15 +6,15 @@ use std::time::Instant;
 
 use bismar_engine::proof::{answer, quick_job};
 use bismar_ticket::Answer;
-use bismar_variants::{Generate, Symmetry, Variant};
+use bismar_variants::{Family, Generate, Symmetry, Variant};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let generate = Generate { points: None, symmetry: Symmetry::Full, defenders: None, limit: 70 };
     let arrays = Variant::builtin("perkis19")?.colourings(&generate)?;
     let start = Instant::now();
     for (name, array) in &arrays {
-        let proofs =
-            answer(&array.start(), &quick_job(), &|| ControlFlow::Continue(())).ok_or("abandoned")?;
+        let proofs = answer(&array.start(), &quick_job(Family::Tafl), &|| ControlFlow::Continue(()))
+            .ok_or("abandoned")?;
         for proof in proofs.iter().filter(|proof| proof.answer == Answer::Yes) {
             println!(
                 "{name}: {:?} in {}: {}",

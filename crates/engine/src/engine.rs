@@ -4,6 +4,7 @@ use std::time::Instant;
 use bismar_game::MoveCode;
 use bismar_variants::{AnyGame, Variant};
 
+use crate::fairy::FairyJudge;
 use crate::search::{Params, Searcher};
 use crate::tafl::TaflJudge;
 use crate::{Kernels, Weights, WeightsError};
@@ -41,6 +42,7 @@ pub struct Engine(Family);
 
 enum Family {
     Tafl(Searcher<TaflJudge>),
+    Fairy(Searcher<FairyJudge>),
 }
 
 impl Engine {
@@ -56,7 +58,10 @@ impl Engine {
     ) -> Result<Engine, WeightsError> {
         weights.check_fit(variant)?;
         let params = Params::new(weights.values());
-        Ok(Engine(Family::Tafl(Searcher::new(TaflJudge::new(weights, kernels), params))))
+        Ok(Engine(match variant.start() {
+            AnyGame::Tafl(_) => Family::Tafl(Searcher::new(TaflJudge::new(weights, kernels), params)),
+            AnyGame::Fairy(start) => Family::Fairy(Searcher::new(FairyJudge::new(&start, weights), params)),
+        }))
     }
 
     /// `game` is of this engine's variant, and is not over.
@@ -72,6 +77,8 @@ impl Engine {
     fn run(&mut self, game: &AnyGame, budget: &Budget, tolerance: Option<i32>) -> Analysis {
         match (&mut self.0, game) {
             (Family::Tafl(searcher), AnyGame::Tafl(game)) => searcher.search(game, budget, tolerance),
+            (Family::Fairy(searcher), AnyGame::Fairy(game)) => searcher.search(game, budget, tolerance),
+            _ => panic!("the game is not of this engine's variant"),
         }
     }
 }

@@ -11,6 +11,55 @@ pub(crate) type MoveOf<J> = <<J as Judge>::Game as Game>::Move;
 pub(crate) trait Judge {
     type Game: Game;
 
+    /// Whether the first iteration cuts its quiescence short once it has used up the budget.
+    const HURRIES: bool = false;
+
+    /// How the game has ended. It may miss an ending that [`Judge::dead_end`] finds.
+    #[inline(always)]
+    fn outcome(&self, game: &Self::Game) -> Option<Outcome> {
+        game.outcome()
+    }
+
+    /// How the game has ended, if the search has found no move to try.
+    fn dead_end(&self, _game: &Self::Game) -> Option<Outcome> {
+        None
+    }
+
+    /// Whether a move from another position is one that this judge could have proposed here.
+    #[inline(always)]
+    fn knows(&self, game: &Self::Game, _ply: usize, stray: MoveOf<Self>) -> bool {
+        game.is_legal(stray)
+    }
+
+    /// Whether a proposed move is legal. Most are never tried, so the question can wait until then.
+    #[inline(always)]
+    fn admits(&self, _game: &Self::Game, _ply: usize, _proposed: MoveOf<Self>) -> bool {
+        true
+    }
+
+    /// Whether a late move gives away too much to be worth a search of this depth.
+    #[inline(always)]
+    fn is_reckless(&self, _game: &Self::Game, _late: MoveOf<Self>, _depth: i32) -> bool {
+        false
+    }
+
+    /// Whether a capture cannot make up for a score that is this far short.
+    #[inline(always)]
+    fn falls_short(&self, _game: &Self::Game, _capture: MoveOf<Self>, _deficit: i32) -> bool {
+        false
+    }
+
+    /// A win by the chooser's own moves alone, found by other means than the search. Each move made is paid
+    /// for from `nodes`.
+    fn plan(
+        &mut self,
+        _game: &mut Self::Game,
+        _nodes: &mut u64,
+        _stop: &dyn Fn() -> bool,
+    ) -> Option<Vec<MoveOf<Self>>> {
+        None
+    }
+
     /// The game is not over.
     fn assess(&mut self, game: &Self::Game, ply: usize) -> Assessment<MoveOf<Self>>;
 
@@ -41,7 +90,7 @@ pub(crate) trait Judge {
 pub(crate) struct Assessment<M> {
     /// The chooser's view, about 100 to a pawn or an attacker.
     pub score: i32,
-    /// The chooser loses next move unless it plays an evasion.
+    /// The chooser must play an evasion, so the score is nothing to stand on.
     pub threatened: bool,
     pub winning_move: Option<M>,
 }
@@ -54,10 +103,25 @@ pub(crate) trait Explain: Judge {
     /// The terms of [`Shares::linear`].
     fn explain_score(&self, game: &Self::Game, terms: &mut Vec<Term>);
 
-    fn network_inputs(&self, game: &Self::Game) -> Inputs;
+    /// Whether the score here is the sum of its terms.
+    fn is_linear(&self, _game: &Self::Game) -> bool {
+        true
+    }
 
-    /// The rank of each of these moves, in units of [`RANK_UNITS`].
-    fn explain_ranks(&self, game: &Self::Game, moves: &[MoveOf<Self>]) -> Vec<Vec<Term>>;
+    /// None if the family has no network.
+    fn network_inputs(&self, _game: &Self::Game) -> Option<Inputs> {
+        None
+    }
+
+    /// The rank of each of these moves, in units of [`RANK_UNITS`]. None if the family's ranking is not fitted.
+    fn explain_ranks(&self, _game: &Self::Game, _moves: &[MoveOf<Self>]) -> Option<Vec<Vec<Term>>> {
+        None
+    }
+
+    /// How many more men of each kind side A has than side B, where pieces have values to be found.
+    fn material(&self, _game: &Self::Game) -> Option<Vec<Term>> {
+        None
+    }
 }
 
 /// The two parts of side A's score, in units of [`EVAL_UNITS`].
@@ -66,7 +130,7 @@ pub(crate) struct Shares {
     pub network: i32,
 }
 
-/// Evaluation weights are in tenths of a point.
+/// Evaluation weights are in tenths of a point. A family may count in finer units still.
 pub(crate) const EVAL_UNITS: i32 = 10;
 /// A move that ranks this much higher is e times as likely to be played.
 pub(crate) const RANK_UNITS: i32 = 64;

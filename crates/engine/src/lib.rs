@@ -4,6 +4,7 @@
 //! exported, so it is compiled once.
 
 mod engine;
+mod fairy;
 pub mod fit;
 mod judge;
 mod network;

@@ -9,7 +9,9 @@ mod player;
 mod ticket;
 
 pub use hash::{Hash, HashError, Hasher};
-pub use output::{Answer, Fault, FaultKind, Fitted, GameRecord, Output, PlyScore, Proof};
+pub use output::{
+    Answer, Estimate, Fault, FaultKind, Fitted, GameRecord, Output, PieceValue, PlyScore, Proof,
+};
 pub use player::{Clock, Limit, Outside, Player, Searcher};
 pub use ticket::{FitJob, Goal, Job, Model, Opening, PlayJob, ProofJob, Question, Range, StreamId, Ticket};
 

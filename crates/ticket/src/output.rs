@@ -67,6 +67,26 @@ pub struct Fitted {
     /// The mean loss on held-out games, with the starting weights and with the new ones.
     pub loss_before: f64,
     pub loss_after: f64,
+    /// What each piece was worth in the games, where the family has pieces of several kinds.
+    pub piece_values: Vec<PieceValue>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PieceValue {
+    pub id: String,
+    pub name: String,
+    /// In the points of a search's score.
+    pub points: Estimate,
+    /// None if the games do not show that the pawn is worth anything.
+    pub pawns: Option<Estimate>,
+}
+
+/// A value with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    pub value: f64,
+    pub lower: f64,
+    pub upper: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -17,6 +17,30 @@ pub struct About {
     pub added: BTreeSet<String>,
     /// By key, how we read a rule that its source leaves unclear.
     pub reading: BTreeMap<String, String>,
+    /// What the sources leave so open that the whole game is our reading, and not its inventor's.
+    pub provisional: String,
+    /// What other programs call this very game, by protocol or format: `uci`, `xboard`, `pgn`.
+    pub names: BTreeMap<String, Vec<String>>,
+    /// The colours of sides A and B in the chess family, if not white and black.
+    pub colours: Option<[Colour; 2]>,
+    /// The ply cap that suits its games, if the usual one does not.
+    pub max_plies: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Colour {
+    White,
+    Black,
+    Red,
+    Blue,
+}
+
+impl Colour {
+    /// A plural, like tafl's "attackers", so that one sentence serves both families.
+    pub const fn side_name(self) -> &'static str {
+        ["white pieces", "black pieces", "red pieces", "blue pieces"][self as usize]
+    }
 }
 
 /// A rule that is not simply the published one.

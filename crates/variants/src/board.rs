@@ -12,6 +12,10 @@ pub struct BoardView {
     pub ranks: Vec<String>,
     pub cells: Vec<Cell>,
     pub kinds: Vec<PieceKind>,
+    /// Pairs of cells that a drawn line joins, as in a palace.
+    pub links: Vec<(usize, usize)>,
+    /// Lines that part the board into blocks, each from `[x, y]` to `[x, y]`.
+    pub borders: Vec<[[f64; 2]; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -28,6 +32,10 @@ pub struct Cell {
 #[serde(rename_all = "kebab-case")]
 pub enum Shape {
     Square,
+    /// A hexagon with a flat top, one cell width high.
+    HexColumn,
+    /// A hexagon with a pointed top, one cell width wide.
+    HexRow,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -50,4 +58,16 @@ pub struct PieceKind {
     pub glyph: String,
     /// How a diagram writes it.
     pub letter: String,
+    pub look: Look,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Look {
+    Plain,
+    Promoted,
+    /// It belongs to both sides.
+    Neutral,
+    /// No man, but a cell that is blocked or gone.
+    Wall,
 }

@@ -8,6 +8,7 @@ use crate::{About, Changes, RuleTable, Variant};
 
 /// The most files that one variant may be made of.
 const MAX_DEPTH: usize = 32;
+const MAX_PARENTS: usize = 8;
 
 impl Variant {
     /// Reads the file at this path from the folder `relative_to`, or else takes the built-in variant
@@ -22,9 +23,9 @@ impl Variant {
     }
 }
 
-/// The files being read, each extended by the one before.
+/// The files being read, each extended by the one before, and how many have been opened in all.
 #[derive(Default)]
-struct Chain(Vec<PathBuf>);
+struct Chain(Vec<PathBuf>, usize);
 
 impl Chain {
     fn load(&mut self, name: &str, folder: Option<&Path>) -> Result<Variant, InputError> {
@@ -45,23 +46,40 @@ impl Chain {
     fn read_file(&mut self, path: &Path) -> Result<Variant, InputError> {
         let path = path.strip_prefix(".").ok().filter(|rest| rest.file_name().is_some()).unwrap_or(path);
         let source = Source::read(path)?;
+        self.1 += 1;
         let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if self.0.contains(&identity) {
             let message = format!("{} extends itself", path.display());
             return Err(InputError::with_remedy(message, "break the circle of `extends` keys"));
         }
-        if self.0.len() == MAX_DEPTH {
+        if self.1 > MAX_DEPTH {
             let message = format!("more than {MAX_DEPTH} files extend one another");
             return Err(InputError::with_remedy(message, "merge some of them"));
         }
         self.0.push(identity);
-        self.read(&source, path.parent())
+        let variant = self.read(&source, path.parent());
+        self.0.pop();
+        variant
+    }
+
+    fn load_all(&mut self, names: &[String], folder: Option<&Path>) -> Result<Variant, InputError> {
+        let Some((first, others)) = names.split_first().filter(|_| names.len() <= MAX_PARENTS) else {
+            return Err(InputError::with_remedy(
+                format!("`extends` names {} variants", names.len()),
+                format!("name 1 to {MAX_PARENTS}"),
+            ));
+        };
+        let first = self.load(first, folder)?;
+        others.iter().try_fold(first, |variant, name| variant.combined_with(&self.load(name, folder)?))
     }
 
     fn read(&mut self, source: &Source, folder: Option<&Path>) -> Result<Variant, InputError> {
         let mut changes = Changes::default().table(&source.toml::<RuleTable>()?, source);
         let parent = match changes.take("extends") {
-            Some(key) => Some(self.load(&key.read::<String>()?, folder).map_err(|error| key.blame(error))?),
+            Some(key) => {
+                let names = if key.value.is_array() { key.read()? } else { vec![key.read::<String>()?] };
+                Some(self.load_all(&names, folder).map_err(|error| key.blame(error))?)
+            }
             None => None,
         };
         let id = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -71,6 +89,7 @@ impl Chain {
             title: String::new(),
             description: String::new(),
             source: String::new(),
+            names: Default::default(),
             ..inherited
         };
         let variant = match parent {

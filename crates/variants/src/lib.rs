@@ -4,17 +4,21 @@ mod about;
 mod board;
 mod builtin;
 mod changes;
+mod combine;
+mod fairy;
+mod family;
 mod file;
 mod referee;
 mod switch;
 mod tafl;
 mod variant;
 
-pub use about::{About, Note, NoteKind};
+pub use about::{About, Colour, Note, NoteKind};
 pub use bismar_tafl::study::Symmetry;
-pub use board::{BoardView, Cell, PieceKind, Role, Shape};
+pub use board::{BoardView, Cell, Look, PieceKind, Role, Shape};
 pub use builtin::builtin_text;
 pub use changes::{Changes, RuleTable};
+pub use family::Family;
 pub use referee::{Cause, Man, Referee, Step, Stronghold};
 pub use switch::{Choice, Switch};
 pub use tafl::{GameFile, Generate, RulesString};
@@ -24,6 +28,7 @@ pub use variant::Variant;
 #[derive(Clone)]
 pub enum AnyGame {
     Tafl(bismar_tafl::Tafl),
+    Fairy(bismar_fairy::Fairy),
 }
 
 /// `with_game!(any, game => expression)` compiles the expression once for each family.
@@ -32,6 +37,7 @@ macro_rules! with_game {
     ($any:expr, $game:pat => $body:expr) => {
         match $any {
             $crate::AnyGame::Tafl($game) => $body,
+            $crate::AnyGame::Fairy($game) => $body,
         }
     };
 }

@@ -20,6 +20,10 @@ pub trait Referee: Send {
     fn position_text(&self) -> String;
     fn diagram(&self) -> String;
     fn men(&self) -> Vec<Man>;
+    /// The men in hand and in prison: a kind of the [`crate::BoardView`], once for each man.
+    fn reserves(&self) -> Vec<usize> {
+        Vec::new()
+    }
     /// None at the start, and after a move that shifted nothing.
     fn last_step(&self) -> Option<Step>;
     /// Why this position is hard to win, where the family can tell.

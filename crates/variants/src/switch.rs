@@ -24,4 +24,6 @@ pub enum Choice {
     },
     /// A list of cells' names.
     Points,
+    /// Anything else, which only a file can give.
+    Other,
 }

@@ -6,11 +6,24 @@ use bismar_game::{Definition, Side};
 use bismar_input::{InputError, Source, did_you_mean};
 
 use crate::changes::Change;
-use crate::tafl::{self, Setup};
+use crate::family::Setup;
 use crate::{About, AnyGame, BoardView, Changes, Generate, Note, NoteKind, Referee, RuleTable, Switch};
+use crate::{Colour, Family, fairy, tafl};
 
 /// The keys that a file of any family may have.
-const COMMON_KEYS: [&str; 7] = ["family", "extends", "title", "description", "source", "added", "reading"];
+const COMMON_KEYS: [&str; 11] = [
+    "family",
+    "extends",
+    "title",
+    "description",
+    "source",
+    "added",
+    "reading",
+    "provisional",
+    "names",
+    "colours",
+    "max_plies",
+];
 
 /// Rules that make sense, and a start position from which they can be played. It is cheap to clone.
 #[derive(Clone)]
@@ -34,8 +47,23 @@ impl Variant {
         Variant::build(About::default(), None, changes)
     }
 
-    pub(crate) fn setup(&self) -> &Setup {
-        &self.setup
+    /// Refuses a variant of another family, for which `what` makes no sense.
+    pub(crate) fn tafl(&self, what: &str) -> Result<&tafl::Setup, InputError> {
+        match &*self.setup {
+            Setup::Tafl(setup) => Ok(setup),
+            Setup::Fairy(_) => Err(InputError::with_remedy(
+                format!("{what} is only for tafl, and this game is of the chess family"),
+                "leave it out",
+            )),
+        }
+    }
+
+    /// The compiled rules, if it is of the chess family.
+    pub fn fairy_rules(&self) -> Option<&Arc<bismar_fairy::Rules>> {
+        match &*self.setup {
+            Setup::Fairy(setup) => Some(setup.rules()),
+            Setup::Tafl(_) => None,
+        }
     }
 
     pub fn with(&self, changes: &Changes) -> Result<Variant, InputError> {
@@ -61,7 +89,10 @@ impl Variant {
 
     /// This variant as perft counts it: without the rules that depend on earlier positions.
     pub fn without_history(&self) -> Variant {
-        self.with_setup(self.setup.without_history())
+        self.with_setup(match &*self.setup {
+            Setup::Tafl(setup) => Setup::Tafl(setup.without_history()),
+            Setup::Fairy(setup) => Setup::Fairy(setup.without_history()),
+        })
     }
 
     pub(crate) fn with_setup(&self, setup: Setup) -> Variant {
@@ -73,9 +104,10 @@ impl Variant {
         base: Option<&Variant>,
         changes: &Changes,
     ) -> Result<Variant, InputError> {
-        check_keys(changes)?;
-        check_family(base, changes)?;
-        let setup = Setup::build(base.map(|base| &*base.setup), changes)?;
+        let family = Family::after(base.map(Variant::family), changes);
+        // A misspelt key is the likelier fault where the family is missing.
+        check_keys(family.clone().unwrap_or(Family::likeliest(changes)), changes)?;
+        let setup = Setup::build(family?, base.map(|base| &*base.setup), changes)?;
         let definition = setup.definition();
         if let Some(base) = base {
             about.reading.retain(|key, _| {
@@ -83,7 +115,7 @@ impl Variant {
                 base.definition.0.get(key) == definition.0.get(key)
             });
         }
-        changes.0.iter().try_for_each(|change| describe(&mut about, change))?;
+        changes.0.iter().try_for_each(|change| describe(&mut about, setup.family(), change))?;
         if about.title.is_empty() {
             about.title = tafl::otn_name(changes).unwrap_or_else(|| about.id.clone());
         }
@@ -115,8 +147,8 @@ impl Variant {
         &self.about.ancestors
     }
 
-    pub fn family(&self) -> &'static str {
-        tafl::FAMILY
+    pub fn family(&self) -> Family {
+        self.setup.family()
     }
 
     /// The added rules that are in force, and then the readings.
@@ -125,64 +157,117 @@ impl Variant {
             kind,
             key: key.clone(),
             text,
-            ending: tafl::ending_of(key).map(str::to_owned),
+            ending: self.ending_of(key).map(str::to_owned),
         };
         let added = self.about.added.iter();
-        let added = added.filter_map(|key| Some(note(NoteKind::Added, key, self.setup.describe(key)?)));
+        let added = added.filter_map(|key| Some(note(NoteKind::Added, key, self.describe_added(key)?)));
         let read = self.about.reading.iter().map(|(key, text)| note(NoteKind::Reading, key, text.clone()));
-        added.chain(read).collect()
+        let whole = Some(&self.about.provisional).filter(|text| !text.is_empty());
+        let whole = whole.map(|text| {
+            format!("These rules are provisional: our reading, and not the inventor's game. {text}")
+        });
+        added
+            .chain(whole.map(|text| note(NoteKind::Reading, &"provisional".to_owned(), text)))
+            .chain(read)
+            .collect()
+    }
+
+    fn describe_added(&self, key: &str) -> Option<String> {
+        match &*self.setup {
+            Setup::Tafl(setup) => setup.describe(key),
+            Setup::Fairy(_) => self.definition.0.get(key).map(|value| format!("`{key}` is {value}")),
+        }
+    }
+
+    fn ending_of(&self, key: &str) -> Option<&'static str> {
+        match self.family() {
+            Family::Tafl => tafl::ending_of(key),
+            Family::Fairy => fairy::ending_of(key),
+        }
     }
 
     /// Whether the published game lacks this way of ending.
     pub fn is_added_ending(&self, ending: &str) -> bool {
-        self.about.added.iter().any(|key| tafl::ending_of(key) == Some(ending))
+        self.about.added.iter().any(|key| self.ending_of(key) == Some(ending))
     }
 
     /// Whether a king who can never be taken is sure of a draw, so that a fortress or an anchor is a
     /// flaw of the game and not a mere fact about it.
     pub fn strongholds_draw(&self) -> bool {
-        self.setup.waiting_draws()
+        matches!(&*self.setup, Setup::Tafl(setup) if setup.waiting_draws())
     }
 
     pub fn start(&self) -> AnyGame {
-        AnyGame::Tafl(self.setup.start())
+        match &*self.setup {
+            Setup::Tafl(setup) => AnyGame::Tafl(setup.start()),
+            Setup::Fairy(setup) => AnyGame::Fairy(setup.start()),
+        }
+    }
+
+    /// The array that a game with this seed starts from, where the rules draw it by lot.
+    pub fn drawn_position(&self, seed: u64) -> Option<String> {
+        match &*self.setup {
+            Setup::Tafl(_) => None,
+            Setup::Fairy(setup) => setup.drawn_position(seed),
+        }
     }
 
     pub fn referee(&self) -> Box<dyn Referee> {
-        tafl::referee(self.setup.start())
+        match self.start() {
+            AnyGame::Tafl(game) => tafl::referee(game),
+            AnyGame::Fairy(game) => fairy::referee(game),
+        }
     }
 
     /// A game under these rules from another position, which may be over.
     pub fn referee_at(&self, position: &str) -> Result<Box<dyn Referee>, InputError> {
-        self.setup.game_at(position).map(tafl::referee)
+        match &*self.setup {
+            Setup::Tafl(setup) => setup.game_at(position).map(tafl::referee),
+            Setup::Fairy(setup) => setup.game_at(position).map(fairy::referee),
+        }
     }
 
     pub fn side_name(&self, side: Side) -> &'static str {
-        bismar_tafl::text::side_name(side)
+        match self.family() {
+            Family::Tafl => bismar_tafl::text::side_name(side),
+            Family::Fairy => {
+                self.about.colours.unwrap_or([Colour::White, Colour::Black])[side as usize].side_name()
+            }
+        }
     }
 
     pub fn board(&self) -> BoardView {
-        tafl::board(&self.setup.start())
+        match &*self.setup {
+            Setup::Tafl(setup) => tafl::board(&setup.start()),
+            Setup::Fairy(setup) => fairy::board(setup.rules()),
+        }
     }
 
     /// A file that gives this game, with `extends` resolved and the defaults left out.
     pub fn to_toml(&self) -> String {
         let mut rules = self.definition.0.clone();
-        rules.retain(|key, _| key != "family" && key != "position");
         let (family, title) = (self.family(), toml::Value::from(self.title()));
+        rules.remove("family");
+        if family == Family::Fairy {
+            return format!("family = \"{family}\"\ntitle = {title}\n\n{}", fairy::to_toml(rules));
+        }
+        rules.remove("position");
         let rules = toml::to_string(&rules).expect("a definition has no nulls");
         let diagram = toml::Value::from(self.referee().diagram());
         format!("family = \"{family}\"\ntitle = {title}\n\ndiagram = {diagram}\n\n{rules}")
     }
 
     pub fn switches(&self) -> Vec<Switch> {
-        self.setup.switches()
+        match &*self.setup {
+            Setup::Tafl(setup) => setup.switches(),
+            Setup::Fairy(setup) => setup.switches(),
+        }
     }
 
     /// These rules on every playable array that `generate` describes, each named by its defenders' orbits.
     pub fn colourings(&self, generate: &Generate) -> Result<Vec<(String, Variant)>, InputError> {
-        let arrays = self.setup.colourings(generate)?.into_iter();
-        Ok(arrays.map(|(name, setup)| (name, self.with_setup(setup))).collect())
+        let arrays = self.tafl("`generate`")?.colourings(generate)?.into_iter();
+        Ok(arrays.map(|(name, setup)| (name, self.with_setup(Setup::Tafl(setup)))).collect())
     }
 }
 
@@ -192,10 +277,10 @@ impl fmt::Debug for Variant {
     }
 }
 
-fn check_keys(changes: &Changes) -> Result<(), InputError> {
+fn check_keys(family: Family, changes: &Changes) -> Result<(), InputError> {
     for (index, change) in changes.0.iter().enumerate() {
         let key = change.key.as_str();
-        check_known(key, COMMON_KEYS.into_iter().chain(tafl::keys()))
+        check_known(key, COMMON_KEYS.into_iter().chain(family.keys()))
             .map_err(|error| change.blame_key(error))?;
         let fault = if key == "extends" {
             InputError::with_remedy("only a variant file can extend another", "name that variant instead")
@@ -216,32 +301,19 @@ fn check_known<'a>(key: &str, known: impl Iterator<Item = &'a str> + Clone) -> R
     Err(InputError::with_remedy(format!("unknown key `{key}`"), did_you_mean(key, known)))
 }
 
-fn check_family(base: Option<&Variant>, changes: &Changes) -> Result<(), InputError> {
-    match changes.find(&["family"]) {
-        Some(change) => match change.read::<String>()? {
-            family if family.trim().eq_ignore_ascii_case(tafl::FAMILY) => Ok(()),
-            family => {
-                let remedy = did_you_mean(&family, [tafl::FAMILY]);
-                Err(change.blame(InputError::with_remedy(format!("unknown family `{family}`"), remedy)))
-            }
-        },
-        None if base.is_some() || changes.find(&["otn"]).is_some() => Ok(()),
-        None => Err(InputError::with_remedy(
-            "the variant has neither `family` nor `extends`",
-            "begin it with `family = \"tafl\"`, or with a line such as `extends = \"tablut\"`",
-        )),
-    }
-}
-
-fn describe(about: &mut About, change: &Change) -> Result<(), InputError> {
+fn describe(about: &mut About, family: Family, change: &Change) -> Result<(), InputError> {
     let rule = |key: String| {
         let key = key.trim().to_lowercase();
-        check_known(&key, tafl::keys()).map_err(|error| change.blame(error)).map(|()| key)
+        check_known(&key, family.keys()).map_err(|error| change.blame(error)).map(|()| key)
     };
     match change.key.as_str() {
         "title" => about.title = change.read()?,
         "description" => about.description = one_line(&change.read::<String>()?),
         "source" => about.source = one_line(&change.read::<String>()?),
+        "provisional" => about.provisional = one_line(&change.read::<String>()?),
+        "names" => about.names = change.read()?,
+        "colours" => about.colours = Some(change.read()?),
+        "max_plies" => about.max_plies = Some(change.read::<std::num::NonZeroU16>()?.get().into()),
         "added" => about.added = change.read::<Vec<_>>()?.into_iter().map(rule).collect::<Result<_, _>>()?,
         "reading" => {
             for (key, text) in change.read::<BTreeMap<String, String>>()? {

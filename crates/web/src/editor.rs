@@ -144,7 +144,7 @@ fn rule(switch: &Switch) -> Markup {
         Choice::Integer { min, max } => {
             ("number", html! { input type="number" min=(min) max=(max) aria-label=(key); })
         }
-        Choice::Points => ("list", html! { input placeholder="none" aria-label=(key); }),
+        Choice::Points | Choice::Other => ("list", html! { input placeholder="none" aria-label=(key); }),
     };
     html! {
         div #{ "rule-" (key) } data-rule=(key) data-type=(kind) data-initial=(switch.value) {

@@ -31,7 +31,7 @@ impl OpenTafl {
         if !player.options.is_empty() {
             return Err("OpenTafl's protocol has no options: remove this player's `params`".to_owned());
         }
-        match variant.otn().lost.as_slice() {
+        match variant.otn().map_err(|error| error.to_string())?.lost.as_slice() {
             [] => Ok(OpenTafl { variant: variant.clone(), known_plies: None, settled: Instant::now() }),
             lost => {
                 Err(format!("OpenTafl's rules string cannot say {}: change these rules", lost.join(", ")))
@@ -51,7 +51,10 @@ impl OpenTafl {
         let (board, mover) = board_and_mover(&position);
         match self.known_plies.replace(table.move_texts.len() + 1) {
             // The protocol has no openings, so for the engine the game starts at its first turn.
-            None => process.send(&format!("rules {}", self.variant.otn_at(table.referee).text)),
+            None => process.send(&format!(
+                "rules {}",
+                self.variant.otn_at(table.referee).map(|rules| rules.text).unwrap_or_default()
+            )),
             Some(known) => {
                 process.send(&format!("opponent-move {} {board}", table.move_texts[known..].join("|")))
             }

@@ -48,7 +48,7 @@ fn show(id: &str) -> anyhow::Result<()> {
 }
 
 fn show_otn(variant: &Variant) -> anyhow::Result<()> {
-    let otn = variant.otn();
+    let otn = variant.otn()?;
     otn.lost.iter().for_each(|setting| eprintln!("warning: OTN cannot say {setting}"));
     otn.ignored.iter().for_each(|setting| eprintln!("warning: OpenTafl does not act on {setting}"));
     print_text(otn.text)

@@ -5,6 +5,7 @@ use bismar_ticket::{GameRecord, Model};
 
 use super::lessons::Lesson;
 use super::samples::{Label, Sample};
+use super::values::Census;
 use super::{FitError, Settings, sigmoid};
 use crate::is_proved;
 use crate::judge::{EVAL_UNITS, Explain, MoveOf, Shares, Term};
@@ -26,6 +27,7 @@ const RESULT_SHARE: f64 = 0.15;
 pub(super) struct Examples {
     pub positions: Vec<u8>,
     pub choices: Vec<u8>,
+    pub census: Census,
 }
 
 pub(super) struct Teacher<J> {
@@ -61,6 +63,9 @@ impl<J: Explain> Teacher<J> {
             if lot < positions && self.is_quiet(&game, played) {
                 let label = Label { target: 1.0, offset: 0.0, class, held_out };
                 self.keep_position(&game, Label { target: target as f32, ..label });
+                if let Some(material) = self.judge.material(&game) {
+                    self.examples.census.add(material, target);
+                }
                 if lot < choices && ply >= record.opening_plies as usize {
                     self.compare_with_rivals(&game, played, &mut random, label);
                 }
@@ -84,7 +89,9 @@ impl<J: Explain> Teacher<J> {
                 Sample::write(after(network), terms, &mut self.examples.positions);
             }
             Model::Network => {
-                Lesson::write(after(linear), self.judge.network_inputs(game), &mut self.examples.positions);
+                if let Some(inputs) = self.judge.network_inputs(game) {
+                    Lesson::write(after(linear), inputs, &mut self.examples.positions);
+                }
             }
         }
     }
@@ -110,12 +117,18 @@ impl<J: Explain> Teacher<J> {
         let assessment = self.judge.assess(game, 0);
         let mut captures = Vec::new();
         self.judge.captures(game, 0, &mut captures);
-        !assessment.threatened && assessment.winning_move.is_none() && !captures.contains(&played)
+        !assessment.threatened
+            && assessment.winning_move.is_none()
+            && !captures.contains(&played)
+            && self.judge.is_linear(game)
     }
 
     /// Against rivals drawn uniformly, pairwise logistic loss estimates the same weights as a softmax over
     /// all moves (McFadden, 1978), at a hundredth of the cost.
     fn compare_with_rivals(&mut self, game: &J::Game, played: MoveOf<J>, random: &mut Random, label: Label) {
+        if self.judge.explain_ranks(game, &[]).is_none() {
+            return;
+        }
         let mut rivals = Vec::new();
         game.legal_moves(&mut rivals);
         rivals.retain(|&rival| rival != played);
@@ -123,7 +136,7 @@ impl<J: Explain> Teacher<J> {
             return;
         }
         let moves: Vec<_> = (0..RIVALS).map(|_| *random.pick(&rivals)).chain([played]).collect();
-        let ranks = self.judge.explain_ranks(game, &moves);
+        let Some(ranks) = self.judge.explain_ranks(game, &moves) else { return };
         for rival in &ranks[..RIVALS] {
             let against = rival.iter().map(|term| Term { count: -term.count, ..*term });
             let terms = ranks[RIVALS].iter().copied().chain(against).collect();

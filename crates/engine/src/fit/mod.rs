@@ -16,6 +16,7 @@ mod samples;
 mod solver;
 mod spool;
 mod training;
+mod values;
 
 use std::io;
 use std::ops::ControlFlow;
@@ -26,7 +27,8 @@ use bismar_ticket::{Fitted, GameRecord, Model};
 use bismar_variants::{AnyGame, Variant};
 use rayon::prelude::*;
 
-use crate::judge::{EVAL_UNITS, RANK_UNITS};
+use crate::fairy::FairyJudge;
+use crate::judge::{Explain, RANK_UNITS};
 use crate::tafl::TaflJudge;
 use crate::{Kernels, Weights, WeightsError};
 use examples::{Examples, Teacher};
@@ -34,6 +36,7 @@ use samples::Label;
 use solver::{Problem, Solution};
 use spool::Spool;
 use training::Training;
+use values::Census;
 
 /// Tickets to a chunk of samples. The order of summation depends on it.
 const CHUNK: usize = 16;
@@ -50,6 +53,8 @@ pub enum FitError {
     BadGame(String),
     #[error("the fit's temporary file failed: {0}")]
     Spool(#[from] io::Error),
+    #[error("only tafl has a network to train: use the linear model")]
+    NoNetwork,
     #[error("the fit was abandoned")]
     Abandoned,
 }
@@ -85,6 +90,7 @@ pub struct Fit<'a> {
     wins: [u64; 2],
     positions: Spool,
     choices: Spool,
+    census: Census,
 }
 
 /// What a fit found, and what it cost.
@@ -114,6 +120,7 @@ impl<'a> Fit<'a> {
             wins: [0; 2],
             positions,
             choices,
+            census: Census::default(),
         })
     }
 
@@ -132,7 +139,8 @@ impl<'a> Fit<'a> {
     fn spool_waiting(&mut self) -> Result<(), FitError> {
         let chunks: Result<Vec<Examples>, _> =
             self.waiting.par_chunks(CHUNK).map(|tickets| self.examples(tickets)).collect();
-        for Examples { positions, choices } in chunks? {
+        for Examples { positions, choices, census } in chunks? {
+            self.census.extend(census);
             self.positions.append(&positions)?;
             self.choices.append(&choices)?;
         }
@@ -142,15 +150,36 @@ impl<'a> Fit<'a> {
 
     fn examples(&self, tickets: &[(u64, Vec<GameRecord>)]) -> Result<Examples, FitError> {
         check(self.progress)?;
-        let points_per_logit = self.start.feature_set().points_per_logit();
-        let mut teacher =
-            Teacher::new(TaflJudge::new(self.start, Kernels::best()), self.settings, points_per_logit);
+        match self.variant.start() {
+            AnyGame::Tafl(_) => {
+                self.teach(TaflJudge::new(self.start, Kernels::best()), tickets, |game| match game {
+                    AnyGame::Tafl(game) => Some(game),
+                    AnyGame::Fairy(_) => None,
+                })
+            }
+            AnyGame::Fairy(start) => {
+                self.teach(FairyJudge::new(&start, self.start), tickets, |game| match game {
+                    AnyGame::Fairy(game) => Some(game),
+                    AnyGame::Tafl(_) => None,
+                })
+            }
+        }
+    }
+
+    fn teach<J: Explain>(
+        &self,
+        judge: J,
+        tickets: &[(u64, Vec<GameRecord>)],
+        of_family: fn(AnyGame) -> Option<J::Game>,
+    ) -> Result<Examples, FitError> {
+        let mut teacher = Teacher::new(judge, self.settings, self.start.feature_set().points_per_logit());
         for (seed, games) in tickets {
+            teacher.examples.census.open_ticket();
             // By its moves, so that no later fit learns from a ticket that an earlier one held out, nor the reverse.
             let moves = games.iter().take(1).flat_map(|game| &game.moves);
             let held_out = moves.fold(0, |hash, code| mix(hash, code.0)) % HOLD_OUT == 0;
             for (number, record) in games.iter().enumerate() {
-                let AnyGame::Tafl(game) = self.start_of(record)?;
+                let game = of_family(self.start_of(record)?).expect("the variant set it up");
                 teacher.study(game, record, mix(*seed, number as u64), held_out)?;
             }
         }
@@ -167,7 +196,8 @@ impl<'a> Fit<'a> {
     pub fn finish(mut self) -> Result<Finished, FitError> {
         self.spool_waiting()?;
         let points_per_logit = self.start.feature_set().points_per_logit();
-        let (eval_units, progress) = (points_per_logit * f64::from(EVAL_UNITS), self.progress);
+        let (eval_units, progress) =
+            (points_per_logit * f64::from(self.start.feature_set().eval_units()), self.progress);
         let intercepts: Vec<bool> = self.start.iter().map(|(name, _)| name.ends_with(".bias")).collect();
         let regress = |spool: &mut Spool,
                        weights: &Weights,
@@ -184,7 +214,7 @@ impl<'a> Fit<'a> {
             Model::Network => {
                 let training = Training {
                     spool: &mut self.positions,
-                    layout: self.start.feature_set().layout(),
+                    layout: self.start.feature_set().layout().ok_or(FitError::NoNetwork)?,
                     start: self.start.network().map(AsRef::as_ref),
                     units_per_logit: eval_units,
                     seed: self.settings.seed,
@@ -203,8 +233,10 @@ impl<'a> Fit<'a> {
             libm::round(points_per_logit * libm::log(draw / (1.0 - draw))) as i32,
         )?;
         let Solution { samples: positions, loss_before, loss_after, passes, .. } = evaluation;
+        let value = |rules| self.census.piece_values(rules, points_per_logit, self.settings.seed);
+        let piece_values = self.variant.fairy_rules().map(value).unwrap_or_default();
         Ok(Finished {
-            fitted: Fitted { weights: weights.to_blob(), positions, loss_before, loss_after },
+            fitted: Fitted { weights: weights.to_blob(), positions, loss_before, loss_after, piece_values },
             solving,
             passes,
         })

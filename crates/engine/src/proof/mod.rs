@@ -9,10 +9,10 @@ mod siege_limits;
 
 use std::ops::ControlFlow;
 
-use bismar_game::Game;
+use bismar_game::{Game, Side};
 use bismar_tafl::{ATTACKERS, DEFENDERS, Tafl, study};
 use bismar_ticket::{Answer, Goal, Proof, ProofJob, Question};
-use bismar_variants::AnyGame;
+use bismar_variants::{AnyGame, Family};
 
 use budget::{Budget, Stop};
 
@@ -20,7 +20,11 @@ use budget::{Budget, Stop};
 pub const MAX_WITHIN: u32 = 64;
 
 /// What a balance experiment asks of each proposal: a fifth of a second or so on 19x19.
-pub fn quick_job() -> ProofJob {
+pub fn quick_job(family: Family) -> ProofJob {
+    if family == Family::Fairy {
+        let questions = Side::BOTH.map(|side| Question { goal: Goal::Win, side, within: 2 });
+        return ProofJob { questions: questions.into(), nodes: 100_000 };
+    }
     let questions = [
         (Goal::Win, ATTACKERS, 3),
         (Goal::Win, DEFENDERS, 3),
@@ -38,6 +42,7 @@ pub fn answer(game: &AnyGame, job: &ProofJob, progress: &dyn Fn() -> ControlFlow
     let mut budget = Budget::new(job.nodes, progress);
     match game {
         AnyGame::Tafl(game) => answer_all(game, &job.questions, &mut budget).ok(),
+        AnyGame::Fairy(game) => answer_all(game, &job.questions, &mut budget).ok(),
     }
 }
 
@@ -58,6 +63,8 @@ struct Found<G: Game> {
     within: u32,
     line: Vec<G::Move>,
 }
+
+impl Provable for bismar_fairy::Fairy {}
 
 impl Provable for Tafl {
     fn has_reached(&self, question: &Question) -> bool {

@@ -138,7 +138,7 @@ fn whatever_the_shortcut_proves_holds_against_every_reply() {
 fn a_third_of_the_quick_job_finds_the_flaws_of_the_seventy_arrays() {
     let generate = Generate { points: None, symmetry: Symmetry::Full, defenders: None, limit: 70 };
     let (mut fortresses, mut anchors) = (Vec::new(), Vec::new());
-    let job = ProofJob { nodes: quick_job().nodes / 3, ..quick_job() };
+    let job = ProofJob { nodes: quick_job(Family::Tafl).nodes / 3, ..quick_job(Family::Tafl) };
     for (name, array) in Variant::builtin("perkis19").unwrap().colourings(&generate).unwrap() {
         let proofs = answer(&array.start(), &job, CARRY_ON).unwrap();
         for proof in proofs.iter().filter(|proof| proof.answer == Answer::Yes) {
@@ -160,6 +160,6 @@ fn a_job_can_be_abandoned() {
     let progress = || {
         if calls.replace(calls.get() + 1) < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    assert_eq!(answer(&AnyGame::Tafl(start("perkis19", &[])), &quick_job(), &progress), None);
+    assert_eq!(answer(&AnyGame::Tafl(start("perkis19", &[])), &quick_job(Family::Tafl), &progress), None);
     assert_eq!(calls.get(), 3);
 }

@@ -95,7 +95,7 @@ impl<J: Judge> Search<'_, J> {
         self.nodes += 1;
         let chooser = self.game.chooser();
         self.game.play(chosen);
-        let score = if let Some(outcome) = self.game.outcome() {
+        let score = if let Some(outcome) = self.judge.outcome(&self.game) {
             Ok(self.outcome_score(outcome, chooser, WIN - (ply as i32 + 1)))
         } else if let Some(outcome) = self.judge.cycle(&self.game, ply) {
             Ok(self.outcome_score(outcome, chooser, MAX_EVAL + 1))
@@ -145,6 +145,13 @@ impl<J: Judge> Search<'_, J> {
             Some(_) => -win,
             None => self.params.draw_score * side.sign(),
         }
+    }
+
+    /// The score of a position in which no move could be tried, if that is because the game is over.
+    fn dead_end_score(&self, ply: usize) -> Option<i32> {
+        self.judge
+            .dead_end(&self.game)
+            .map(|outcome| self.outcome_score(outcome, self.game.chooser(), WIN - ply as i32))
     }
 
     #[cold]

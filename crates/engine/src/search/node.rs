@@ -3,7 +3,7 @@
 use bismar_game::Game;
 
 use super::table::{Bound, Entry};
-use super::{INFINITY, MAX_PLY, Score, Search, Stopped, Window, is_proved, loss_after};
+use super::{INFINITY, MAX_EVAL, MAX_PLY, Score, Search, Stopped, Window, is_proved, loss_after};
 use crate::judge::{Judge, MoveOf};
 
 /// Where a node's next move comes from. Each stage is generated only if the ones before it fail.
@@ -24,7 +24,7 @@ struct Picker {
 }
 
 impl<J: Judge> Search<'_, J> {
-    pub(super) fn node(&mut self, depth: i32, mut window: Window, ply: usize) -> Score {
+    pub(super) fn node(&mut self, mut depth: i32, mut window: Window, ply: usize) -> Score {
         let key = self.game.key();
         // Few nodes are settled by the table, so its cache miss is better hidden behind the assessment.
         self.table.prefetch(key);
@@ -46,10 +46,12 @@ impl<J: Judge> Search<'_, J> {
             return Ok(score);
         }
 
+        let remembered =
+            entry.and_then(|entry| entry.best).filter(|&best| self.judge.knows(&self.game, ply, best));
+        depth -= i32::from(remembered.is_none() && depth >= self.params.unfamiliar_depth);
         // A threat gets its answer for free, as long as the line stays short.
         let below = depth - i32::from(!assessment.threatened || ply as i32 >= self.params.extension_plies);
         let width = self.width(assessment.score, depth, window);
-        let remembered = entry.and_then(|entry| entry.best).filter(|&best| self.game.is_legal(best));
         let mut picker = self.picker(remembered, assessment.threatened, ply);
         let (mut best_score, mut best, mut quiets) = (-INFINITY, None, 0);
         // Pruning must not turn "the first few moves lose" into "all moves lose".
@@ -58,6 +60,12 @@ impl<J: Judge> Search<'_, J> {
         {
             let is_quiet = matches!(picker.stage, Stage::Killers | Stage::Ranked);
             quiets += i32::from(is_quiet);
+            if picker.stage == Stage::Ranked
+                && best_score > -MAX_EVAL
+                && self.judge.is_reckless(&self.game, candidate, depth)
+            {
+                continue;
+            }
             let score = if best_score == -INFINITY {
                 self.score_move(candidate, below, window, ply)?
             } else {
@@ -79,7 +87,8 @@ impl<J: Judge> Search<'_, J> {
 
         if best_score == -INFINITY {
             // Without a threat, only a forced pass leaves nothing to rank.
-            return Ok(if assessment.threatened { loss_after(2, ply) } else { assessment.score });
+            let standing = if assessment.threatened { loss_after(2, ply) } else { assessment.score };
+            return Ok(self.dead_end_score(ply).unwrap_or(standing));
         }
         let bound = match best {
             None => Bound::Upper,
@@ -138,7 +147,9 @@ impl<J: Judge> Search<'_, J> {
     fn next_move(&mut self, picker: &mut Picker, ply: usize) -> Option<MoveOf<J>> {
         loop {
             if let Some(&candidate) = self.stack.get(picker.next) {
-                if !self.stack[picker.base..picker.next].contains(&candidate) {
+                if !self.stack[picker.base..picker.next].contains(&candidate)
+                    && self.judge.admits(&self.game, ply, candidate)
+                {
                     picker.next += 1;
                     return Some(candidate);
                 }
@@ -154,7 +165,7 @@ impl<J: Judge> Search<'_, J> {
                 Stage::Forcing => {
                     picker.stage = Stage::Killers;
                     let killers = self.killers[ply].into_iter().flatten();
-                    self.stack.extend(killers.filter(|&killer| self.game.is_legal(killer)));
+                    self.stack.extend(killers.filter(|&killer| self.judge.knows(&self.game, ply, killer)));
                 }
                 Stage::Killers => {
                     picker.stage = Stage::Ranked;

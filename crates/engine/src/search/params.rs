@@ -29,6 +29,10 @@ params! {
     /// The root moves that later iterations keep, before they add `root_keep_per_depth` for each ply.
     root_keep = 12 in 2..=100,
     root_keep_per_depth = 2 in 0..=20,
+    /// The best move is first searched within this much of its last score; 0 is without bounds.
+    aspiration = 0 in 0..=500,
+    /// From this depth a node with no remembered move is searched a ply less.
+    unfamiliar_depth = 64 in 2..=64,
     /// The quiet moves tried at a node one ply above the horizon.
     width = 5 in 1..=60,
     width_per_depth = 3 in 0..=30,
@@ -40,7 +44,7 @@ params! {
     futility_margin = 120 in 10..=600,
     futile_width = 2 in 0..=30,
     /// Quiescence tries no capture in a position this far below alpha.
-    capture_margin = 300 in 50..=1500,
+    capture_margin = 300 in 50..=6000,
     /// Plies of quiescence that try captures.
     capture_plies = 6 in 1..=16,
     /// The captures tried at a node of quiescence.

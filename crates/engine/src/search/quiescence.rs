@@ -13,7 +13,8 @@ impl<J: Judge> Search<'_, J> {
         if assessment.winning_move.is_some() {
             return Ok(-loss_after(1, ply));
         }
-        if past >= LAST_PLY || ply + 1 >= MAX_PLY {
+        let is_hurried = J::HURRIES && past > 0 && self.nodes > self.budget.nodes;
+        if past >= LAST_PLY || is_hurried || ply + 1 >= MAX_PLY {
             return Ok(assessment.score);
         }
 
@@ -34,18 +35,26 @@ impl<J: Judge> Search<'_, J> {
             self.judge.threats(&self.game, ply, past < self.params.threat_plies, self.stack);
         }
 
-        for (tried, index) in (base..self.stack.len()).enumerate() {
+        let mut tried = 0;
+        for index in base..self.stack.len() {
             // Once an evasion has held, the rest are a matter of degree.
-            if assessment.threatened && tried as i32 >= self.params.capture_width && best > -super::MAX_EVAL {
+            if assessment.threatened && tried >= self.params.capture_width && best > -super::MAX_EVAL {
                 break;
             }
-            best = best.max(self.score_move(self.stack[index], -(past + 1), window, ply)?);
+            let candidate = self.stack[index];
+            let is_vain = !assessment.threatened
+                && self.judge.falls_short(&self.game, candidate, window.alpha - assessment.score);
+            if is_vain || !self.judge.admits(&self.game, ply, candidate) {
+                continue;
+            }
+            tried += 1;
+            best = best.max(self.score_move(candidate, -(past + 1), window, ply)?);
             window.alpha = window.alpha.max(best);
             if best >= window.beta {
                 break;
             }
         }
         self.stack.truncate(base);
-        Ok(best)
+        Ok(if assessment.threatened && tried == 0 { self.dead_end_score(ply).unwrap_or(best) } else { best })
     }
 }

@@ -29,7 +29,7 @@ impl<J: Judge> Searcher<J> {
         params.root_width += params.root_width_per_doubling * (nodes / 500).max(1).ilog2() as i32;
         self.table.reserve(nodes);
         self.stack.clear();
-        let search = Search {
+        let mut search = Search {
             game: game.clone(),
             judge: &mut self.judge,
             params,
@@ -41,11 +41,48 @@ impl<J: Judge> Searcher<J> {
             // The first iteration always finishes.
             next_check: u64::MAX,
         };
-        search.deepen(tolerance)
+        search.planned_win(nodes / 2).unwrap_or_else(|| search.deepen(tolerance))
     }
 }
 
 impl<J: Judge> Search<'_, J> {
+    fn planned_win(&mut self, nodes: u64) -> Option<Analysis> {
+        let (mut left, budget) = (nodes, self.budget);
+        let halfway =
+            budget.deadline.map(|deadline| deadline - deadline.saturating_duration_since(Instant::now()) / 2);
+        let stop = || halfway.is_some_and(|halfway| Instant::now() >= halfway) || (budget.stop)().is_break();
+        let line = self.judge.plan(&mut self.game, &mut left, &stop);
+        self.nodes += nodes - left;
+        let pv: Vec<MoveCode> = line?.into_iter().map(|chosen| self.game.encode(chosen)).collect();
+        let (best, score) = (*pv.first()?, WIN - pv.len() as i32);
+        Some(Analysis {
+            best,
+            score,
+            near_best: vec![(best, score)],
+            depth: pv.len() as u32,
+            pv,
+            nodes: self.nodes,
+        })
+    }
+
+    fn is_playable(&self, candidate: MoveOf<J>) -> bool {
+        self.judge.knows(&self.game, 0, candidate) && self.judge.admits(&self.game, 0, candidate)
+    }
+
+    /// The exact score of the best move so far. Narrow bounds around its last score are cheaper, and often do.
+    fn rescore(&mut self, best: RootMove<MoveOf<J>>, depth: i32) -> Result<i32, Stopped> {
+        let mut margin = if depth < 4 || is_proved(best.score) { 0 } else { self.params.aspiration };
+        while (1..1000).contains(&margin) {
+            let window = Window { alpha: best.score - margin, beta: best.score + margin };
+            let score = self.score_move(best.chosen, depth - 1, window, 0)?;
+            if window.alpha < score && score < window.beta {
+                return Ok(score);
+            }
+            margin = 2 * margin + (score - best.score).abs();
+        }
+        self.score_move(best.chosen, depth - 1, Window { alpha: -INFINITY, beta: INFINITY }, 0)
+    }
+
     fn deepen(mut self, tolerance: Option<i32>) -> Analysis {
         let (mut moves, forcing) = self.root_moves();
         let slack = tolerance.map_or(0, |tolerance| tolerance.clamp(0, MAX_EVAL) + 1);
@@ -95,7 +132,7 @@ impl<J: Judge> Search<'_, J> {
         self.judge.threats(&self.game, 0, true, &mut moves);
         let mut forcing = Vec::new();
         for candidate in moves {
-            if !forcing.contains(&candidate) && self.game.is_legal(candidate) {
+            if !forcing.contains(&candidate) && self.is_playable(candidate) {
                 forcing.push(candidate);
             }
         }
@@ -105,7 +142,7 @@ impl<J: Judge> Search<'_, J> {
         while moves.len() < forcing.len() + self.params.root_width as usize
             && let Some(ranked) = self.judge.next_ranked(0)
         {
-            if !forcing.contains(&ranked) && self.game.is_legal(ranked) {
+            if !forcing.contains(&ranked) && self.is_playable(ranked) {
                 moves.push(ranked);
             }
         }
@@ -125,8 +162,7 @@ impl<J: Judge> Search<'_, J> {
         width: usize,
         slack: i32,
     ) -> Result<usize, Stopped> {
-        moves[0].score =
-            self.score_move(moves[0].chosen, depth - 1, Window { alpha: -INFINITY, beta: INFINITY }, 0)?;
+        moves[0].score = self.rescore(moves[0], depth)?;
         self.read_line(moves[0].chosen, depth, pv);
         for rank in 1..moves.len() {
             let best = moves[0].score;

@@ -24,7 +24,11 @@ pub(super) struct Entry<M> {
 struct Slot<M> {
     /// The half of the key that the index does not use.
     check: u32,
-    entry: Entry<M>,
+    // An entry's fields, spread out so that a move of 64 bits needs no padding.
+    best: Option<M>,
+    score: i16,
+    depth: u8,
+    bound: Bound,
 }
 
 pub(super) struct Table<M> {
@@ -57,12 +61,13 @@ impl<M: Copy> Table<M> {
 
     #[inline]
     pub fn get(&self, key: u64) -> Option<Entry<M>> {
-        self.slots[self.index(key)].filter(|slot| slot.check == (key >> 32) as u32).map(|slot| slot.entry)
+        let Slot { check, best, score, depth, bound } = self.slots[self.index(key)]?;
+        (check == (key >> 32) as u32).then_some(Entry { best, score, depth, bound })
     }
 
     #[inline]
-    pub fn put(&mut self, key: u64, entry: Entry<M>) {
+    pub fn put(&mut self, key: u64, Entry { best, score, depth, bound }: Entry<M>) {
         let index = self.index(key);
-        self.slots[index] = Some(Slot { check: (key >> 32) as u32, entry });
+        self.slots[index] = Some(Slot { check: (key >> 32) as u32, best, score, depth, bound });
     }
 }

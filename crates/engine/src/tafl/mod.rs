@@ -61,7 +61,9 @@ struct Frame {
 
 impl TaflJudge {
     pub fn new(weights: &Weights, kernels: Kernels) -> TaflJudge {
-        let crate::weights::FeatureSet::Tafl(schema) = weights.feature_set();
+        let &crate::weights::FeatureSet::Tafl(schema) = weights.feature_set() else {
+            panic!("the weights were checked to fit")
+        };
         let (values, params) = (weights.values(), Params::new(weights.values()));
         TaflJudge {
             schema,
@@ -197,18 +199,18 @@ impl Explain for TaflJudge {
         })
     }
 
-    fn network_inputs(&self, game: &Tafl) -> Inputs {
+    fn network_inputs(&self, game: &Tafl) -> Option<Inputs> {
         let words = with_kernels!(self.kernels, simd => inputs::dense(simd, game, &self.frames[0].survey));
         let dense =
             words[..DENSE_WORDS].iter().flat_map(|&word| [word as i16, (word >> 16) as i16]).collect();
         let mut sparse = Vec::with_capacity(256);
         View::new(game).for_each_row(game, |row| sparse.push(row as u16));
-        Inputs { head: game.turn(), sparse, dense }
+        Some(Inputs { head: game.turn(), sparse, dense })
     }
 
-    fn explain_ranks(&self, game: &Tafl, moves: &[Move]) -> Vec<Vec<Term>> {
+    fn explain_ranks(&self, game: &Tafl, moves: &[Move]) -> Option<Vec<Vec<Term>>> {
         let mut cues = Cues::default();
         with_planes!(self.kernels, self.schema.size, simd, WIDE => find_cues::<_, WIDE>(simd, game, &self.frames[0].survey, &mut cues));
-        moves.iter().map(|&slide| ranking::explain(self.schema, game, &cues, slide)).collect()
+        Some(moves.iter().map(|&slide| ranking::explain(self.schema, game, &cues, slide)).collect())
     }
 }

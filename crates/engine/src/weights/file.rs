@@ -110,7 +110,8 @@ impl WeightsFile {
                     .map_err(|error| refuse(key.span().start..value.span().end, error))?;
             }
         }
-        Ok(WeightsFile { weights: Weights { network: rows.finish(), ..weights }, origin })
+        let network = rows.finish();
+        Ok(WeightsFile { weights: Weights { network, ..weights }, origin })
     }
 
     pub fn to_toml(&self) -> String {

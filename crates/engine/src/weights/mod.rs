@@ -1,24 +1,29 @@
 //! Weights: named integers for the search, the evaluation and the ranking of moves, and perhaps a network.
 
+mod catalogue;
 mod file;
 mod rows;
 mod shipped;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::Arc;
 
-use bismar_tafl::{MAX_SIZE, MIN_SIZE, Point};
-use bismar_variants::{AnyGame, Variant};
+use bismar_tafl::Point;
+use bismar_variants::Variant;
 use serde::{Deserialize, Serialize};
 
 pub use file::{Origin, WeightsFile};
 pub use shipped::default_weights;
 
-use crate::network::{Layout, Network};
+pub(crate) use catalogue::FeatureSet;
+
+use crate::fairy;
+use crate::network::Network;
 use crate::search::Params;
 use crate::tafl::Schema;
-use rows::{RowNames, RowReader};
+use catalogue::Catalogue;
+use rows::RowReader;
 
 /// Of weight files and weight blobs.
 const FORMAT: u32 = 1;
@@ -39,7 +44,9 @@ pub enum WeightsError {
         "these weights have the features `{found}`, and this variant needs `{needed}`: tune some for it, or use \"untuned\""
     )]
     OtherFeatures { found: String, needed: String },
-    #[error("`{0}` is not a feature set of this release: it knows tafl-7x7 to tafl-19x19")]
+    #[error(
+        "`{0}` is not a feature set of this release: it knows tafl-7x7 to tafl-19x19, and such as fairy-8x8-K.P.Q"
+    )]
     UnknownFeatures(String),
     #[error("`{name}` is not a weight or search parameter: {remedy}")]
     UnknownName { name: String, remedy: String },
@@ -55,83 +62,9 @@ pub enum WeightsError {
     Damaged(String),
 }
 
-/// Which weights there are. Weights serve every variant that has their feature set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum FeatureSet {
-    Tafl(Schema),
-}
-
-impl FeatureSet {
-    fn of(variant: &Variant) -> FeatureSet {
-        match variant.start() {
-            AnyGame::Tafl(game) => FeatureSet::Tafl(Schema { size: game.size() }),
-        }
-    }
-
-    fn named(name: &str) -> Result<FeatureSet, WeightsError> {
-        let mut known = (MIN_SIZE..=MAX_SIZE).step_by(2).map(|size| FeatureSet::Tafl(Schema { size }));
-        known
-            .find(|set| set.to_string().eq_ignore_ascii_case(name))
-            .ok_or_else(|| WeightsError::UnknownFeatures(name.into()))
-    }
-
-    pub fn points_per_logit(self) -> f64 {
-        let FeatureSet::Tafl(schema) = self;
-        schema.points_per_logit()
-    }
-
-    pub fn layout(self) -> Layout {
-        let FeatureSet::Tafl(schema) = self;
-        schema.network_layout()
-    }
-
-    /// Built once for each of the few sets, because every ticket loads weights.
-    fn catalogue(self) -> &'static Catalogue {
-        static BUILT: LazyLock<Mutex<HashMap<FeatureSet, &'static Catalogue>>> =
-            LazyLock::new(Mutex::default);
-        let mut built = BUILT.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        built.entry(self).or_insert_with(|| Box::leak(Box::new(Catalogue::new(self))))
-    }
-}
-
-impl fmt::Display for FeatureSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let FeatureSet::Tafl(Schema { size }) = self;
-        write!(f, "tafl-{size}x{size}")
-    }
-}
-
-#[derive(Debug)]
-struct Catalogue {
-    set: FeatureSet,
-    /// The search parameters, then the family's weights.
-    tunables: Vec<Tunable>,
-    indices: HashMap<String, usize>,
-    rows: RowNames,
-}
-
-impl Catalogue {
-    fn new(set: FeatureSet) -> Catalogue {
-        let FeatureSet::Tafl(schema) = set;
-        let param =
-            |&(name, untuned, min, max)| Tunable { name: format!("{SEARCH}{name}"), untuned, min, max };
-        let tunables: Vec<Tunable> = Params::DECLARED.iter().map(param).chain(schema.weights()).collect();
-        let indices =
-            tunables.iter().enumerate().map(|(index, tunable)| (tunable.name.clone(), index)).collect();
-        Catalogue { set, tunables, indices, rows: RowNames::new(set) }
-    }
-
-    fn index(&self, name: &str) -> Option<usize> {
-        self.indices.get(name).copied().or_else(|| {
-            let name = name.to_ascii_lowercase();
-            self.indices.get(&name).or_else(|| self.indices.get(&format!("{SEARCH}{name}"))).copied()
-        })
-    }
-}
-
 #[derive(Clone)]
 pub struct Weights {
-    catalogue: &'static Catalogue,
+    catalogue: Arc<Catalogue>,
     values: Vec<i32>,
     network: Option<Arc<Network>>,
 }
@@ -148,10 +81,13 @@ struct Blob<'a> {
 }
 
 impl Weights {
-    /// A first guess from the rules of the family, the same for every variant.
+    /// A first guess from the rules.
     pub fn untuned(variant: &Variant) -> Weights {
         let catalogue = FeatureSet::of(variant).catalogue();
-        let values = catalogue.tunables.iter().map(|tunable| tunable.untuned).collect();
+        let mut values: Vec<i32> = catalogue.tunables.iter().map(|tunable| tunable.untuned).collect();
+        if let (FeatureSet::Fairy(schema), Some(rules)) = (&catalogue.set, variant.fairy_rules()) {
+            fairy::guess(schema, rules, &mut values);
+        }
         Weights { catalogue, values, network: None }
     }
 
@@ -159,7 +95,8 @@ impl Weights {
     /// added later is ignored, and the untuned value for a search parameter.
     fn blank(features: &str) -> Result<Weights, WeightsError> {
         let catalogue = FeatureSet::named(features)?.catalogue();
-        let mut values: Vec<i32> = Params::DECLARED.iter().map(|&(_, untuned, ..)| untuned).collect();
+        let mut values: Vec<i32> =
+            catalogue.tunables[..Params::DECLARED.len()].iter().map(|param| param.untuned).collect();
         values.resize(catalogue.tunables.len(), 0);
         Ok(Weights { catalogue, values, network: None })
     }
@@ -181,7 +118,8 @@ impl Weights {
         blob.values.into_iter().try_for_each(|(name, value)| weights.set(name, value))?;
         let mut rows = RowReader::new(&weights);
         blob.network.iter().try_for_each(|(name, text)| rows.read(name, text))?;
-        Ok(Weights { network: rows.finish(), ..weights })
+        let network = rows.finish();
+        Ok(Weights { network, ..weights })
     }
 
     /// The name of the feature set, such as `tafl-11x11`.
@@ -225,7 +163,7 @@ impl Weights {
         Ok(changed)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&'static str, i32)> + '_ {
+    pub fn iter(&self) -> impl Iterator<Item = (&str, i32)> {
         self.catalogue
             .tunables
             .iter()
@@ -233,8 +171,13 @@ impl Weights {
             .map(|(tunable, &value)| (tunable.name.as_str(), value))
     }
 
-    pub(crate) fn feature_set(&self) -> FeatureSet {
-        self.catalogue.set
+    pub(crate) fn feature_set(&self) -> &FeatureSet {
+        &self.catalogue.set
+    }
+
+    /// Whether the family has a network that a tune can train.
+    pub fn can_have_network(&self) -> bool {
+        self.catalogue.set.layout().is_some()
     }
 
     pub(crate) fn values(&self) -> &[i32] {
@@ -278,12 +221,17 @@ impl fmt::Debug for Weights {
 }
 
 pub fn tunables(variant: &Variant) -> Vec<Tunable> {
-    FeatureSet::of(variant).catalogue().tunables.clone()
+    let untuned = Weights::untuned(variant);
+    let tunables = untuned.catalogue.tunables.iter().zip(untuned.values);
+    tunables.map(|(tunable, untuned)| Tunable { untuned, ..tunable.clone() }).collect()
 }
 
 /// The evaluation's square tables, each with a value for every cell of the board by the cell's name.
 pub fn square_tables(weights: &Weights, variant: &Variant) -> Vec<(String, Vec<(String, i32)>)> {
-    let FeatureSet::Tafl(schema) = FeatureSet::of(variant);
+    let schema = match (FeatureSet::of(variant), variant.fairy_rules()) {
+        (FeatureSet::Tafl(schema), _) => schema,
+        (_, rules) => return rules.map(|rules| fairy::square_tables(rules, weights)).unwrap_or_default(),
+    };
     let spread = |table: String| {
         let value = |point| weights.get(&format!("{table}.{}", schema.representative(point)));
         let cells =

@@ -28,7 +28,22 @@ fn shipped(id: &str) -> Option<&'static WeightsFile> {
 
 /// The shipped weights of the variant's nearest ancestor whose features fit, or else the untuned ones.
 pub fn default_weights(variant: &Variant) -> WeightsFile {
-    let mut inherited = variant.ancestors().iter().filter_map(|id| shipped(id));
-    let fitting = inherited.find(|file| file.weights.check_fit(variant).is_ok());
-    fitting.cloned().unwrap_or_else(|| WeightsFile { weights: Weights::untuned(variant), origin: None })
+    let untuned = Weights::untuned(variant);
+    let suits = |id: &String| {
+        let is_alike =
+            || Variant::builtin(id).is_ok_and(|ancestor| are_alike(&Weights::untuned(&ancestor), &untuned));
+        shipped(id).filter(|file| file.weights.check_fit(variant).is_ok() && is_alike())
+    };
+    variant
+        .ancestors()
+        .iter()
+        .find_map(suits)
+        .cloned()
+        .unwrap_or(WeightsFile { weights: untuned, origin: None })
+}
+
+/// Names alone do not make features fit: a nightrider may be called N, and in losing chess men are a burden.
+/// The first guesses show such changes.
+fn are_alike(one: &Weights, other: &Weights) -> bool {
+    one.values().iter().zip(other.values()).all(|(one, other)| (one - other).abs() <= (one.abs() / 6).max(60))
 }

@@ -61,7 +61,7 @@ impl Loader<'_> {
     }
 
     fn proofs(&self) -> Option<ProofJob> {
-        let usual = quick_job();
+        let usual = quick_job(self.variant.family());
         match &self.keys.proofs {
             None | Some(Either::One(true)) => Some(usual),
             Some(Either::One(false)) => None,

@@ -79,6 +79,7 @@ fn of_switch(switch: &Switch) -> Value {
         Choice::SetOf(words) => json!({ "type": "array", "items": { "enum": words } }),
         Choice::Bool => json!({ "type": "boolean" }),
         Choice::Integer { min, max } => json!({ "type": "integer", "minimum": min, "maximum": max }),
+        Choice::Other => json!({}),
         Choice::Points => json!({ "type": "array", "items": { "type": "string" } }),
     };
     schema["description"] = switch.help.into();

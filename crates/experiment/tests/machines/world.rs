@@ -100,6 +100,7 @@ impl World {
                 let mut weights = Weights::from_blob(&self.blobs[&fit.weights]).unwrap();
                 weights.set(SKILL, (self.skill(fit.weights) + self.lesson).clamp(1, 60)).unwrap();
                 Output::Fitted(Fitted {
+                    piece_values: Vec::new(),
                     weights: weights.to_blob(),
                     positions: 9,
                     loss_before: 0.7,

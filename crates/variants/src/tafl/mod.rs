@@ -12,5 +12,3 @@ pub use notes::ending_of;
 pub use opentafl::{GameFile, RulesString};
 pub use referee::{board, referee};
 pub use setup::{Setup, keys, otn_name};
-
-pub const FAMILY: &str = "tafl";

@@ -27,14 +27,15 @@ pub struct RulesString {
 }
 
 impl Variant {
-    pub fn otn(&self) -> RulesString {
-        self.setup().rules_string(self.title(), self.setup().position.clone())
+    pub fn otn(&self) -> Result<RulesString, InputError> {
+        let setup = self.tafl("OpenTafl's notation")?;
+        Ok(setup.rules_string(self.title(), setup.position.clone()))
     }
 
     /// The rules, with the position of a game in progress as their start.
-    pub fn otn_at(&self, referee: &dyn Referee) -> RulesString {
-        let AnyGame::Tafl(game) = referee.game();
-        self.setup().rules_string(self.title(), game.position())
+    pub fn otn_at(&self, referee: &dyn Referee) -> Result<RulesString, InputError> {
+        let AnyGame::Tafl(game) = referee.game() else { return self.otn() };
+        Ok(self.tafl("OpenTafl's notation")?.rules_string(self.title(), game.position()))
     }
 
     /// One game as an `.otg` record. It begins at `position`, or else at the variant's start.
@@ -45,7 +46,7 @@ impl Variant {
         result: Option<GameResult>,
         tags: &[(&str, &str)],
     ) -> Result<String, InputError> {
-        let setup = self.setup();
+        let setup = self.tafl("an OpenTafl record")?;
         let mut game = position.map_or_else(|| Ok(setup.start()), |text| setup.game_at(text))?;
         let rules = setup.rules_string(self.title(), game.position());
         let play = |&code| checked(&game, code).map(|legal| text::play_recorded(&mut game, legal));
@@ -137,9 +138,10 @@ impl GameFile {
     }
 
     fn start(&self, variant: &Variant) -> Result<Box<dyn Referee>, InputError> {
+        let setup = variant.tafl("an OpenTafl record")?;
         let (rules, overriding) = (self.record.tag("rules"), self.record.tag("position"));
         let Some(last_word) = overriding.or(rules) else { return Ok(variant.referee()) };
-        let mut position = variant.setup().position.clone();
+        let mut position = setup.position.clone();
         if let Some(tag) = rules {
             position =
                 otn::parse_rules(&tag.text).map_err(|error| locate(&self.source, tag.line, error))?.position;

@@ -1,7 +1,7 @@
 use bismar_game::{Game, MoveCode, MoveError, Outcome, Side};
 use bismar_tafl::{Kind, Kinds, Move, Point, Tafl, study, text};
 
-use crate::{AnyGame, BoardView, Cause, Cell, Man, PieceKind, Referee, Role, Shape, Step, Stronghold};
+use crate::{AnyGame, BoardView, Cause, Cell, Look, Man, PieceKind, Referee, Role, Shape, Step, Stronghold};
 
 struct TaflReferee(AnyGame);
 
@@ -11,7 +11,7 @@ pub fn referee(game: Tafl) -> Box<dyn Referee> {
 
 impl TaflReferee {
     fn tafl(&self) -> &Tafl {
-        let AnyGame::Tafl(game) = &self.0;
+        let AnyGame::Tafl(game) = &self.0 else { unreachable!("it was made from one") };
         game
     }
 
@@ -56,8 +56,9 @@ impl Referee for TaflReferee {
 
     fn play(&mut self, code: MoveCode) -> Result<(), MoveError> {
         let legal = checked(self.tafl(), code)?;
-        let AnyGame::Tafl(game) = &mut self.0;
-        game.play(legal);
+        if let AnyGame::Tafl(game) = &mut self.0 {
+            game.play(legal);
+        }
         Ok(())
     }
 
@@ -119,6 +120,7 @@ pub fn board(game: &Tafl) -> BoardView {
         side: kind.side(),
         glyph: if kind == Kind::King { "K" } else { "" }.to_owned(),
         letter: text::letter(kind).to_string(),
+        look: Look::Plain,
     };
     BoardView {
         width: size as f64,
@@ -127,6 +129,8 @@ pub fn board(game: &Tafl) -> BoardView {
         ranks: (1..=size).rev().map(|rank| rank.to_string()).collect(),
         cells: Point::all(size).map(cell).collect(),
         kinds: Kind::ALL.map(kind).into(),
+        links: Vec::new(),
+        borders: Vec::new(),
     }
 }
 

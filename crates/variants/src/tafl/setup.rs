@@ -10,9 +10,8 @@ use bismar_tafl::{ATTACKERS, Position, Rules, Tafl};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::FAMILY;
-use crate::Changes;
 use crate::changes::Change;
+use crate::{Changes, Family};
 
 const BOARD_KEYS: [&str; 3] = ["position", "diagram", "otn"];
 
@@ -78,7 +77,7 @@ impl Setup {
         keys.retain(|key, value| {
             DEFAULTS[key] != *value && study::idle_switches(&self.rules).all(|(idle, _)| idle != key)
         });
-        keys.insert("family".to_owned(), FAMILY.into());
+        keys.insert("family".to_owned(), Family::Tafl.name().into());
         keys.insert("position".to_owned(), text::board_text(&self.position).into());
         if self.position.turn != ATTACKERS {
             keys.insert("first_move".to_owned(), text::side_name(self.position.turn).into());

@@ -1,0 +1,227 @@
+//! Which moves to try first.
+
+use bismar_fairy::spec::{Drops, Rebirth};
+use bismar_fairy::{Action, GRID, Man, Move, Position, Wanted};
+
+use super::evaluation::{Evaluation, PHASES};
+use super::placement::Carried;
+use super::schema::ORDER;
+use crate::judge::EVAL_UNITS;
+use crate::search::Params;
+
+const REPLY_SLOTS: usize = 1 << 15;
+const HISTORY_LIMIT: i32 = 8000;
+/// An exchange that loses less than this is between equals.
+const EVEN_TRADE: i32 = 50;
+
+pub(super) struct Ordering {
+    check: i32,
+    square: i32,
+    drop_penalty: i32,
+    pawn_danger: i32,
+    pub exchange_margin: i32,
+    pub capture_surplus: i32,
+    /// By piece and end square, how well such a move has done.
+    history: Vec<i16>,
+    /// The same in answer to the last move, hashed.
+    replies: Vec<i16>,
+}
+
+/// The moves of one position, to be taken best first.
+#[derive(Default)]
+pub(super) struct Ranking {
+    pub moves: Vec<Move>,
+    /// Each rank above the move's place in the list.
+    keys: Vec<i32>,
+}
+
+impl Ranking {
+    /// Most nodes want only a few, so they are picked and not sorted.
+    pub fn next(&mut self) -> Option<Move> {
+        let best = self.keys.iter().copied().max().filter(|&key| key > i32::MIN)?;
+        let place = usize::from(!best as u16);
+        self.keys[place] = i32::MIN;
+        Some(self.moves[place])
+    }
+}
+
+/// The man who stands on a move's end cell after it.
+#[inline(always)]
+fn arriving(position: &Position, chosen: Move) -> Man {
+    chosen.becomes().map_or(position.board()[chosen.from()], |kind| Man::new(position.mover(), kind))
+}
+
+impl Ordering {
+    pub fn new(values: &[i32], kinds: usize) -> Ordering {
+        let [check, square, drop_penalty, pawn_danger, exchange_margin, capture_surplus]: [i32; ORDER.len()] =
+            std::array::from_fn(|index| values[Params::DECLARED.len() + index]);
+        let (history, replies) = (vec![0; 4 * kinds * GRID], vec![0; REPLY_SLOTS]);
+        Ordering {
+            check,
+            square,
+            drop_penalty,
+            pawn_danger,
+            exchange_margin,
+            capture_surplus,
+            history,
+            replies,
+        }
+    }
+
+    #[inline(always)]
+    fn slots(&self, position: &Position, chosen: Move) -> (usize, usize) {
+        let own = chosen.to().index() * (self.history.len() / GRID) + arriving(position, chosen).piece();
+        let last = position
+            .last_move()
+            .map_or(0, |last| position.board()[last.to()].piece() * GRID + last.to().index());
+        // One last move's replies lie together, and so share cache lines.
+        (own, (last.wrapping_mul(0x9e37_79b1) >> 8).wrapping_add(own) % REPLY_SLOTS)
+    }
+
+    pub fn remember(&mut self, position: &Position, quiet: Move, bonus: i32) {
+        let ((own, reply), bonus) =
+            (self.slots(position, quiet), bonus.clamp(-HISTORY_LIMIT / 4, HISTORY_LIMIT / 4));
+        for entry in [&mut self.history[own], &mut self.replies[reply]] {
+            *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
+        }
+    }
+
+    #[inline(always)]
+    pub fn history_of(&self, position: &Position, chosen: Move) -> i32 {
+        let (own, reply) = self.slots(position, chosen);
+        i32::from(self.history[own]) + i32::from(self.replies[reply])
+    }
+
+    pub fn rank(
+        &self,
+        position: &Position,
+        evaluation: &Evaluation,
+        carried: &Carried,
+        ranking: &mut Ranking,
+    ) {
+        let (rules, board, side) = (position.rules(), position.board(), position.mover());
+        let (placement, phase) = (&evaluation.placement, evaluation.phase(carried));
+        let pawn_attacks = evaluation.pawns(carried).map(|pawns| &pawns.attacks[!side]);
+        let target = board.royals(!side).first().copied();
+        // Whoever chooses the enemy's move wants the worst.
+        let (gain_sign, own_sign) = (position.chooser().sign(), position.chooser().sign() * side.sign());
+        let rank = |chosen: Move| {
+            let (from, to, man) = (chosen.from(), chosen.to(), arriving(position, chosen));
+            let mut rank = self.history_of(position, chosen);
+            if !man.is_man() || chosen.action() == Action::Pass {
+                return rank - self.check;
+            }
+            let is_drop = chosen.action() == Action::Drop;
+            let before = if is_drop {
+                placement.in_hand(man)
+            } else {
+                placement.on(board[from], from) + placement.related(position, board[from], from)
+            };
+            let gain = placement.on(man, to) + placement.related(position, man, to) - before;
+            rank += gain_sign
+                * self.square
+                * ((gain.mid * phase + gain.end * (PHASES - phase)) / (EVAL_UNITS * PHASES)).clamp(-400, 400);
+            rank -= self.drop_penalty * i32::from(is_drop);
+            if target.is_some_and(|target| position.might_attack(rules.profile(side, man.kind()), to, target))
+            {
+                rank += own_sign * self.check;
+            }
+            if let Some(attacks) = pawn_attacks.filter(|_| !rules.piece(man.kind()).spec.pawn) {
+                rank += own_sign
+                    * self.pawn_danger
+                    * (i32::from(!is_drop && attacks.contains(from)) - i32::from(attacks.contains(to)));
+            }
+            rank
+        };
+        ranking.moves.truncate(usize::from(u16::MAX));
+        ranking.keys.clear();
+        let key = |(place, &chosen): (usize, &Move)| {
+            rank(chosen).clamp(-32_000, 32_000) << 16 | i32::from(!(place as u16))
+        };
+        ranking.keys.extend(ranking.moves.iter().enumerate().map(key));
+    }
+}
+
+/// What a move wins at once, in points.
+#[inline(always)]
+pub(super) fn gain(position: &Position, worths: &[i32], chosen: Move) -> i32 {
+    let (rules, board) = (position.rules(), position.board());
+    let worth = |man: Man| worths[man.kind().index()];
+    let loss_of = |victim: Man| match rules.spec.rebirth {
+        Rebirth::Anywhere => {
+            worth(victim) - rules.piece(victim.kind()).reborn_as.map_or(0, |kind| worths[kind.index()])
+        }
+        _ if rules.spec.drops == Drops::Captures => 2 * worth(victim),
+        _ => worth(victim) + 1000 * i32::from(victim.is_royal()),
+    };
+    let mut gain: i32 = position.victims(chosen).map(|victim| loss_of(board[victim])).sum();
+    if let Some(kind) = chosen.becomes().filter(|_| chosen.is_step()) {
+        gain += worths[kind.index()] - worth(board[chosen.from()]);
+    }
+    if position.has_fire() && chosen.is_step() {
+        gain += position.fuel(chosen.from(), chosen.to()).map(|cell| loss_of(board[cell])).sum::<i32>();
+        gain -= worth(board[chosen.from()]) * i32::from(position.is_scorching(chosen.to(), position.mover()));
+    }
+    gain
+}
+
+/// Appends the candidates that may win something: captures, pawns' promotions, and a demon's every move.
+#[inline(always)]
+pub(super) fn noisy_candidates(position: &Position, moves: &mut Vec<Move>) {
+    position.candidates(Wanted::Captures, moves);
+    let (rules, board) = (position.rules(), position.board());
+    for (piece, profile) in rules
+        .pieces
+        .iter()
+        .zip(&rules.profiles[position.mover()])
+        .filter(|_| !rules.spec.must_drop || board.men_in_hand(position.mover()) == 0)
+    {
+        let burns = position.has_fire() && rules.burners.contains(&profile.kind());
+        if !(piece.spec.pawn || burns) {
+            continue;
+        }
+        for &from in
+            board.squares_of(profile.man).iter().filter(|&&from| burns || profile.may_promote_from(from))
+        {
+            let first = moves.len();
+            position.moves_of(from, profile, Wanted::All, moves);
+            let mut place = first;
+            while place < moves.len() {
+                if position.is_capture(moves[place]) || !burns && moves[place].becomes().is_none() {
+                    moves.remove(place);
+                } else {
+                    place += 1;
+                }
+            }
+        }
+    }
+}
+
+/// Keeps, best first, those of the moves from `first` on that win something and do not lose it again.
+#[inline(always)]
+pub(super) fn keep_winning(position: &Position, worths: &[i32], first: usize, moves: &mut Vec<Move>) {
+    let stake = |chosen: Move| worths[position.board()[chosen.from()].kind().index()];
+    let (mut kept, mut last) = (first, None);
+    for place in first..moves.len() {
+        let chosen = moves[place];
+        // Of a step's forms the first is the best promotion. A man who takes on the way can as well stay put.
+        let route = Some((chosen.from(), chosen.to(), chosen.via()));
+        let is_detour = chosen.action() == Action::Step
+            && chosen.via().is_some()
+            && position.board()[chosen.to()].is_empty()
+            && !position.rules().spec.bounce_after_capture;
+        if std::mem::replace(&mut last, route) == route || is_detour || !chosen.is_step() {
+            continue;
+        }
+        let gain = gain(position, worths, chosen);
+        let is_sure = gain >= stake(chosen) * (1 + i32::from(position.rules().spec.drops == Drops::Captures))
+            || position.has_fire() && !position.is_capture(chosen);
+        if gain > 0 && (is_sure || position.exchange(chosen, worths) > -EVEN_TRADE) {
+            moves[kept] = chosen;
+            kept += 1;
+        }
+    }
+    moves.truncate(kept);
+    moves[first..]
+        .sort_unstable_by_key(|&chosen| (stake(chosen) / 16 - gain(position, worths, chosen), chosen));
+}

@@ -1,0 +1,159 @@
+//! Who attacks a square, and who gives check.
+
+use std::ops::ControlFlow;
+
+use bismar_game::Side;
+
+use crate::powers::Power;
+use crate::rules::profile::Aim;
+use crate::spec::{Rebirth, SelfCheck, SeveralRoyals};
+use crate::{Man, Position, Profile, Square};
+
+impl Position {
+    /// The first of `by`'s men who has a capturing route to `target` and whom `accept` takes. Whoever stands
+    /// on the target makes no difference, and a man may be offered more than once.
+    #[inline(always)]
+    pub fn find_attacker(
+        &self,
+        target: Square,
+        by: Side,
+        mut accept: impl FnMut(Square) -> bool,
+    ) -> Option<Square> {
+        let (board, reach) = (&self.board, &self.rules.reach[by]);
+        let mut lines = 0u32;
+        for direction in 0..8 {
+            let gap = board.gap(target, direction);
+            let man = board[target.along(direction, gap + 1)];
+            lines |= u32::from(u32::from(reach[man.piece()][direction]) > gap) << direction;
+        }
+        while lines != 0 {
+            let from = board.blocker(target, lines.trailing_zeros() as usize);
+            if accept(from) {
+                return Some(from);
+            }
+            lines &= lines - 1;
+        }
+        self.find_aimer(target, by, accept)
+    }
+
+    /// Like [`Position::find_attacker`], for the attacks that follow no open queen's line.
+    #[inline(always)]
+    pub(crate) fn find_aimer(
+        &self,
+        target: Square,
+        by: Side,
+        mut accept: impl FnMut(Square) -> bool,
+    ) -> Option<Square> {
+        for &kind in &self.rules.aimers {
+            let profile = self.rules.profile(by, kind);
+            for &from in self.board.squares_of(profile.man) {
+                let attacks = match self.aim(profile, from, target) {
+                    Aim::Never => false,
+                    Aim::Perhaps => self.has_route(from, profile, target),
+                    Aim::Always => from != target,
+                };
+                if attacks && accept(from) {
+                    return Some(from);
+                }
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub(crate) fn aim(&self, profile: &Profile, from: Square, target: Square) -> Aim {
+        let offset = self.rules.geometry.origin(from).offset_to(target);
+        profile.aims.as_ref().map_or(Aim::Never, |aims| aims[offset])
+    }
+
+    /// Whether such a man on `from` might attack `target`: a quick test that lets a blockable leap pass.
+    #[inline(always)]
+    pub fn might_attack(&self, profile: &Profile, from: Square, target: Square) -> bool {
+        let is_in_line = |direction: usize| {
+            let distance = from.distance(target);
+            u32::from(profile.reach[direction]) >= distance && self.board.gap(from, direction) + 1 >= distance
+        };
+        from.bearing(target).is_some_and(is_in_line) || self.aim(profile, from, target) != Aim::Never
+    }
+
+    #[inline(never)]
+    fn has_route(&self, from: Square, profile: &Profile, target: Square) -> bool {
+        let piece = self.rules.piece(profile.kind());
+        let start = match self.rules.spec.rebirth {
+            Rebirth::BeforeCapture => self.launch_cell(from, profile),
+            _ => Some(self.rules.geometry.origin(from)),
+        };
+        let Some(start) = start else { return false };
+        let way = start.vector_to(target);
+        let is_straight = self.rules.geometry.is_flat();
+        let stop_at_target =
+            |to, _| if to == target { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let mut gaits = profile.gaits.iter().filter(|gait| {
+            let vector = gait.term.vector;
+            gait.term.captures
+                && (!is_straight
+                    || vector.x * way.y == vector.y * way.x && vector.x * way.x + vector.y * way.y > 0)
+        });
+        gaits.any(|gait| self.walk(from, start, profile, gait, stop_at_target).is_break())
+            || piece.powers.iter().any(|power| self.power_attacks(power, from, profile, target))
+    }
+
+    /// Whether one of `by`'s men could capture on `target`, by the variant's own rule.
+    #[inline]
+    pub fn is_attacked(&self, target: Square, by: Side) -> bool {
+        self.find_attacker(target, by, |from| self.may_capture(from, target, by, self.board[target]))
+            .is_some()
+    }
+
+    /// A man who checks `side`. Of several royal men, none is in check unless all must be safe.
+    #[inline(always)]
+    pub fn checker(&self, side: Side) -> Option<Square> {
+        match *self.board.royals(side) {
+            [royal] => self.threat_to(royal, self.board[royal]),
+            ref royals if self.rules.spec.several_royals == SeveralRoyals::All => {
+                royals.iter().find_map(|&royal| self.threat_to(royal, self.board[royal]))
+            }
+            _ => None,
+        }
+    }
+
+    /// A man who would check `royal` if he stood on `cell`.
+    #[inline]
+    pub(crate) fn threat_to(&self, cell: Square, royal: Man) -> Option<Square> {
+        if self.rules.traits.has_plain_checks {
+            self.find_attacker(cell, !royal.side(), |_| true)
+        } else {
+            let enemy = !royal.side();
+            self.ordinary_threat_to(cell, royal)
+                .or_else(|| self.emperor_threat(cell, enemy))
+                .or_else(|| self.burning_threat(cell, enemy))
+        }
+    }
+
+    /// A check by a man who is not an emperor, and not by burning.
+    pub(crate) fn ordinary_threat_to(&self, place: Square, royal: Man) -> Option<Square> {
+        let (spec, side, cell) = (&self.rules.spec, royal.side(), self.rules.geometry.origin(place));
+        let checks = |from: Square, by: Side| {
+            self.may_check(from, cell, by, royal)
+                && !(spec.royal_rebirth && self.would_be_reborn(royal, from, cell))
+                && !(spec.unambiguous && self.has_rival_capturer(from, cell, by, royal))
+        };
+        let by_friend = || {
+            let is_ordinary = |from: Square| {
+                !self.board[from].is_royal() && !self.rules.piece(self.board[from].kind()).has(Power::Emperor)
+            };
+            self.find_attacker(cell, side, |from| is_ordinary(from) && checks(from, side))
+        };
+        self.find_attacker(cell, !side, |from| checks(from, !side))
+            .or_else(|| if spec.self_check == SelfCheck::None { None } else { by_friend() })
+    }
+
+    /// Whether the two sides' only royal men stand on an open rank or file.
+    pub(crate) fn kings_face(&self) -> bool {
+        let (&[one], &[other]) = (self.board.royals(Side::A), self.board.royals(Side::B)) else {
+            return false;
+        };
+        one.bearing(other)
+            .is_some_and(|direction| direction % 4 < 2 && self.board.blocker(one, direction) == other)
+    }
+}

@@ -1,0 +1,146 @@
+//! What a move does to the men.
+
+mod board;
+mod flank;
+mod mating;
+mod rebirth;
+
+use crate::spec::{Capture, Layers, LionTrading};
+use crate::{Action, Man, Move, Position, Square};
+
+/// A move takes at most three men by landing or passing.
+type Victims = [(Square, Man); 3];
+
+impl Position {
+    #[inline(always)]
+    pub(crate) fn move_men(&mut self, made: Move) {
+        self.now.clock = self.now.clock.saturating_add(1);
+        self.now.passants.0 = self.now.passants.1;
+        self.now.extras.lion = None;
+        match made.action() {
+            Action::Step | Action::Sweep | Action::Passant => self.step(made),
+            Action::Drop => self.drop_man(made),
+            Action::Castle => self.castle(made),
+            Action::Swap => self.swap_men(made.from(), made.to()),
+            Action::Remove => {
+                self.board.lift(made.to());
+                self.note_capture();
+            }
+            Action::Pass | Action::Null | Action::Accept | Action::Refuse => return,
+        }
+        if self.rules.traits.has_effects {
+            self.shrink();
+            self.remove_mated_men();
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_capture(&mut self) {
+        (self.now.clock, self.now.has_captured) = (0, true);
+    }
+
+    #[inline(always)]
+    fn step(&mut self, step: Move) {
+        let (from, to) = (step.from(), step.to());
+        let man = self.board[from];
+        let is_pawn = self.rules.piece(man.kind()).spec.pawn;
+        let is_plain = step.is_direct() && self.board[to].is_empty() && step.becomes().is_none();
+        if is_plain && !self.rules.traits.has_effects {
+            self.board.shift(from, to);
+            if man.has(Man::UNMOVED) {
+                self.note_first_move(to);
+            }
+        } else {
+            self.eventful_step(step);
+        }
+        if is_pawn {
+            self.now.clock = 0;
+            if self.rules.traits.has_passant
+                && from.rank().abs_diff(to.rank()) > 1
+                && !self.now.has_captured
+                && step.becomes().is_none()
+            {
+                self.note_stride(from, to);
+            }
+        }
+    }
+
+    fn note_first_move(&mut self, at: Square) {
+        self.board.flag(at, self.board[at].without(Man::UNMOVED));
+        self.settle_castling(self.now.mover);
+    }
+
+    #[inline(never)]
+    fn eventful_step(&mut self, step: Move) {
+        let (from, man) = (step.from(), self.board[step.from()]);
+        let (victims, count) = self.lift_victims(step);
+        let victims = &victims[..count];
+        let mut at = if count > 0 && self.rules.spec.capture == Capture::Rifle { from } else { step.to() };
+        if at != from {
+            // Only a friend in a shared cell is still there.
+            at = if self.board[at].is_empty() { at } else { at.twin() };
+            self.board.shift(from, at);
+            if man.has(Man::UNMOVED) {
+                self.note_first_move(at);
+            }
+        }
+        if let Some(&(last_cell, last)) = victims.last() {
+            self.note_capture();
+            if self.rules.spec.capture == Capture::Mutate {
+                let kind = self.rules.piece(last.kind()).gives.unwrap_or(last.kind());
+                self.board.replace(at, self.board[at].with_kind(kind));
+            } else if let Some(kind) = self.change_by_capture(man, victims) {
+                self.promote(at, kind);
+            }
+            if self.rules.spec.lion_trading != LionTrading::None && !self.is_lion(man) {
+                self.now.extras.lion =
+                    victims.iter().rfind(|victim| self.is_lion(victim.1)).map(|victim| victim.0);
+            }
+            victims.iter().for_each(|victim| self.keep_captured(victim.1));
+            if victims.iter().any(|victim| victim.1.has(Man::UNMOVED)) {
+                self.settle_castling(last.side());
+            }
+            if self.rules.traits.has_effects {
+                at = self.rebirth(step, at, man, last_cell, last);
+            }
+        }
+        if let Some(kind) = step.becomes() {
+            self.promote(at, kind);
+        }
+        if self.rules.traits.has_effects {
+            self.after_step(step, at, man);
+        }
+    }
+
+    #[inline(always)]
+    fn lift_victims(&mut self, step: Move) -> (Victims, usize) {
+        let (mut victims, mut count) = ([(Square::default(), Man::EMPTY); 3], 0);
+        for cell in self.victims(step) {
+            if self.rules.spec.layers == Layers::SharedCells && self.board[cell.twin()].is_man() {
+                victims[count] = (cell, self.board.lift(cell.twin()));
+                count += 1;
+            }
+            victims[count] = (cell, self.board.lift(cell));
+            count += 1;
+        }
+        (victims, count)
+    }
+
+    /// `man` is the mover as he was, and now stands on `at`.
+    fn after_step(&mut self, step: Move, at: Square, man: Man) {
+        if let Some(kind) = step.becomes().filter(|_| self.rules.spec.hydra) {
+            self.be_reborn(self.now.mover, kind, step.to());
+        }
+        if matches!(self.rules.spec.capture, Capture::Flank | Capture::FlankWithGaps) {
+            self.take_by_flanking(at);
+        }
+        if self.has_fire() {
+            self.burn(at, self.board[at].kind() != man.kind());
+        }
+        self.leave_trail(step.from());
+        self.close_ranks(step.from());
+        if at == step.to() && at != step.from() {
+            self.transfer(at);
+        }
+    }
+}

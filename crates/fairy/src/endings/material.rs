@@ -1,0 +1,147 @@
+//! Endings by what a side has left.
+
+use bismar_game::{Outcome, Side};
+
+use crate::spec::{BareKing, Impasse};
+use crate::{Kind, Man, Position, Square, Stock};
+
+/// What the declaration asks of side A; side B needs one point less.
+const DECLARED_POINTS: u32 = 28;
+const DECLARED_MEN: usize = 10;
+/// In the count over all men, fewer than this lose.
+const COUNTED_POINTS: u32 = 24;
+
+impl Position {
+    /// If one move takes both sides' last royal men, its maker wins.
+    #[inline]
+    pub(super) fn royal_taken(&self) -> Option<Outcome> {
+        let is_bereft = |side: Side| {
+            let is_in_hand = |kind: Kind| {
+                self.rules.piece(kind).spec.royal && self.board.stock(Stock::Hand, Man::new(side, kind)) > 0
+            };
+            self.board.royals(side).is_empty()
+                && self.rules.endings.has_royals[side]
+                && !self.rules.kinds().any(is_in_hand)
+        };
+        let last_mover = self.past.last().map_or(!self.now.mover, |frame| frame.mover);
+        [!last_mover, last_mover]
+            .into_iter()
+            .find(|&side| is_bereft(side))
+            .map(|side| Outcome::win(!side, "royal-taken"))
+    }
+
+    pub(super) fn extinction(&self) -> Option<Outcome> {
+        let spec = &self.rules.spec;
+        for side in [self.now.mover, !self.now.mover] {
+            for &kind in &self.rules.endings.extinction {
+                let left = match kind {
+                    None => self.board.men_on_board(side) + self.board.men_in_hand(side),
+                    Some(kind) => {
+                        self.board.squares_of(self.rules.man(side, kind)).len() as u32
+                            + self.board.stock(Stock::Hand, Man::new(side, kind))
+                    }
+                };
+                if left <= spec.extinction_count.into() {
+                    return Some(self.verdict(
+                        spec.extinction_result,
+                        side,
+                        if kind.is_none() { "no-pieces" } else { "extinction" },
+                    ));
+                }
+            }
+        }
+        None
+    }
+
+    #[inline]
+    pub(super) fn bare_king(&mut self) -> Option<Outcome> {
+        let men = |side: Side| self.board.men_on_board(side) + self.board.men_in_hand(side);
+        let (mover, rule) = (self.now.mover, self.rules.spec.bare_king);
+        if rule == BareKing::AgainstForce {
+            // Only a full rank of stuck men can hide a bare king.
+            let may_be_bare =
+                Side::BOTH.into_iter().any(|side| men(side) as usize <= 1 + self.rules.geometry.files);
+            return if may_be_bare { self.bare_against_force() } else { None };
+        }
+        let bare = [mover, !mover].into_iter().find(|&side| men(side) == 1)?;
+        let may_level = bare == mover && men(!bare) == 2;
+        match rule {
+            BareKing::OneReply if may_level || men(!bare) == 1 => None,
+            BareKing::AtOnce if men(!bare) == 1 || may_level && self.can_capture() => {
+                Some(self.drawn("bare-king"))
+            }
+            _ => Some(Outcome::win(!bare, "bare-king")),
+        }
+    }
+
+    fn can_capture(&mut self) -> bool {
+        self.with_list(|position, moves| {
+            position.legal_moves(moves);
+            moves.iter().any(|&legal| position.is_capture(legal))
+        })
+    }
+
+    fn bare_against_force(&self) -> Option<Outcome> {
+        let live = |side: Side| {
+            self.board
+                .men_of(side)
+                .filter(move |&cell| !self.rules.profile(side, self.board[cell].kind()).stuck.contains(cell))
+        };
+        let is_bare = |side: Side| live(side).nth(1).is_none();
+        let bare = Side::BOTH.into_iter().find(|&side| is_bare(side))?;
+        let (&[lone], &[royal]) = (self.board.royals(bare), self.board.royals(!bare)) else { return None };
+        if self.is_attacked(royal, bare) {
+            return None;
+        }
+        if is_bare(!bare) {
+            return (!self.is_attacked(lone, !bare)).then(|| self.drawn("bare-king"));
+        }
+        let mut force = live(!bare)
+            .filter(|&cell| cell != royal && !self.rules.piece(self.board[cell].kind()).spec.minor);
+        let first = force.next()?;
+        (first.distance(lone) > 1 || force.next().is_some()).then(|| Outcome::win(!bare, "bare-king"))
+    }
+
+    /// The points of a side's hand, and of those of its men on the board that count.
+    pub(super) fn points(&self, side: Side, counts: impl Fn(Square) -> bool) -> u32 {
+        let points = |kind: Kind| u32::from(self.rules.piece(kind).spec.points);
+        let in_hand: u32 = self
+            .rules
+            .kinds()
+            .map(|kind| points(kind) * self.board.stock(Stock::Hand, Man::new(side, kind)))
+            .sum();
+        in_hand
+            + self
+                .board
+                .men_of(side)
+                .filter(|&cell| counts(cell))
+                .map(|cell| points(self.board[cell].kind()))
+                .sum::<u32>()
+    }
+
+    /// A claim that would win is taken as made.
+    #[inline]
+    pub(super) fn impasse(&self) -> Option<Outcome> {
+        let side = self.now.mover;
+        let is_in_zone = |side: Side, cell: Square| {
+            self.rules.piece(self.board[cell].kind()).promotion_zone[side].contains(cell)
+        };
+        let has_entered = |side: Side| self.board.royals(side).iter().any(|&king| is_in_zone(side, king));
+        if !has_entered(side) || self.now.checker.is_some() {
+            return None;
+        }
+        if self.rules.spec.impasse == Impasse::Count {
+            let short = Side::BOTH.into_iter().find(|&side| self.points(side, |_| true) < COUNTED_POINTS);
+            return has_entered(!side)
+                .then(|| short.map_or(self.drawn("impasse"), |side| Outcome::win(!side, "impasse")));
+        }
+        let escorts = self
+            .board
+            .men_of(side)
+            .filter(|&cell| is_in_zone(side, cell) && !self.board[cell].is_royal())
+            .count();
+        let is_won = escorts >= DECLARED_MEN
+            && self.points(side, |cell| is_in_zone(side, cell)) >= DECLARED_POINTS - side as u32;
+        is_won.then(|| Outcome::win(side, "impasse"))
+    }
+}

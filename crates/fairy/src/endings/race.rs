@@ -1,0 +1,49 @@
+//! Winning by reaching a goal.
+
+use bismar_game::{Outcome, Side};
+
+use crate::{Cells, Kind, Position, Rules};
+
+impl Rules {
+    /// The cells on which a side's man of this kind helps to win.
+    pub fn goal(&self, side: Side, kind: Kind) -> Option<&Cells> {
+        let kinds = &self.endings.goal_pieces;
+        self.endings
+            .goal
+            .as_ref()
+            .filter(|_| kinds.is_empty() || kinds.contains(&kind))
+            .map(|goal| &goal[side])
+    }
+}
+
+impl Position {
+    fn has_arrived(&self, side: Side) -> bool {
+        let arrivals = |kind: Kind| {
+            let men = self.board.squares_of(self.rules.man(side, kind)).iter();
+            self.rules.goal(side, kind).map_or(0, |goal| men.filter(|&&cell| goal.contains(cell)).count())
+        };
+        self.rules.kinds().map(arrivals).sum::<usize>() >= self.rules.spec.goal_count.into()
+    }
+
+    pub(super) fn goal_reached(&mut self) -> Option<Outcome> {
+        let arrived = (self.has_arrived(Side::A), self.has_arrived(Side::B));
+        let kinds = &self.rules.endings.goal_pieces;
+        let is_royal = !kinds.is_empty() && kinds.iter().all(|&kind| self.rules.piece(kind).spec.royal);
+        let ending = if is_royal { "king-home" } else { "goal" };
+        match arrived {
+            (false, false) => None,
+            (true, true) => Some(self.drawn(ending)),
+            (false, true) => Some(Outcome::win(Side::B, ending)),
+            (true, false) => (!self.may_draw_level()).then(|| Outcome::win(Side::A, ending)),
+        }
+    }
+
+    fn may_draw_level(&mut self) -> bool {
+        self.rules.spec.goal_reply
+            && self.now.mover == Side::B
+            && self.with_list(|position, moves| {
+                position.filtered_moves(moves);
+                moves.iter().any(|&legal| position.after(legal, |after| after.has_arrived(Side::B)))
+            })
+    }
+}

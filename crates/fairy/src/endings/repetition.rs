@@ -1,0 +1,113 @@
+//! Repetition, and who is to blame for it.
+
+use bismar_game::{BySide, Outcome, Side};
+
+use crate::position::Frame;
+use crate::spec::{PerpetualCheck, Repetition, Verdict};
+use crate::turns::Pending;
+use crate::{Cells, Move, Position, Square, Wanted};
+
+impl Position {
+    /// Whether this position has occurred before.
+    #[inline(always)]
+    pub fn has_recurred(&self) -> bool {
+        self.now.repeats > 0 && self.now.pending == Pending::Nothing
+    }
+
+    /// How the game ends if this position, which has recurred, goes on recurring.
+    pub fn repetition_outcome(&self) -> Option<Outcome> {
+        let (spec, span) = (&self.rules.spec, self.plies_since_first_occurrence());
+        let frames = || self.past[self.past.len() + 1 - span..].iter().chain([&self.now]);
+        let has_checked = |side: Side| {
+            let mut answers = frames().filter(|frame| frame.mover != side && frame.made == 0).peekable();
+            answers.peek().is_some() && answers.all(|frame| frame.checker.is_some())
+        };
+        if matches!(spec.repetition, Repetition::Ignored | Repetition::Illegal) {
+            return None;
+        }
+        let checkers = BySide::from_fn(has_checked);
+        if spec.perpetual_check != PerpetualCheck::Repetition && checkers.a != checkers.b {
+            let verdict =
+                if spec.perpetual_check == PerpetualCheck::Wins { Verdict::Win } else { Verdict::Loss };
+            return Some(self.verdict(
+                verdict,
+                if checkers.a { Side::A } else { Side::B },
+                "perpetual-check",
+            ));
+        }
+        if spec.perpetual_chase && !checkers.a {
+            let chasers = self.chasers(span);
+            if chasers.a != chasers.b {
+                return Some(Outcome::win(if chasers.a { Side::B } else { Side::A }, "perpetual-chase"));
+            }
+        }
+        let (verdict, side) = match spec.repetition {
+            Repetition::Loss => (Verdict::Loss, self.now.mover),
+            Repetition::Win => (Verdict::Win, self.now.mover),
+            Repetition::ALoses => (Verdict::Loss, Side::A),
+            Repetition::BLoses => (Verdict::Loss, Side::B),
+            _ => (Verdict::Draw, Side::A),
+        };
+        Some(self.verdict(verdict, side, "repetition"))
+    }
+
+    fn plies_since_first_occurrence(&self) -> usize {
+        let (mut span, mut frame): (usize, &Frame) = (0, &self.now);
+        while frame.cycle > 0 {
+            span += frame.cycle as usize;
+            frame = &self.past[self.past.len() - span];
+        }
+        span
+    }
+
+    /// For each side, whether every one of its last moves set upon one and the same man afresh.
+    fn chasers(&self, span: usize) -> BySide<bool> {
+        let mut earlier = self.clone();
+        let mut quarry = BySide::both(Cells::ALL);
+        for _ in 0..span {
+            let (Some(made), Some(side)) = (earlier.now.last, earlier.past.last().map(|frame| frame.mover))
+            else {
+                break;
+            };
+            let after = if quarry[side].is_empty() { Cells::default() } else { earlier.chased_by(side) };
+            earlier.undo();
+            let before = if after.is_empty() { after } else { earlier.chased_by(side) };
+            quarry[side] =
+                after.iter().filter(|&cell| !before.contains(cell) && quarry[side].contains(cell)).collect();
+            if quarry[!side] != Cells::ALL {
+                quarry[!side] = quarry[!side]
+                    .iter()
+                    .map(|cell| if cell == made.to() { made.from() } else { cell })
+                    .collect();
+            }
+        }
+        BySide::from_fn(|side| !quarry[side].is_empty())
+    }
+
+    /// The enemies whom `side` threatens to win. Kings and minor men may chase freely, a minor man on his own
+    /// half may be chased, and an attack on one's like is an offer to exchange.
+    fn chased_by(&mut self, side: Side) -> Cells {
+        let frame = self.now;
+        (self.now.mover, self.now.checker) = (side, self.checker(side));
+        let mut captures = Vec::new();
+        self.candidates(Wanted::Captures, &mut captures);
+        captures.retain(|&capture| self.is_chase(capture));
+        self.now = frame;
+        captures.iter().map(|capture| capture.to()).collect()
+    }
+
+    fn is_chase(&mut self, capture: Move) -> bool {
+        let (side, from, to) = (self.now.mover, capture.from(), capture.to());
+        let (man, Some(victim)) = (self.board[from], self.victim_at_end(capture)) else { return false };
+        let (chaser, chased) = (&self.rules.piece(man.kind()).spec, &self.rules.piece(victim.kind()).spec);
+        let is_at_home = 2 * self.rules.geometry.seen_by(!side, to).rank() < self.rules.geometry.ranks;
+        let is_mutual =
+            man.kind() == victim.kind() && self.find_attacker(from, !side, |by: Square| by == to).is_some();
+        if man.is_royal() || chaser.minor || victim.is_royal() || chased.minor && is_at_home || is_mutual {
+            return false;
+        }
+        let wins_anyway = chased.points > chaser.points;
+        self.survives_trial(capture)
+            && (wins_anyway || !self.after(capture, |after| after.is_attacked(to, !side)))
+    }
+}

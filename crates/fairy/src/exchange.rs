@@ -1,0 +1,105 @@
+//! What a move wins or loses once both sides have captured on its cell for as long as it pays.
+
+use bismar_game::{BySide, Side};
+
+use crate::{Man, Move, Position, Square};
+
+/// More attackers of one side than this make no difference.
+const MOST: usize = 12;
+const ROYAL_WORTH: i32 = 50_000;
+
+/// The men who can capture on one cell, each with his worth.
+#[derive(Default)]
+struct Attackers {
+    men: [(i32, Square); MOST],
+    count: usize,
+}
+
+impl Attackers {
+    #[inline]
+    fn add(&mut self, worth: i32, from: Square) {
+        if self.count < MOST && self.men[..self.count].iter().all(|man| man.1 != from) {
+            self.men[self.count] = (worth, from);
+            self.count += 1;
+        }
+    }
+
+    #[inline]
+    fn take_cheapest(&mut self) -> Option<(i32, Square)> {
+        let cheapest = (0..self.count).min_by_key(|&index| self.men[index].0)?;
+        self.count -= 1;
+        self.men.swap(cheapest, self.count);
+        Some(self.men[self.count])
+    }
+}
+
+impl Position {
+    /// The mover's gain, where `worths` gives each kind's value. Pins are ignored, and so are hoppers that the
+    /// exchange itself would free.
+    pub fn exchange(&self, chosen: Move, worths: &[i32]) -> i32 {
+        let worth = |man: Man| if man.is_royal() { ROYAL_WORTH } else { worths[man.kind().index()] };
+        let (side, from, to) = (self.now.mover, chosen.from(), chosen.to());
+        let mover = match chosen.becomes() {
+            Some(kind) => self.rules.man(side, kind),
+            None => self.board[from],
+        };
+        let mut gain: i32 =
+            self.victims(chosen).map(|victim| worths[self.board[victim].kind().index()]).sum();
+        if chosen.is_step() {
+            gain += worths[mover.kind().index()] - worths[self.board[from].kind().index()];
+        }
+        if !mover.is_man() || !self.rules.traits.has_exchanges && gain > 0 {
+            return gain;
+        }
+
+        let mut attackers = BySide::<Attackers>::default();
+        for by in [!side, side] {
+            self.find_attacker(to, by, |attacker| {
+                let is_gone = attacker == from || chosen.via() == Some(attacker);
+                if !is_gone
+                    && (self.rules.man_filters.is_empty() || self.may_capture(attacker, to, by, mover))
+                {
+                    attackers[by].add(worth(self.board[attacker]), attacker);
+                }
+                false
+            });
+            if by != side {
+                self.uncover(from, to, worth, &mut attackers);
+                if attackers[by].count == 0 {
+                    return gain;
+                }
+            }
+        }
+
+        let (mut gains, mut depth) = ([0; 2 * MOST + 1], 0);
+        let (mut at_stake, mut by) = (worth(mover), !side);
+        gains[0] = gain;
+        while depth < 2 * MOST
+            && let Some((next, attacker)) = attackers[by].take_cheapest()
+        {
+            depth += 1;
+            gains[depth] = at_stake - gains[depth - 1];
+            self.uncover(attacker, to, worth, &mut attackers);
+            (at_stake, by) = (next, !by);
+        }
+        (0..depth).rev().fold(gains[depth], |reply, index| gains[index].min(-reply))
+    }
+
+    /// Adds the slider who stands behind a man that has left for `to`.
+    #[inline]
+    fn uncover(
+        &self,
+        left: Square,
+        to: Square,
+        worth: impl Fn(Man) -> i32,
+        attackers: &mut BySide<Attackers>,
+    ) {
+        let Some(direction) = to.bearing(left) else { return };
+        let behind = self.board.blocker(left, direction);
+        for by in Side::BOTH {
+            if u32::from(self.rules.reach[by][self.board[behind].piece()][direction]) >= to.distance(behind) {
+                attackers[by].add(worth(self.board[behind]), behind);
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Filters that compare a side's moves with one another. Each keeps the best by some measure, and so
+//! never leaves a side without a move.
+
+use bismar_game::Side;
+
+use crate::legal::retain_from;
+use crate::spec::{AllMoved, Equidistant, MustCapture, Sides, Spec};
+use crate::{Action, Kind, Man, Move, Position, Square};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ListFilter {
+    /// While colours alternate within a turn: no man moves twice, and the chooser may not take the enemy
+    /// whom he has just moved.
+    Fresh,
+    LeastMoved,
+    Captures,
+    /// An attacker of the royal man must be taken, and by another man if possible.
+    Defends,
+    Equidistant,
+    Longest,
+}
+
+impl ListFilter {
+    pub fn all(spec: &Spec) -> Vec<ListFilter> {
+        let filters = [
+            (spec.moves_per_man > 0 && spec.first_chooser != Sides::None, ListFilter::Fresh),
+            (spec.moves_per_man > 0 && spec.all_moved == AllMoved::CatchUp, ListFilter::LeastMoved),
+            (spec.must_capture == MustCapture::Always, ListFilter::Captures),
+            (spec.must_capture == MustCapture::RoyalAttacker, ListFilter::Defends),
+            (spec.equidistant != Equidistant::None, ListFilter::Equidistant),
+            (spec.longest_move != Sides::None, ListFilter::Longest),
+        ];
+        filters.into_iter().filter_map(|(is_used, filter)| is_used.then_some(filter)).collect()
+    }
+}
+
+/// A move's English descriptive name.
+#[derive(PartialEq, Eq)]
+enum Name {
+    Quiet { kind: Kind, file: usize, rank: usize, becomes: Option<Kind> },
+    Capture { kind: Kind, victim: Kind },
+}
+
+impl Position {
+    pub(crate) fn filter_list(&self, filter: ListFilter, first: usize, moves: &mut Vec<Move>) {
+        if let Some(best) = moves[first..].iter().map(|&legal| self.merit(filter, legal)).max() {
+            retain_from(moves, first, |legal| self.merit(filter, legal) == best);
+        }
+    }
+
+    fn merit(&self, filter: ListFilter, legal: Move) -> i32 {
+        let side = self.now.mover;
+        let marks = || self.board[legal.from()].marks() as i32;
+        match filter {
+            ListFilter::Fresh => {
+                let takes_moved = side == self.now.chooser
+                    && self.victims(legal).any(|victim| self.board[victim].marks() > 0);
+                i32::from(marks() < self.rules.spec.moves_per_man.into() && !takes_moved)
+            }
+            ListFilter::LeastMoved => -marks() / i32::from(self.rules.spec.moves_per_man),
+            ListFilter::Captures => self.is_capture(legal).into(),
+            ListFilter::Defends if self.now.checker.is_none() => 0,
+            ListFilter::Defends => {
+                let attacks = |victim: Square, royal: Square| {
+                    self.find_attacker(royal, !side, |by| by == victim).is_some()
+                };
+                let takes_attacker = self
+                    .victims(legal)
+                    .any(|victim| self.board.royals(side).iter().any(|&royal| attacks(victim, royal)));
+                i32::from(takes_attacker) * (2 - i32::from(self.board[legal.from()].is_royal()))
+            }
+            ListFilter::Equidistant => {
+                (self.now.extras.length > 0 && self.length_to_match(legal) == self.now.extras.length).into()
+            }
+            ListFilter::Longest if self.rules.spec.longest_move.includes(side) => self.squared_length(legal),
+            ListFilter::Longest => 0,
+        }
+    }
+
+    /// Castling counts the king's way and the rook's.
+    fn squared_length(&self, legal: Move) -> i32 {
+        let way = self.rules.geometry.displacement(legal.from(), legal.to());
+        match (legal.action(), legal.via(), legal.place()) {
+            (Action::Castle, Some(from), Some(to)) => (way.length() + from.distance(to)).pow(2) as i32,
+            _ => way.x * way.x + way.y * way.y,
+        }
+    }
+
+    pub(crate) fn length_to_match(&self, legal: Move) -> u16 {
+        let way = self.rules.geometry.displacement(legal.from(), legal.to());
+        match self.rules.spec.equidistant {
+            Equidistant::None => 0,
+            Equidistant::KingSteps => way.length() as u16,
+            Equidistant::Euclidean => (way.x * way.x + way.y * way.y) as u16,
+        }
+    }
+
+    /// Runs on the candidates, since a rival counts even if it would expose the king.
+    pub(crate) fn keep_unambiguous(&self, first: usize, moves: &mut Vec<Move>) {
+        let named: Vec<(Move, Option<Name>)> =
+            moves.drain(first..).map(|candidate| (candidate, self.descriptive_name(candidate))).collect();
+        for (candidate, name) in &named {
+            let is_rival = |(other, its_name): &(Move, Option<Name>)| {
+                its_name == name && other.unpromoted() != candidate.unpromoted()
+            };
+            let captures_and_promotes = candidate.becomes().is_some() && self.is_capture(*candidate);
+            if name.is_none() || !captures_and_promotes && !named.iter().any(is_rival) {
+                moves.push(*candidate);
+            }
+        }
+    }
+
+    fn descriptive_name(&self, step: Move) -> Option<Name> {
+        let (geometry, kind) = (&self.rules.geometry, self.board[step.from()].kind());
+        let to = geometry.ground(step.to());
+        // The two wings share their names, but the king's and queen's files do not.
+        let from_edge = to.file().min(geometry.files - 1 - to.file());
+        let file = if from_edge == (geometry.files - 1) / 2 { to.file() } else { from_edge };
+        step.is_step().then(|| match self.victims(step).last() {
+            Some(victim) => Name::Capture { kind, victim: self.board[victim].kind() },
+            None => Name::Quiet { kind, file, rank: to.rank(), becomes: step.becomes() },
+        })
+    }
+
+    /// Whether a second man of the same kind could take the royal man, which makes the capture ambiguous.
+    pub(crate) fn has_rival_capturer(&self, from: Square, cell: Square, by: Side, royal: Man) -> bool {
+        let is_rival = |other: Square| {
+            other != from
+                && self.board[other].kind() == self.board[from].kind()
+                && self.may_check(other, cell, by, royal)
+        };
+        self.find_attacker(cell, by, is_rival).is_some()
+    }
+}

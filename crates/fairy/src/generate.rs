@@ -1,0 +1,149 @@
+//! The moves that a side's men can make, before any test of safety.
+
+use crate::spec::{Capture, Drops, Layers, Rebirth, SelfCheck};
+use crate::{Cells, Man, Move, Position, Profile, Square};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    All,
+    Captures,
+}
+
+impl Wanted {
+    /// The bits of what such a move may land on.
+    #[inline(always)]
+    pub(crate) const fn mask(self) -> u32 {
+        match self {
+            Wanted::All => Man::VACANT | Man::OWNERS,
+            Wanted::Captures => Man::OWNERS,
+        }
+    }
+}
+
+impl Position {
+    /// Appends each move once. Some may be unsafe, or be ruled out by the others.
+    #[inline(always)]
+    pub fn candidates(&self, wanted: Wanted, moves: &mut Vec<Move>) {
+        if !self.must_drop() {
+            let first = moves.len();
+            for profile in &self.rules.profiles[self.now.mover] {
+                for &from in self.board.squares_of(profile.man) {
+                    self.moves_of(from, profile, wanted, moves);
+                }
+            }
+            self.passant_moves(first, moves);
+        }
+        if wanted == Wanted::All {
+            self.special_moves(moves);
+        }
+    }
+
+    /// The moves that are no single man's step.
+    #[inline(always)]
+    pub(crate) fn special_moves(&self, moves: &mut Vec<Move>) {
+        if self.rules.spec.drops != Drops::None {
+            self.drop_moves(moves);
+            if self.must_drop() {
+                return;
+            }
+        }
+        self.castling_moves(moves);
+        if self.rules.traits.has_pass {
+            moves.extend(self.pass_move());
+        }
+    }
+
+    /// Whether each of a man's routes is one move, with nothing to test or choose.
+    #[inline(always)]
+    pub(crate) fn is_simple(&self, from: Square, profile: &Profile) -> bool {
+        !(self.rules.traits.vets_routes | profile.overlaps | profile.may_promote_from(from))
+    }
+
+    /// One man's steps, but not his captures in passing.
+    #[inline(always)]
+    pub fn moves_of(&self, from: Square, profile: &Profile, wanted: Wanted, moves: &mut Vec<Move>) {
+        if self.is_simple(from, profile) {
+            self.routes(from, profile, wanted, &mut |to| moves.push(Move::step(from, to)));
+        } else if !(self.rules.traits.vets_routes | profile.overlaps) {
+            self.routes(from, profile, wanted, &mut |to| self.offer(Move::step(from, to), profile, moves));
+        } else {
+            self.vetted_moves_of(from, profile, wanted, moves);
+        }
+    }
+
+    #[inline(never)]
+    fn vetted_moves_of(&self, from: Square, profile: &Profile, wanted: Wanted, moves: &mut Vec<Move>) {
+        let (spec, man) = (&self.rules.spec, self.board[from]);
+        if self.rules.traits.vets_routes && (!self.may_move_in_turn(man) || self.is_paralysed(from)) {
+            return;
+        }
+        let is_shared = spec.layers == Layers::SharedCells && self.board[from.twin()].is_man();
+        if is_shared && from != self.rules.geometry.ground(from) && self.board[from.twin()] == man {
+            // His double has the same moves.
+            return;
+        }
+        let mut seen = Cells::default();
+        let mut visit = |to: Square| {
+            if seen.insert(to) {
+                let step = Move::step(from, to);
+                self.offer(if is_shared { step.with_other(man.kind()) } else { step }, profile, moves);
+            }
+        };
+        self.routes(from, profile, wanted, &mut visit);
+        let powers = &self.rules.piece(profile.kind()).powers;
+        powers.iter().for_each(|power| self.power_routes(power, from, profile, wanted, &mut visit));
+        if spec.self_check == SelfCheck::ChecksAndTakes && man.is_royal() {
+            let is_prey = |&friend: &Square| {
+                !self.board[friend].is_royal()
+                    && self.find_attacker(friend, profile.side, |by| by == from).is_some()
+            };
+            self.board.men_of(profile.side).filter(is_prey).for_each(&mut visit);
+        }
+        let first = moves.len();
+        powers.iter().for_each(|power| self.power_moves(power, from, profile, wanted, moves));
+        if powers.len() > 1 {
+            remove_doubles(moves, first);
+        }
+    }
+
+    /// Appends a step in each of its forms, if the filters let it pass.
+    #[inline(never)]
+    pub(crate) fn offer(&self, step: Move, profile: &Profile, moves: &mut Vec<Move>) {
+        if self.rules.traits.vets_routes && !self.passes_filters(step) {
+            return;
+        }
+        let first = moves.len();
+        if profile.may_promote_from(step.from()) {
+            self.promotions(step, profile, moves);
+        } else {
+            moves.push(step);
+        }
+        if self.rules.spec.rebirth == Rebirth::Anywhere && self.is_capture(step) {
+            self.put_backs(first, moves);
+        }
+    }
+
+    fn passes_filters(&self, step: Move) -> bool {
+        let (spec, from, to, side) = (&self.rules.spec, step.from(), step.to(), self.now.mover);
+        let is_capture = self.is_capture(step);
+        let takes_by_moving = matches!(spec.capture, Capture::Displace | Capture::Rifle | Capture::Mutate);
+        let mut victims = self.victims(step);
+        // A capture in passing is aimed at the crossed cell.
+        let aimed_at = |victim: Square| if step.action() == crate::Action::Passant { to } else { victim };
+        (takes_by_moving || !is_capture || self.now.pending.is_trial())
+            && (spec.layers != Layers::Alice || self.board[to.twin()].is_empty())
+            && (to == from || self.may_travel(from, to, side))
+            && victims.all(|victim| self.may_capture(from, aimed_at(victim), side, self.board[victim]))
+    }
+}
+
+fn remove_doubles(moves: &mut Vec<Move>, first: usize) {
+    let mut index = first;
+    while index < moves.len() {
+        if moves[first..index].contains(&moves[index]) {
+            moves.remove(index);
+        } else {
+            index += 1;
+        }
+    }
+}

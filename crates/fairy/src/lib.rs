@@ -1,0 +1,51 @@
+//! The chess and shogi family: boards, pieces, mechanisms and notation.
+//!
+//! A variant file's keys, the [`Spec`], compile to [`Rules`]. A move is then found and made in one fixed
+//! order, with a folder of small modules for each stage:
+//!
+//! 1. `routes` and `powers` say where a man can go, and `specials` add castling, drops and promotion;
+//! 2. `filters::man` removes moves, and the matching attacks;
+//! 3. `effects` make the move with its captures;
+//! 4. `safety` tests the royal men on the result;
+//! 5. `filters::list` compares the moves that remain;
+//! 6. `turns` says who moves next;
+//! 7. `endings` tests the goal.
+
+mod attack;
+mod board;
+mod effects;
+mod endings;
+mod exchange;
+mod fault;
+mod filters;
+mod game;
+mod generate;
+mod legal;
+mod lines;
+mod man;
+mod moves;
+mod position;
+mod powers;
+mod routes;
+mod rules;
+mod safety;
+pub mod spec;
+mod specials;
+mod square;
+pub mod study;
+pub mod text;
+mod turns;
+
+pub use board::{Board, Edit, Stock};
+pub use fault::Fault;
+pub use game::Fairy;
+pub use generate::Wanted;
+pub use legal::retain_from;
+pub use man::{Kind, Man, PIECES};
+pub use moves::{Action, Move};
+pub use position::Position;
+pub use routes::Visitor;
+pub use rules::{Geometry, Piece, Profile, Rules};
+pub use safety::Guard;
+pub use spec::Spec;
+pub use square::{Cells, DIRECTIONS, GRID, MAX_SIZE, OFFSETS, Square, Vector};

@@ -1,0 +1,296 @@
+//! A position with its history, and the making and unmaking of moves.
+
+use std::sync::Arc;
+
+use bismar_game::{BySide, Side, mix};
+
+use crate::board::Moment;
+use crate::spec::{Layers, Unit};
+use crate::specials::Passant;
+use crate::turns::Pending;
+use crate::{Action, Board, Edit, Man, Move, Rules, Square};
+
+/// Slots of the filter that spares most positions a search of the history.
+const SEEN: usize = 2048;
+
+#[derive(Clone)]
+pub struct Position {
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) board: Board,
+    pub(crate) now: Frame,
+    pub(crate) past: Vec<Frame>,
+    /// Each frame has a range of these.
+    pub(crate) passants: Vec<Passant>,
+    seen: Box<[u16; SEEN]>,
+    /// Lists to generate into, kept so that no node allocates.
+    spare_lists: Vec<Vec<Move>>,
+}
+
+/// All of a position but its men.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub key: u64,
+    /// The move that led here, and the board before it.
+    pub last: Option<Move>,
+    pub before: Moment,
+    /// Whose man moves next, and who decides.
+    pub mover: Side,
+    pub chooser: Side,
+    pub checker: Option<Square>,
+    /// The turns so far, and the moves made in this one.
+    pub turn: u32,
+    pub made: u16,
+    /// Moves, and whole turns, since a capture or a pawn's move.
+    pub clock: u16,
+    pub quiet_turns: u16,
+    pub has_captured: bool,
+    pub passants: (u32, u32),
+    /// No position further back than this can recur.
+    pub reversible: u32,
+    /// How often this position occurred before, and how many moves ago it last did.
+    pub repeats: u8,
+    pub cycle: u32,
+    pub pending: Pending,
+    pub extras: Extras,
+}
+
+/// What only some mechanisms remember. It is part of the position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Extras {
+    /// Where a lion has just been taken by another piece.
+    pub lion: Option<Square>,
+    /// How far each side has got in the order of swaps.
+    pub swaps: BySide<u8>,
+    pub checks: BySide<u8>,
+    /// The length that a turn's first move must match, or 0.
+    pub length: u16,
+    /// The limit and the count of an ending without pawns, in plies. They are left out of the key.
+    pub count_limit: u16,
+    pub count: u16,
+}
+
+impl Position {
+    /// An empty board. Call [`Position::begin`] once it is set up.
+    pub(crate) fn empty(rules: Arc<Rules>) -> Position {
+        let now = Frame {
+            key: 0,
+            last: None,
+            before: Moment::default(),
+            mover: Side::A,
+            chooser: Side::A,
+            checker: None,
+            turn: 0,
+            made: 0,
+            clock: 0,
+            quiet_turns: 0,
+            has_captured: false,
+            passants: (0, 0),
+            reversible: 0,
+            repeats: 0,
+            cycle: 0,
+            pending: Pending::Nothing,
+            extras: Extras::default(),
+        };
+        Position {
+            board: Board::new(&rules.geometry, rules.pieces.len()),
+            rules,
+            now,
+            past: Vec::new(),
+            passants: Vec::new(),
+            seen: Box::new([0; SEEN]),
+            spare_lists: Vec::new(),
+        }
+    }
+
+    pub(crate) fn begin(&mut self) {
+        self.now.before = self.board.moment();
+        self.arrive();
+    }
+
+    #[inline(always)]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn shared_rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    #[inline(always)]
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The side whose man moves next.
+    #[inline(always)]
+    pub fn mover(&self) -> Side {
+        self.now.mover
+    }
+
+    #[inline(always)]
+    pub fn chooser(&self) -> Side {
+        self.now.chooser
+    }
+
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.now.key
+    }
+
+    #[inline(always)]
+    pub fn is_in_check(&self) -> bool {
+        self.now.checker.is_some()
+    }
+
+    #[inline(always)]
+    pub fn last_move(&self) -> Option<Move> {
+        self.now.last
+    }
+
+    /// What the last move did to the men.
+    #[inline(always)]
+    pub fn last_edits(&self) -> &[Edit] {
+        self.board.edits_since(self.now.before)
+    }
+
+    /// The moves since a capture or a pawn's move, or those of a running count, and how many draw. The limit
+    /// is 0 if there is none.
+    #[inline]
+    pub fn clock(&self) -> (u32, u32) {
+        match (self.now.extras.count_limit, self.rules.spec.move_limit_in) {
+            (0, Unit::Moves) => (self.now.clock.into(), self.rules.spec.move_limit.into()),
+            (0, Unit::Turns) => (self.now.quiet_turns.into(), self.rules.spec.move_limit.into()),
+            (limit, _) => (self.now.extras.count.into(), limit.into()),
+        }
+    }
+
+    #[inline]
+    pub fn checks_given(&self, side: Side) -> u32 {
+        self.now.extras.checks[side].into()
+    }
+
+    pub fn move_number(&self) -> u32 {
+        self.now.turn / 2 + 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn open_frame(&mut self, chosen: Move) {
+        self.past.push(self.now);
+        (self.now.last, self.now.before, self.now.has_captured) = (Some(chosen), self.board.moment(), false);
+    }
+
+    /// Takes back [`Position::apply`].
+    #[inline(always)]
+    pub(crate) fn close_frame(&mut self) {
+        self.board.return_to(self.now.before);
+        self.now = self.past.pop().expect("a move to take back");
+        self.passants.truncate(self.now.passants.1 as usize);
+    }
+
+    /// Moves the men, and leaves the turn where it is.
+    #[inline(always)]
+    pub(crate) fn apply(&mut self, chosen: Move) {
+        self.open_frame(chosen);
+        self.move_men(chosen);
+    }
+
+    /// What a test says of the men as they would stand after a move.
+    #[inline(always)]
+    pub(crate) fn after<T>(&mut self, chosen: Move, test: impl FnOnce(&mut Position) -> T) -> T {
+        self.apply(chosen);
+        let answer = test(self);
+        self.close_frame();
+        answer
+    }
+
+    pub fn play(&mut self, chosen: Move) {
+        self.open_frame(chosen);
+        let made = if self.rules.traits.is_listed { self.negotiate(chosen) } else { Some(chosen) };
+        if let Some(made) = made {
+            self.now.last = Some(made);
+            self.take_turn(made);
+        }
+        let is_final = self.now.clock == 0 && !self.rules.traits.recycles && self.now.has_captured;
+        self.now.reversible =
+            if is_final || chosen.action() == Action::Null { 0 } else { self.now.reversible + 1 };
+        self.arrive();
+    }
+
+    #[inline]
+    pub fn undo(&mut self) {
+        let seen = &mut self.seen[self.now.key as usize % SEEN];
+        *seen = seen.wrapping_sub(1);
+        self.close_frame();
+    }
+
+    #[inline(always)]
+    fn arrive(&mut self) {
+        self.now.checker = self.checker(self.now.mover);
+        if self.rules.endings.keeps_count {
+            self.update_counts();
+        }
+        self.now.key = self.board.key() ^ self.state_key();
+        (self.now.repeats, self.now.cycle) = (0, 0);
+        let seen = &mut self.seen[self.now.key as usize % SEEN];
+        *seen = seen.wrapping_add(1);
+        if *seen != 1 {
+            let earlier = self.past.iter().rev().take(self.now.reversible as usize).zip(1..);
+            if let Some((frame, cycle)) = { earlier }.find(|(frame, _)| frame.key == self.now.key) {
+                (self.now.repeats, self.now.cycle) = (frame.repeats.saturating_add(1), cycle);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn state_key(&self) -> u64 {
+        let Frame { mover, extras: Extras { lion, swaps, checks, length, .. }, .. } = self.now;
+        let mut key = 0x5bd1_e995_7f4a_7c15 * mover as u64;
+        for passant in self.passants() {
+            key ^= mix(passant.crossed.index() as u64, passant.pawn.index() as u64);
+        }
+        let counts = u64::from(u32::from_le_bytes([swaps.a, swaps.b, checks.a, checks.b]));
+        let extras = counts | u64::from(length) << 32 | lion.map_or(0, |lion| lion.index() as u64 + 1) << 48;
+        if extras != 0 {
+            key ^= mix(extras, u64::MAX);
+        }
+        if self.rules.traits.has_long_turns || self.rules.traits.is_listed {
+            key ^= self.turn_key();
+        }
+        key
+    }
+
+    /// Lends a list to generate into.
+    #[inline(always)]
+    pub(crate) fn with_list<T>(&mut self, work: impl FnOnce(&mut Position, &mut Vec<Move>) -> T) -> T {
+        let mut list = self.spare_lists.pop().unwrap_or_default();
+        let answer = work(self, &mut list);
+        list.clear();
+        self.spare_lists.push(list);
+        answer
+    }
+
+    /// Whether a man may be put on this cell: on two boards, both must be free there.
+    pub(crate) fn is_vacant(&self, cell: Square) -> bool {
+        self.board[cell].is_empty()
+            && (self.rules.geometry.ground(cell.twin()) != cell || self.board[cell.twin()].is_empty())
+    }
+
+    /// The man whom a move takes on its end cell, if any.
+    #[inline(always)]
+    pub fn victim_at_end(&self, chosen: Move) -> Option<Man> {
+        let man = self.board[chosen.to()];
+        let is_shared = || !man.belongs_to(!self.now.mover) && self.rules.spec.layers == Layers::SharedCells;
+        (man.is_man() && chosen.is_step() && chosen.to() != chosen.from() && !is_shared()).then_some(man)
+    }
+
+    /// The cells on which a move captures, in order.
+    #[inline]
+    pub fn victims(&self, chosen: Move) -> impl Iterator<Item = Square> + use<> {
+        chosen.taken_on_the_way().chain(self.victim_at_end(chosen).map(|_| chosen.to()))
+    }
+
+    #[inline]
+    pub fn is_capture(&self, chosen: Move) -> bool {
+        self.victim_at_end(chosen).is_some() || chosen.is_step() && chosen.via().is_some()
+    }
+}

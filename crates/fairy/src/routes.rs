@@ -1,0 +1,140 @@
+//! Where a man can go by his Betza moves.
+
+use std::ops::ControlFlow;
+
+use crate::rules::betza::Manner;
+use crate::rules::profile::Gait;
+use crate::spec::{Hurdles, Layers, Rebirth};
+use crate::{Man, Position, Profile, Square, Vector, Wanted};
+
+/// Is shown the ends of a man's routes.
+pub trait Visitor {
+    /// A route ends here. It is a move if `is_open`; passing that on, and not branching, lets a count be quick.
+    fn cell(&mut self, to: Square, is_open: bool);
+
+    /// He can go to each of the next `length` cells.
+    #[inline(always)]
+    fn run(&mut self, from: Square, direction: usize, length: u32) {
+        (1..length + 1).for_each(|distance| self.cell(from.along(direction, distance), true));
+    }
+}
+
+impl<F: FnMut(Square)> Visitor for F {
+    #[inline(always)]
+    fn cell(&mut self, to: Square, is_open: bool) {
+        if is_open {
+            self(to);
+        }
+    }
+}
+
+impl Position {
+    /// Filters and powers play no part, and a cell may come more than once.
+    #[inline(always)]
+    pub fn routes(&self, from: Square, profile: &Profile, wanted: Wanted, visitor: &mut impl Visitor) {
+        let (board, onto) = (&self.board, wanted.mask());
+        for leap in &profile.leaps {
+            let to = from.shifted(leap.stride);
+            visitor.cell(to, board[to].has(leap.onto & onto));
+        }
+        let prey = Man::owner_bit(!profile.side);
+        for slide in &profile.slides {
+            let gap = board.gap(from, slide.direction);
+            if wanted == Wanted::All {
+                visitor.run(from, slide.direction, gap.min(slide.quiet_range));
+            }
+            let to = from.along(slide.direction, gap + 1);
+            visitor.cell(to, (gap < slide.capture_range) & board[to].has(prey));
+        }
+        for gait in &profile.gaits {
+            if gait.onto & onto != 0 && (gait.from.contains(from) || self.rules.traits.has_effects) {
+                self.follow(from, profile, gait, onto, visitor);
+            }
+        }
+    }
+
+    fn follow(&self, from: Square, profile: &Profile, gait: &Gait, onto: u32, visitor: &mut impl Visitor) {
+        let (origin, mut onto) = (self.rules.geometry.origin(from), gait.onto & onto);
+        if self.rules.spec.rebirth == Rebirth::BeforeCapture {
+            if let Some(home) = self.launch_cell(from, profile) {
+                let _ = self.walk(from, home, profile, gait, |to, there| {
+                    visitor.cell(to, there.has(onto & Man::OWNERS));
+                    ControlFlow::Continue(())
+                });
+            }
+            onto &= Man::VACANT;
+        }
+        let may_share = self.rules.spec.layers == Layers::SharedCells && onto & Man::VACANT != 0;
+        let _ = self.walk(from, origin, profile, gait, |to, there| {
+            let has_room = || there.belongs_to(profile.side) && self.board[to.twin()].is_empty();
+            visitor.cell(to, there.has(onto) || may_share && has_room());
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// Shows `visit` each cell on which a gait from `start` could end, whoever stands there. The man himself
+    /// stands on `from`, and is in nobody's way.
+    #[inline(always)]
+    pub(crate) fn walk(
+        &self,
+        from: Square,
+        start: Square,
+        profile: &Profile,
+        gait: &Gait,
+        mut visit: impl FnMut(Square, Man) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let term = &gait.term;
+        if !gait.from.contains(start) || term.is_first_move && !self.board[from].has(Man::UNMOVED) {
+            return ControlFlow::Continue(());
+        }
+        let (geometry, piece) = (&self.rules.geometry, self.rules.piece(profile.kind()));
+        let (origin, region) = (geometry.origin(from), &piece.region[profile.side]);
+        let mut needs_hurdle = matches!(term.manner, Manner::Cannon | Manner::Grasshopper);
+        let (mut at, mut vector, mut steps) = (start, term.vector, term.range);
+        while steps > 0 {
+            if let Manner::Lame(legs) = &term.manner
+                && !self.is_way_clear(at, legs, profile)
+            {
+                break;
+            }
+            (at, vector) = geometry.step(at, vector);
+            steps -= 1;
+            let there = if at == origin { Man::EMPTY } else { self.board[at] };
+            if there == Man::WALL || !gait.along.contains(at) || (at, vector) == (start, term.vector) {
+                break;
+            }
+            if !needs_hurdle {
+                if at != origin && region.contains(at) {
+                    visit(at, there)?;
+                }
+                if !self.lets_pass(there, profile) {
+                    break;
+                }
+            } else if there.is_man() {
+                let may_hop = match piece.spec.hurdles {
+                    Hurdles::Any => true,
+                    Hurdles::Friends => there.belongs_to(profile.side),
+                    Hurdles::OtherKinds => there.kind() != profile.kind(),
+                };
+                let beyond = if term.manner == Manner::Cannon { term.range } else { 1 };
+                (needs_hurdle, steps) = (false, beyond * u32::from(may_hop));
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    fn lets_pass(&self, there: Man, profile: &Profile) -> bool {
+        there.is_empty() || self.rules.spec.layers == Layers::SharedCells && there.belongs_to(profile.side)
+    }
+
+    /// Whether the cells of a lame leap are free, but for its last.
+    #[inline(always)]
+    fn is_way_clear(&self, mut at: Square, legs: &[(Vector, i32); 2], profile: &Profile) -> bool {
+        let [(straight, straight_steps), (diagonal, diagonal_steps)] = *legs;
+        (0..straight_steps + diagonal_steps - 1).all(|step| {
+            at = self.rules.geometry.step(at, if step < straight_steps { straight } else { diagonal }).0;
+            self.lets_pass(self.board[at], profile)
+        })
+    }
+}

@@ -1,0 +1,209 @@
+//! The board's cells, and where a step from each leads.
+
+use bismar_game::{BySide, Side};
+
+use crate::spec::{Layers, Region, Spec, Symmetry, Tiling, Wrap};
+use crate::square::{MAX_LEAP, MAX_SIZE, TWIN};
+use crate::{Cells, Fault, Square, Vector};
+
+/// With more files a leap could reach the second layer.
+const MAX_LAYERED_FILES: usize = TWIN as usize - MAX_LEAP as usize;
+
+pub struct Geometry {
+    pub files: usize,
+    pub ranks: usize,
+    pub cells: Cells,
+    /// Where a man can stand: the cells of both layers.
+    pub places: Cells,
+    pub diagonals: Option<Cells>,
+    wrap: Wrap,
+    sub_boards: usize,
+    symmetry: Symmetry,
+    is_layered: bool,
+    ground_mask: u16,
+    origin_mask: u16,
+}
+
+impl Geometry {
+    pub(crate) fn new(spec: &Spec) -> Result<Geometry, Fault> {
+        let (files, ranks, is_layered) = (spec.files.into(), spec.ranks.into(), spec.layers != Layers::One);
+        let most_files = if is_layered { MAX_LAYERED_FILES } else { MAX_SIZE };
+        for (key, size, most) in [("files", files, most_files), ("ranks", ranks, MAX_SIZE)] {
+            if !(1..=most).contains(&size) {
+                let fault =
+                    Fault::new(format_args!("the board has {size} {key}"), format_args!("give 1 to {most}"));
+                return Err(fault.of(key).of("layers"));
+            }
+        }
+        let mask = |hides_twin: bool| if hides_twin { !TWIN } else { u16::MAX };
+        let mut geometry = Geometry {
+            files,
+            ranks,
+            cells: (0..ranks).flat_map(|rank| (0..files).map(move |file| Square::new(file, rank))).collect(),
+            places: Cells::default(),
+            diagonals: None,
+            wrap: spec.wrap,
+            sub_boards: spec.sub_boards.into(),
+            symmetry: spec.symmetry,
+            is_layered,
+            ground_mask: mask(is_layered),
+            origin_mask: mask(spec.layers == Layers::SharedCells),
+        };
+        if let Some(text) = &spec.cells {
+            geometry.cells = geometry.parse(text).map_err(|fault| fault.of("cells"))?;
+        }
+        let parity = |cell: Square| cell.is_light();
+        if spec.tiling == Tiling::HexColumns
+            && geometry.cells.iter().map(parity).min() != geometry.cells.iter().map(parity).max()
+        {
+            let remedy = "list them in `cells`: a column of hexagons has every second rank";
+            return Err(Fault::new("the hexagons overlap", remedy).of("cells").of("tiling"));
+        }
+        geometry.places = geometry.on_all_layers(geometry.cells.iter());
+        if let Some(text) = &spec.diagonals {
+            let cells = geometry.parse(text).map_err(|fault| fault.of("diagonals"))?;
+            geometry.diagonals = Some(geometry.on_all_layers(cells.iter()));
+        }
+        Ok(geometry)
+    }
+
+    /// Whether a step is the same everywhere, and so a mere offset in the grid.
+    pub fn is_flat(&self) -> bool {
+        self.wrap == Wrap::None && self.sub_boards == 0
+    }
+
+    /// The cell that a place of either layer belongs to.
+    #[inline]
+    pub fn ground(&self, place: Square) -> Square {
+        Square(place.0 & self.ground_mask)
+    }
+
+    /// Where the routes of the man on `place` begin.
+    #[inline]
+    pub(crate) fn origin(&self, place: Square) -> Square {
+        Square(place.0 & self.origin_mask)
+    }
+
+    /// Where a step leads, and the way that a ride goes on from there. It may be a wall.
+    #[inline(always)]
+    pub(crate) fn step(&self, from: Square, vector: Vector) -> (Square, Vector) {
+        if self.is_flat() { (from + vector, vector) } else { self.curved_step(from, vector) }
+    }
+
+    #[inline]
+    fn curved_step(&self, from: Square, mut vector: Vector) -> (Square, Vector) {
+        const OUTSIDE: Square = Square::new(31, 31);
+        let (files, ranks, ground) = (self.files as i32, self.ranks as i32, self.ground(from));
+        let (mut file, mut rank) = (ground.file() as i32 + vector.x, ground.rank() as i32 + vector.y);
+        if self.wrap == Wrap::Sphere && !(0..ranks).contains(&rank) {
+            (file, rank) = (file + files / 2, if rank < 0 { -1 - rank } else { 2 * ranks - 1 - rank });
+            vector.y = -vector.y;
+        }
+        if self.wrap != Wrap::None && !(0..files).contains(&file) {
+            file = file.rem_euclid(files);
+        }
+        if !(0..files).contains(&file) || !(0..ranks).contains(&rank) {
+            return (OUTSIDE, vector);
+        }
+        let to = Square::new(file as usize, rank as usize);
+        let is_within_board = vector.length() < self.sub_boards as u32;
+        let board = |cell: Square| (cell.file() / self.sub_boards, cell.rank() / self.sub_boards);
+        if is_within_board && board(ground) != board(to) {
+            return (OUTSIDE, vector);
+        }
+        (Square(to.0 | (from.0 ^ ground.0)), vector)
+    }
+
+    /// The short way round from one cell to another.
+    pub(crate) fn displacement(&self, from: Square, to: Square) -> Vector {
+        let (mut vector, files) = (self.ground(from).vector_to(self.ground(to)), self.files as i32);
+        if self.wrap != Wrap::None && 2 * vector.x.abs() > files {
+            vector.x -= files * vector.x.signum();
+        }
+        vector
+    }
+
+    /// The cell that is to `side` what `cell` is to side A.
+    #[inline]
+    pub fn seen_by(&self, side: Side, cell: Square) -> Square {
+        let cell = self.ground(cell);
+        match (side, self.symmetry) {
+            (Side::A, _) => cell,
+            (Side::B, Symmetry::Mirrored) => Square::new(cell.file(), self.ranks - 1 - cell.rank()),
+            (Side::B, Symmetry::Rotated) => {
+                Square::new(self.files - 1 - cell.file(), self.ranks - 1 - cell.rank())
+            }
+        }
+    }
+
+    pub(crate) fn region(&self, region: &Region) -> Result<BySide<Cells>, Fault> {
+        let image = |cells: Cells| BySide {
+            a: cells,
+            b: cells.iter().map(|cell| self.seen_by(Side::B, cell)).collect(),
+        };
+        let cells = match region {
+            Region::FarRanks(count) => image(
+                self.cells.iter().filter(|cell| cell.rank() + usize::from(*count) >= self.ranks).collect(),
+            ),
+            Region::Cells(text) => image(self.parse(text)?),
+            Region::BySide { a, b } => BySide { a: self.parse(a)?, b: self.parse(b)? },
+        };
+        Ok(BySide::from_fn(|side| self.on_all_layers(cells[side].iter())))
+    }
+
+    fn on_all_layers(&self, cells: impl Iterator<Item = Square>) -> Cells {
+        cells.flat_map(|cell| [cell, if self.is_layered { cell.twin() } else { cell }]).collect()
+    }
+
+    /// Reads a name such as `e4` that lies within the board's rectangle.
+    pub fn square(&self, name: &str) -> Option<Square> {
+        Some(Square::new(self.file(name.get(..1)?)?, self.rank(name.get(1..)?)?))
+    }
+
+    pub(crate) fn file(&self, letter: &str) -> Option<usize> {
+        let [letter] = letter.as_bytes() else { return None };
+        Some(letter.to_ascii_lowercase().wrapping_sub(b'a').into()).filter(|&file| file < self.files)
+    }
+
+    pub(crate) fn rank(&self, number: &str) -> Option<usize> {
+        let number = number.parse::<usize>().ok().filter(|_| !number.starts_with('+'))?;
+        number.checked_sub(1).filter(|&rank| rank < self.ranks)
+    }
+
+    fn parse(&self, text: &str) -> Result<Cells, Fault> {
+        let mut cells = Cells::default();
+        for item in text.split([' ', ',', '\n', '\t']).filter(|item| !item.is_empty() && *item != "-") {
+            let (low, high) = self.corners(item).ok_or_else(|| {
+                let message = format_args!("`{item}` is not on a board of {}x{}", self.files, self.ranks);
+                Fault::new(
+                    message,
+                    "write cells as d4, ranks as *8 or *6-8, files as a*, and blocks as d1-f3",
+                )
+            })?;
+            let spans = |a: usize, b: usize| a.min(b)..=a.max(b);
+            let is_inside = |cell: &Square| {
+                spans(low.file(), high.file()).contains(&cell.file())
+                    && spans(low.rank(), high.rank()).contains(&cell.rank())
+            };
+            cells = cells.iter().chain(self.cells.iter().filter(is_inside)).collect();
+        }
+        Ok(cells)
+    }
+
+    fn corners(&self, item: &str) -> Option<(Square, Square)> {
+        let (first, last) = item.split_once('-').unwrap_or((item, item));
+        let (last_file, last_rank) = (self.files - 1, self.ranks - 1);
+        Some(if item == "*" {
+            (Square::new(0, 0), Square::new(last_file, last_rank))
+        } else if let Some(rank) = first.strip_prefix('*') {
+            (
+                Square::new(0, self.rank(rank)?),
+                Square::new(last_file, self.rank(last.trim_start_matches('*'))?),
+            )
+        } else if let Some(file) = item.strip_suffix('*') {
+            (Square::new(self.file(file)?, 0), Square::new(self.file(file)?, last_rank))
+        } else {
+            (self.square(first)?, self.square(last)?)
+        })
+    }
+}

@@ -1,0 +1,245 @@
+//! One side's man of one kind, compiled for speed.
+//!
+//! Plain leaps and slides are mere offsets in the grid. Every other move is a [`Gait`], which is walked.
+
+use bismar_game::Side;
+
+use super::betza::{Manner, Term, UNLIMITED};
+use super::{Geometry, Piece};
+use crate::powers::Power;
+use crate::spec::{Layers, Promotion, Rebirth, Spec, Stuck};
+use crate::{Cells, Kind, Man, OFFSETS, Square, Vector};
+
+pub(crate) struct Leap {
+    pub stride: u16,
+    /// The bits of what it may land on.
+    pub onto: u32,
+}
+
+pub(crate) struct Slide {
+    pub direction: usize,
+    pub quiet_range: u32,
+    pub capture_range: u32,
+}
+
+pub(crate) struct Gait {
+    /// Turned to face the owner's way.
+    pub term: Term,
+    pub onto: u32,
+    pub from: Cells,
+    /// The cells to which each of its steps is confined.
+    pub along: Cells,
+}
+
+/// Whether a man attacks the square at some offset, other than along a queen's line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Aim {
+    Never,
+    /// It depends on the men between, or on where he stands.
+    Perhaps,
+    Always,
+}
+
+pub struct Profile {
+    pub side: Side,
+    /// The man without flags, but for royalty.
+    pub man: Man,
+    pub(crate) leaps: Vec<Leap>,
+    pub(crate) slides: Vec<Slide>,
+    pub(crate) gaits: Vec<Gait>,
+    /// By direction, how far he captures along an open line.
+    pub(crate) reach: [u8; 8],
+    pub(crate) aims: Option<Box<[Aim; OFFSETS]>>,
+    pub(crate) may_be_blocked: bool,
+    /// Whether what blocks him may lie outside the rectangle between him and his target.
+    pub(crate) wanders: bool,
+    /// Whether two routes may end on one cell.
+    pub(crate) overlaps: bool,
+    /// A bit for each rank from which he may promote, or get stuck.
+    pub(crate) promotion_ranks: u32,
+    /// Where he could never move again.
+    pub(crate) stuck: Cells,
+}
+
+impl Profile {
+    pub(super) fn new(side: Side, kind: Kind, piece: &Piece, spec: &Spec, geometry: &Geometry) -> Profile {
+        let flags = [(piece.spec.neutral, Man::OWNERS), (piece.spec.royal, Man::ROYAL)];
+        let man = flags.iter().filter(|flag| flag.0).fold(Man::new(side, kind), |man, flag| man.with(flag.1));
+        let wanders = !geometry.is_flat()
+            || spec.rebirth == Rebirth::BeforeCapture
+            || piece.powers.iter().any(Power::wanders);
+        let gaits: Vec<Gait> = piece
+            .terms
+            .iter()
+            .map(|(term, from)| Gait::new(side, *term, from.map(|from| from[side]), geometry))
+            .collect();
+        let mut profile = Profile {
+            side,
+            man,
+            leaps: Vec::new(),
+            slides: Vec::new(),
+            gaits: Vec::new(),
+            reach: [0; 8],
+            aims: None,
+            may_be_blocked: false,
+            wanders,
+            overlaps: wanders || !piece.powers.is_empty() || overlap(&gaits),
+            promotion_ranks: 0,
+            stuck: stuck_cells(&gaits, piece, side, spec, geometry),
+        };
+        if !piece.promotes_to.is_empty() {
+            profile.promotion_ranks = profile.ranks_that_reach(&piece.promotion_zone[side], &gaits, piece);
+        }
+        let is_open_board = geometry.is_flat()
+            && spec.layers != Layers::SharedCells
+            && spec.rebirth != Rebirth::BeforeCapture;
+        let is_free = is_open_board && piece.spec.region.is_none() && !piece.has(Power::Bounce);
+        for gait in gaits {
+            if !(is_free && gait.is_plain() && profile.add_plain(&gait)) {
+                profile.add_gait(gait, spec, geometry);
+            }
+        }
+        if piece.powers.iter().any(Power::has_routes) || spec.rebirth == Rebirth::BeforeCapture {
+            profile.may_be_blocked = true;
+            profile.aims_mut().iter_mut().for_each(|aim| *aim = (*aim).max(Aim::Perhaps));
+        }
+        if piece.has(Power::Tetrarch) {
+            crate::DIRECTIONS.into_iter().for_each(|step| profile.aim(step, Aim::Always));
+        }
+        profile
+    }
+
+    #[inline]
+    pub fn kind(&self) -> Kind {
+        self.man.kind()
+    }
+
+    #[inline(always)]
+    pub fn may_promote_from(&self, from: Square) -> bool {
+        self.promotion_ranks >> from.rank() & 1 != 0
+    }
+
+    /// False for a ride off the queen's lines, which has to be walked.
+    fn add_plain(&mut self, gait: &Gait) -> bool {
+        let Term { vector, range, is_quiet, captures, .. } = gait.term;
+        match (vector.direction(), range) {
+            (Some(direction), _) if captures => {
+                self.reach[direction] = self.reach[direction].max(range as u8)
+            }
+            (None, 1) if captures => self.aim(vector, Aim::Always),
+            _ => {}
+        }
+        match (vector.direction(), range) {
+            (_, 1) => self.leaps.push(Leap { stride: vector.stride(), onto: gait.onto }),
+            (Some(direction), _) => self.slides.push(Slide {
+                direction,
+                quiet_range: range * u32::from(is_quiet),
+                capture_range: range * u32::from(captures),
+            }),
+            (None, _) => return false,
+        }
+        true
+    }
+
+    fn add_gait(&mut self, gait: Gait, spec: &Spec, geometry: &Geometry) {
+        if gait.term.captures {
+            self.may_be_blocked = true;
+            let steps = gait.most_steps();
+            let centre = [Square::new(0, 0)];
+            let starts: Vec<Square> =
+                if geometry.is_flat() { centre.into() } else { geometry.cells.iter().collect() };
+            for start in starts {
+                let mut at = (start, gait.term.vector);
+                for step in 1..=steps as i32 {
+                    at = geometry.step(at.0, at.1);
+                    let vector =
+                        if geometry.is_flat() { gait.term.vector * step } else { start.vector_to(at.0) };
+                    if vector.length() >= spec.files.max(spec.ranks).into() {
+                        break;
+                    }
+                    self.aim(vector, Aim::Perhaps);
+                }
+            }
+        }
+        self.gaits.push(gait);
+    }
+
+    fn aims_mut(&mut self) -> &mut [Aim; OFFSETS] {
+        self.aims.get_or_insert_with(|| Box::new([Aim::Never; OFFSETS]))
+    }
+
+    fn aim(&mut self, vector: Vector, aim: Aim) {
+        let entry = &mut self.aims_mut()[vector.offset()];
+        *entry = aim.max(*entry);
+    }
+
+    fn ranks_that_reach(&self, zone: &Cells, gaits: &[Gait], piece: &Piece) -> u32 {
+        if piece.promotion == Promotion::OnCapture {
+            return 0;
+        }
+        if self.wanders || !piece.powers.is_empty() || piece.promotion == Promotion::OptionalOnCapture {
+            return u32::MAX;
+        }
+        let span =
+            gaits.iter().map(|gait| gait.term.vector.y.unsigned_abs() * gait.most_steps()).max().unwrap_or(0);
+        let ranks = zone.iter().chain(self.stuck.iter()).fold(0, |ranks, cell| ranks | 1u32 << cell.rank());
+        (0..=span.min(31)).fold(0, |near, shift| near | ranks << shift | ranks >> shift)
+    }
+}
+
+impl Gait {
+    fn new(side: Side, mut term: Term, from: Option<Cells>, geometry: &Geometry) -> Gait {
+        term.vector = term.vector * side.sign();
+        if let Manner::Lame(legs) = &mut term.manner {
+            legs.iter_mut().for_each(|leg| leg.0 = leg.0 * side.sign());
+        }
+        let is_diagonal_step = term.vector.x.abs() == 1 && term.vector.y.abs() == 1;
+        let along = geometry.diagonals.filter(|_| is_diagonal_step).unwrap_or(Cells::ALL);
+        let from = match from {
+            Some(region) => region.iter().filter(|&cell| along.contains(cell)).collect(),
+            None => along,
+        };
+        let onto =
+            (Man::VACANT * u32::from(term.is_quiet)) | (Man::owner_bit(!side) * u32::from(term.captures));
+        Gait { term, onto, from, along }
+    }
+
+    fn is_plain(&self) -> bool {
+        self.term.manner == Manner::Free && !self.term.is_first_move && self.from == Cells::ALL
+    }
+
+    fn most_steps(&self) -> u32 {
+        match self.term.manner {
+            Manner::Cannon | Manner::Grasshopper => (2 * self.term.range).min(UNLIMITED),
+            _ => self.term.range,
+        }
+    }
+}
+
+fn overlap(gaits: &[Gait]) -> bool {
+    let ends = |gait: &Gait| {
+        let vector = gait.term.vector;
+        (1..=gait.most_steps().min(24) as i32).map(move |steps| vector * steps)
+    };
+    let meet = |one: &Gait, other: &Gait| {
+        let (Vector { x, y }, way) = (one.term.vector, other.term.vector);
+        one.onto & other.onto != 0
+            && x * way.y == y * way.x
+            && ends(one).any(|end| ends(other).any(|also| also == end))
+    };
+    gaits.iter().enumerate().any(|(index, one)| gaits[..index].iter().any(|other| meet(one, other)))
+}
+
+fn stuck_cells(gaits: &[Gait], piece: &Piece, side: Side, spec: &Spec, geometry: &Geometry) -> Cells {
+    if spec.stuck == Stuck::Stays || gaits.is_empty() || !piece.powers.is_empty() {
+        return Cells::default();
+    }
+    let can_leave = |cell: Square| {
+        gaits.iter().any(|gait| {
+            gait.from.contains(cell) && piece.region[side].contains(geometry.step(cell, gait.term.vector).0)
+        })
+    };
+    // A man confined to a region may still slide into it from further off.
+    let may_ride_in = piece.spec.region.is_some() && gaits.iter().any(|gait| gait.most_steps() > 1);
+    geometry.places.iter().filter(|&cell| !may_ride_in && !can_leave(cell)).collect()
+}

@@ -1,0 +1,232 @@
+//! Whether a candidate move leaves the mover's royal man safe, and obeys the rules about the check it gives.
+//!
+//! The sure way is to make the move and look. A [`Guard`] tells the few moves that need it from the rest.
+
+use bismar_game::Side;
+
+use crate::rules::profile::Aim;
+use crate::spec::{Capture, Facing, Layers, LionTrading, Repetition, Royalty, SeveralRoyals, TurnCheck};
+use crate::{Action, Man, Move, Position, Square};
+
+/// A rectangle of the grid, or a union of them with the cells where their files and ranks cross.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Area {
+    files: u32,
+    ranks: u32,
+}
+
+impl Area {
+    const ALL: Area = Area { files: u32::MAX, ranks: u32::MAX };
+
+    #[inline]
+    fn add_between(&mut self, one: Square, other: Square) {
+        let span = |a: usize, b: usize| (2u32 << a.max(b)).wrapping_sub(1 << a.min(b));
+        self.files |= span(one.file(), other.file());
+        self.ranks |= span(one.rank(), other.rank());
+    }
+
+    #[inline(always)]
+    fn contains(self, square: Square) -> bool {
+        self.files >> square.file() & self.ranks >> square.rank() & 1 != 0
+    }
+}
+
+/// What is known about the safety of one position's moves before any is tried.
+#[derive(Clone, Copy, Debug)]
+pub struct Guard {
+    /// The royal man who must be kept out of check.
+    king: Option<Square>,
+    /// A move that leaves or enters it may open or screen an attack.
+    danger: Area,
+    /// In check, a move of another man is no answer unless it touches this.
+    rescue: Area,
+}
+
+impl Guard {
+    /// Whether only pins and the king's own moves need a look.
+    #[inline]
+    pub(crate) fn is_calm(&self) -> bool {
+        self.danger == Area::default()
+    }
+}
+
+impl Position {
+    #[inline(always)]
+    pub fn guard(&self) -> Guard {
+        let (rules, side) = (&*self.rules, self.now.mover);
+        let mut guard = Guard { king: None, danger: Area::default(), rescue: Area::ALL };
+        if let (Some(checker), &[king]) = (self.now.checker, self.board.royals(side))
+            && !rules.traits.has_effects
+            && rules.traits.has_plain_checks
+            && !rules.profile(!side, self.board[checker].kind()).wanders
+        {
+            guard.rescue = Area::default();
+            guard.rescue.add_between(king, checker);
+        }
+        let keeps_safe = rules.spec.royalty == Royalty::Check;
+        match *self.board.royals(side) {
+            _ if rules.traits.tries_all => guard.danger = Area::ALL,
+            [king] if keeps_safe && self.now.checker.is_none() => {
+                (guard.king, guard.danger) = (Some(king), self.danger_to(king, side))
+            }
+            [_] if keeps_safe => guard.danger = Area::ALL,
+            [] if keeps_safe && rules.endings.has_royals[side] => guard.danger = Area::ALL,
+            _ => {}
+        }
+        if rules.spec.facing != Facing::Allowed {
+            self.watch_facing(&mut guard);
+        }
+        guard
+    }
+
+    /// Where the men who might reach the king by a hop, a lame leap or a bent route can be helped or hindered.
+    #[inline(always)]
+    fn danger_to(&self, king: Square, side: Side) -> Area {
+        let mut danger = Area::default();
+        for &kind in &self.rules.blockable {
+            let profile = self.rules.profile(!side, kind);
+            for &from in self.board.squares_of(profile.man) {
+                if self.aim(profile, from, king) == Aim::Perhaps {
+                    if profile.wanders {
+                        return Area::ALL;
+                    }
+                    danger.add_between(from, king);
+                }
+            }
+        }
+        danger
+    }
+
+    fn watch_facing(&self, guard: &mut Guard) {
+        match (self.board.royals(self.now.mover), self.board.royals(!self.now.mover)) {
+            (&[king], &[other]) if guard.king.is_some() && !self.kings_face() => {
+                if king.file() == other.file() || king.rank() == other.rank() {
+                    guard.danger.add_between(king, other);
+                }
+            }
+            _ => guard.danger = Area::ALL,
+        }
+    }
+
+    /// Whether the man on `from` is the king, or shields him from a slider.
+    #[inline(always)]
+    pub(crate) fn is_tied(&self, guard: &Guard, from: Square) -> bool {
+        let Some(king) = guard.king else { return false };
+        let is_pinned = |direction: usize| {
+            let behind = self.board.blocker(from, direction);
+            let range = self.rules.reach[!self.now.mover][self.board[behind].piece()][direction];
+            u32::from(range) >= king.distance(behind) && self.board.blocker(king, direction) == from
+        };
+        from == king || king.bearing(from).is_some_and(is_pinned)
+    }
+
+    /// False if a move surely leaves the check standing.
+    #[inline(always)]
+    pub fn may_answer_check(&self, guard: &Guard, candidate: Move) -> bool {
+        let (from, to) = (candidate.from(), candidate.to());
+        let crowns = || candidate.becomes().is_some_and(|kind| self.rules.piece(kind).spec.royal);
+        guard.rescue.contains(to) || guard.rescue.contains(from) || !candidate.is_direct() || crowns()
+    }
+
+    #[inline(always)]
+    pub fn is_safe(&mut self, guard: &Guard, candidate: Move) -> bool {
+        let (from, to, spec) = (candidate.from(), candidate.to(), &self.rules.spec);
+        if spec.royalty == Royalty::Check && !self.may_answer_check(guard, candidate) {
+            return false;
+        }
+        let needs_trial = !candidate.is_direct()
+            || guard.danger.contains(to)
+            || match candidate.action() {
+                Action::Drop => self.is_drop_in_doubt(candidate),
+                _ => {
+                    guard.danger.contains(from)
+                        || self.is_tied(guard, from)
+                        || self.has_guarded_captures() && self.board[to].is_man()
+                }
+            };
+        !needs_trial || self.survives_trial(candidate)
+    }
+
+    /// Whether some men may be taken only if they are not protected.
+    #[inline(always)]
+    pub(crate) fn has_guarded_captures(&self) -> bool {
+        self.rules.spec.lion_trading != LionTrading::None || !self.rules.emperors.is_empty()
+    }
+
+    #[inline(never)]
+    pub(crate) fn survives_trial(&mut self, candidate: Move) -> bool {
+        let (spec, side) = (&self.rules.spec, self.now.mover);
+        let must_unface =
+            spec.facing == Facing::Illegal || spec.facing == Facing::Bikjang && self.kings_face();
+        if must_unface && spec.facing == Facing::Bikjang && candidate.action() == Action::Pass {
+            return true;
+        }
+        let (keeps_safe, forbids_repeats) =
+            (spec.royalty == Royalty::Check, spec.repetition == Repetition::Illegal);
+        let is_two_boards = spec.layers == Layers::Alice;
+        if keeps_safe
+            && (candidate.action() == Action::Castle && !self.is_castling_way_safe(candidate)
+                || is_two_boards && !self.is_safe_before_transfer(candidate))
+            || self.has_guarded_captures()
+                && !(self.obeys_lion_trading(candidate) && self.obeys_emperor_rule(candidate))
+        {
+            return false;
+        }
+        let must_look =
+            keeps_safe || must_unface || self.rules.traits.tries_all || candidate.action() == Action::Drop;
+        let is_sound = |after: &mut Position| {
+            !(keeps_safe && after.is_exposed(side) || must_unface && after.kings_face())
+                && after.obeys_rules_of_checking(candidate)
+        };
+        (!must_look || self.after(candidate, is_sound)) && !(forbids_repeats && self.would_repeat(candidate))
+    }
+
+    /// After `side`'s move: whether its royal man could be taken, even in passing.
+    #[inline(always)]
+    fn is_exposed(&self, side: Side) -> bool {
+        self.checker(side).is_some()
+            || self.passants().iter().any(|passant| {
+                self.board[passant.pawn].has(Man::ROYAL) && self.board[passant.pawn].belongs_to(side)
+            })
+    }
+
+    /// The move has been applied.
+    #[inline(always)]
+    fn obeys_rules_of_checking(&mut self, made: Move) -> bool {
+        let (spec, enemy) = (&self.rules.spec, !self.now.mover);
+        if matches!(spec.capture, Capture::Mate | Capture::MateInOrder) {
+            return !self.has_mated_himself();
+        }
+        let is_drop = made.action() == Action::Drop;
+        if !(self.rules.traits.limits_checks || is_drop) || self.checker(enemy).is_none() {
+            return true;
+        }
+        let is_early = spec.turn_check == TurnCheck::LastMoveOnly && self.moves_left_in_turn() > 1;
+        if !spec.checks || is_early || is_drop && !spec.drop_checks {
+            return false;
+        }
+        let may_not_mate =
+            is_drop && made.becomes().is_some_and(|kind| self.rules.piece(kind).spec.no_drop_mate);
+        let spares_a_royal = spec.several_royals == SeveralRoyals::All
+            && self
+                .board
+                .royals(enemy)
+                .iter()
+                .any(|&royal| self.threat_to(royal, self.board[royal]).is_none());
+        !(may_not_mate || spares_a_royal) || self.has_reply()
+    }
+
+    /// Whether the other side has a safe move, once one has been applied.
+    fn has_reply(&mut self) -> bool {
+        self.now.mover = !self.now.mover;
+        self.now.checker = self.checker(self.now.mover);
+        self.has_safe_move()
+    }
+
+    fn would_repeat(&mut self, candidate: Move) -> bool {
+        self.play(candidate);
+        let repeats = self.now.repeats > 0;
+        self.undo();
+        repeats
+    }
+}

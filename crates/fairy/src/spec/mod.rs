@@ -1,0 +1,238 @@
+//! The rule keys of a variant file. Each one's comment is its help text.
+
+mod piece;
+mod words;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use piece::{PieceSpec, ZoneMoves};
+pub use words::*;
+
+/// A set of cells. Side B's is the image of side A's, unless both are given.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields)]
+#[serde(expecting = "not a region: write cells such as \"d4 *8 a* d1-f3\", or a number of far ranks")]
+pub enum Region {
+    FarRanks(u8),
+    Cells(String),
+    BySide { a: String, b: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Counting {
+    /// The moves allowed once no pawn is left
+    pub board: u16,
+    /// The moves allowed against a bare king, by the pieces that hunt it. The least that applies counts
+    pub bare: BTreeMap<String, u16>,
+}
+
+/// Declares each key once, with its default where that is not its type's.
+macro_rules! keys {
+    ($($(#[$doc:meta])+ $key:ident: $kind:ty $(= $default:expr)?,)+) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Spec {
+            $($(#[$doc])+ pub $key: $kind,)+
+        }
+
+        impl Default for Spec {
+            fn default() -> Spec {
+                Spec { $($key: keys!(@default $($default)?),)+ }
+            }
+        }
+    };
+    (@default) => { Default::default() };
+    (@default $default:expr) => { $default };
+}
+
+keys! {
+    /// The number of files
+    files: u8 = 8,
+    /// The number of ranks
+    ranks: u8 = 8,
+    /// The cells of a board that does not fill its rectangle
+    cells: Option<String>,
+    /// The shape of the cells
+    tiling: Tiling,
+    /// Which edges of the board meet
+    wrap: Wrap,
+    /// Whether men pass between two boards, or two friends may share a cell
+    layers: Layers,
+    /// Whether a mate on two boards counts only if the king seems to have a flight
+    mate_needs_flight: bool,
+    /// Cuts the board into boards of this many files and ranks, among which men also move; 0 is one board
+    sub_boards: u8,
+    /// If given, diagonal steps join only these cells
+    diagonals: Option<String>,
+    /// The move from which empty outer ranks and files vanish; 0 is never
+    shrink_from_move: u16,
+    /// Whether a man leaves a wall on each cell that he leaves
+    trail: bool,
+    /// How side B's regions and castlings follow from side A's
+    symmetry: Symmetry,
+    /// Whether each game draws its back ranks by lot
+    shuffle: Shuffle,
+    /// How positions and moves are written
+    notation: Notation,
+
+    /// The pieces, by id
+    pieces: BTreeMap<String, PieceSpec>,
+    /// Side A's castlings, such as "Ke1-g1 Rh1-f1"
+    castling: Vec<String>,
+    /// Whether unmoved men castle from any file of their rank
+    castling_from_any_file: bool,
+    /// Whether a man who is dropped or reborn on his castling cell may castle
+    castling_after_return: bool,
+    /// The pieces with which a man who has the power `swap` changes places, once each and in this order
+    swap_order: Vec<String>,
+    /// Whether a bouncing man may capture on the edge and go on
+    bounce_after_capture: bool,
+    /// Whether he may then also come back along a line that met the edge head-on
+    bounce_back: bool,
+    /// Whether a royal man may bounce on an attacked cell
+    bounce_through_check: bool = true,
+    /// What an emperor may take
+    emperor_takes: EmperorTakes,
+    /// What a range jump may take
+    jump_takes: JumpTakes,
+    /// Whether a man burns on the move that promotes him
+    burn_on_promotion: bool = true,
+    /// The limits on taking lions: `if-protected` lets an unprotected one be taken in reply
+    lion_trading: LionTrading,
+    /// Whether a minor piece that a lion takes on the way still protects the lion behind it
+    taken_minor_protects: bool = true,
+    /// Whether a piece's `gives` acts
+    contagion: bool = true,
+
+    /// When a man promotes
+    promotion: Promotion,
+    /// Where he promotes
+    promotion_zone: Region = Region::FarRanks(1),
+    /// What becomes of a man who goes where he could never move again
+    stuck: Stuck,
+    /// What a player may put on the board instead of moving
+    drops: Drops,
+    /// Where he may put it
+    drop_region: Option<Region>,
+    /// Whether he must empty his hand before he moves
+    must_drop: bool,
+    /// Whether a drop may give check
+    drop_checks: bool = true,
+    /// Whether a player may pass
+    pass: bool,
+
+    /// Whether a royal man must be kept out of check, or is simply taken
+    royalty: Royalty,
+    /// Whether only a side's last royal man matters, or all must be safe and be mated together
+    several_royals: SeveralRoyals,
+    /// The sides that play without a royal man
+    kingless: Sides,
+    /// Whether a move may give check
+    checks: bool = true,
+    /// Whether a royal man is checked by his own side too
+    self_check: SelfCheck,
+    /// Whether the kings may face each other on an open line
+    facing: Facing,
+
+    /// Every move must leave its block of 2x2 cells
+    grid: Grid,
+    /// What must end on a cell of the other colour
+    bichrome: Bichrome,
+    /// Whether no man goes towards his own first rank
+    no_retreat: bool,
+    /// Whether a man captures and checks only while a friend guards him
+    patrol: bool,
+    /// Who is paralysed by an enemy of his own kind
+    madrasi: Madrasi,
+    /// When a capture is compulsory
+    must_capture: MustCapture,
+    /// The sides that must play one of their longest moves
+    longest_move: Sides,
+    /// Whether a move is legal only if its descriptive name fits no other
+    unambiguous: bool,
+
+    /// How men are taken
+    capture: Capture,
+    /// Who goes back where after a capture
+    rebirth: Rebirth,
+    /// Whether royal men are reborn too
+    royal_rebirth: bool,
+    /// Whether a victim is reborn as his capturer's kind
+    reborn_as_capturer: bool,
+    /// Whether a capturer who must go home may capture there
+    capture_on_home: bool = true,
+    /// Whether a promotion puts a second such piece on its home cell
+    hydra: bool,
+
+    /// The moves in each turn. The last number repeats
+    turn_lengths: Vec<u8> = vec![1],
+    /// Whether each later turn has one more move instead
+    progressive: bool,
+    /// What a check does in the middle of a turn
+    turn_check: TurnCheck,
+    /// How often one man may move in a turn; 0 is no limit
+    moves_per_man: u8,
+    /// What happens when only men at that limit could move
+    all_moved: AllMoved,
+    /// What happens to a player who has no move in the middle of his turn
+    stuck_in_turn: StuckInTurn,
+    /// Whether one capture in passing keeps the right to another in the same turn
+    passant_chain: bool,
+    /// The measure by which a turn's first move must be as long as the opponent's last
+    equidistant: Equidistant,
+    /// Whether a player with no such move loses that move, and does not choose freely
+    equidistant_forfeit: bool,
+    /// The pieces that have a free move in each turn while they stand in the enemy's half
+    sputniks: Vec<String>,
+    /// If set, the colours alternate within a turn, and this side chooses the first turn's moves
+    first_chooser: Sides,
+    /// Who then picks a pawn's promotion
+    promotion_picker: Picker,
+    /// Whether the opponent has a say in each move
+    offers: Offers,
+
+    /// The result for a side that is checkmated
+    checkmate: Verdict,
+    /// The result for a side that has no move and is not in check
+    stalemate: Stalemate,
+    /// The game ends when a side runs out of one of these pieces, or of "all"
+    extinction: Vec<String>,
+    /// How many it may have left then
+    extinction_count: u8,
+    /// The result for that side
+    extinction_result: Verdict,
+    /// A side wins by reaching these cells
+    goal: Option<Region>,
+    /// The pieces that can do so; none means any
+    goal_pieces: Vec<String>,
+    /// How many must stand there
+    goal_count: u8 = 1,
+    /// Whether side B has one move in which to draw level
+    goal_reply: bool,
+    /// A side wins by giving this many checks; 0 is no limit
+    check_limit: u8,
+    /// How a lone king loses
+    bare_king: BareKing,
+    /// What repeating a position does; a loss or a win is for the side to move
+    repetition: Repetition,
+    /// The occurrence at which it does so
+    repetition_count: u8 = 3,
+    /// What it does instead to a side that checked throughout
+    perpetual_check: PerpetualCheck,
+    /// Whether a side that chased one man throughout loses
+    perpetual_chase: bool,
+    /// How long play may go on without a capture or a pawn's move; 0 is no limit
+    move_limit: u16 = 100,
+    /// What that limit counts
+    move_limit_in: Unit,
+    /// The limits within which an ending without pawns must be won
+    counting: Option<Counting>,
+    /// How a game ends once kings have entered the promotion zone
+    impasse: Impasse,
+    /// If set, the pieces' points decide what would be a draw, and side B gets this many more
+    komi: Option<f64>,
+}

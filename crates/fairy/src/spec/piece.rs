@@ -1,0 +1,75 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Hurdles, Promotion, Region};
+
+/// One entry of a variant file's `pieces`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct PieceSpec {
+    /// What people call it
+    pub name: String,
+    /// Its letters in a FEN, if not its id. The first is written, and all are read
+    pub letters: Vec<String>,
+    /// Its moves, in Betza notation
+    pub moves: String,
+    /// More moves, each from one region only
+    pub zone_moves: Vec<ZoneMoves>,
+    /// Its moves from board to board, if they differ from those within one
+    pub board_moves: Option<String>,
+    /// Moves that Betza notation cannot give
+    pub powers: Vec<String>,
+    /// Whether the game hangs on its safety
+    pub royal: bool,
+    /// Whether its moves reset the move limit, and its long first move can be taken in passing
+    pub pawn: bool,
+    /// Whether either side may move it or take it
+    pub neutral: bool,
+    /// Whether it counts for nothing in lion trading and against a bare king
+    pub minor: bool,
+    /// Whether it can never be taken
+    pub immune: bool,
+    /// The pieces that it can neither take nor check
+    pub spares: Vec<String>,
+    /// What it may hop over
+    pub hurdles: Hurdles,
+    /// A range jump passes only over lower ranks
+    pub jump_rank: u8,
+    /// The only cells to which it may go
+    pub region: Option<Region>,
+    /// Where it is reborn, and where a position takes it to be unmoved
+    pub home: Option<Region>,
+    /// Where its first moves are open to it, whether or not it has moved
+    pub first_move_from: Option<Region>,
+    /// What it may promote to
+    pub promotes_to: Vec<String>,
+    /// When it promotes, if not as the other pieces do
+    pub promotion: Option<Promotion>,
+    /// Where it promotes, if not where the other pieces do
+    pub promotion_zone: Option<Region>,
+    /// No promotion may give a side more of it than this
+    pub limit: Option<u8>,
+    /// Where it may be dropped, if not where the other pieces may
+    pub drop_region: Option<Region>,
+    /// No drop may give a side more of it on one file than this
+    pub per_file: Option<u8>,
+    /// Whether it may not be dropped to give mate
+    pub no_drop_mate: bool,
+    /// Whether a side's pair must be placed or shuffled onto cells of opposite colours
+    pub opposite_colours: bool,
+    /// Whether it is put back only on cells of the colour on which it was taken
+    pub keeps_colour: bool,
+    /// What its capturer turns into
+    pub gives: Option<String>,
+    /// What it is reborn as, or "nothing"
+    pub reborn_as: Option<String>,
+    /// Its worth where the rules count points, exchange hostages or judge a chase
+    pub points: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ZoneMoves {
+    pub moves: String,
+    pub from: Region,
+}

@@ -1,0 +1,221 @@
+//! Castling. A right is no more than two men who have not moved.
+
+use bismar_game::{BySide, Side};
+
+use crate::powers::Power;
+use crate::rules::kind_named;
+use crate::spec::{Drops, Layers, Rebirth, Spec, Wrap};
+use crate::{Action, Cells, Fault, Geometry, Kind, Man, Move, Piece, Position, Square};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leg {
+    pub kind: Kind,
+    pub from: Square,
+    pub to: Square,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Castling {
+    pub king: Leg,
+    pub rook: Leg,
+    /// Whether the king's own two cells could name another move, so that the rook's must be written.
+    names_rook: bool,
+}
+
+impl Castling {
+    pub fn all(spec: &Spec, pieces: &[Piece], geometry: &Geometry) -> Result<BySide<Vec<Castling>>, Fault> {
+        let mut all: Vec<Castling> = Vec::new();
+        for text in &spec.castling {
+            let fault = || {
+                Fault::new(
+                    format_args!("`{text}` is not a castling"),
+                    "write two moves along one rank, such as \"Ke1-g1 Rh1-f1\"",
+                )
+            };
+            let leg = |text: &str| {
+                let (id, cells) =
+                    text.split_at(text.find(|c: char| c.is_ascii_lowercase()).ok_or_else(fault)?);
+                let (from, to) = cells.split_once('-').ok_or_else(fault)?;
+                let cell = |name: &str| {
+                    geometry.square(name).filter(|&cell| geometry.cells.contains(cell)).ok_or_else(fault)
+                };
+                Ok(Leg { kind: kind_named(spec, id)?, from: cell(from)?, to: cell(to)? })
+            };
+            let legs = text.split_whitespace().map(leg).collect::<Result<Vec<Leg>, Fault>>()?;
+            let [king, rook] = legs[..] else { return Err(fault()) };
+            let is_on_one_rank =
+                [king.to, rook.from, rook.to].iter().all(|cell| cell.rank() == king.from.rank());
+            if !is_on_one_rank
+                || king.from == rook.from
+                || king.to == rook.to
+                || all.iter().any(|known| known.repeats(king, rook))
+            {
+                return Err(fault());
+            }
+            let piece = &pieces[king.kind.index()];
+            let way = king.from.vector_to(king.to);
+            let is_plain_move = piece.terms.iter().any(|(term, _)| {
+                term.is_quiet && (1..=term.range as i32).any(|steps| term.vector * steps == way)
+            });
+            let names_rook = spec.castling_from_any_file
+                || king.from == king.to
+                || is_plain_move
+                || piece.has(Power::Emperor)
+                || piece.has_first_move
+                || all.iter().any(|known| (known.king.from, known.king.to) == (king.from, king.to));
+            all.push(Castling { king, rook, names_rook });
+        }
+        let seen_by = |side: Side, leg: Leg| Leg {
+            from: geometry.seen_by(side, leg.from),
+            to: geometry.seen_by(side, leg.to),
+            ..leg
+        };
+        Ok(BySide::from_fn(|side| {
+            all.iter()
+                .map(|it| Castling { king: seen_by(side, it.king), rook: seen_by(side, it.rook), ..*it })
+                .collect()
+        }))
+    }
+
+    fn repeats(&self, king: Leg, rook: Leg) -> bool {
+        (self.king.from, self.king.to, self.rook.from) == (king.from, king.to, rook.from)
+    }
+
+    pub fn is_to_the_right(&self) -> bool {
+        self.rook.from.file() > self.king.from.file()
+    }
+}
+
+fn cells_between(one: Square, other: Square) -> impl Iterator<Item = Square> {
+    (one.file().min(other.file())..=one.file().max(other.file()))
+        .map(move |file| Square::new(file, one.rank()))
+}
+
+impl Position {
+    /// Where the king and the outermost rook stand who could make this castling, if they have all of `flags`.
+    pub(crate) fn castlers(&self, castling: &Castling, side: Side, flags: u32) -> Option<(Square, Square)> {
+        let fits = |cell: Square, leg: Leg| {
+            self.board[cell].piece() == self.rules.man(side, leg.kind).piece()
+                && self.board[cell].0 & flags == flags
+        };
+        let Castling { king, rook, .. } = *castling;
+        if !self.rules.spec.castling_from_any_file {
+            return (fits(king.from, king) && fits(rook.from, rook)).then_some((king.from, rook.from));
+        }
+        let on_rank = |leg: Leg| {
+            let men = self.board.squares_of(self.rules.man(side, leg.kind)).iter().copied();
+            men.filter(move |&cell| {
+                cell.rank() == leg.from.rank() && self.rules.geometry.cells.contains(cell) && fits(cell, leg)
+            })
+        };
+        let king = on_rank(king).min()?;
+        let outermost = if castling.is_to_the_right() {
+            on_rank(rook).filter(|&rook| rook > king).max()
+        } else {
+            on_rank(rook).filter(|&rook| rook < king).min()
+        };
+        Some((king, outermost?))
+    }
+
+    #[inline]
+    pub(crate) fn castling_moves(&self, moves: &mut Vec<Move>) {
+        let side = self.now.mover;
+        for castling in &self.rules.castlings[side] {
+            let Some((king, rook)) = self.castlers(castling, side, Man::UNMOVED) else { continue };
+            let (king_to, rook_to) = (castling.king.to, castling.rook.to);
+            let is_free = |cell: Square| self.board[cell].is_empty() || cell == king || cell == rook;
+            let is_round_the_back = self.rules.spec.wrap != Wrap::None
+                && !self.rules.spec.castling_from_any_file
+                && (king_to > king) != (rook > king);
+            let is_rook_free = match is_round_the_back {
+                false => cells_between(rook, rook_to).all(is_free),
+                true => {
+                    let edge = |file: usize| Square::new(file, king.rank());
+                    let (left, right) = (edge(0), edge(self.rules.geometry.files - 1));
+                    cells_between(left, rook.min(rook_to))
+                        .chain(cells_between(rook.max(rook_to), right))
+                        .all(is_free)
+                }
+            };
+            if is_rook_free
+                && cells_between(king, king_to).all(is_free)
+                && (self.rules.spec.layers != Layers::Alice
+                    || [king_to, rook_to].iter().all(|cell| self.board[cell.twin()].is_empty()))
+                && self.may_move_in_turn(self.board[king])
+            {
+                let castle = Move::new(Action::Castle, king, king_to).with_via(rook).with_place(rook_to);
+                moves.push(if castling.names_rook { castle.with_other(castling.rook.kind) } else { castle });
+            }
+        }
+    }
+
+    /// A royal man may neither start in check nor cross an attacked cell.
+    pub(crate) fn is_castling_way_safe(&self, castle: Move) -> bool {
+        let king = self.board[castle.from()];
+        let is_two_boards = self.rules.spec.layers == Layers::Alice;
+        let mut crossed =
+            cells_between(castle.from(), castle.to()).filter(|&cell| cell != castle.to() || is_two_boards);
+        let is_at_risk =
+            king.is_royal() && (self.board.royals(king.side()).len() == 1 || self.rules.traits.limits_checks);
+        !is_at_risk
+            || self.now.checker.is_none() && crossed.all(|cell| self.ordinary_threat_to(cell, king).is_none())
+    }
+
+    pub(crate) fn castle(&mut self, castle: Move) {
+        let (Some(rook_from), Some(rook_to)) = (castle.via(), castle.place()) else { return };
+        let (king, rook) = (self.board.lift(castle.from()), self.board.lift(rook_from));
+        let arrival = |cell: Square| if self.rules.spec.layers == Layers::Alice { cell.twin() } else { cell };
+        let arrivals = [(arrival(castle.to()), king), (arrival(rook_to), rook)];
+        for (cell, man) in arrivals {
+            self.board.put(cell, man.without(Man::UNMOVED));
+        }
+        self.close_ranks(castle.from());
+        self.close_ranks(rook_from);
+        self.settle_castling(self.now.mover);
+    }
+
+    /// Forgets who has not moved where it no longer matters, so that equal positions have equal keys.
+    pub(crate) fn settle_castling(&mut self, side: Side) {
+        let spec = &self.rules.spec;
+        let is_placing = self.board.men_in_hand(side) > 0;
+        let may_return =
+            spec.rebirth != Rebirth::None || matches!(spec.drops, Drops::Captures | Drops::Hostages);
+        let (mut needed, mut idle) = (Cells::default(), Cells::default());
+        for castling in &self.rules.castlings[side] {
+            for cell in self.castlers(castling, side, Man::UNMOVED).into_iter().flat_map(<[Square; 2]>::from)
+            {
+                needed.insert(cell);
+            }
+            for (leg, awaits_partner) in
+                [(castling.king, is_placing || may_return), (castling.rook, is_placing)]
+            {
+                if !(spec.castling_after_return && awaits_partner
+                    || self.rules.piece(leg.kind).has_first_move)
+                {
+                    for &cell in self.board.squares_of(self.rules.man(side, leg.kind)) {
+                        idle.insert(cell);
+                    }
+                }
+            }
+        }
+        for cell in idle.iter().filter(|&cell| !needed.contains(cell)) {
+            if self.board[cell].has(Man::UNMOVED) {
+                self.board.flag(cell, self.board[cell].without(Man::UNMOVED));
+            }
+        }
+    }
+
+    /// Puts a man on the board from outside it. On his own starting cell he may count as unmoved.
+    pub(crate) fn enter(&mut self, cell: Square, side: Side, kind: Kind, may_castle: bool) {
+        let piece = self.rules.piece(kind);
+        let mut legs = self.rules.castlings[side].iter().flat_map(|castling| [castling.king, castling.rook]);
+        let castles = may_castle
+            && self.rules.spec.castling_after_return
+            && legs.any(|leg| (leg.kind, leg.from) == (kind, cell));
+        let is_unmoved = castles || piece.has_first_move && piece.home[side].contains(cell);
+        self.board.put(cell, self.rules.man(side, kind).with(Man::UNMOVED * u32::from(is_unmoved)));
+        if self.rules.spec.castling_after_return {
+            self.settle_castling(side);
+        }
+    }
+}

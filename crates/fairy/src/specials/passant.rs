@@ -1,0 +1,91 @@
+//! Capture in passing.
+
+use crate::legal::retain_from;
+use crate::spec::Layers;
+use crate::{Action, Move, Position, Square, Vector};
+
+/// A pawn who may be taken on a cell that he has just crossed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Passant {
+    pub crossed: Square,
+    pub pawn: Square,
+}
+
+impl Position {
+    #[inline(always)]
+    pub(crate) fn passants(&self) -> &[Passant] {
+        &self.passants[self.now.passants.0 as usize..]
+    }
+
+    pub(crate) fn add_passant(&mut self, passant: Passant) {
+        self.passants.push(passant);
+        self.now.passants.1 = self.passants.len() as u32;
+    }
+
+    /// Whether a FEN names every long step of such a pawn, and where he landed: so Fairy-Stockfish writes
+    /// those that also step aslant.
+    pub(crate) fn is_oblique_pawn(&self, pawn: Square) -> bool {
+        self.rules
+            .piece(self.board[pawn].kind())
+            .terms
+            .iter()
+            .any(|(term, _)| term.is_quiet && term.vector.x != 0 && term.vector.y != 0)
+    }
+
+    /// Whether it belongs to the position that a pawn has crossed this cell.
+    pub(crate) fn matters(&self, passant: Passant) -> bool {
+        let enemy = !self.board[passant.pawn].side();
+        let can_take = |from: Square| {
+            self.rules.piece(self.board[from].kind()).takes_passant
+                && self.may_travel(from, passant.crossed, enemy)
+        };
+        self.find_attacker(passant.crossed, enemy, can_take).is_some() || self.is_oblique_pawn(passant.pawn)
+    }
+
+    /// A pawn has made a quiet step of more than one cell.
+    pub(crate) fn note_stride(&mut self, from: Square, to: Square) {
+        let geometry = &self.rules.geometry;
+        let (from, way) = (geometry.origin(from), geometry.displacement(from, to));
+        let steps = way.length() as i32;
+        if way.x % steps != 0 || way.y % steps != 0 {
+            return;
+        }
+        let step = Vector { x: way.x / steps, y: way.y / steps };
+        let pawn = if self.rules.spec.layers == Layers::Alice { to.twin() } else { to };
+        let mut crossed = from;
+        for _ in 1..steps {
+            crossed = self.rules.geometry.step(crossed, step).0;
+            let passant = Passant { crossed, pawn };
+            if self.board[crossed].is_empty() && self.board[pawn].is_man() && self.matters(passant) {
+                self.add_passant(passant);
+            }
+        }
+    }
+
+    /// The mover's steps begin at `first`.
+    #[inline(always)]
+    pub(crate) fn passant_moves(&self, first: usize, moves: &mut Vec<Move>) {
+        let side = self.now.mover;
+        for &Passant { crossed, pawn } in self.passants() {
+            if !self.board[pawn].belongs_to(!side) || !self.board[crossed].is_empty() {
+                continue;
+            }
+            self.find_attacker(crossed, side, |from| {
+                let (man, step) = (self.board[from], Move::new(Action::Passant, from, crossed));
+                let is_known = |known: &Move| {
+                    known.action() == Action::Passant && (known.from(), known.to()) == (from, crossed)
+                };
+                if self.rules.piece(man.kind()).takes_passant
+                    && from != pawn
+                    && self.may_move_in_turn(man)
+                    && !moves[first..].iter().any(is_known)
+                {
+                    // A quiet step to the same cell would have the same name.
+                    retain_from(moves, first, |known| known.unpromoted() != Move::step(from, crossed));
+                    self.offer(step.with_via(pawn), self.rules.profile(side, man.kind()), moves);
+                }
+                false
+            });
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! The men of a position: as a FEN's first field, as a diagram, or as a list such as `K@5i k@5a`.
+
+use std::fmt::Write;
+
+use bismar_game::Side;
+
+use super::moves::parse_square;
+use crate::spec::{Layers, Notation};
+use crate::{Fault, Kind, Man, Position, Rules, Square};
+
+/// Upper case for side A, and in brackets if it has several letters.
+pub fn man_text(rules: &Rules, man: Man) -> String {
+    let letter = cased(rules.piece(man.kind()).letter(), man);
+    if letter.trim_start_matches('+').len() > 1 { format!("({letter})") } else { letter }
+}
+
+fn cased(name: &str, man: Man) -> String {
+    if man.side() == Side::A { name.to_owned() } else { name.to_lowercase() }
+}
+
+/// The men of one cell with their marks, or nothing if it is empty.
+fn cell_text(position: &Position, cell: Square, name: impl Fn(Man) -> String) -> String {
+    let (rules, board) = (position.rules(), position.board());
+    let marked = |man: Man| {
+        let is_crowned = man.is_royal() && !rules.piece(man.kind()).spec.royal;
+        [name(man).as_str(), if man.has(Man::PROMOTED) { "~" } else { "" }, if is_crowned { "!" } else { "" }]
+            .concat()
+    };
+    let second = Some(board[cell.twin()]).filter(|man| man.is_man() && rules.spec.layers != Layers::One);
+    match (board[cell], second) {
+        (Man::WALL, _) if rules.geometry.cells.contains(cell) => "*".to_owned(),
+        (first, Some(second)) if first.is_man() => format!("{}&{}", marked(first), marked(second)),
+        (first, None) if first.is_man() => marked(first),
+        (_, Some(second)) => marked(second) + "'",
+        _ => String::new(),
+    }
+}
+
+pub(super) fn board_text(position: &Position) -> String {
+    let (rules, mut ranks) = (position.rules(), Vec::new());
+    for rank in (0..rules.geometry.ranks).rev() {
+        let cells: Vec<String> = (0..rules.geometry.files)
+            .map(|file| cell_text(position, Square::new(file, rank), |man| man_text(rules, man)))
+            .collect();
+        let runs = cells.chunk_by(|one, other| one.is_empty() && other.is_empty());
+        ranks.push(
+            runs.map(|run| if run[0].is_empty() { run.len().to_string() } else { run[0].clone() })
+                .collect::<String>(),
+        );
+    }
+    ranks.join("/")
+}
+
+/// The top rank first, with labels. `-` stands where the rectangle has no cell.
+pub fn diagram(position: &Position) -> String {
+    let (rules, geometry) = (position.rules(), &position.rules().geometry);
+    let is_usi = rules.spec.notation == Notation::Usi;
+    let text = |cell: Square| match cell_text(position, cell, |man| cased(&rules.piece(man.kind()).id, man)) {
+        text if !text.is_empty() => text,
+        _ => if geometry.cells.contains(cell) { "." } else { "-" }.to_owned(),
+    };
+    let letter = |index: usize| char::from(b'a' + index as u8).to_string();
+    let mut rows: Vec<Vec<String>> = Vec::new();
+    for (row, rank) in (0..geometry.ranks).rev().enumerate() {
+        let label = if is_usi { letter(row) } else { (rank + 1).to_string() };
+        rows.push(
+            [label]
+                .into_iter()
+                .chain((0..geometry.files).map(|file| text(Square::new(file, rank))))
+                .collect(),
+        );
+    }
+    let labels = (0..geometry.files)
+        .map(|file| if is_usi { (geometry.files - file).to_string() } else { letter(file) });
+    rows.push([String::new()].into_iter().chain(labels).collect());
+    let width = rows.iter().flat_map(|row| &row[1..]).map(String::len).max().unwrap_or(1);
+    let mut written = String::new();
+    for row in rows {
+        let cells: Vec<String> = row[1..].iter().map(|cell| format!("{cell:width$}")).collect();
+        let _ = writeln!(written, "{:>2}  {}", row[0], cells.join(" ").trim_end());
+    }
+    written
+}
+
+/// The man that a name stands for: an id or a letter, in either side's case.
+pub(super) fn man_named(rules: &Rules, name: &str) -> Result<Man, Fault> {
+    let upper = name.to_ascii_uppercase();
+    let is_named =
+        |&kind: &Kind| rules.piece(kind).id == upper || rules.piece(kind).spec.letters.contains(&upper);
+    let kind = rules
+        .kinds()
+        .find(is_named)
+        .filter(|_| name == upper || name == name.to_ascii_lowercase())
+        .ok_or_else(|| {
+            let known: Vec<&str> = rules.pieces.iter().map(|piece| piece.letter()).take(40).collect();
+            Fault::new(
+                format_args!("`{name}` is not a piece of this variant"),
+                format_args!("use {}, in lower case for the second side", known.join(" ")),
+            )
+        })?;
+    Ok(Man::new(if name == upper { Side::A } else { Side::B }, kind))
+}
+
+/// Splits the name of one man off the front of a FEN's rank or hand.
+pub(super) fn split_name(text: &str) -> (&str, &str) {
+    if let Some((name, rest)) = text.strip_prefix('(').and_then(|inner| inner.split_once(')')) {
+        return (name, rest);
+    }
+    let skipped = usize::from(text.starts_with('+'));
+    text.split_at(skipped + text[skipped..].chars().next().map_or(0, char::len_utf8))
+}
+
+impl Position {
+    /// Puts a man on a cell, with the marks that begin `marks`. Returns what follows them.
+    fn place<'a>(&mut self, mut cell: Square, name: &str, marks: &'a str) -> Result<&'a str, Fault> {
+        let rules = &*self.rules;
+        let named = if name == "*" { Man::WALL } else { man_named(rules, name)? };
+        let mut man = if named.is_man() { rules.man(named.side(), named.kind()) } else { named };
+        let rest = marks.trim_start_matches(['~', '!', '\'']);
+        let has = |mark: char| marks[..marks.len() - rest.len()].contains(mark) && man.is_man();
+        let flags = (Man::PROMOTED * u32::from(has('~') && rules.traits.marks_promoted))
+            | (Man::ROYAL * u32::from(has('!') && !man.is_neutral()));
+        let shares = rules.spec.layers == Layers::SharedCells
+            && man.is_man()
+            && self.board[cell].belongs_to(man.side());
+        let is_free = if shares { self.board[cell.twin()].is_empty() } else { self.is_vacant(cell) };
+        if !is_free
+            || has('\'') && rules.spec.layers != Layers::Alice
+            || !man.is_man() && rules.spec.layers != Layers::One
+        {
+            return Err(Fault::new(
+                format_args!("there is no room for `{name}` on {cell}"),
+                "move it to a free cell of the board",
+            ));
+        }
+        if shares || has('\'') {
+            cell = cell.twin();
+        }
+        man = man.with(flags);
+        self.board.put(cell, man);
+        Ok(rest)
+    }
+
+    fn check_size(&self, what: &str, found: usize, needed: usize, place: &str) -> Result<(), Fault> {
+        let (files, ranks) = (self.rules.geometry.files, self.rules.geometry.ranks);
+        let remedy = format!("this variant's board is {files}x{ranks}; `files` and `ranks` set another");
+        if found == needed {
+            Ok(())
+        } else {
+            Err(Fault::new(format_args!("{place} has {found} {what}, not {needed}"), remedy))
+        }
+    }
+
+    pub(super) fn read_ranks(&mut self, ranks: &[&str]) -> Result<(), Fault> {
+        let files = self.rules.geometry.files;
+        self.check_size("ranks", ranks.len(), self.rules.geometry.ranks, "the position")?;
+        for (rank, &text) in ranks.iter().rev().enumerate() {
+            let (mut file, mut rest) = (0usize, text);
+            while !rest.is_empty() {
+                let digits = rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len());
+                if digits > 0 {
+                    (file, rest) =
+                        (file.saturating_add(rest[..digits].parse().unwrap_or(usize::MAX)), &rest[digits..]);
+                    continue;
+                }
+                if let Some(second) = rest.strip_prefix('&').filter(|_| file > 0) {
+                    (file, rest) = (file - 1, second);
+                }
+                let (name, marks) = split_name(rest);
+                rest = if file < files {
+                    self.place(Square::new(file, rank), name, marks)?
+                } else {
+                    marks.trim_start_matches(['~', '!', '\''])
+                };
+                file = file.saturating_add(1);
+            }
+            self.check_size("cells", file, files, &format!("rank {} (`{text}`)", rank + 1))?;
+        }
+        Ok(())
+    }
+
+    /// Rows of cells parted by spaces, with or without labels.
+    pub(super) fn read_diagram(&mut self, lines: &[&str]) -> Result<(), Fault> {
+        let (files, ranks) = (self.rules.geometry.files, self.rules.geometry.ranks);
+        let is_file_labels = |row: &Vec<String>| {
+            row.len() > 2
+                && (row
+                    .iter()
+                    .zip('a'..)
+                    .all(|(label, letter)| label.eq_ignore_ascii_case(&letter.to_string()))
+                    || row.iter().all(|label| label.parse::<u8>().is_ok()))
+        };
+        let cells = |line: &&str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [packed] => packed.chars().map(String::from).collect::<Vec<_>>(),
+            ref spaced => spaced.iter().map(|&cell| cell.to_owned()).collect(),
+        };
+        let rows: Vec<Vec<String>> = lines.iter().map(cells).filter(|row| !is_file_labels(row)).collect();
+        self.check_size("ranks", rows.len(), ranks, "the diagram")?;
+        for (row, cells) in rows.iter().enumerate() {
+            let rank = ranks - 1 - row;
+            let is_label = |cell: &String| {
+                *cell == (rank + 1).to_string() || *cell == char::from(b'a' + row as u8).to_string()
+            };
+            let cells = if cells.len() > files && is_label(&cells[0]) { &cells[1..] } else { &cells[..] };
+            let cells = if cells.len() > files && is_label(&cells[cells.len() - 1]) {
+                &cells[..cells.len() - 1]
+            } else {
+                cells
+            };
+            self.check_size("cells", cells.len(), files, &format!("rank {}", rank + 1))?;
+            for (file, cell) in
+                cells.iter().enumerate().filter(|(_, cell)| !matches!(cell.as_str(), "." | "-"))
+            {
+                cell.split('&').try_for_each(|man| self.place_marked(Square::new(file, rank), man))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn place_marked(&mut self, cell: Square, text: &str) -> Result<(), Fault> {
+        let name = text.trim_end_matches(['~', '!', '\'']);
+        self.place(cell, name.trim_matches(['(', ')']), &text[name.len()..]).map(drop)
+    }
+
+    pub(super) fn read_list(&mut self, items: &[&str]) -> Result<(), Fault> {
+        items.iter().try_for_each(|item| {
+            let found =
+                item.split_once('@').and_then(|(name, cell)| Some((name, parse_square(&self.rules, cell)?)));
+            let (name, cell) = found.ok_or_else(|| {
+                Fault::new(format_args!("`{item}` names no cell of the board"), "write a man as K@e1 or K@5i")
+            })?;
+            self.place_marked(cell, name)
+        })
+    }
+}

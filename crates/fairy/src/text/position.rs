@@ -1,0 +1,260 @@
+//! FEN and SFEN.
+
+use std::sync::Arc;
+
+use bismar_game::Side;
+
+use super::men::{board_text, man_named, man_text, split_name};
+use super::moves::{parse_square, square_text};
+use crate::spec::{Drops, LionTrading, Notation, Royalty};
+use crate::{Fault, Man, Position, Rules, Stock};
+
+/// Far more than any position needs.
+const MAX_LENGTH: usize = 20_000;
+/// A hand counts each kind in a byte, and every man might end up in one.
+const MAX_MEN_WITH_DROPS: u32 = 250;
+
+pub fn position_text(position: &Position) -> String {
+    position_text_in(position, position.rules().spec.notation)
+}
+
+pub fn position_text_in(position: &Position, notation: Notation) -> String {
+    let (rules, board, now) = (position.rules(), board_text(position), &position.now);
+    let mut fields = Vec::new();
+    if notation == Notation::Usi {
+        let hand = position.stock_text(Stock::Hand, true);
+        let lion = now.extras.lion.map(|cell| square_text(rules, cell, Notation::Usi));
+        let third = lion.or(Some(hand).filter(|hand| !hand.is_empty())).unwrap_or_else(|| "-".to_owned());
+        fields.extend([board, ["b", "w"][now.mover as usize].to_owned(), third, (now.turn + 1).to_string()]);
+    } else {
+        let hand = if rules.spec.drops == Drops::None {
+            String::new()
+        } else {
+            format!("[{}]", position.stock_text(Stock::Hand, false))
+        };
+        fields.extend([board + &hand, ["w", "b"][now.mover as usize].to_owned(), position.rights_text()]);
+        let is_counting = now.extras.count_limit > 0;
+        fields.push(if is_counting { now.extras.count_limit.to_string() } else { position.passant_text() });
+        let checks_left = |side: Side| rules.spec.check_limit.saturating_sub(now.extras.checks[side]);
+        fields.extend(
+            (rules.spec.check_limit > 0)
+                .then(|| format!("{}+{}", checks_left(Side::A), checks_left(Side::B))),
+        );
+        fields.extend([
+            if is_counting { now.extras.count } else { now.clock }.to_string(),
+            position.move_number().to_string(),
+        ]);
+    }
+    fields.extend(position.named_fields(notation));
+    fields.join(" ")
+}
+
+/// Reads a FEN, an SFEN, a diagram or a list of men. Fields that are left out get their likeliest values.
+pub fn parse_position(rules: &Arc<Rules>, text: &str) -> Result<Position, Fault> {
+    if text.len() > MAX_LENGTH {
+        return Err(Fault::new(
+            "the position is too long",
+            format_args!("give at most {MAX_LENGTH} characters"),
+        ));
+    }
+    let mut position = Position::empty(rules.clone());
+    let lines: Vec<&str> =
+        text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let mut fields: Vec<&str> = lines.iter().flat_map(|line| line.split_whitespace()).collect();
+    let stated = fields
+        .first()
+        .and_then(|first| ["fen", "sfen"].iter().position(|word| first.eq_ignore_ascii_case(word)));
+    fields.drain(..usize::from(stated.is_some()));
+    let mut has_hand = false;
+    match fields[..] {
+        [] => return Err(Fault::new("the position is empty", "give a FEN")),
+        [first, ..] if first.contains('@') => {
+            let listed = fields.iter().take_while(|item| item.contains('@') && !item.contains(':')).count();
+            position.read_list(&fields[..listed])?;
+            fields.drain(..listed);
+        }
+        [first, ..] if lines.len() > 1 && !first.contains('/') => {
+            position.read_diagram(&lines)?;
+            fields.clear();
+        }
+        _ => has_hand = position.read_board_field(fields.remove(0))?,
+    }
+    let (named, plain): (Vec<&str>, Vec<&str>) = fields.into_iter().partition(|field| field.contains(':'));
+    if stated.map_or_else(|| !has_hand && looks_like_sfen(rules, &plain), |word| word == 1) {
+        position.read_sfen_fields(&plain)?;
+    } else {
+        position.read_fen_fields(&plain)?;
+    }
+    position.now.chooser = position.now.mover;
+    position.read_named_fields(&named)?;
+    position.check_men()?;
+    position.begin();
+    position.resume_choice(&named)?;
+    Ok(position)
+}
+
+/// `b` means opposite sides in the two forms, so the fields after it must tell them apart.
+fn looks_like_sfen(rules: &Rules, fields: &[&str]) -> bool {
+    let is_number = |field: &str| field.parse::<u32>().is_ok();
+    let is_usi = rules.spec.notation == Notation::Usi;
+    let is_shogi = is_usi
+        || rules.pieces.iter().any(|piece| piece.is_promoted_form())
+            && rules.pieces.iter().all(|piece| !piece.spec.pawn);
+    match *fields {
+        [] | [_] => is_usi,
+        [_, hand] => is_shogi && !is_number(hand),
+        [_, hand, ply] => is_shogi && !is_number(hand) && is_number(ply),
+        _ => false,
+    }
+}
+
+pub(super) fn number<T: std::str::FromStr>(text: &str, what: &str) -> Result<T, Fault> {
+    text.parse().map_err(|_| {
+        Fault::new(format_args!("`{text}` is not {what}"), "give a whole number that a game could reach")
+    })
+}
+
+fn side_field(field: Option<&&str>, letters: [&str; 2]) -> Result<Side, Fault> {
+    let Some(field) = field else { return Ok(Side::A) };
+    let side = Side::BOTH.into_iter().find(|&side| field.eq_ignore_ascii_case(letters[side as usize]));
+    side.ok_or_else(|| Fault::new(format_args!("`{field}` is not the side to move"), "write w or b"))
+}
+
+impl Position {
+    pub(super) fn stock_text(&self, stock: Stock, with_counts: bool) -> String {
+        let men =
+            Side::BOTH.into_iter().flat_map(|side| self.rules.kinds().map(move |kind| Man::new(side, kind)));
+        let mut men: Vec<Man> = men.filter(|&man| self.board.stock(stock, man) > 0).collect();
+        // The strongest first, as other programs write a hand.
+        let mobility = if men.len() > 1 { crate::study::mobility(&self.rules) } else { &[] };
+        let strength = |man: &Man| mobility.get(man.kind().index()).copied().unwrap_or_default();
+        men.sort_by(|one, other| {
+            one.side().cmp(&other.side()).then(strength(other).total_cmp(&strength(one)))
+        });
+        let written = |man: Man| match (self.board.stock(stock, man), man_text(&self.rules, man)) {
+            (count @ 2.., name) if with_counts => format!("{count}{name}"),
+            (count, name) => name.repeat(count as usize),
+        };
+        men.into_iter().map(written).collect()
+    }
+
+    pub(super) fn read_stock(&mut self, stock: Stock, text: &str) -> Result<(), Fault> {
+        let mut rest = text.trim_matches('-');
+        if !rest.is_empty() && self.rules.spec.drops == Drops::None {
+            return Err(Fault::new(
+                format_args!("`{text}` is a hand, and this variant has no drops"),
+                "remove it",
+            ));
+        }
+        while !rest.is_empty() {
+            let (count, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+            let (name, tail) = split_name(tail);
+            let man = man_named(&self.rules, name)?;
+            for _ in 0..if count.is_empty() { 1 } else { number::<u8>(count, "a count")? } {
+                if self.board.stock(stock, man) >= MAX_MEN_WITH_DROPS {
+                    return Err(Fault::new(
+                        "the hand is too large",
+                        format_args!("give at most {MAX_MEN_WITH_DROPS} men"),
+                    ));
+                }
+                self.board.store(stock, man, 1);
+            }
+            rest = tail;
+        }
+        Ok(())
+    }
+
+    /// True if the field had a hand.
+    fn read_board_field(&mut self, field: &str) -> Result<bool, Fault> {
+        let (board, mut hand) = field
+            .split_once('[')
+            .map_or((field, None), |(board, hand)| (board, Some(hand.trim_end_matches(']'))));
+        let mut ranks: Vec<&str> = board.split('/').collect();
+        if hand.is_none()
+            && self.rules.spec.drops != Drops::None
+            && ranks.len() == self.rules.geometry.ranks + 1
+        {
+            hand = ranks.pop();
+        }
+        self.read_ranks(&ranks)?;
+        self.read_stock(Stock::Hand, hand.unwrap_or_default())?;
+        Ok(hand.is_some())
+    }
+
+    fn read_sfen_fields(&mut self, fields: &[&str]) -> Result<(), Fault> {
+        self.now.mover = side_field(fields.first(), ["b", "w"])?;
+        match fields.get(1).map(|&field| (field, parse_square(&self.rules, field))) {
+            Some((_, Some(cell))) if self.rules.spec.lion_trading != LionTrading::None => {
+                self.now.extras.lion = Some(cell)
+            }
+            Some((hand, _)) => self.read_stock(Stock::Hand, hand)?,
+            None => {}
+        }
+        let ply = fields.get(2).map(|ply| number::<u16>(ply, "a move number")).transpose()?;
+        self.now.turn = ply.unwrap_or(1).saturating_sub(1).into();
+        self.grant_rights(None)
+    }
+
+    fn read_fen_fields(&mut self, fields: &[&str]) -> Result<(), Fault> {
+        self.now.mover = side_field(fields.first(), ["w", "b"])?;
+        let (checks, mut rest): (Vec<&str>, Vec<&str>) =
+            fields.iter().skip(1).partition(|field| field.contains('+'));
+        let is_number = |field: &str| field.bytes().all(|byte| byte.is_ascii_digit());
+        let mut word = || rest.first().is_some_and(|field| !is_number(field)).then(|| rest.remove(0));
+        let (rights, passant) = (word(), word());
+        self.grant_rights(rights)?;
+        self.read_passants(passant.unwrap_or("-"))?;
+        if self.rules.spec.counting.is_some() && rest.len() == 3 {
+            self.now.extras.count_limit =
+                number::<u16>(rest.remove(0), "a counting limit")?.min(u16::MAX - 1);
+            self.now.extras.count = number::<u16>(rest[0], "a count")?.min(u16::MAX - 1);
+        }
+        if let Some(surplus) = rest.get(2) {
+            return Err(Fault::new(format_args!("`{surplus}` follows the move number"), "remove it"));
+        }
+        self.now.clock = rest.first().map_or(Ok(0), |clock| number(clock, "a halfmove clock"))?;
+        let moves: u16 = rest.get(1).map_or(Ok(1), |moves| number(moves, "a move number"))?;
+        self.now.turn = 2 * u32::from(moves.saturating_sub(1)) + self.now.mover as u32;
+        if let Some((a, b)) = checks.first().and_then(|field| field.split_once('+')) {
+            let given = |left: &str| {
+                Ok(self.rules.spec.check_limit.saturating_sub(number(left, "a count of checks")?))
+            };
+            (self.now.extras.checks.a, self.now.extras.checks.b) = (given(a)?, given(b)?);
+        }
+        Ok(())
+    }
+
+    fn check_men(&self) -> Result<(), Fault> {
+        let (rules, board) = (&*self.rules, &self.board);
+        let name = |side: Side| ["the upper-case side", "the lower-case side"][side as usize];
+        for side in Side::BOTH {
+            let is_in_hand =
+                |kind| rules.piece(kind).spec.royal && board.stock(Stock::Hand, Man::new(side, kind)) > 0;
+            if rules.has_royals(side) && board.royals(side).is_empty() && !rules.kinds().any(is_in_hand) {
+                let royal =
+                    rules.pieces.iter().find(|piece| piece.spec.royal).map_or("", |piece| piece.name());
+                return Err(Fault::new(
+                    format_args!("{} has no {royal}", name(side)),
+                    "add one, or name that side in `kingless`",
+                ));
+            }
+        }
+        let men: u32 = Side::BOTH.map(|side| board.men_on_board(side) + board.men_in_hand(side)).iter().sum();
+        if rules.spec.drops != Drops::None && men > MAX_MEN_WITH_DROPS {
+            return Err(Fault::new(
+                format_args!("there are {men} men"),
+                format_args!("a game with drops may have {MAX_MEN_WITH_DROPS}"),
+            ));
+        }
+        if let Some(checker) = self.checker(!self.now.mover).filter(|_| rules.spec.royalty == Royalty::Check)
+        {
+            let message = format_args!(
+                "{} is in check from {}, but is not to move",
+                name(!self.now.mover),
+                rules.geometry.ground(checker)
+            );
+            return Err(Fault::new(message, "change the side to move, or the men"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,25 @@
+//! Who moves next, and who chooses.
+
+mod offers;
+mod series;
+
+pub(crate) use offers::Pending;
+
+use crate::spec::Capture;
+use crate::{Move, Position};
+
+impl Position {
+    #[inline(always)]
+    pub(crate) fn take_turn(&mut self, made: Move) {
+        if self.rules.traits.has_long_turns {
+            return self.move_in_series(made);
+        }
+        self.move_men(made);
+        if self.rules.spec.capture == Capture::MateInOrder && self.has_removals() {
+            self.now.pending = Pending::Removing;
+            return;
+        }
+        (self.now.mover, self.now.chooser) = (!self.now.mover, !self.now.mover);
+        self.now.turn += 1;
+    }
+}

@@ -1,0 +1,11 @@
+//! The chess and shogi family.
+
+mod keys;
+mod referee;
+mod setup;
+mod view;
+
+pub use keys::{ending_of, keys, to_toml};
+pub use referee::referee;
+pub use setup::Setup;
+pub use view::board;

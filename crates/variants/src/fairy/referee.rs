@@ -1,0 +1,172 @@
+use std::cell::RefMut;
+
+use bismar_fairy::{Action, Edit, Fairy, Position, Square, Stock, text};
+use bismar_game::{Game, MoveCode, MoveError, Outcome, Side};
+
+use super::view::{drawn_places, kind_index};
+use crate::{AnyGame, Man, Referee, Step, Stronghold};
+
+struct FairyReferee {
+    game: AnyGame,
+    places: Vec<Square>,
+}
+
+pub fn referee(game: Fairy) -> Box<dyn Referee> {
+    let places = drawn_places(game.position().rules());
+    Box::new(FairyReferee { game: AnyGame::Fairy(game), places })
+}
+
+impl FairyReferee {
+    fn fairy(&self) -> &Fairy {
+        let AnyGame::Fairy(game) = &self.game else { unreachable!("it was made from one") };
+        game
+    }
+
+    fn position(&self) -> RefMut<'_, Position> {
+        self.fairy().position()
+    }
+
+    /// The second man of a shared cell is drawn on that cell.
+    fn cell(&self, position: &Position, place: Square) -> usize {
+        let find = |wanted: Square| self.places.iter().position(|&drawn| drawn == wanted);
+        find(place).or_else(|| find(position.rules().geometry.ground(place))).unwrap_or_default()
+    }
+}
+
+impl Referee for FairyReferee {
+    fn chooser(&self) -> Side {
+        self.fairy().chooser()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.fairy().outcome()
+    }
+
+    fn legal_moves(&self) -> Vec<MoveCode> {
+        let mut moves = Vec::new();
+        if self.outcome().is_none() {
+            self.fairy().legal_moves(&mut moves);
+        }
+        moves.into_iter().map(|legal| self.fairy().encode(legal)).collect()
+    }
+
+    fn count_moves(&self) -> u64 {
+        if self.outcome().is_none() { self.fairy().count_moves() } else { 0 }
+    }
+
+    /// Where a promotion is two choices, a text that names it once stands for both.
+    fn split_moves(&self, text: &str) -> Vec<String> {
+        let words = text::split_moves(text);
+        let mut position = self.position().clone();
+        if !position.rules().traits.is_listed {
+            return words;
+        }
+        let mut choices = Vec::new();
+        for word in words {
+            let step = word.trim_end_matches(|c: char| !c.is_ascii_digit());
+            if text::parse_move(&mut position, &word).is_err()
+                && let Ok(open) = text::parse_move(&mut position, step)
+            {
+                position.play(open);
+                if position.is_undecided() && text::parse_move(&mut position, &word).is_ok() {
+                    choices.push(step.to_owned());
+                } else {
+                    position.undo();
+                }
+            }
+            if let Ok(legal) = text::parse_move(&mut position, &word) {
+                position.play(legal);
+            }
+            choices.push(word);
+        }
+        choices
+    }
+
+    fn parse_move(&self, text: &str) -> Result<MoveCode, MoveError> {
+        text::parse_move(&mut self.position(), text).map(|legal| MoveCode(legal.bits()))
+    }
+
+    fn move_text(&self, code: MoveCode) -> String {
+        self.fairy()
+            .decode(code)
+            .map_or_else(|| format!("#{}", code.0), |known| self.fairy().move_text(known))
+    }
+
+    fn play(&mut self, code: MoveCode) -> Result<(), MoveError> {
+        let (text, game) = (|| self.move_text(code), self.fairy());
+        match (game.outcome(), game.decode(code)) {
+            (Some(outcome), _) => Err(MoveError::GameOver { text: text(), ending: outcome.ending }),
+            (None, Some(legal)) if game.is_legal(legal) => {
+                self.position().play(legal);
+                Ok(())
+            }
+            (None, _) => {
+                Err(MoveError::Illegal { text: text(), reason: "no legal move has this code".to_owned() })
+            }
+        }
+    }
+
+    fn position_text(&self) -> String {
+        text::position_text(&self.position())
+    }
+
+    fn diagram(&self) -> String {
+        text::diagram(&self.position())
+    }
+
+    fn men(&self) -> Vec<Man> {
+        let position = self.position();
+        let mut places: Vec<Square> = position.board().occupied().collect();
+        places.sort_unstable();
+        let man = |place: Square| Man {
+            cell: self.cell(&position, place),
+            kind: kind_index(position.rules(), position.board()[place]),
+        };
+        places.into_iter().map(man).collect()
+    }
+
+    fn reserves(&self) -> Vec<usize> {
+        let position = self.position();
+        let (rules, board) = (position.rules(), position.board());
+        let men = Side::BOTH
+            .into_iter()
+            .flat_map(|side| rules.kinds().map(move |kind| bismar_fairy::Man::new(side, kind)));
+        let held = |man| (board.stock(Stock::Hand, man) + board.stock(Stock::Prison, man)) as usize;
+        men.flat_map(|man| std::iter::repeat_n(kind_index(rules, man), held(man))).collect()
+    }
+
+    fn last_step(&self) -> Option<Step> {
+        let position = self.position();
+        let last = position
+            .last_move()
+            .filter(|last| last.action() != Action::Pass && !position.last_edits().is_empty())?;
+        let (mut to, mut captured) = (last.to(), Vec::new());
+        let mut has_arrived = false;
+        for edit in position.last_edits().iter().filter(|_| last.is_step() || last.action() == Action::Remove)
+        {
+            match *edit {
+                Edit::Shift { from, to: next, .. } if from == to || from == last.from() && !has_arrived => {
+                    (to, has_arrived) = (next, true)
+                }
+                // The mover himself is lifted to be promoted.
+                Edit::Lift { square, .. }
+                    if square != to
+                        || !has_arrived && last.to() != last.from()
+                        || !position.board()[square].is_man() =>
+                {
+                    captured.push(self.cell(&position, square));
+                }
+                _ => {}
+            }
+        }
+        Some(Step { from: self.cell(&position, last.from()), to: self.cell(&position, to), captured })
+    }
+
+    fn stronghold(&self) -> Option<Stronghold> {
+        None
+    }
+
+    fn game(&self) -> &AnyGame {
+        &self.game
+    }
+}

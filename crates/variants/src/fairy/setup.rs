@@ -1,0 +1,114 @@
+//! From the keys of a variant file to rules and a start position, and back.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bismar_fairy::spec::{BareKing, Impasse, Notation, Picker, Repetition};
+use bismar_fairy::{Fairy, Fault, Position, Rules, Spec, study, text};
+use bismar_game::Definition;
+use bismar_input::InputError;
+
+use super::keys;
+use crate::{Changes, Family, Switch};
+
+const BOARD_KEYS: [&str; 2] = ["position", "diagram"];
+const REMEMBERED_RULES: usize = 16;
+
+pub struct Setup(Box<Position>);
+
+impl Setup {
+    pub fn build(base: Option<&Setup>, changes: &Changes) -> Result<Setup, InputError> {
+        let spec = keys::changed_spec(base.map(|base| &base.rules().spec), changes)?;
+        let rules = compiled(spec).map_err(|fault| changes.blame(&fault.keys.clone(), from_fault(fault)))?;
+        let written = match (changes.find(&["position"]), changes.find(&["diagram"]), base) {
+            (Some(_), Some(diagram), _) => {
+                return Err(diagram.blame_key(InputError::with_remedy(
+                    "there is both a `position` and a `diagram`",
+                    "keep one",
+                )));
+            }
+            (Some(board), ..) | (_, Some(board), _) => board.read::<String>()?,
+            (None, None, Some(base)) => base.labelled_text(),
+            (None, None, None) => {
+                return Err(InputError::with_remedy(
+                    "the variant has no start",
+                    "add a `position` or a `diagram`",
+                ));
+            }
+        };
+        let blame = |error| changes.blame(&[&BOARD_KEYS[..], &["pieces", "files", "ranks"]].concat(), error);
+        let mut position =
+            text::parse_position(&rules, &written).map_err(|fault| blame(from_fault(fault)))?;
+        if let Some(outcome) = position.outcome() {
+            let message = format!("the game is already over at the start ({})", outcome.ending);
+            return Err(blame(InputError::with_remedy(message, "give a position in which play can begin")));
+        }
+        Ok(Setup(position.into()))
+    }
+
+    /// The start as text that says which form it has, and so reads the same under other rules.
+    fn labelled_text(&self) -> String {
+        let form = if self.rules().spec.notation == Notation::Usi { "sfen" } else { "fen" };
+        format!("{form} {}", text::position_text(&self.0))
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        self.0.shared_rules()
+    }
+
+    /// As published move counts have it: only the endings that leave no moves, and one choice to a promotion.
+    pub fn without_history(&self) -> Setup {
+        let spec = &self.rules().spec;
+        let spec = Spec {
+            repetition: Repetition::Ignored,
+            move_limit: 0,
+            counting: None,
+            impasse: Impasse::None,
+            bare_king: if spec.bare_king == BareKing::OneReply { spec.bare_king } else { BareKing::None },
+            promotion_picker: Picker::Chooser,
+            ..spec.clone()
+        };
+        let position = compiled(spec).and_then(|rules| text::parse_position(&rules, &self.labelled_text()));
+        Setup(position.map_or_else(|_| self.0.clone(), Box::new))
+    }
+
+    pub fn start(&self) -> Fairy {
+        Fairy::new(*self.0.clone())
+    }
+
+    pub fn drawn_position(&self, seed: u64) -> Option<String> {
+        study::shuffled(&self.0, seed)
+    }
+
+    pub fn game_at(&self, position: &str) -> Result<Fairy, InputError> {
+        text::parse_position(self.rules(), position).map(Fairy::new).map_err(from_fault)
+    }
+
+    pub fn definition(&self) -> Definition {
+        let mut keys = keys::essential_keys(&self.rules().spec);
+        keys.insert("family".to_owned(), Family::Fairy.name().into());
+        keys.insert("position".to_owned(), text::position_text(&self.0).into());
+        Definition(keys.into_iter().collect())
+    }
+
+    pub fn switches(&self) -> Vec<Switch> {
+        keys::switches(&self.rules().spec)
+    }
+}
+
+fn from_fault(fault: Fault) -> InputError {
+    InputError::with_remedy(fault.message, fault.remedy)
+}
+
+/// Every ticket and every proposal names its rules afresh, and most name the same.
+fn compiled(spec: Spec) -> Result<Arc<Rules>, Fault> {
+    static RECENT: Mutex<Vec<Arc<Rules>>> = Mutex::new(Vec::new());
+    let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = recent().iter().find(|known| known.spec == spec) {
+        return Ok(known.clone());
+    }
+    let rules = Arc::new(Rules::new(spec)?);
+    let mut recent = recent();
+    recent.insert(0, rules.clone());
+    recent.truncate(REMEMBERED_RULES);
+    Ok(rules)
+}

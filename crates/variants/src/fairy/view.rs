@@ -1,0 +1,127 @@
+//! The board as it is drawn.
+
+use bismar_fairy::spec::{Grid, Layers, Notation, Tiling};
+use bismar_fairy::{Man, Rules, Square, Vector, text};
+use bismar_game::Side;
+
+use crate::{BoardView, Cell, Look, PieceKind, Role, Shape};
+
+/// The distance between neighbouring lines of hexagons, in cell widths.
+const HEX_PITCH: f64 = 0.866;
+
+/// The places that are drawn, in the order of the view's cells: the second board follows the first.
+pub(super) fn drawn_places(rules: &Rules) -> Vec<Square> {
+    let geometry = &rules.geometry;
+    let second = geometry
+        .places
+        .iter()
+        .filter(|&place| rules.spec.layers == Layers::Alice && geometry.ground(place) != place);
+    geometry.cells.iter().chain(second).collect()
+}
+
+/// A man's place among the view's kinds. A wall comes last.
+pub(super) fn kind_index(rules: &Rules, man: Man) -> usize {
+    if man.is_man() { 2 * man.kind().index() + man.side() as usize } else { 2 * rules.pieces.len() }
+}
+
+pub fn board(rules: &Rules) -> BoardView {
+    let (geometry, places) = (&rules.geometry, drawn_places(rules));
+    let cells: Vec<Cell> = places.iter().map(|&place| cell(rules, place)).collect();
+    let is_square = rules.spec.tiling == Tiling::Squares;
+    let name =
+        |file: usize, rank: usize| text::square_text(rules, Square::new(file, rank), rules.spec.notation);
+    let is_file_part = |c: &char| c.is_ascii_digit() == (rules.spec.notation == Notation::Usi);
+    let mut files: Vec<String> =
+        (0..geometry.files).map(|file| name(file, 0).chars().filter(is_file_part).collect()).collect();
+    if rules.spec.layers == Layers::Alice {
+        files = [&files[..], &[String::new()], &files[..]].concat();
+    }
+    let ranks =
+        (0..geometry.ranks).rev().map(|rank| name(0, rank).chars().filter(|c| !is_file_part(c)).collect());
+    let extent = |edge: fn(&Cell) -> f64| cells.iter().map(edge).fold(0.0, f64::max) + 1.0;
+    BoardView {
+        width: extent(|cell| cell.x),
+        height: extent(|cell| cell.y),
+        // Labels along the sides would not line up with hexagons.
+        files: if is_square { files } else { Vec::new() },
+        ranks: ranks.filter(|_| is_square).collect(),
+        kinds: kinds(rules),
+        links: links(rules, &places),
+        borders: if is_square { borders(rules) } else { Vec::new() },
+        cells,
+    }
+}
+
+fn cell(rules: &Rules, place: Square) -> Cell {
+    let (geometry, ground) = (&rules.geometry, rules.geometry.ground(place));
+    let (file, row) = (ground.file() as f64, (geometry.ranks - 1 - ground.rank()) as f64);
+    let (x, y, shape, across) = match rules.spec.tiling {
+        Tiling::Squares => (file, row, Shape::Square, geometry.files as f64),
+        Tiling::HexColumns => (file * HEX_PITCH, row / 2.0, Shape::HexColumn, geometry.files as f64),
+        Tiling::HexRows => (file + row / 2.0, row * HEX_PITCH, Shape::HexRow, 1.5 * geometry.files as f64),
+    };
+    let is_goal = Side::BOTH.iter().any(|&side| {
+        rules.kinds().any(|kind| rules.goal(side, kind).is_some_and(|goal| goal.contains(place)))
+    });
+    let is_palace = |side: Side| {
+        rules.pieces.iter().any(|piece| {
+            piece.spec.royal && piece.spec.region.is_some() && piece.region[side].contains(place)
+        })
+    };
+    let role = match () {
+        () if is_goal => Role::Goal,
+        () if Side::BOTH.into_iter().any(is_palace) => Role::Camp,
+        () => Role::Plain,
+    };
+    let (x, mark) = if place == ground { (x, "") } else { (x + across + 1.0, "'") };
+    Cell { x, y, name: text::square_text(rules, place, rules.spec.notation) + mark, shape, role }
+}
+
+fn kinds(rules: &Rules) -> Vec<PieceKind> {
+    let of_side = |kind, side: Side| {
+        let piece = rules.piece(kind);
+        let look = match () {
+            () if piece.spec.neutral => Look::Neutral,
+            () if piece.is_promoted_form() => Look::Promoted,
+            () => Look::Plain,
+        };
+        let letter = if side == Side::A { piece.id.clone() } else { piece.id.to_lowercase() };
+        PieceKind { name: piece.name().to_owned(), side, glyph: piece.id.clone(), letter, look }
+    };
+    let wall = PieceKind {
+        name: "wall".to_owned(),
+        side: Side::A,
+        glyph: String::new(),
+        letter: "*".to_owned(),
+        look: Look::Wall,
+    };
+    rules.kinds().flat_map(|kind| Side::BOTH.map(|side| of_side(kind, side))).chain([wall]).collect()
+}
+
+fn links(rules: &Rules, places: &[Square]) -> Vec<(usize, usize)> {
+    let is_on_line = |place: Square| rules.geometry.diagonals.is_some_and(|cells| cells.contains(place));
+    let upwards = |(from, &place): (usize, &Square)| {
+        let ends = [-1, 1]
+            .map(|x| place + Vector { x, y: 1 })
+            .into_iter()
+            .filter(move |&end| is_on_line(place) && is_on_line(end));
+        ends.filter_map(move |end| Some((from, places.iter().position(|&other| other == end)?)))
+    };
+    places.iter().enumerate().flat_map(upwards).collect()
+}
+
+fn borders(rules: &Rules) -> Vec<[[f64; 2]; 2]> {
+    let (first, spacing) = match (rules.spec.grid, usize::from(rules.spec.sub_boards)) {
+        (Grid::Aligned, _) => (2, 2),
+        (Grid::Displaced, _) => (1, 2),
+        (Grid::None, 0) => return Vec::new(),
+        (Grid::None, size) => (size, size),
+    };
+    let (files, ranks) = (rules.geometry.files, rules.geometry.ranks);
+    let (width, height) = (files as f64, ranks as f64);
+    let upright = (first..files).step_by(spacing).map(|file| [[file as f64, 0.0], [file as f64, height]]);
+    let level = (first..ranks)
+        .step_by(spacing)
+        .map(|rank| [[0.0, height - rank as f64], [width, height - rank as f64]]);
+    upright.chain(level).collect()
+}
