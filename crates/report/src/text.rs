@@ -1,11 +1,11 @@
 //! The report as plain text for a terminal, and as Markdown.
 
-use bismar_experiment::{Findings, Report};
+use bismar_experiment::{Findings, Report, TuneReport};
 use bismar_input::printable;
 use comfy_table::{CellAlignment, ColumnConstraint, presets};
 
 use crate::words::balance::{self, DETAILED};
-use crate::words::{self, Answer, Sides, Table, counted, duel};
+use crate::words::{self, Answer, Sides, Table, counted, duel, values};
 
 const WIDTH: usize = 100;
 
@@ -100,15 +100,28 @@ fn details(report: &Report, proposals: usize) -> Vec<Block> {
                 let parts = [description, judged.endings()?, tune.unwrap_or_default()];
                 Some((judged.proposal.name.clone(), parts.join(" ")))
             });
-            vec![Block::Paragraph(rest.unwrap_or_default()), Block::Notes(notes.collect())]
+            let values = balance::ranked(report, findings).into_iter().take(DETAILED).filter_map(|judged| {
+                Some(piece_values(judged.proposal.tune.as_ref()?, &format!("{}: ", judged.proposal.name)))
+            });
+            let blocks = [Block::Paragraph(rest.unwrap_or_default()), Block::Notes(notes.collect())];
+            blocks.into_iter().chain(values.flatten()).collect()
         }
         Findings::Match { r#match } => duel::games(r#match).map(Block::Paragraph).into_iter().collect(),
         Findings::Tune { tune } => {
             let table = duel::match_table(&tune.confirmation, Sides::of_report(report));
-            duel::games(&tune.confirmation)
-                .map_or(Vec::new(), |games| vec![Block::Table(table), Block::Paragraph(games)])
+            let games =
+                duel::games(&tune.confirmation).map(|games| [Block::Table(table), Block::Paragraph(games)]);
+            games.into_iter().flatten().chain(piece_values(tune, "")).collect()
         }
     }
+}
+
+fn piece_values(tune: &TuneReport, heading: &str) -> Vec<Block> {
+    if tune.piece_values.is_empty() {
+        return Vec::new();
+    }
+    let explanation = format!("{heading}{}", values::EXPLANATION);
+    vec![Block::Paragraph(explanation), Block::Table(values::table(&tune.piece_values))]
 }
 
 fn plain_table(Table { header, rows }: Table) -> String {

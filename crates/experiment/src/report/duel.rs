@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use bismar_game::BySide;
 use bismar_stats::sprt::Decision;
-use bismar_ticket::{Hash, StreamId};
+use bismar_ticket::{Hash, PieceValue, StreamId};
 use serde::{Deserialize, Serialize};
 
 use super::{Lengths, TypicalGames};
@@ -75,6 +75,9 @@ pub struct TuneReport {
     pub gained: bool,
     /// Empty for SPSA.
     pub generations: Vec<Generation>,
+    /// From the last fit, the most valuable first. Empty for SPSA and for tafl.
+    #[serde(default)]
+    pub piece_values: Vec<PieceValue>,
     /// Empty for a fit.
     pub paths: Vec<SpsaPath>,
 }

@@ -170,7 +170,7 @@ impl Board {
             let cell = &self.view.cells[index];
             let (x, y) = centre(cell);
             match cell.shape {
-                Shape::Square => format!("M{} {}h10v10h-10z", x - 5, y - 5),
+                Shape::Square | Shape::HexColumn | Shape::HexRow => format!("M{} {}h10v10h-10z", x - 5, y - 5),
             }
         };
         cells.into_iter().map(outline).collect()

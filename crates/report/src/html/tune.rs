@@ -34,6 +34,13 @@ pub fn sections(context: &Context, tune: &TuneReport, reel: &mut Reel) -> Result
             }
         }
         (confirmation)
+        @if !tune.piece_values.is_empty() {
+            section #piece-values {
+                h2 { "What the pieces are worth" }
+                p.lede { (words::values::EXPLANATION) }
+                .card { (table(&words::values::table(&tune.piece_values))) }
+            }
+        }
         @if tune.weights != tune.start { (weights(context, tune, reel)?) }
     })
 }

@@ -5,6 +5,7 @@ mod conditions;
 pub(crate) mod duel;
 mod games;
 mod numbers;
+pub(crate) mod values;
 
 use bismar_experiment::{Findings, Report, Status, Warning};
 use bismar_game::{BySide, GameResult, Side};

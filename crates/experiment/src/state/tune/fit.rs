@@ -3,7 +3,7 @@
 use bismar_game::{BySide, Random, Side};
 use bismar_stats::score;
 use bismar_stats::sprt::Decision;
-use bismar_ticket::{FitJob, Hash, Job, Opening, Output};
+use bismar_ticket::{FitJob, Hash, Job, Opening, Output, PieceValue};
 use serde::{Deserialize, Serialize};
 
 use super::Tuning;
@@ -28,12 +28,13 @@ struct Round {
     accepted: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Challenger {
     weights: Hash,
     positions: u64,
     loss_before: f64,
     loss_after: f64,
+    piece_values: Vec<PieceValue>,
 }
 
 /// Who plays a training game of the last of these rounds. Half of the sparring is with the starting weights,
@@ -46,6 +47,12 @@ fn trainees(rounds: &[Round], sparring: f64, seed: u64) -> BySide<Hash> {
         weights[*random.pick(&Side::BOTH)] = rounds[earlier].champion;
     }
     weights
+}
+
+/// JSON has no way to write any other number.
+fn is_finite(piece: &PieceValue) -> bool {
+    let estimates = [Some(piece.points), piece.pawns].into_iter().flatten();
+    estimates.flat_map(|it| [it.value, it.lower, it.upper]).all(f64::is_finite)
 }
 
 impl Generations {
@@ -64,6 +71,12 @@ impl Generations {
             Round { accepted: Some(true), fitted: Some(challenger), .. } => challenger.weights,
             round => round.champion,
         }
+    }
+
+    /// What the last fit found, whether or not its weights were kept: the values come from the games alone.
+    pub fn piece_values(&self) -> Vec<PieceValue> {
+        let last = self.0.iter().rev().find_map(|round| round.fitted.as_ref());
+        last.map_or_else(Vec::new, |fitted| fitted.piece_values.clone())
     }
 
     pub fn job(
@@ -89,7 +102,8 @@ impl Generations {
             }
             Role::Gate(generation) => {
                 let round = self.0.get(generation)?;
-                tuning.pairing().games(tuning.player(round.fitted?.weights), tuning.player(round.champion))
+                let challenger = round.fitted.as_ref()?.weights;
+                tuning.pairing().games(tuning.player(challenger), tuning.player(round.champion))
             }
             Role::Fit(generation) => {
                 let earlier = (generation + 1).saturating_sub(method.history)..generation;
@@ -133,7 +147,8 @@ impl Generations {
             (_, Output::Fitted(fitted)) => {
                 let (positions, weights) = (fitted.positions, Hash::of(&fitted.weights));
                 let (loss_before, loss_after) = (fitted.loss_before, fitted.loss_after);
-                round.fitted = Some(Challenger { weights, positions, loss_before, loss_after });
+                let piece_values = fitted.piece_values.iter().filter(|it| is_finite(it)).cloned().collect();
+                round.fitted = Some(Challenger { weights, positions, loss_before, loss_after, piece_values });
                 if weights == round.champion {
                     round.accepted = Some(false);
                 } else {
@@ -195,13 +210,14 @@ impl Generations {
         let generations = self.0.iter().enumerate().map(|(generation, round)| {
             let stream = tuning.stream(Role::Gate(generation));
             let gate = || round.gate.summary(Some(&method.gate), stream, first_game(streams, stream));
+            let fitted = round.fitted.as_ref();
             let finite = |loss: &f64| loss.is_finite();
             Generation {
                 counts: round.counts,
-                weights: round.fitted.map(|fitted| fitted.weights),
-                positions: round.fitted.map(|fitted| fitted.positions),
-                loss_before: round.fitted.map(|fitted| fitted.loss_before).filter(finite),
-                loss_after: round.fitted.map(|fitted| fitted.loss_after).filter(finite),
+                weights: fitted.map(|fitted| fitted.weights),
+                positions: fitted.map(|fitted| fitted.positions),
+                loss_before: fitted.map(|fitted| fitted.loss_before).filter(finite),
+                loss_after: fitted.map(|fitted| fitted.loss_after).filter(finite),
                 gate: (round.gate.games() > 0).then(gate),
                 accepted: round.accepted,
             }

@@ -192,6 +192,10 @@ impl Tune {
             gained: confirmation.verdict == Decision::Passed,
             confirmation,
             generations,
+            piece_values: match &self.trainer {
+                Trainer::Fit(fit) => fit.piece_values(),
+                Trainer::Spsa(_) => Vec::new(),
+            },
             paths,
         }
     }
