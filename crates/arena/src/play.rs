@@ -1,7 +1,7 @@
 //! Referees the games of a ticket.
 
 use bismar_game::{BySide, GameResult, MoveCode, PLY_CAP, mix};
-use bismar_ticket::{Fault, GameRecord, PlayJob, Player, PlyScore};
+use bismar_ticket::{Fault, GameRecord, PlayJob, Player, PlyScore, RESIGNATION};
 use bismar_variants::{Referee, Variant};
 
 use crate::outside::Table;
@@ -17,7 +17,7 @@ pub(crate) struct Sheet {
 
 impl Sheet {
     pub fn new(variant: &Variant, job: &PlayJob) -> Result<Sheet, ArenaError> {
-        let position = job.opening.position.clone();
+        let position = job.opening.position.clone().or_else(|| variant.drawn_position(job.seed));
         let referee = match &position {
             Some(position) => variant.referee_at(position).map_err(ArenaError::bad_ticket)?,
             None => variant.referee(),
@@ -90,13 +90,13 @@ fn play_game(
     players: &BySide<Player>,
     seed: u64,
 ) -> Result<GameRecord, ArenaError> {
+    let mut sheet = Sheet::new(stage.variant, job)?;
     let mut seats = BySide {
-        a: Seat::new(stage, &players.a, mix(seed, 0))?,
-        b: Seat::new(stage, &players.b, mix(seed, 1))?,
+        a: Seat::new(stage, &players.a, &*sheet.referee, mix(seed, 0))?,
+        b: Seat::new(stage, &players.b, &*sheet.referee, mix(seed, 1))?,
     };
     let mut clocks = BySide::from_fn(|side| seats[side].starting_time());
     let needs_text = seats.a.is_outside() || seats.b.is_outside();
-    let mut sheet = Sheet::new(stage.variant, job)?;
     let mut move_texts = Vec::new();
     for &code in &opening.moves {
         move_texts.extend(needs_text.then(|| sheet.referee.move_text(code)));
@@ -107,16 +107,16 @@ fn play_game(
 
     while sheet.goes_on() {
         let side = sheet.referee.chooser();
-        let table = Table {
-            referee: &*sheet.referee,
-            position: job.opening.position.as_deref(),
-            move_texts: &move_texts,
-        };
+        let table = Table { referee: &*sheet.referee, moves: &sheet.record.moves, move_texts: &move_texts };
         match seats[side].take_turn(stage, &table, &mut clocks)? {
             Turn::Moved { code, score, nodes } => {
                 move_texts.extend(needs_text.then(|| sheet.referee.move_text(code)));
                 sheet.record.nodes += nodes;
                 sheet.play(code, score)?;
+            }
+            Turn::Resigned => {
+                let (result, ending) = (GameResult::win_for(!side), RESIGNATION.to_owned());
+                return Ok(GameRecord { result, ending, ..sheet.record });
             }
             Turn::Failed { kind, detail } => return Ok(sheet.close(Some(Fault { side, kind, detail }))),
         }

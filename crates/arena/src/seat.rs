@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use bismar_engine::{Analysis, Budget, Engine};
 use bismar_game::{BySide, MoveCode, Random};
 use bismar_ticket::{Clock, FaultKind, Limit, Player, Searcher};
-use bismar_variants::Variant;
+use bismar_variants::{Referee, Variant};
 
 use crate::outside::{Failure, Go, Session, StartError, Table};
 use crate::{ArenaError, Host, load_weights};
@@ -53,11 +53,22 @@ enum Mind {
 
 pub(crate) enum Turn {
     Moved { code: MoveCode, score: Option<i32>, nodes: u64 },
+    Resigned,
     Failed { kind: FaultKind, detail: String },
 }
 
+impl Turn {
+    fn after(failure: Failure) -> Result<Turn, ArenaError> {
+        match failure {
+            Failure::Fault { kind, detail } => Ok(Turn::Failed { kind, detail }),
+            Failure::Resigned => Ok(Turn::Resigned),
+            Failure::Abandoned => Err(ArenaError::Abandoned),
+        }
+    }
+}
+
 impl Seat {
-    pub fn new(stage: &Stage, player: &Player, seed: u64) -> Result<Seat, ArenaError> {
+    pub fn new(stage: &Stage, player: &Player, start: &dyn Referee, seed: u64) -> Result<Seat, ArenaError> {
         let (mind, limit) = match player {
             Player::Searcher(searcher) => (Mind::Ours(stage.engine(searcher)?.into()), Some(searcher.limit)),
             Player::Random => (Mind::Random(Random::new(seed)), None),
@@ -66,11 +77,12 @@ impl Seat {
                     ArenaError::EngineUnavailable(format!("this worker lists no engine `{}`", outside.engine))
                 };
                 let listing = stage.host.outside_engine(&outside.engine).ok_or_else(unlisted)?;
-                let session = Session::start(listing, outside, stage.variant, &|| stage.host.progress())
-                    .map_err(|error| match error {
-                        StartError::Abandoned => ArenaError::Abandoned,
-                        StartError::Unfit { .. } => ArenaError::EngineUnavailable(error.to_string()),
-                    })?;
+                let session =
+                    Session::start(listing, outside, stage.variant, start, &|| stage.host.progress())
+                        .map_err(|error| match error {
+                            StartError::Abandoned => ArenaError::Abandoned,
+                            StartError::Unfit { .. } => ArenaError::EngineUnavailable(error.to_string()),
+                        })?;
                 (Mind::Outside(Box::new(session)), Some(outside.limit))
             }
         };
@@ -105,6 +117,11 @@ impl Seat {
                 Go::Clock { remaining: *clocks, increment: Duration::from_millis(increment_millis), mover }
             }
         };
+        if let Mind::Outside(session) = &mut self.mind
+            && let Err(failure) = session.prepare(table, &|| stage.host.progress())
+        {
+            return Turn::after(failure);
+        }
         let started = Instant::now();
         let turn = self.choose(stage, table, go)?;
         if let (Go::Clock { increment, .. }, Turn::Moved { .. }) = (go, &turn) {
@@ -141,8 +158,7 @@ impl Seat {
                         detail: session.detail(&error.to_string()),
                     },
                 },
-                Err(Failure::Fault { kind, detail }) => Turn::Failed { kind, detail },
-                Err(Failure::Abandoned) => return Err(ArenaError::Abandoned),
+                Err(failure) => Turn::after(failure)?,
             },
         })
     }

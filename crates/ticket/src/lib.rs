@@ -10,7 +10,7 @@ mod ticket;
 
 pub use hash::{Hash, HashError, Hasher};
 pub use output::{
-    Answer, Estimate, Fault, FaultKind, Fitted, GameRecord, Output, PieceValue, PlyScore, Proof,
+    Answer, Estimate, Fault, FaultKind, Fitted, GameRecord, Output, PieceValue, PlyScore, Proof, RESIGNATION,
 };
 pub use player::{Clock, Limit, Outside, Player, Searcher};
 pub use ticket::{FitJob, Goal, Job, Model, Opening, PlayJob, ProofJob, Question, Range, StreamId, Ticket};

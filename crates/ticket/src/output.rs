@@ -7,6 +7,9 @@ use crate::{DecodeError, Hash, Question};
 /// types of this file, but for a new last variant of an enum, is a new format.
 const FORMAT: u8 = 1;
 
+/// The ending of a game that an outside engine gave up. It is a plain loss, and no fault.
+pub const RESIGNATION: &str = "resignation";
+
 /// The result of a ticket. It holds nothing about the machine, so an audit compares it whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Output {
@@ -19,7 +22,7 @@ pub enum Output {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GameRecord {
-    /// A book's position, where the game did not begin at the variant's start.
+    /// A book's position or an array drawn by lot, where the game did not begin at the variant's start.
     pub position: Option<String>,
     pub moves: Vec<MoveCode>,
     /// One for each move.
@@ -29,7 +32,7 @@ pub struct GameRecord {
     /// Random openings that were drawn again, by the side that they had won for.
     pub rejected_openings: BySide<u8>,
     pub result: GameResult,
-    /// The rule that ended the game, `ply-cap`, or the [`FaultKind::ending`] of its fault.
+    /// The rule that ended the game, `ply-cap`, [`RESIGNATION`], or the [`FaultKind::ending`] of its fault.
     pub ending: String,
     /// Why a draw could not be won, where the game can tell: `fortress`, `anchor` or `king-cut-off`.
     pub draw_cause: Option<String>,
@@ -57,6 +60,10 @@ pub enum FaultKind {
     Hang,
     IllegalMove,
     TimeLoss,
+    /// It would not take a move that our rules allow.
+    RefusedMove,
+    /// It declared a draw or its own win, where our rules play on, and would not move.
+    FalseClaim,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -173,6 +180,8 @@ impl FaultKind {
             FaultKind::Hang => "engine-hang",
             FaultKind::IllegalMove => "illegal-move",
             FaultKind::TimeLoss => "time-loss",
+            FaultKind::RefusedMove => "refused-move",
+            FaultKind::FalseClaim => "false-claim",
         }
     }
 }

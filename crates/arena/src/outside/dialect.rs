@@ -1,10 +1,11 @@
 //! What differs between engines: how they learn the rules, and how they take positions and limits.
 
 use bismar_ticket::{Limit, Outside};
-use bismar_variants::Variant;
+use bismar_variants::{Family, Variant};
 
-use super::Go;
-use super::options::{Options, set_option};
+use super::notation::castles_onto_rook;
+use super::options::Options;
+use super::{Go, builtin};
 
 /// The option through which a build of Bismar takes any rules at all: a definition, as JSON.
 pub const DEFINITION_OPTION: &str = "VariantDefinition";
@@ -12,6 +13,7 @@ pub const DEFINITION_OPTION: &str = "VariantDefinition";
 pub const ERROR_PREFIX: &str = "info string error: ";
 
 const VARIANT_OPTION: &str = "UCI_Variant";
+const CASTLING_OPTION: &str = "UCI_Chess960";
 const ZEVRATAFL_VARIANT: &str = "copenhagen";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +58,12 @@ impl Dialect {
             }
             _ => self.by_builtin_name(options, variant)?,
         };
+        if self == Dialect::Standard && variant.family() == Family::Fairy {
+            let onto_rook = castles_onto_rook(variant);
+            if onto_rook || options.has(CASTLING_OPTION) {
+                setup.commands.push(self.setting(options, CASTLING_OPTION, &onto_rook.to_string())?);
+            }
+        }
         for (name, value) in &player.options {
             setup.commands.push(self.setting(options, name, value)?);
         }
@@ -72,21 +80,16 @@ impl Dialect {
             }
             return Ok(Setup { commands: Vec::new(), knows_start: starts_alike(&own) });
         }
-        let builtin = builtin_with_rules_of(variant, &start);
-        let command = match builtin {
-            // An engine without the option plays one game, and its operator knows which.
-            _ if !options.has(VARIANT_OPTION) => None,
-            Some(builtin) if options.takes_text(VARIANT_OPTION) => {
-                Some(set_option(VARIANT_OPTION, builtin.id()))
-            }
-            Some(builtin) => Some(options.setting(VARIANT_OPTION, builtin.id())?),
-            None => {
-                return Err(format!(
-                    "these rules are no built-in variant's: put the engine's name for them in `params` as `{VARIANT_OPTION}`"
-                ));
-            }
-        };
-        Ok(Setup { commands: command.into_iter().collect(), knows_start: builtin.is_some_and(starts_alike) })
+        // A chess engine is always sent the position, which is cheap and leaves no doubt.
+        let knows_start =
+            variant.family() == Family::Tafl && builtin::with_rules_of(variant).is_some_and(starts_alike);
+        // An engine without the option plays one game, and its operator knows which.
+        if !options.has(VARIANT_OPTION) {
+            return Ok(Setup { commands: Vec::new(), knows_start });
+        }
+        let command = |name: &str| self.setting(options, VARIANT_OPTION, name);
+        let name = builtin::name_in("uci", variant, VARIANT_OPTION, |name| command(name).is_ok())?;
+        Ok(Setup { commands: vec![command(name)?], knows_start })
     }
 
     fn setting(self, options: &Options, name: &str, value: &str) -> Result<String, String> {
@@ -99,7 +102,7 @@ impl Dialect {
         let is_variant = name.eq_ignore_ascii_case(VARIANT_OPTION) && options.takes_text(name);
         match (is_weight || is_variant) && is_word(name) && is_word(value) {
             true => Ok(set_option(name, value)),
-            false => options.setting(name, value),
+            false => options.setting(name, value).map(|(name, value)| set_option(name, &value)),
         }
     }
 
@@ -131,13 +134,6 @@ impl Dialect {
     }
 }
 
-/// The built-in variant that equals `variant`, or else the first that differs only in its start.
-fn builtin_with_rules_of(variant: &Variant, start: &str) -> Option<&'static Variant> {
-    let same_rules = |builtin: &&Variant| {
-        builtin.with_position(start).is_ok_and(|moved| moved.definition() == variant.definition())
-    };
-    Variant::builtins()
-        .iter()
-        .filter(same_rules)
-        .min_by_key(|builtin| builtin.definition() != variant.definition())
+fn set_option(name: &str, value: &str) -> String {
+    format!("setoption name {name} value {value}")
 }

@@ -2,12 +2,14 @@ use std::path::Path;
 use std::process::Command;
 use std::str::FromStr;
 
-/// An engine that a worker's operator offers, written `NAME=COMMAND`.
+/// An engine that a worker's operator offers, written `NAME=COMMAND`, or `NAME=xboard:COMMAND`.
 ///
 /// The command is split into words as a shell would split it, but no shell runs it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Listing {
     pub name: String,
+    /// It must be said, since such an engine may answer `uci` with silence, or as a lesser UCI engine.
+    pub(super) speaks_xboard: bool,
     program: String,
     arguments: Vec<String>,
 }
@@ -37,13 +39,22 @@ impl FromStr for Listing {
         if ["bismar", "random"].iter().any(|ours| name.eq_ignore_ascii_case(ours)) {
             return Err(ListingError::Reserved(name.to_owned()));
         }
+        let (speaks_xboard, command) = match command.split_once(':') {
+            Some((protocol, rest)) if protocol.eq_ignore_ascii_case("xboard") => (true, rest.trim()),
+            _ => (false, command),
+        };
         // A bare path needs no quoting, whatever spaces or backslashes it has.
         let words = match Path::new(command).is_file() {
             true => vec![command.to_owned()],
             false => shlex::split(command).ok_or(ListingError::Quote)?,
         };
         let (program, arguments) = words.split_first().ok_or(ListingError::Shape)?;
-        Ok(Listing { name: name.to_owned(), program: program.clone(), arguments: arguments.to_vec() })
+        Ok(Listing {
+            name: name.to_owned(),
+            speaks_xboard,
+            program: program.clone(),
+            arguments: arguments.to_vec(),
+        })
     }
 }
 

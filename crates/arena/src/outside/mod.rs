@@ -1,8 +1,9 @@
-//! Plays other people's engines, and other builds of ours, over UCI or OpenTafl's protocol.
+//! Plays other people's engines, and other builds of ours, over UCI, XBoard's protocol or OpenTafl's.
 //!
 //! A worker runs only the engines that its operator has listed. A ticket picks one by name and may set
 //! its numbers and choices, but no free text, which an engine could take for a path.
 
+mod builtin;
 mod dialect;
 mod listing;
 pub mod notation;
@@ -11,11 +12,12 @@ mod options;
 mod process;
 mod session;
 mod uci;
+mod xboard;
 
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use bismar_game::{BySide, Side};
+use bismar_game::{BySide, MoveCode, Side};
 use bismar_ticket::FaultKind;
 use bismar_variants::Referee;
 
@@ -23,14 +25,16 @@ pub use dialect::{DEFINITION_OPTION, ERROR_PREFIX};
 pub use listing::{Listing, ListingError};
 pub use session::Session;
 
+/// Long enough to load a large network.
+const TIME_TO_START: Duration = Duration::from_secs(30);
+
 /// Called often while an engine thinks. `Break` abandons the game.
 pub type Progress<'a> = &'a dyn Fn() -> ControlFlow<()>;
 
 /// The game so far, as a player is shown it.
 pub struct Table<'a> {
     pub referee: &'a dyn Referee,
-    /// Where the game began, unless at the variant's start.
-    pub position: Option<&'a str>,
+    pub moves: &'a [MoveCode],
     /// Kept only while an outside engine plays.
     pub move_texts: &'a [String],
 }
@@ -55,6 +59,8 @@ pub struct Reply {
 pub enum Failure {
     #[error("{detail}")]
     Fault { kind: FaultKind, detail: String },
+    #[error("it resigned")]
+    Resigned,
     #[error("the game was abandoned")]
     Abandoned,
 }

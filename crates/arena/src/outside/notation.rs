@@ -1,9 +1,43 @@
 //! Moves and scores as UCI writes them.
 
 use bismar_engine::{WIN, is_proved};
+use bismar_fairy::spec::Notation;
+use bismar_fairy::text;
+use bismar_game::{Game, MoveCode};
+use bismar_variants::{AnyGame, Referee, Variant};
 
 const PASS: &str = "pass";
 const NULL_MOVE: &str = "0000";
+
+/// Any move of the referee's game, whatever its position now.
+pub fn write_move(referee: &dyn Referee, code: MoveCode) -> String {
+    match referee.game() {
+        AnyGame::Tafl(_) => to_uci(&referee.move_text(code)),
+        AnyGame::Fairy(game) => game.decode(code).map_or(NULL_MOVE.to_owned(), |known| {
+            text::move_text_in(game.position().rules(), known, Notation::Uci)
+        }),
+    }
+}
+
+/// The text that the referee takes for a move.
+pub fn read_move(referee: &dyn Referee, theirs: &str) -> String {
+    match referee.game() {
+        AnyGame::Tafl(_) => from_uci(theirs),
+        AnyGame::Fairy(_) => theirs.to_owned(),
+    }
+}
+
+/// In the chess family it is a FEN, even where the variant's own notation is SFEN.
+pub fn write_position(referee: &dyn Referee) -> String {
+    match referee.game() {
+        AnyGame::Tafl(_) => referee.position_text(),
+        AnyGame::Fairy(game) => text::position_text_in(&game.position(), Notation::Uci),
+    }
+}
+
+pub(super) fn castles_onto_rook(variant: &Variant) -> bool {
+    variant.fairy_rules().is_some_and(|rules| rules.spec.castling_from_any_file)
+}
 
 /// `h1-h3` becomes `h1h3`.
 pub fn to_uci(ours: &str) -> String {

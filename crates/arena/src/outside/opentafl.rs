@@ -39,6 +39,10 @@ impl OpenTafl {
         }
     }
 
+    pub fn settle(&self) {
+        std::thread::sleep(self.settled.saturating_duration_since(Instant::now()));
+    }
+
     pub fn choose(
         &mut self,
         process: &mut Process,
@@ -46,7 +50,6 @@ impl OpenTafl {
         go: &Go,
         progress: Progress,
     ) -> Result<Reply, Failure> {
-        std::thread::sleep(self.settled.saturating_duration_since(Instant::now()));
         let position = table.referee.position_text();
         let (board, mover) = board_and_mover(&position);
         match self.known_plies.replace(table.move_texts.len() + 1) {

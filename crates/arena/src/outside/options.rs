@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Kind {
-    Check,
+    /// With the protocol's words for on and off.
+    Check([&'static str; 2]),
     Spin {
         min: i64,
         max: i64,
@@ -30,7 +31,7 @@ impl Options {
         };
         let number_after = |key: &str| rest.split(' ').skip_while(|word| *word != key).nth(1)?.parse().ok();
         let kind = match rest.split(' ').next() {
-            Some("check") => Kind::Check,
+            Some("check") => Kind::Check(["true", "false"]),
             Some("spin") => Kind::Spin {
                 min: number_after("min").unwrap_or(i64::MIN),
                 max: number_after("max").unwrap_or(i64::MAX),
@@ -38,6 +39,31 @@ impl Options {
             Some("combo") => Kind::Combo(rest.split(" var ").skip(1).map(str::to_owned).collect()),
             _ => Kind::Other,
         };
+        self.insert(name, kind);
+    }
+
+    /// Notes an option in XBoard's form, such as `Contempt -spin 0 -200 200`.
+    pub fn declare_feature(&mut self, feature: &str) {
+        let controls =
+            ["check", "spin", "slider", "combo", "string", "file", "path", "button", "save", "reset"];
+        let split =
+            |control| feature.split_once(&format!(" -{control}")).map(|(name, rest)| (name, control, rest));
+        let Some((name, control, rest)) = controls.into_iter().find_map(split) else { return };
+        let number = |index| rest.split_whitespace().nth(index)?.parse().ok();
+        let kind = match control {
+            "check" => Kind::Check(["1", "0"]),
+            "spin" | "slider" => {
+                Kind::Spin { min: number(1).unwrap_or(i64::MIN), max: number(2).unwrap_or(i64::MAX) }
+            }
+            "combo" => Kind::Combo(
+                rest.split("///").map(|choice| choice.trim().trim_start_matches('*').to_owned()).collect(),
+            ),
+            _ => Kind::Other,
+        };
+        self.insert(name, kind);
+    }
+
+    fn insert(&mut self, name: &str, kind: Kind) {
         if self.0.len() < MOST_OPTIONS {
             self.0.insert(name.to_lowercase(), (name.to_owned(), kind));
         }
@@ -51,8 +77,8 @@ impl Options {
         matches!(self.0.get(&name.to_lowercase()), Some((_, Kind::Other)))
     }
 
-    /// The command that sets an option, or why an experiment may not send it.
-    pub fn setting(&self, name: &str, value: &str) -> Result<String, String> {
+    /// The name and the value as the engine spells them, or why an experiment may not send them.
+    pub fn setting(&self, name: &str, value: &str) -> Result<(&str, String), String> {
         let Some((name, kind)) = self.0.get(&name.to_lowercase()) else {
             let names: Vec<&str> = self.0.values().take(20).map(|(name, _)| name.as_str()).collect();
             return Err(match names.is_empty() {
@@ -61,7 +87,11 @@ impl Options {
             });
         };
         let checked = match kind {
-            Kind::Check => one_of(["true", "false"], value),
+            Kind::Check([on, off]) => match value.to_lowercase().as_str() {
+                "true" | "1" => Ok((*on).to_owned()),
+                "false" | "0" => Ok((*off).to_owned()),
+                _ => Err("choose from true, false".to_owned()),
+            },
             Kind::Combo(choices) => one_of(choices.iter().map(String::as_str), value),
             Kind::Spin { min, max } => match value.parse::<i64>() {
                 Ok(number) if (*min..=*max).contains(&number) => Ok(number.to_string()),
@@ -72,14 +102,10 @@ impl Options {
             }
         };
         match checked {
-            Ok(value) => Ok(set_option(name, &value)),
+            Ok(value) => Ok((name, value)),
             Err(remedy) => Err(format!("its option {name:?} cannot be {value:?}: {remedy}")),
         }
     }
-}
-
-pub fn set_option(name: &str, value: &str) -> String {
-    format!("setoption name {name} value {value}")
 }
 
 fn one_of<'a>(choices: impl IntoIterator<Item = &'a str>, value: &str) -> Result<String, String> {
@@ -106,9 +132,26 @@ mod tests {
     #[test]
     fn numbers_and_choices_are_sent_in_the_engines_spelling() {
         let options = options();
-        assert_eq!(options.setting("hash", "+64").unwrap(), "setoption name Hash value 64");
-        assert_eq!(options.setting("use nnue", "False").unwrap(), "setoption name Use NNUE value false");
-        assert_eq!(options.setting("Style", "very risky").unwrap(), "setoption name Style value Very Risky");
+        assert_eq!(options.setting("hash", "+64").unwrap(), ("Hash", "64".into()));
+        assert_eq!(options.setting("use nnue", "False").unwrap(), ("Use NNUE", "false".into()));
+        assert_eq!(options.setting("Style", "very risky").unwrap(), ("Style", "Very Risky".into()));
+    }
+
+    #[test]
+    fn xboard_options_are_checked_alike() {
+        let mut options = Options::default();
+        for feature in [
+            "Allow repeats -check 0",
+            "Contempt -spin 0 -200 200",
+            "Level -combo Low /// *High",
+            "Book -file ",
+        ] {
+            options.declare_feature(feature);
+        }
+        assert_eq!(options.setting("allow repeats", "true").unwrap(), ("Allow repeats", "1".into()));
+        assert_eq!(options.setting("level", "high").unwrap(), ("Level", "High".into()));
+        assert!(options.setting("Contempt", "201").unwrap_err().contains("from -200 to 200"));
+        assert!(options.setting("Book", "x").unwrap_err().contains("could name a file"));
     }
 
     #[test]

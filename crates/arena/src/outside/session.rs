@@ -1,18 +1,15 @@
 use std::ops::ControlFlow;
-use std::time::Duration;
 
 use bismar_ticket::Outside;
-use bismar_variants::Variant;
+use bismar_variants::{Referee, Variant};
 
 use super::dialect::ERROR_PREFIX;
 use super::opentafl::{self, OpenTafl};
 use super::options::Options;
 use super::process::{Process, excerpt};
 use super::uci::Uci;
-use super::{Failure, Go, Listing, Progress, Reply, StartError, Table};
-
-/// Long enough to load a large network.
-const TIME_TO_START: Duration = Duration::from_secs(30);
+use super::xboard::{Features, XBoard};
+use super::{Failure, Go, Listing, Progress, Reply, StartError, TIME_TO_START, Table};
 
 /// One engine for one game. Each game has a process of its own, so none can affect the next.
 pub struct Session {
@@ -22,12 +19,14 @@ pub struct Session {
 
 enum Protocol {
     Uci(Uci),
+    XBoard(XBoard),
     OpenTafl(OpenTafl),
 }
 
-/// How an engine answered `uci`.
+/// What an engine says of itself as it starts.
 enum Greeting {
     Uci { name: String, options: Options },
+    XBoard(Features),
     OpenTafl,
 }
 
@@ -36,17 +35,26 @@ impl Session {
         listing: &Listing,
         player: &Outside,
         variant: &Variant,
+        start: &dyn Referee,
         progress: Progress,
     ) -> Result<Self, StartError> {
         let (mut process, greeting) = listing.greet(progress)?;
         let unfit = |reason| listing.unfit(reason);
-        let Greeting::Uci { name, options } = greeting else {
-            return Ok(Session {
-                process,
-                protocol: Protocol::OpenTafl(OpenTafl::new(player, variant).map_err(unfit)?),
-            });
+        let (name, options) = match greeting {
+            Greeting::Uci { name, options } => (name, options),
+            Greeting::XBoard(features) => {
+                let (mut xboard, commands) = XBoard::new(features, player, variant, start).map_err(unfit)?;
+                xboard
+                    .set_up(&mut process, &commands, progress)
+                    .map_err(|failure| listing.failed(failure))?;
+                return Ok(Session { process, protocol: Protocol::XBoard(xboard) });
+            }
+            Greeting::OpenTafl => {
+                let opentafl = OpenTafl::new(player, variant).map_err(unfit)?;
+                return Ok(Session { process, protocol: Protocol::OpenTafl(opentafl) });
+            }
         };
-        let (uci, commands) = Uci::new(&name, &options, player, variant).map_err(unfit)?;
+        let (uci, commands) = Uci::new(&name, &options, player, variant, start).map_err(unfit)?;
         for command in commands.iter().map(String::as_str).chain(["ucinewgame", "isready"]) {
             process.send(command);
         }
@@ -58,9 +66,20 @@ impl Session {
         Ok(Session { process, protocol: Protocol::Uci(uci) })
     }
 
+    /// Does what must come before a turn, and is no thinking: the engine's clock does not run.
+    pub fn prepare(&mut self, table: &Table, progress: Progress) -> Result<(), Failure> {
+        match &mut self.protocol {
+            Protocol::Uci(_) => {}
+            Protocol::XBoard(xboard) => xboard.catch_up(&mut self.process, table, progress)?,
+            Protocol::OpenTafl(opentafl) => opentafl.settle(),
+        }
+        Ok(())
+    }
+
     pub fn choose(&mut self, table: &Table, go: &Go, progress: Progress) -> Result<Reply, Failure> {
         match &mut self.protocol {
             Protocol::Uci(uci) => uci.choose(&mut self.process, table, go, progress),
+            Protocol::XBoard(xboard) => xboard.choose(&mut self.process, table, go, progress),
             Protocol::OpenTafl(opentafl) => opentafl.choose(&mut self.process, table, go, progress),
         }
     }
@@ -76,6 +95,7 @@ impl Listing {
     pub fn probe(&self) -> Result<String, StartError> {
         Ok(match self.greet(&|| ControlFlow::Continue(()))?.1 {
             Greeting::Uci { name, .. } => name,
+            Greeting::XBoard(features) => features.name,
             Greeting::OpenTafl => "an engine of OpenTafl's protocol".to_owned(),
         })
     }
@@ -83,6 +103,10 @@ impl Listing {
     fn greet(&self, progress: Progress) -> Result<(Process, Greeting), StartError> {
         let mut process = Process::spawn(self)
             .map_err(|error| self.unfit(format!("`{}` does not start: {error}", self.program())))?;
+        if self.speaks_xboard {
+            let features = Features::ask(&mut process, progress).map_err(|failure| self.failed(failure))?;
+            return Ok((process, Greeting::XBoard(features)));
+        }
         let (mut name, mut options) = (String::new(), Options::default());
         process.send("uci");
         let is_uci = process.await_reply("uciok", TIME_TO_START, progress, |line| {
@@ -105,8 +129,8 @@ impl Listing {
 
     fn failed(&self, failure: Failure) -> StartError {
         match failure {
-            Failure::Fault { detail, .. } => self.unfit(detail),
             Failure::Abandoned => StartError::Abandoned,
+            other => self.unfit(other.to_string()),
         }
     }
 }

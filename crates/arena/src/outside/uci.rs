@@ -1,18 +1,18 @@
 //! Asks a UCI engine for its moves.
 
 use bismar_ticket::Outside;
-use bismar_variants::Variant;
+use bismar_variants::{Referee, Variant};
 
 use super::dialect::Dialect;
-use super::notation::{from_uci, read_score, to_uci};
+use super::notation::{read_move, read_score, write_move, write_position};
 use super::options::Options;
 use super::process::{Process, excerpt};
 use super::{Failure, Go, Progress, Reply, Table};
 
 pub(super) struct Uci {
     dialect: Dialect,
-    /// The variant's start, unless the engine has it as `startpos`.
-    start: Option<String>,
+    /// The command that sets up the game's start.
+    start: String,
 }
 
 impl Uci {
@@ -22,10 +22,14 @@ impl Uci {
         options: &Options,
         player: &Outside,
         variant: &Variant,
+        start: &dyn Referee,
     ) -> Result<(Self, Vec<String>), String> {
         let dialect = Dialect::of(name, options);
         let setup = dialect.setup(options, player, variant)?;
-        let start = (!setup.knows_start).then(|| variant.referee().position_text());
+        let start = match setup.knows_start && start.position_text() == variant.referee().position_text() {
+            true => "position startpos".to_owned(),
+            false => format!("position fen {}", dialect.fen(&write_position(start))),
+        };
         Ok((Uci { dialect, start }, setup.commands))
     }
 
@@ -36,17 +40,11 @@ impl Uci {
         go: &Go,
         progress: Progress,
     ) -> Result<Reply, Failure> {
-        let mut command = match table.position.or(self.start.as_deref()) {
-            Some(position) => format!("position fen {}", self.dialect.fen(position)),
-            None => "position startpos".to_owned(),
-        };
-        if !table.move_texts.is_empty() {
-            command = table
-                .move_texts
-                .iter()
-                .fold(command + " moves", |command, text| command + " " + &to_uci(text));
+        let moves: Vec<String> = table.moves.iter().map(|&code| write_move(table.referee, code)).collect();
+        match moves.is_empty() {
+            true => process.send(&self.start),
+            false => process.send(&format!("{} moves {}", self.start, moves.join(" "))),
         }
-        process.send(&command);
         process.send(&self.dialect.go(go));
 
         let mut score = None;
@@ -54,8 +52,10 @@ impl Uci {
             score = read_score(line).or(score);
             // Only the first word counts: Zevratafl's `info` lines hold `bestmove` too.
             let mut words = line.split_whitespace();
-            (words.next() == Some("bestmove"))
-                .then(|| Reply { text: from_uci(&excerpt(words.next().unwrap_or_default())), score })
+            (words.next() == Some("bestmove")).then(|| Reply {
+                text: read_move(table.referee, &excerpt(words.next().unwrap_or_default())),
+                score,
+            })
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use bismar_engine::Weights;
 use bismar_game::{BySide, GameResult, PLY_CAP};
-use bismar_ticket::{GameRecord, Job, Output, PlayJob, Player, Proof, ProofJob, Ticket};
+use bismar_ticket::{GameRecord, Job, Output, PlayJob, Player, Proof, ProofJob, RESIGNATION, Ticket};
 use bismar_variants::{Referee, Variant};
 
 /// No honest result comes near these. They keep sums from overflowing, and the database small.
@@ -44,8 +44,8 @@ fn check_game(
     let (opening, plies) = (&job.opening, game.moves.len());
     let book_plies = opening.moves.len().min(plies);
     require(plies <= opening.moves.len().max(job.max_plies as usize), "a game is longer than max_plies")?;
-    let on_book =
-        game.position == opening.position && game.moves[..book_plies] == opening.moves[..book_plies];
+    let start = opening.position.clone().or_else(|| variant.drawn_position(job.seed));
+    let on_book = game.position == start && game.moves[..book_plies] == opening.moves[..book_plies];
     require(on_book, "a game does not begin with its opening")?;
     require(
         game.scores.len() == plies && game.opening_plies as usize <= plies,
@@ -55,7 +55,7 @@ fn check_game(
     let cause_fits = |cause: &String| game.result == GameResult::Draw && cause.len() <= MOST_NAME_BYTES;
     require(game.draw_cause.as_ref().is_none_or(cause_fits), "a game has an impossible cause of a draw")?;
 
-    let mut referee = match &opening.position {
+    let mut referee = match &start {
         Some(position) => {
             variant.referee_at(position).map_err(|_| "its opening cannot be set up".to_owned())?
         }
@@ -77,6 +77,11 @@ fn due_ending(
     match (referee.outcome(), &game.fault) {
         (Some(outcome), None) => Ok((outcome.result, outcome.ending)),
         (None, None) if game.moves.len() >= job.max_plies as usize => Ok((GameResult::Draw, PLY_CAP)),
+        (None, None)
+            if game.ending == RESIGNATION && matches!(players[referee.chooser()], Player::Outside(_)) =>
+        {
+            Ok((GameResult::win_for(!referee.chooser()), RESIGNATION))
+        }
         (None, None) => Err("a game stops before its end".to_owned()),
         (None, Some(fault))
             if !players[fault.side].is_reproducible() && fault.detail.len() <= MOST_DETAIL_BYTES =>

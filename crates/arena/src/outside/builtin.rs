@@ -1,0 +1,36 @@
+//! A ticket holds no names, so what other programs call its game is found from its rules.
+
+use bismar_variants::{Family, Variant};
+
+/// The built-in variant that equals `variant`, or else the first that differs only in its start.
+pub(super) fn with_rules_of(variant: &Variant) -> Option<&'static Variant> {
+    let start = variant.referee().position_text();
+    let same_rules = |builtin: &&Variant| match builtin.family() {
+        // A tafl position also gives the size of the board.
+        Family::Tafl => {
+            builtin.with_position(&start).is_ok_and(|moved| moved.definition() == variant.definition())
+        }
+        Family::Fairy => rules(builtin).eq(rules(variant)),
+    };
+    let family = Variant::builtins().iter().filter(|builtin| builtin.family() == variant.family());
+    family.filter(same_rules).min_by_key(|builtin| builtin.definition() != variant.definition())
+}
+
+fn rules(variant: &Variant) -> impl Iterator<Item = (&String, &serde_json::Value)> {
+    variant.definition().0.iter().filter(|(key, _)| *key != "position")
+}
+
+/// The first of the game's names in `protocol` that the engine knows. `option` lets an experiment give another.
+pub(super) fn name_in(
+    protocol: &str,
+    variant: &Variant,
+    option: &str,
+    is_known: impl Fn(&str) -> bool,
+) -> Result<&'static str, String> {
+    let remedy = format!("if it plays this game, put its name for it in `params` as `{option}`");
+    let builtin = with_rules_of(variant).ok_or(format!("these rules are no built-in variant's: {remedy}"))?;
+    let mut names = builtin.about().names.get(protocol).into_iter().flatten().map(String::as_str);
+    let id = (builtin.family() == Family::Tafl).then(|| builtin.id());
+    let name = names.find(|name| is_known(name)).or(id.filter(|id| is_known(id)));
+    name.ok_or(format!("it does not list `{}` among its variants: {remedy}", builtin.id()))
+}

@@ -1,0 +1,243 @@
+//! Asks an engine for its moves by XBoard's protocol, version 2.
+//!
+//! The engine rests in force mode and thinks only on `go`, so that it never moves unasked.
+
+mod features;
+mod pace;
+mod text;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bismar_engine::WIN;
+use bismar_fairy::Rules;
+use bismar_game::{Game, Side};
+use bismar_ticket::{Clock, FaultKind, Limit, Outside};
+use bismar_variants::{AnyGame, Referee, Variant};
+
+use super::notation::write_position;
+use super::process::{Process, excerpt};
+use super::{Failure, Go, Progress, Reply, TIME_TO_START, Table, builtin};
+pub(super) use features::Features;
+use pace::Pace;
+
+/// Among an experiment's `params`, these two are commands and not options.
+const VARIANT: &str = "variant";
+const MEMORY: &str = "memory";
+const USUAL_MEGABYTES: u32 = 16;
+/// The game that `new` sets up.
+const DEFAULT_VARIANT: &str = "normal";
+/// This engine declares `setboard`, and exits when it is sent a FEN.
+const BREAKS_ON_SETBOARD: &str = "HaChu";
+
+pub(super) struct XBoard {
+    features: Features,
+    rules: Arc<Rules>,
+    known_plies: usize,
+    pings: u32,
+    pace: Pace,
+}
+
+/// What can end the wait for a move.
+enum Answer {
+    Move(String),
+    Resignation,
+    Claim,
+    Refusal,
+}
+
+impl XBoard {
+    /// Also gives the commands that set the engine up.
+    pub fn new(
+        features: Features,
+        player: &Outside,
+        variant: &Variant,
+        start: &dyn Referee,
+    ) -> Result<(Self, Vec<String>), String> {
+        let rules = variant.fairy_rules().ok_or("XBoard's protocol is only for the chess family")?.clone();
+        let Limit::Clock(clock) = player.limit else {
+            return Err("XBoard's protocol cannot count nodes: give this player a `clock`".to_owned());
+        };
+        let (mut commands, mut name, mut megabytes) = (Vec::new(), None, USUAL_MEGABYTES);
+        for (key, value) in &player.options {
+            if key.eq_ignore_ascii_case(VARIANT) {
+                name = Some(features.variant(value).ok_or(format!("it lists no variant {value:?}"))?);
+            } else if key.eq_ignore_ascii_case(MEMORY) {
+                megabytes =
+                    value.parse().map_err(|_| format!("`{MEMORY}` cannot be {value:?}: give megabytes"))?;
+            } else {
+                let (key, value) = features.options.setting(key, value)?;
+                commands.push(format!("option {key}={value}"));
+            }
+        }
+        let position = write_position(start);
+        // The experiment may know the engine's name for these rules, but not where it starts them.
+        let knows_start = name.is_none()
+            && rules.spec.shuffle == Default::default()
+            && builtin::with_rules_of(variant).is_some_and(|own| write_position(&*own.referee()) == position);
+        let is_listed = |name: &str| match features.variants {
+            Some(_) => features.variant(name).is_some(),
+            None => name == DEFAULT_VARIANT,
+        };
+        let name = name.map_or_else(|| builtin::name_in("xboard", variant, VARIANT, is_listed), Ok)?;
+
+        commands.extend(features.has_memory.then(|| format!("{MEMORY} {megabytes}")));
+        commands.push("new".to_owned());
+        commands.extend((name != DEFAULT_VARIANT).then(|| format!("{VARIANT} {name}")));
+        commands.extend(["force", "easy", "post", &level(clock)].map(str::to_owned));
+        if !knows_start {
+            if !features.has_setboard || features.name.starts_with(BREAKS_ON_SETBOARD) {
+                return Err(
+                    "it cannot be given a position: play from the usual start, and give openings as moves"
+                        .to_owned(),
+                );
+            }
+            commands.push(format!("setboard {}", text::write_position(&rules, &position)));
+        }
+        Ok((XBoard { features, rules, known_plies: 0, pings: 0, pace: Pace::default() }, commands))
+    }
+
+    pub fn set_up(
+        &mut self,
+        process: &mut Process,
+        commands: &[String],
+        progress: Progress,
+    ) -> Result<(), Failure> {
+        commands.iter().for_each(|command| process.send(command));
+        let is_refusal = |line: &str| line.to_lowercase().contains("illegal position");
+        self.await_pong(process, progress, is_refusal, "it refused the start position")
+    }
+
+    /// Sends the moves that the engine has not seen. A result that it claims meanwhile is passed over, since the
+    /// referee ends games, and most engines play on when asked.
+    pub fn catch_up(
+        &mut self,
+        process: &mut Process,
+        table: &Table,
+        progress: Progress,
+    ) -> Result<(), Failure> {
+        let AnyGame::Fairy(game) = table.referee.game() else { unreachable!("other families were refused") };
+        let unseen = table.moves.iter().skip(self.known_plies).filter_map(|&code| game.decode(code));
+        let texts: Vec<String> = unseen.map(|unseen| text::write_move(&self.rules, unseen)).collect();
+        let prefix = if self.features.has_usermove { "usermove " } else { "" };
+        texts.iter().for_each(|text| process.send(&format!("{prefix}{text}")));
+        self.known_plies = table.moves.len() + 1;
+        self.await_pong(
+            process,
+            progress,
+            refuses_move,
+            &format!("it refused a legal move, of {}", texts.join(" ")),
+        )
+    }
+
+    fn await_pong(
+        &mut self,
+        process: &mut Process,
+        progress: Progress,
+        is_refusal: impl Fn(&str) -> bool,
+        complaint: &str,
+    ) -> Result<(), Failure> {
+        if !self.features.has_ping {
+            return Ok(());
+        }
+        self.pings += 1;
+        process.send(&format!("ping {}", self.pings));
+        let pong = format!("pong {}", self.pings);
+        let answer = process.await_reply(&pong, TIME_TO_START, progress, |line| match line {
+            _ if line.ends_with(&pong) => Some(None),
+            _ if is_refusal(line) => Some(Some(Answer::Refusal)),
+            "resign" => Some(Some(Answer::Resignation)),
+            _ => None,
+        })?;
+        match answer {
+            None => Ok(()),
+            Some(Answer::Resignation) => Err(Failure::Resigned),
+            Some(_) => Err(process.fault(FaultKind::RefusedMove, complaint)),
+        }
+    }
+
+    pub fn choose(
+        &mut self,
+        process: &mut Process,
+        table: &Table,
+        go: &Go,
+        progress: Progress,
+    ) -> Result<Reply, Failure> {
+        let (own, other) = match *go {
+            Go::Clock { remaining, mover, .. } if !remaining[!mover].is_zero() => {
+                (remaining[mover], remaining[!mover])
+            }
+            Go::Clock { remaining, mover, .. } => (remaining[mover], remaining[mover]),
+            _ => [self.pace.clock(go.move_time().unwrap_or_default()); 2].into(),
+        };
+        let centiseconds = |time: Duration| (time.as_millis() / 10).max(1);
+        process.send(&format!("time {}\notim {}\ngo", centiseconds(own), centiseconds(other)));
+
+        let (started, mut legs, mut score) = (Instant::now(), String::new(), None);
+        let patience = go.patience().max(own);
+        let answer = process.await_reply("move", patience, progress, |line| {
+            score = read_score(line).or(score);
+            match read_answer(line, table.referee.chooser())? {
+                // A move of several legs takes a line for each, and all but the last end in a comma.
+                Answer::Move(leg) => {
+                    legs = excerpt(&format!("{legs}{leg}"));
+                    (!leg.ends_with(',')).then(|| Answer::Move(legs.clone()))
+                }
+                other => Some(other),
+            }
+        })?;
+        process.send("force");
+        if let Go::MoveTime(per_move) = *go {
+            self.pace.record(per_move, started.elapsed());
+        }
+        match answer {
+            Answer::Move(_) if self.pace.is_overdrawn() => {
+                let [used, due] = [self.pace.used, self.pace.due].map(|time| time.as_millis());
+                Err(process.fault(
+                    FaultKind::TimeLoss,
+                    &format!("it took {used} ms for moves that were due {due} ms"),
+                ))
+            }
+            Answer::Move(theirs) => Ok(Reply { text: text::read_move(&self.rules, &theirs), score }),
+            Answer::Resignation => Err(Failure::Resigned),
+            Answer::Claim => {
+                Err(process.fault(FaultKind::FalseClaim, "it claimed a result where the game goes on"))
+            }
+            Answer::Refusal => Err(process.fault(FaultKind::RefusedMove, "it refused a legal move")),
+        }
+    }
+}
+
+fn level(clock: Clock) -> String {
+    let (base, increment) = match clock {
+        Clock::PerMove { millis } => (Pace::default().clock(Duration::from_millis(millis)), Duration::ZERO),
+        Clock::PerGame { base_millis, increment_millis } => {
+            [base_millis, increment_millis].map(Duration::from_millis).into()
+        }
+    };
+    let seconds = base.as_secs().max(1);
+    format!("level 0 {}:{:02} {}", seconds / 60, seconds % 60, increment.as_secs_f64())
+}
+
+fn refuses_move(line: &str) -> bool {
+    let line = line.to_lowercase();
+    line.starts_with("illegal move") || line.starts_with("error (illegal move")
+}
+
+fn read_answer(line: &str, mover: Side) -> Option<Answer> {
+    let mut words = line.split_whitespace();
+    match (words.next()?, mover) {
+        ("move", _) => Some(Answer::Move(words.next().unwrap_or_default().to_owned())),
+        ("resign", _) | ("0-1", Side::A) | ("1-0", Side::B) => Some(Answer::Resignation),
+        ("1-0" | "0-1" | "1/2-1/2", _) => Some(Answer::Claim),
+        _ => refuses_move(line).then_some(Answer::Refusal),
+    }
+}
+
+/// The score of a line of thinking: depth, score, time, nodes and moves. Engines differ on mate scores, so a
+/// large score is kept short of a proved one.
+fn read_score(line: &str) -> Option<i32> {
+    let numbers: Vec<i64> = line.split_whitespace().take(4).map_while(|word| word.parse().ok()).collect();
+    let [_, score, _, _] = numbers[..] else { return None };
+    Some(score.clamp((-WIN / 2).into(), (WIN / 2).into()) as i32)
+}

@@ -1,0 +1,55 @@
+//! Moves and positions as XBoard writes them.
+
+use bismar_fairy::spec::Notation;
+use bismar_fairy::{Action, Move, Rules, text};
+
+pub fn write_move(rules: &Rules, chosen: Move) -> String {
+    let uci = text::move_text_in(rules, chosen, Notation::Uci);
+    let written = match chosen.action() {
+        Action::Pass => "@@@@".to_owned(),
+        Action::Castle if rules.spec.castling_from_any_file => {
+            let is_short = chosen.via().is_some_and(|rook| rook.file() > chosen.from().file());
+            if is_short { "O-O" } else { "O-O-O" }.to_owned()
+        }
+        // Each capture on the way ends one leg and begins the next: `f6f7,f7g7`.
+        Action::Step | Action::Sweep => {
+            let way: String = chosen.taken_on_the_way().map(|cell| format!("{cell},{cell}")).collect();
+            format!(
+                "{}{way}{}{}",
+                chosen.from(),
+                chosen.to(),
+                uci.rsplit(|c: char| c.is_ascii_digit()).next().unwrap_or_default()
+            )
+        }
+        _ => uci,
+    };
+    shift_ranks(rules, &written, -1)
+}
+
+pub fn read_move(rules: &Rules, theirs: &str) -> String {
+    shift_ranks(rules, theirs, 1)
+}
+
+pub fn write_position(rules: &Rules, fen: &str) -> String {
+    const PASSANT_FIELD: usize = 3;
+    let field = |(index, field): (usize, &str)| match index {
+        PASSANT_FIELD => shift_ranks(rules, field, -1),
+        _ => field.to_owned(),
+    };
+    fen.split(' ').enumerate().map(field).collect::<Vec<_>>().join(" ")
+}
+
+/// On a board of exactly ten ranks, XBoard counts them from 0.
+fn shift_ranks(rules: &Rules, text: &str, by: i32) -> String {
+    if rules.geometry.ranks != 10 {
+        return text.to_owned();
+    }
+    let letters: Vec<char> = text.chars().collect();
+    let mut shifted = String::new();
+    for run in letters.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()) {
+        let run = String::from_iter(run);
+        let rank = run.parse::<u8>().ok().filter(|_| shifted.ends_with(|c: char| c.is_ascii_lowercase()));
+        shifted += &rank.map_or(run, |rank| (i32::from(rank) + by).to_string());
+    }
+    shifted
+}
