@@ -13,6 +13,8 @@ use crate::{Kernels, Weights, WeightsError};
 pub struct Budget<'a> {
     /// A node is one move made, in quiescence too.
     pub nodes: u64,
+    /// The last iteration.
+    pub depth: u32,
     pub deadline: Option<Instant>,
     /// Asked every few hundred nodes.
     pub stop: &'a dyn Fn() -> ControlFlow<()>,
@@ -20,7 +22,7 @@ pub struct Budget<'a> {
 
 impl Budget<'static> {
     pub fn nodes(nodes: u64) -> Self {
-        Budget { nodes, deadline: None, stop: &|| ControlFlow::Continue(()) }
+        Budget { nodes, depth: u32::MAX, deadline: None, stop: &|| ControlFlow::Continue(()) }
     }
 }
 

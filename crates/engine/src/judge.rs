@@ -43,6 +43,12 @@ pub(crate) trait Judge {
         false
     }
 
+    /// Whether a capture loses more than it wins, and so is no better than a quiet move.
+    #[inline(always)]
+    fn is_losing(&self, _game: &Self::Game, _capture: MoveOf<Self>) -> bool {
+        false
+    }
+
     /// Whether a capture cannot make up for a score that is this far short.
     #[inline(always)]
     fn falls_short(&self, _game: &Self::Game, _capture: MoveOf<Self>, _deficit: i32) -> bool {
@@ -62,6 +68,18 @@ pub(crate) trait Judge {
 
     /// The game is not over.
     fn assess(&mut self, game: &Self::Game, ply: usize) -> Assessment<MoveOf<Self>>;
+
+    /// Like [`Judge::assess`], but a score well outside these bounds may be a rough one.
+    #[inline(always)]
+    fn assess_within(
+        &mut self,
+        game: &Self::Game,
+        ply: usize,
+        _alpha: i32,
+        _beta: i32,
+    ) -> Assessment<MoveOf<Self>> {
+        self.assess(game, ply)
+    }
 
     /// The moves that may save a threatened chooser.
     fn evasions(&self, game: &Self::Game, ply: usize, moves: &mut Vec<MoveOf<Self>>);

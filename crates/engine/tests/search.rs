@@ -63,7 +63,7 @@ fn a_search_stops_when_asked() {
         if polls.replace(polls.get() + 1) < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
     let analysis = untuned(&variant)
-        .search(&variant.start(), &Budget { nodes: 10_000_000, deadline: None, stop: &stop });
+        .search(&variant.start(), &Budget { stop: &stop, ..Budget::nodes(10_000_000) });
     assert!(analysis.nodes < 5000, "{analysis:?}");
 }
 

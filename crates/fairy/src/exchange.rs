@@ -43,8 +43,13 @@ impl Position {
             Some(kind) => self.rules.man(side, kind),
             None => self.board[from],
         };
-        let mut gain: i32 =
-            self.victims(chosen).map(|victim| worths[self.board[victim].kind().index()]).sum();
+        let mut gain = self.victim_at_end(chosen).map_or(0, |victim| worths[victim.kind().index()]);
+        if !chosen.is_direct() {
+            gain += chosen
+                .taken_on_the_way()
+                .map(|victim| worths[self.board[victim].kind().index()])
+                .sum::<i32>();
+        }
         if chosen.is_step() {
             gain += worths[mover.kind().index()] - worths[self.board[from].kind().index()];
         }

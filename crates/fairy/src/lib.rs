@@ -45,6 +45,7 @@ pub use man::{Kind, Man, PIECES};
 pub use moves::{Action, Move};
 pub use position::Position;
 pub use routes::Visitor;
+pub use rules::betza::{Manner, Term};
 pub use rules::{Geometry, Piece, Profile, Rules};
 pub use safety::Guard;
 pub use spec::Spec;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::rules::betza::Manner;
-use crate::rules::profile::Gait;
+use crate::rules::profile::{Gait, Shortcut};
 use crate::spec::{Hurdles, Layers, Rebirth};
 use crate::{Man, Position, Profile, Square, Vector, Wanted};
 
@@ -33,7 +33,12 @@ impl Position {
     #[inline(always)]
     pub fn routes(&self, from: Square, profile: &Profile, wanted: Wanted, visitor: &mut impl Visitor) {
         let (board, onto) = (&self.board, wanted.mask());
-        for leap in &profile.leaps {
+        let leaps = if wanted == Wanted::All {
+            &profile.leaps[..]
+        } else {
+            &profile.leaps[..profile.capturing_leaps]
+        };
+        for leap in leaps {
             let to = from.shifted(leap.stride);
             visitor.cell(to, board[to].has(leap.onto & onto));
         }
@@ -47,12 +52,33 @@ impl Position {
             visitor.cell(to, (gap < slide.capture_range) & board[to].has(prey));
         }
         for gait in &profile.gaits {
-            if gait.onto & onto != 0 && (gait.from.contains(from) || self.rules.traits.has_effects) {
-                self.follow(from, profile, gait, onto, visitor);
+            let onto = gait.onto & onto;
+            match gait.shortcut {
+                _ if onto == 0 => {}
+                Shortcut::Leap { stride, leg } => {
+                    let (to, is_clear) =
+                        (from.shifted(stride), (leg == 0) | board[from.shifted(leg)].is_empty());
+                    visitor.cell(to, gait.from.contains(from) & is_clear & board[to].has(onto));
+                }
+                Shortcut::Hop { direction } => {
+                    let hurdle = board.blocker(from, direction);
+                    if board[hurdle].is_man() && gait.from.contains(from) {
+                        let gap =
+                            if gait.term.manner == Manner::Cannon { board.gap(hurdle, direction) } else { 0 };
+                        if onto & Man::VACANT != 0 {
+                            (1..gap + 1)
+                                .for_each(|distance| visitor.cell(hurdle.along(direction, distance), true));
+                        }
+                        let to = hurdle.along(direction, gap + 1);
+                        visitor.cell(to, board[to].has(onto));
+                    }
+                }
+                Shortcut::None => self.follow(from, profile, gait, onto, visitor),
             }
         }
     }
 
+    #[inline(never)]
     fn follow(&self, from: Square, profile: &Profile, gait: &Gait, onto: u32, visitor: &mut impl Visitor) {
         let (origin, mut onto) = (self.rules.geometry.origin(from), gait.onto & onto);
         if self.rules.spec.rebirth == Rebirth::BeforeCapture {

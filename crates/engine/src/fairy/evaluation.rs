@@ -11,7 +11,7 @@ use super::guess::worths;
 use super::pawns::{self, Pawns};
 use super::placement::{self, Carried, CellFeatures, Placement};
 use super::schema::Schema;
-use super::survey::Surveyor;
+use super::survey::{self, Surveyor};
 use super::tally::{Pair, Score};
 use crate::Weights;
 use crate::judge::{EVAL_UNITS, Term};
@@ -34,8 +34,8 @@ pub(super) struct Evaluation {
     full_force: i32,
     /// Whether mate is the only way to win, and men never come back.
     needs_mating_force: bool,
-    /// Each with its key and its score.
-    remembered_pawns: Vec<Option<Box<(u64, Pair, Pawns)>>>,
+    /// Each with its key and its score. A blank one is right for the key 0, of no pawns.
+    remembered_pawns: Vec<(u64, Pair, Pawns)>,
 }
 
 fn pairs(schema: &Schema, weights: &Weights) -> Vec<Pair> {
@@ -63,7 +63,7 @@ impl Evaluation {
                 && spec.stalemate == Stalemate::Draw
                 && spec.drops == Drops::None
                 && rules.traits.has_exchanges,
-            remembered_pawns: vec![None; PAWN_SLOTS],
+            remembered_pawns: vec![Default::default(); PAWN_SLOTS],
             schema,
             placement,
             worths,
@@ -76,31 +76,44 @@ impl Evaluation {
         (PHASES * (carried.force.a + carried.force.b) / self.full_force).min(PHASES)
     }
 
-    /// Those of a position that has just been scored.
-    pub fn pawns(&self, carried: &Carried) -> Option<&Pawns> {
-        let slot = self.remembered_pawns[carried.pawn_key as usize % PAWN_SLOTS].as_deref();
-        slot.filter(|slot| slot.0 == carried.pawn_key).map(|slot| &slot.2)
+    /// Those of a position whose pawns have just been remembered.
+    #[inline(always)]
+    pub fn pawns(&self, carried: &Carried) -> &Pawns {
+        &self.remembered_pawns[carried.pawn_key as usize % PAWN_SLOTS].2
     }
 
-    /// Side A's lead in units of a [`PHASES`]th of a tenth of a point.
+    /// Returns their score.
     #[inline(always)]
-    pub fn units(&mut self, position: &Position, carried: &Carried) -> i64 {
-        let slot = self.remembered_pawns[carried.pawn_key as usize % PAWN_SLOTS]
-            .get_or_insert_with(|| Box::new((!carried.pawn_key, Pair::default(), Pawns::default())));
+    pub fn remember_pawns(&mut self, position: &Position, carried: &Carried) -> Pair {
+        let slot = &mut self.remembered_pawns[carried.pawn_key as usize % PAWN_SLOTS];
         if slot.0 != carried.pawn_key {
             slot.0 = carried.pawn_key;
             slot.1 = Score::of(&self.weights, |score| slot.2 = pawns::count(&self.schema, position, score));
         }
-        let mut score = Score { weights: &self.weights, sum: carried.placed + carried.related + slot.1 };
-        pawns::count_passers(position, &slot.2, &mut score);
-        self.surveyor.count(&self.schema, position, carried, &slot.2, &mut score);
-        let (sum, phase) = (score.sum, self.phase(carried));
+        slot.1
+    }
+
+    /// All of the score that is not carried.
+    #[inline(never)]
+    pub fn survey(&mut self, position: &Position, carried: &Carried) -> Pair {
+        let sum = self.remember_pawns(position, carried);
+        let (mut score, pawns) = (Score { weights: &self.weights, sum }, self.pawns(carried));
+        pawns::count_passers(position, pawns, &mut score);
+        self.surveyor.count(&self.schema, position, carried, pawns, &mut score);
+        score.sum
+    }
+
+    /// Side A's lead in units of a [`PHASES`]th of a tenth of a point.
+    #[inline(always)]
+    pub fn units(&self, position: &Position, carried: &Carried) -> i64 {
+        let turn = Score::of(&self.weights, |score| survey::count_turn(position, score));
+        let (sum, phase) = (carried.placed + carried.related + carried.surveyed + turn, self.phase(carried));
         i64::from(sum.mid) * i64::from(phase) + i64::from(sum.end) * i64::from(PHASES - phase)
     }
 
     /// Side A's score in points.
     #[inline(always)]
-    pub fn score(&mut self, position: &Position, carried: &Carried) -> i32 {
+    pub fn score(&self, position: &Position, carried: &Carried) -> i32 {
         let mut points = (self.units(position, carried) / i64::from(EVAL_UNITS * PHASES)) as i32;
         if points.abs() > VAST_LEAD {
             points = points.signum() * (VAST_LEAD + (points.abs() - VAST_LEAD) / 8).min(MAX_EVAL);
@@ -134,6 +147,7 @@ impl Evaluation {
         let pawns = pawns::count(&self.schema, position, &mut counts);
         pawns::count_passers(position, &pawns, &mut counts);
         self.surveyor.count(&self.schema, position, carried, &pawns, &mut counts);
+        survey::count_turn(position, &mut counts);
         let phase = self.phase(carried);
         for (feature, &count) in counts.iter().enumerate().filter(|(_, count)| **count != 0) {
             for (place, share) in

@@ -20,8 +20,8 @@ pub(crate) use evaluation::{PHASES, square_tables};
 pub(crate) use guess::guess;
 pub(crate) use schema::{SEARCH_PARAMS, Schema};
 
-use crate::Weights;
 use crate::judge::{Assessment, Explain, Judge, Shares, Term};
+use crate::{WIN, Weights};
 use evaluation::Evaluation;
 use ordering::{Ordering, Ranking};
 use placement::Carried;
@@ -131,6 +131,11 @@ impl Judge for FairyJudge {
     }
 
     #[inline]
+    fn is_losing(&self, game: &Fairy, capture: Move) -> bool {
+        ordering::is_losing(&game.position(), &self.evaluation.worths, capture)
+    }
+
+    #[inline]
     fn falls_short(&self, game: &Fairy, capture: Move, deficit: i32) -> bool {
         let position = game.position();
         deficit > self.ordering.capture_surplus
@@ -161,18 +166,22 @@ impl Judge for FairyJudge {
         Some(line)
     }
 
-    #[inline]
     fn assess(&mut self, game: &Fairy, ply: usize) -> Assessment<Move> {
+        self.assess_within(game, ply, -WIN, WIN)
+    }
+
+    #[inline]
+    fn assess_within(&mut self, game: &Fairy, ply: usize, alpha: i32, beta: i32) -> Assessment<Move> {
         let position = &mut *game.position();
         if ply == self.frames.len() {
             self.frames.push(Frame::default());
         }
-        let carried = match ply.checked_sub(1) {
+        let mut carried = match ply.checked_sub(1) {
             None => self.evaluation.placement.afresh(position),
             Some(parent) => self.evaluation.placement.after(self.frames[parent].carried, position),
         };
         let frame = &mut self.frames[ply];
-        (frame.carried, frame.guard) = (carried, OnceCell::new());
+        frame.guard = OnceCell::new();
         let is_last_move = || !position.rules().traits.has_long_turns || position.moves_left_in_turn() == 1;
         let mut threatened = position.is_in_check()
             && (position.rules().spec.royalty == Royalty::Check || self.takes_royals && is_last_move());
@@ -182,11 +191,15 @@ impl Judge for FairyJudge {
             threatened |= FairyJudge::is_forced(position, &frame.legal);
         }
         let winning_move = if self.takes_royals { position.royal_capture() } else { None };
-        Assessment {
-            score: self.evaluation.score(position, &carried) * position.chooser().sign(),
-            threatened,
-            winning_move,
+        // The survey costs most of a node and one move changes it little, so the last one often does.
+        let (sign, margin) = (position.chooser().sign(), self.ordering.rough_margin);
+        let mut score = self.evaluation.score(position, &carried) * sign;
+        if ply == 0 || !threatened && alpha - margin < score && score < beta + margin {
+            carried.surveyed = self.evaluation.survey(position, &carried);
+            score = self.evaluation.score(position, &carried) * sign;
         }
+        frame.carried = carried;
+        Assessment { score, threatened, winning_move }
     }
 
     fn evasions(&self, game: &Fairy, ply: usize, moves: &mut Vec<Move>) {
@@ -205,7 +218,7 @@ impl Judge for FairyJudge {
             64 * ordering::gain(position, worths, chosen) - 8 * stake
                 + self.ordering.history_of(position, chosen)
         };
-        moves[first..].sort_unstable_by_key(|&chosen| (-merit(chosen), chosen));
+        ordering::sort_best_first(first, moves, |chosen| Some(merit(chosen)));
     }
 
     #[inline]
@@ -216,7 +229,7 @@ impl Judge for FairyJudge {
         } else if position.chooser() == position.mover() {
             moves.extend(&self.frames[ply].legal);
         }
-        ordering::keep_winning(position, &self.evaluation.worths, first, moves);
+        ordering::keep_gainful(position, &self.evaluation.worths, first, moves);
     }
 
     /// Checks rank high among the quiet moves instead.
@@ -231,6 +244,7 @@ impl Judge for FairyJudge {
         } else {
             position.candidates(Wanted::All, &mut ranking.moves);
         }
+        self.evaluation.remember_pawns(position, carried);
         self.ordering.rank(position, &self.evaluation, carried, ranking);
     }
 

@@ -10,6 +10,7 @@ use crate::judge::EVAL_UNITS;
 use crate::search::Params;
 
 const REPLY_SLOTS: usize = 1 << 15;
+const SORTED: usize = 16;
 const HISTORY_LIMIT: i32 = 8000;
 /// An exchange that loses less than this is between equals.
 const EVEN_TRADE: i32 = 50;
@@ -21,6 +22,8 @@ pub(super) struct Ordering {
     pawn_danger: i32,
     pub exchange_margin: i32,
     pub capture_surplus: i32,
+    /// A position whose rough score lies this far outside the window is not surveyed.
+    pub rough_margin: i32,
     /// By piece and end square, how well such a move has done.
     history: Vec<i16>,
     /// The same in answer to the last move, hashed.
@@ -53,8 +56,8 @@ fn arriving(position: &Position, chosen: Move) -> Man {
 
 impl Ordering {
     pub fn new(values: &[i32], kinds: usize) -> Ordering {
-        let [check, square, drop_penalty, pawn_danger, exchange_margin, capture_surplus]: [i32; ORDER.len()] =
-            std::array::from_fn(|index| values[Params::DECLARED.len() + index]);
+        let [check, square, drop_penalty, pawn_danger, exchange_margin, capture_surplus, rough_margin]: [i32;
+            ORDER.len()] = std::array::from_fn(|index| values[Params::DECLARED.len() + index]);
         let (history, replies) = (vec![0; 4 * kinds * GRID], vec![0; REPLY_SLOTS]);
         Ordering {
             check,
@@ -63,6 +66,7 @@ impl Ordering {
             pawn_danger,
             exchange_margin,
             capture_surplus,
+            rough_margin,
             history,
             replies,
         }
@@ -101,7 +105,7 @@ impl Ordering {
     ) {
         let (rules, board, side) = (position.rules(), position.board(), position.mover());
         let (placement, phase) = (&evaluation.placement, evaluation.phase(carried));
-        let pawn_attacks = evaluation.pawns(carried).map(|pawns| &pawns.attacks[!side]);
+        let pawn_attacks = &evaluation.pawns(carried).attacks[!side];
         let target = board.royals(!side).first().copied();
         // Whoever chooses the enemy's move wants the worst.
         let (gain_sign, own_sign) = (position.chooser().sign(), position.chooser().sign() * side.sign());
@@ -126,10 +130,11 @@ impl Ordering {
             {
                 rank += own_sign * self.check;
             }
-            if let Some(attacks) = pawn_attacks.filter(|_| !rules.piece(man.kind()).spec.pawn) {
+            if carried.pawns[!side] > 0 && !rules.piece(man.kind()).spec.pawn {
                 rank += own_sign
                     * self.pawn_danger
-                    * (i32::from(!is_drop && attacks.contains(from)) - i32::from(attacks.contains(to)));
+                    * (i32::from(!is_drop && pawn_attacks.contains(from))
+                        - i32::from(pawn_attacks.contains(to)));
             }
             rank
         };
@@ -154,7 +159,10 @@ pub(super) fn gain(position: &Position, worths: &[i32], chosen: Move) -> i32 {
         _ if rules.spec.drops == Drops::Captures => 2 * worth(victim),
         _ => worth(victim) + 1000 * i32::from(victim.is_royal()),
     };
-    let mut gain: i32 = position.victims(chosen).map(|victim| loss_of(board[victim])).sum();
+    let mut gain = position.victim_at_end(chosen).map_or(0, loss_of);
+    if !chosen.is_direct() {
+        gain += chosen.taken_on_the_way().map(|victim| loss_of(board[victim])).sum::<i32>();
+    }
     if let Some(kind) = chosen.becomes().filter(|_| chosen.is_step()) {
         gain += worths[kind.index()] - worth(board[chosen.from()]);
     }
@@ -197,31 +205,57 @@ pub(super) fn noisy_candidates(position: &Position, moves: &mut Vec<Move>) {
     }
 }
 
-/// Keeps, best first, those of the moves from `first` on that win something and do not lose it again.
+/// Keeps, best first, those of the moves from `first` on that win something at once.
 #[inline(always)]
-pub(super) fn keep_winning(position: &Position, worths: &[i32], first: usize, moves: &mut Vec<Move>) {
-    let stake = |chosen: Move| worths[position.board()[chosen.from()].kind().index()];
-    let (mut kept, mut last) = (first, None);
-    for place in first..moves.len() {
-        let chosen = moves[place];
+pub(super) fn keep_gainful(position: &Position, worths: &[i32], first: usize, moves: &mut Vec<Move>) {
+    let mut last = None;
+    sort_best_first(first, moves, |chosen| {
         // Of a step's forms the first is the best promotion. A man who takes on the way can as well stay put.
         let route = Some((chosen.from(), chosen.to(), chosen.via()));
-        let is_detour = chosen.action() == Action::Step
+        let is_detour = !chosen.is_direct()
+            && chosen.action() == Action::Step
             && chosen.via().is_some()
             && position.board()[chosen.to()].is_empty()
             && !position.rules().spec.bounce_after_capture;
         if std::mem::replace(&mut last, route) == route || is_detour || !chosen.is_step() {
-            continue;
+            return None;
         }
-        let gain = gain(position, worths, chosen);
-        let is_sure = gain >= stake(chosen) * (1 + i32::from(position.rules().spec.drops == Drops::Captures))
-            || position.has_fire() && !position.is_capture(chosen);
-        if gain > 0 && (is_sure || position.exchange(chosen, worths) > -EVEN_TRADE) {
-            moves[kept] = chosen;
-            kept += 1;
+        let stake = worths[position.board()[chosen.from()].kind().index()];
+        Some(gain(position, worths, chosen)).filter(|&gain| gain > 0).map(|gain| gain - stake / 16)
+    });
+}
+
+#[inline(always)]
+pub(super) fn is_losing(position: &Position, worths: &[i32], capture: Move) -> bool {
+    let worth = |place| worths[position.board()[place].kind().index()];
+    let is_sure = position.victim_at_end(capture).is_some() && worth(capture.to()) >= worth(capture.from());
+    !is_sure
+        && (position.is_capture(capture) || !position.has_fire())
+        && position.exchange(capture, worths) <= -EVEN_TRADE
+}
+
+/// Keeps the moves from `first` on that have a merit, with the best at their head in order.
+#[inline(always)]
+pub(super) fn sort_best_first(
+    first: usize,
+    moves: &mut Vec<Move>,
+    mut merit: impl FnMut(Move) -> Option<i32>,
+) {
+    let (mut merits, mut kept) = ([0; SORTED], 0);
+    for place in first..moves.len() {
+        let chosen = moves[place];
+        let Some(merit) = merit(chosen) else { continue };
+        let mut at = kept.min(SORTED - 1);
+        moves[first + kept] = chosen;
+        if kept < SORTED || merits[at] < merit {
+            moves.swap(first + at, first + kept);
+            while at > 0 && merits[at - 1] < merit {
+                (merits[at], moves[first + at]) = (merits[at - 1], moves[first + at - 1]);
+                at -= 1;
+            }
+            (merits[at], moves[first + at]) = (merit, chosen);
         }
+        kept += 1;
     }
-    moves.truncate(kept);
-    moves[first..]
-        .sort_unstable_by_key(|&chosen| (stake(chosen) / 16 - gain(position, worths, chosen), chosen));
+    moves.truncate(first + kept);
 }

@@ -34,6 +34,8 @@ pub(super) struct Carried {
     pub force: BySide<i32>,
     pub pawns: BySide<i32>,
     pub pawn_key: u64,
+    /// The rest of the score, as of the last position on this line that was surveyed.
+    pub surveyed: Pair,
 }
 
 pub(super) struct Placement {

@@ -91,13 +91,14 @@ features! {
 }
 
 /// How moves are ordered and pruned: name, untuned value and maximum. A fit leaves these alone.
-pub(super) const ORDER: [(&str, i32, i32); 6] = [
+pub(super) const ORDER: [(&str, i32, i32); 7] = [
     ("check", 3000, 20_000),
     ("square", 12, 200),
     ("drop_penalty", 600, 10_000),
     ("pawn_danger", 4000, 20_000),
     ("exchange_margin", 60, 1000),
     ("capture_surplus", 150, 2000),
+    ("rough_margin", 50, 2000),
 ];
 
 /// The search parameters that start elsewhere than in tafl.
@@ -116,6 +117,7 @@ pub(crate) const SEARCH_PARAMS: &[(&str, i32)] = &[
     ("futile_width", 1),
     ("capture_margin", 3000),
     ("capture_plies", 10),
+    ("capture_width", 6),
     ("threat_plies", 0),
     ("extension_plies", 14),
     ("reduction", 30),

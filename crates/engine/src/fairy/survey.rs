@@ -1,7 +1,7 @@
 //! What has to be looked at afresh in each position: the royal men's safety and, in a small game, every man's routes.
 
 use bismar_fairy::{
-    Board, DIRECTIONS, Man, OFFSETS, PIECES, Position, Rules, Square, Vector, Visitor, Wanted,
+    Board, DIRECTIONS, GRID, Man, OFFSETS, PIECES, Position, Rules, Square, Vector, Visitor, Wanted,
 };
 use bismar_game::Side;
 
@@ -28,6 +28,16 @@ static ENTRIES: [[u8; 8]; OFFSETS] = {
     entries
 };
 
+/// Each window of one grid's length marks the cells around one square.
+static RINGS: [u8; 2 * GRID] = {
+    let (mut rings, mut cell) = ([0; 2 * GRID], 0);
+    while cell < 9 {
+        rings[GRID + 32 * (cell / 3) + cell % 3 - 33] = 1;
+        cell += 1;
+    }
+    rings
+};
+
 pub(super) struct Surveyor {
     /// By piece, what taking it gains. A royal man is never taken.
     prizes: Box<[i32; PIECES]>,
@@ -40,6 +50,8 @@ struct Probe<'a> {
     board: &'a Board,
     prizes: &'a [i32; PIECES],
     target: Square,
+    /// By square, whether it is the target or next to it.
+    ring: &'a [u8; GRID],
     cells: u32,
     pressure: u32,
     prize: i32,
@@ -48,10 +60,10 @@ struct Probe<'a> {
 impl Visitor for Probe<'_> {
     #[inline(always)]
     fn cell(&mut self, to: Square, is_open: bool) {
-        let Vector { x, y } = to.vector_to(self.target);
-        self.cells += u32::from(is_open);
-        self.pressure += u32::from(is_open & ((x + 1) as u32 <= 2) & ((y + 1) as u32 <= 2));
-        self.prize = self.prize.max(self.prizes[self.board[to].piece()] * i32::from(is_open));
+        let open = u32::from(is_open).wrapping_neg();
+        self.cells += open & 1;
+        self.pressure += open & u32::from(self.ring[to.index()]);
+        self.prize = self.prize.max(self.prizes[self.board[to].piece()] & open as i32);
     }
 
     #[inline(always)]
@@ -90,13 +102,6 @@ impl Surveyor {
         tally: &mut impl Tally,
     ) {
         let (board, mover) = (position.board(), position.mover());
-        tally.add(Schema::of_side(OfSide::Tempo), position.chooser().sign());
-        if position.rules().traits.has_long_turns {
-            tally.add(
-                Schema::of_side(OfSide::MovesLeft),
-                position.chooser().sign() * (position.moves_left_in_turn().min(8) as i32 - 1),
-            );
-        }
         for side in Side::BOTH {
             let (besiegers, has_prey) = self.count_routes(schema, position, side, pawns, tally);
             let mut add =
@@ -144,6 +149,7 @@ impl Surveyor {
         let (rules, board, sign) = (position.rules(), position.board(), side.sign());
         // Without a royal man, a square that no route comes near.
         let target = board.royals(!side).first().copied().unwrap_or(Square::new(28, 28));
+        let ring = RINGS[GRID - target.index()..].first_chunk().expect("the table has two grids");
         let (mut besiegers, mut has_prey) = (0, false);
         for &(kind, usual, least_prize) in &self.kinds {
             let profile = rules.profile(side, kind);
@@ -154,7 +160,7 @@ impl Surveyor {
             let (mut cells, mut pressure, mut threats, mut harried, mut on_open_files) = (0, 0, 0, 0, 0);
             for &from in men {
                 let mut probe =
-                    Probe { board, prizes: &self.prizes, target, cells: 0, pressure: 0, prize: 0 };
+                    Probe { board, prizes: &self.prizes, target, ring, cells: 0, pressure: 0, prize: 0 };
                 position.routes(from, profile, Wanted::All, &mut probe);
                 cells += probe.cells as i32 - usual;
                 pressure += probe.pressure as i32;
@@ -174,5 +180,18 @@ impl Surveyor {
             add(OfKind::OpenFile, if pawns.files[side] == 0 { 0 } else { on_open_files });
         }
         (besiegers.min(5), has_prey)
+    }
+}
+
+/// Whose turn it is, which every move changes.
+#[inline(always)]
+pub(super) fn count_turn(position: &Position, tally: &mut impl Tally) {
+    let sign = position.chooser().sign();
+    tally.add(Schema::of_side(OfSide::Tempo), sign);
+    if position.rules().traits.has_long_turns {
+        tally.add(
+            Schema::of_side(OfSide::MovesLeft),
+            sign * (position.moves_left_in_turn().min(8) as i32 - 1),
+        );
     }
 }

@@ -18,7 +18,14 @@ fn the_carried_score_is_the_sum_of_its_terms() {
             }
             judge.assess(&game, ply);
             let (carried, mut terms, mut moves) = (judge.frames[ply].carried, Vec::new(), Vec::new());
-            assert_eq!(carried, judge.evaluation.placement.afresh(&game.position()), "{}", variant.id());
+            assert_eq!(
+                carried,
+                Carried { surveyed: carried.surveyed, ..judge.evaluation.placement.afresh(&game.position()) },
+                "{}",
+                variant.id()
+            );
+            let carried =
+                Carried { surveyed: judge.evaluation.survey(&game.position(), &carried), ..carried };
             judge.evaluation.explain(&game.position(), &carried, &mut terms);
             let sum: i64 = terms
                 .iter()

@@ -28,7 +28,7 @@ impl<J: Judge> Search<'_, J> {
         let key = self.game.key();
         // Few nodes are settled by the table, so its cache miss is better hidden behind the assessment.
         self.table.prefetch(key);
-        let assessment = self.judge.assess(&self.game, ply);
+        let assessment = self.judge.assess_within(&self.game, ply, window.alpha, window.beta);
         let entry = self.table.get(key);
         if let Some(score) = entry.and_then(|entry| settled_score(entry, depth, window, ply)) {
             return Ok(score);
@@ -148,6 +148,7 @@ impl<J: Judge> Search<'_, J> {
         loop {
             if let Some(&candidate) = self.stack.get(picker.next) {
                 if !self.stack[picker.base..picker.next].contains(&candidate)
+                    && !(picker.stage == Stage::Forcing && self.judge.is_losing(&self.game, candidate))
                     && self.judge.admits(&self.game, ply, candidate)
                 {
                     picker.next += 1;

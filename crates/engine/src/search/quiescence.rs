@@ -9,7 +9,7 @@ const LAST_PLY: i32 = 16;
 impl<J: Judge> Search<'_, J> {
     /// `past` counts the plies since the horizon.
     pub(super) fn quiesce(&mut self, past: i32, mut window: Window, ply: usize) -> Score {
-        let assessment = self.judge.assess(&self.game, ply);
+        let assessment = self.judge.assess_within(&self.game, ply, window.alpha, window.beta);
         if assessment.winning_move.is_some() {
             return Ok(-loss_after(1, ply));
         }
@@ -43,7 +43,8 @@ impl<J: Judge> Search<'_, J> {
             }
             let candidate = self.stack[index];
             let is_vain = !assessment.threatened
-                && self.judge.falls_short(&self.game, candidate, window.alpha - assessment.score);
+                && (self.judge.falls_short(&self.game, candidate, window.alpha - assessment.score)
+                    || self.judge.is_losing(&self.game, candidate));
             if is_vain || !self.judge.admits(&self.game, ply, candidate) {
                 continue;
             }

@@ -88,7 +88,7 @@ impl<J: Judge> Search<'_, J> {
         let slack = tolerance.map_or(0, |tolerance| tolerance.clamp(0, MAX_EVAL) + 1);
         let mut near_best = Vec::new();
         let (mut finished, mut pv) = (0, Vec::new());
-        for depth in 1..=MAX_DEPTH {
+        for depth in 1..=self.budget.depth.clamp(1, MAX_DEPTH as u32) as i32 {
             let width = match depth {
                 1 => forcing + self.params.root_width as usize,
                 _ => (self.params.root_keep + self.params.root_keep_per_depth * depth) as usize,

@@ -18,7 +18,7 @@ pub struct Piece {
     pub promoted_from: Option<Kind>,
     pub region: BySide<Cells>,
     /// Its moves, each with the region from which it is open.
-    pub(crate) terms: Vec<(Term, Option<BySide<Cells>>)>,
+    pub terms: Vec<(Term, Option<BySide<Cells>>)>,
     pub(crate) powers: Vec<Power>,
     pub(crate) home: BySide<Cells>,
     pub(crate) drop_region: BySide<Cells>,
@@ -26,6 +26,7 @@ pub struct Piece {
     pub(crate) gives: Option<Kind>,
     pub reborn_as: Option<Kind>,
     pub(crate) takes_passant: bool,
+    pub(crate) steps_aslant: bool,
     /// Whether it has moves that are open only until it first moves.
     pub(crate) has_first_move: bool,
     pub(crate) is_sputnik: bool,
@@ -81,6 +82,9 @@ impl Piece {
                 Some(id) => Some(kind_named(rules, id)?),
             },
             takes_passant: terms.iter().any(|(term, _)| term.takes_passant),
+            steps_aslant: terms
+                .iter()
+                .any(|(term, _)| term.is_quiet && term.vector.x != 0 && term.vector.y != 0),
             has_first_move: terms.iter().any(|(term, _)| term.is_first_move)
                 || powers.iter().any(Power::is_first_move),
             is_sputnik: rules.sputniks.iter().any(|sputnik| sputnik.trim().eq_ignore_ascii_case(id)),

@@ -7,7 +7,7 @@ use bismar_game::Side;
 use super::betza::{Manner, Term, UNLIMITED};
 use super::{Geometry, Piece};
 use crate::powers::Power;
-use crate::spec::{Layers, Promotion, Rebirth, Spec, Stuck};
+use crate::spec::{Hurdles, Layers, Promotion, Rebirth, Spec, Stuck};
 use crate::{Cells, Kind, Man, OFFSETS, Square, Vector};
 
 pub(crate) struct Leap {
@@ -29,6 +29,22 @@ pub(crate) struct Gait {
     pub from: Cells,
     /// The cells to which each of its steps is confined.
     pub along: Cells,
+    pub shortcut: Shortcut,
+}
+
+/// How the commonest gaits are followed on a flat board without walking them.
+#[derive(Clone, Copy)]
+pub(crate) enum Shortcut {
+    None,
+    /// One leap, open from the gait's `from` cells if the cell at `leg` is empty. A free leap has a leg of 0.
+    Leap {
+        stride: u16,
+        leg: u16,
+    },
+    /// A hop of any length over any man.
+    Hop {
+        direction: usize,
+    },
 }
 
 /// Whether a man attacks the square at some offset, other than along a queen's line.
@@ -44,7 +60,9 @@ pub struct Profile {
     pub side: Side,
     /// The man without flags, but for royalty.
     pub man: Man,
+    /// Those that can capture come first.
     pub(crate) leaps: Vec<Leap>,
+    pub(crate) capturing_leaps: usize,
     pub(crate) slides: Vec<Slide>,
     pub(crate) gaits: Vec<Gait>,
     /// By direction, how far he captures along an open line.
@@ -77,6 +95,7 @@ impl Profile {
             side,
             man,
             leaps: Vec::new(),
+            capturing_leaps: 0,
             slides: Vec::new(),
             gaits: Vec::new(),
             reach: [0; 8],
@@ -94,8 +113,11 @@ impl Profile {
             && spec.layers != Layers::SharedCells
             && spec.rebirth != Rebirth::BeforeCapture;
         let is_free = is_open_board && piece.spec.region.is_none() && !piece.has(Power::Bounce);
-        for gait in gaits {
+        for mut gait in gaits {
             if !(is_free && gait.is_plain() && profile.add_plain(&gait)) {
+                if is_open_board && !piece.has(Power::Bounce) {
+                    gait.find_shortcut(piece, side);
+                }
                 profile.add_gait(gait, spec, geometry);
             }
         }
@@ -103,6 +125,8 @@ impl Profile {
             profile.may_be_blocked = true;
             profile.aims_mut().iter_mut().for_each(|aim| *aim = (*aim).max(Aim::Perhaps));
         }
+        profile.leaps.sort_by_key(|leap| leap.onto == Man::VACANT);
+        profile.capturing_leaps = profile.leaps.partition_point(|leap| leap.onto != Man::VACANT);
         if piece.has(Power::Tetrarch) {
             crate::DIRECTIONS.into_iter().for_each(|step| profile.aim(step, Aim::Always));
         }
@@ -201,7 +225,34 @@ impl Gait {
         };
         let onto =
             (Man::VACANT * u32::from(term.is_quiet)) | (Man::owner_bit(!side) * u32::from(term.captures));
-        Gait { term, onto, from, along }
+        Gait { term, onto, from, along, shortcut: Shortcut::None }
+    }
+
+    fn find_shortcut(&mut self, piece: &Piece, side: Side) {
+        let Term { vector, range, manner, is_first_move, .. } = self.term;
+        let leg = match manner {
+            Manner::Free => Some(0),
+            Manner::Lame([(first, 2), (_, 0)] | [(_, 0), (first, 2)] | [(first, 1), (_, 1)]) => {
+                Some(first.stride())
+            }
+            _ => None,
+        };
+        let is_unconfined =
+            self.along == Cells::ALL && piece.spec.region.is_none() && piece.spec.hurdles == Hurdles::Any;
+        match (leg, vector.direction()) {
+            _ if is_first_move => {}
+            (Some(leg), _) if range == 1 => {
+                let may_land = |&from: &Square| {
+                    piece.region[side].contains(from + vector) && self.along.contains(from + vector)
+                };
+                self.from = self.from.iter().filter(may_land).collect();
+                self.shortcut = Shortcut::Leap { stride: vector.stride(), leg };
+            }
+            (None, Some(direction)) if range == UNLIMITED && is_unconfined => {
+                self.shortcut = Shortcut::Hop { direction }
+            }
+            _ => {}
+        }
     }
 
     fn is_plain(&self) -> bool {

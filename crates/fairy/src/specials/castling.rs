@@ -4,8 +4,8 @@ use bismar_game::{BySide, Side};
 
 use crate::powers::Power;
 use crate::rules::kind_named;
-use crate::spec::{Drops, Layers, Rebirth, Spec, Wrap};
-use crate::{Action, Cells, Fault, Geometry, Kind, Man, Move, Piece, Position, Square};
+use crate::spec::{Drops, Layers, Rebirth, SeveralRoyals, Spec, Wrap};
+use crate::{Action, Fault, Geometry, Kind, Man, Move, Piece, Position, Square};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
@@ -150,15 +150,26 @@ impl Position {
     }
 
     /// A royal man may neither start in check nor cross an attacked cell.
-    pub(crate) fn is_castling_way_safe(&self, castle: Move) -> bool {
+    pub(crate) fn is_castling_way_safe(&mut self, castle: Move) -> bool {
         let king = self.board[castle.from()];
+        let is_alone = self.board.royals(king.side()).len() == 1;
+        if !king.is_royal() || !is_alone && self.rules.spec.several_royals == SeveralRoyals::Last {
+            return true;
+        }
+        let is_checked = self.now.checker.is_some();
         let is_two_boards = self.rules.spec.layers == Layers::Alice;
-        let mut crossed =
-            cells_between(castle.from(), castle.to()).filter(|&cell| cell != castle.to() || is_two_boards);
-        let is_at_risk =
-            king.is_royal() && (self.board.royals(king.side()).len() == 1 || self.rules.traits.limits_checks);
-        !is_at_risk
-            || self.now.checker.is_none() && crossed.all(|cell| self.ordinary_threat_to(cell, king).is_none())
+        let is_crossed = |&cell: &Square| cell != castle.from() && (cell != castle.to() || is_two_boards);
+        let is_safe = |cell: Square| {
+            // He is really put there: a man who may not take him where he stands may attack through that cell.
+            let moment = self.board.moment();
+            if self.board[cell].is_empty() {
+                self.board.shift(castle.from(), cell);
+            }
+            let is_safe = self.ordinary_threat_to(cell, king).is_none();
+            self.board.return_to(moment);
+            is_safe
+        };
+        !is_checked && cells_between(castle.from(), castle.to()).filter(is_crossed).all(is_safe)
     }
 
     pub(crate) fn castle(&mut self, castle: Move) {
@@ -180,27 +191,26 @@ impl Position {
         let is_placing = self.board.men_in_hand(side) > 0;
         let may_return =
             spec.rebirth != Rebirth::None || matches!(spec.drops, Drops::Captures | Drops::Hostages);
-        let (mut needed, mut idle) = (Cells::default(), Cells::default());
-        for castling in &self.rules.castlings[side] {
-            for cell in self.castlers(castling, side, Man::UNMOVED).into_iter().flat_map(<[Square; 2]>::from)
-            {
-                needed.insert(cell);
-            }
-            for (leg, awaits_partner) in
-                [(castling.king, is_placing || may_return), (castling.rook, is_placing)]
-            {
-                if !(spec.castling_after_return && awaits_partner
-                    || self.rules.piece(leg.kind).has_first_move)
-                {
-                    for &cell in self.board.squares_of(self.rules.man(side, leg.kind)) {
-                        idle.insert(cell);
+        let is_needed = |position: &Position, cell: Square| {
+            let mut pairs = position.rules.castlings[side]
+                .iter()
+                .filter_map(|castling| position.castlers(castling, side, Man::UNMOVED));
+            pairs.any(|(king, rook)| cell == king || cell == rook)
+        };
+        let may_wait = spec.castling_after_return;
+        for index in 0..self.rules.castlings[side].len() {
+            let Castling { king, rook, .. } = self.rules.castlings[side][index];
+            for (leg, awaits_partner) in [(king, is_placing || may_return), (rook, is_placing)] {
+                if may_wait && awaits_partner || self.rules.piece(leg.kind).has_first_move {
+                    continue;
+                }
+                let like = self.rules.man(side, leg.kind);
+                for slot in 0..self.board.squares_of(like).len() {
+                    let cell = self.board.squares_of(like)[slot];
+                    if self.board[cell].has(Man::UNMOVED) && !is_needed(self, cell) {
+                        self.board.flag(cell, self.board[cell].without(Man::UNMOVED));
                     }
                 }
-            }
-        }
-        for cell in idle.iter().filter(|&cell| !needed.contains(cell)) {
-            if self.board[cell].has(Man::UNMOVED) {
-                self.board.flag(cell, self.board[cell].without(Man::UNMOVED));
             }
         }
     }

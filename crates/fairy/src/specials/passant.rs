@@ -25,11 +25,7 @@ impl Position {
     /// Whether a FEN names every long step of such a pawn, and where he landed: so Fairy-Stockfish writes
     /// those that also step aslant.
     pub(crate) fn is_oblique_pawn(&self, pawn: Square) -> bool {
-        self.rules
-            .piece(self.board[pawn].kind())
-            .terms
-            .iter()
-            .any(|(term, _)| term.is_quiet && term.vector.x != 0 && term.vector.y != 0)
+        self.rules.piece(self.board[pawn].kind()).steps_aslant
     }
 
     /// Whether it belongs to the position that a pawn has crossed this cell.

@@ -130,11 +130,14 @@ impl Position {
             let is_pawn = |cell: &Square| {
                 self.board[*cell].is_man() && self.rules.piece(self.board[*cell].kind()).spec.pawn
             };
-            let crossed = cells.iter().copied().find(|&cell| self.is_vacant(cell)).ok_or_else(fault)?;
+            // In a long turn, another man may have followed onto the crossed cell.
+            let followed = Some(cells[0]).filter(|_| self.rules.traits.has_long_turns);
+            let crossed =
+                cells.iter().copied().find(|&cell| self.is_vacant(cell)).or(followed).ok_or_else(fault)?;
             let pawn = cells
                 .iter()
                 .copied()
-                .find(is_pawn)
+                .find(|cell| *cell != crossed && is_pawn(cell))
                 .or_else(|| self.pawn_beyond(crossed))
                 .ok_or_else(fault)?;
             let is_two_boards = self.rules.spec.layers == Layers::Alice;

@@ -1,0 +1,148 @@
+//! What must hold in every game, built in or put together at random.
+
+use bismar_fairy::text;
+use bismar_game::{Game, Random, conformance};
+use bismar_variants::AnyGame;
+
+use super::*;
+
+fn check_everything(variant: &Variant, seed: u64, plies: usize) {
+    let AnyGame::Fairy(mut game) = variant.start() else { panic!("not of the family") };
+    // The suite asks after every move of every position, which is a lot on the largest boards.
+    let is_large = game.count_moves() > 70;
+    conformance::check(&game, seed, 1, if is_large { 6 } else { plies / 2 });
+    let mut random = Random::new(seed);
+    for _ in 0..plies {
+        let mut moves = Vec::new();
+        game.legal_moves(&mut moves);
+        if game.outcome().is_some() {
+            return;
+        }
+        assert_eq!(game.count_moves(), moves.len() as u64);
+        let written = text::position_text(&game.position());
+        let again =
+            variant.referee_at(&written).unwrap_or_else(|error| panic!("{variant:?} at {written}: {error}"));
+        assert_eq!(again.position_text(), written, "{variant:?}");
+        let mut texts: Vec<String> = moves.iter().map(|&legal| game.move_text(legal)).collect();
+        texts.sort();
+        assert_eq!(super::moves(&*again), texts, "{variant:?} at {written}");
+
+        // Captures get half the picks, since most mechanisms act on them.
+        let captures: Vec<_> =
+            moves.iter().copied().filter(|&legal| game.position().is_capture(legal)).collect();
+        let prefers_capture = !captures.is_empty() && random.below(2) == 0;
+        let chosen = *random.pick(if prefers_capture { &captures } else { &moves });
+        let san = text::san(&mut game.position(), chosen);
+        for form in [game.move_text(chosen), san] {
+            assert_eq!(
+                text::parse_move(&mut game.position(), &form),
+                Ok(chosen),
+                "{variant:?}: {form} at {written}"
+            );
+        }
+        game.play(chosen);
+    }
+}
+
+#[test]
+fn every_built_in_game_conforms_and_its_text_reads_back() {
+    builtins().for_each(|variant| check_everything(variant, 1, 100));
+}
+
+const MECHANISMS: &[&str] = &[
+    "alice",
+    "cylinder",
+    "spherical",
+    "shrinking",
+    "biplace",
+    "grid",
+    "grid-displaced",
+    "bichrome",
+    "patrol",
+    "madrasi-ri",
+    "no-retreat",
+    "u-chess",
+    "double-maximummer",
+    "rettah",
+    "frankfurter",
+    "protean",
+    "circe",
+    "circe-ri",
+    "circe-chameleon",
+    "circe-mutant",
+    "circe-malefique",
+    "circe-hydra",
+    "circe-martian",
+    "anti-circe",
+    "rifle",
+    "putback",
+    "degraded",
+    "all-mate",
+    "hostage",
+    "progressive-scottish",
+    "progressive-italian",
+    "progressive-english",
+    "progressive-twice",
+    "marseillais",
+    "double-move",
+    "equidistant",
+    "sputnik",
+    "007",
+    "refusal",
+    "compromise",
+    "rex-multiplex",
+    "reserves",
+    "free",
+    "pole",
+    "antichess",
+    "berolina",
+    "nightrider",
+    "bouncy",
+    "billiards",
+    "emperor-king",
+    "permuting",
+    "leo",
+    "bicolour",
+    "grasshopper",
+];
+
+#[test]
+fn mechanisms_combine_or_are_refused_with_a_reason() {
+    let (mut random, mut played) = (Random::new(11), 0);
+    for seed in 0..150 {
+        let parents: Vec<&str> = (0..2 + seed % 2).map(|_| *random.pick(MECHANISMS)).collect();
+        match read(&format!("extends = {parents:?}")) {
+            Ok(variant) => {
+                eprintln!("{parents:?}");
+                check_everything(&variant, seed, 60);
+                played += 1;
+            }
+            Err(error) => assert!(error.contains("help:"), "{parents:?}: {error}"),
+        }
+    }
+    assert!(played > 70, "only {played} combinations could be played");
+}
+
+#[test]
+fn shuffles_keep_their_rules_and_reach_many_arrays() {
+    let chess960 = builtin("chess960");
+    let arrays: std::collections::BTreeSet<String> =
+        (0..300).map(|seed| chess960.drawn_position(seed).unwrap()).collect();
+    assert!(arrays.len() > 230);
+    for array in &arrays {
+        let rank = &array[..8];
+        let at = |piece| (rank.find(piece).unwrap(), rank.rfind(piece).unwrap());
+        assert!(
+            at('r').0 < at('k').0 && at('k').0 < at('r').1 && (at('b').0 + at('b').1) % 2 == 1,
+            "{array}"
+        );
+        assert!(
+            array.contains(&rank.to_uppercase()) && array.split(' ').nth(2).unwrap().len() == 4,
+            "{array}"
+        );
+    }
+    assert_eq!(builtin("chess").drawn_position(1), None);
+    assert!(builtin("randomised").drawn_position(1).unwrap().contains(" w - "));
+    let apart = changed("randomised", "shuffle = 'independent'").drawn_position(1).unwrap();
+    assert!(!apart.contains(&apart[..8].to_uppercase()));
+}
