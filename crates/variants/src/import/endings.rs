@@ -1,0 +1,121 @@
+//! Royalty, and the endings that take more than one key to say.
+
+use std::collections::BTreeSet;
+
+use bismar_fairy::Spec;
+use bismar_fairy::spec::{Drops, Repetition, Sides, Stalemate};
+use bismar_game::Side;
+
+use super::army::Army;
+use super::fen::Fen;
+use super::settings::{Settings, sided};
+use super::{Remark, cells};
+
+pub fn add(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Result<(), Remark> {
+    add_royalty(spec, settings, army, fen)?;
+    add_extinction(spec, settings, army)?;
+    add_goal(spec, settings, army)?;
+    spec.check_limit = fen.checks.map_or(0, |[white, black]| white.max(black));
+    spec.move_limit = 2 * u16::from(settings.number("nMoveRule"));
+    spec.pass = same_for_both(settings, "pass")? == "true";
+    if same_for_both(settings, "passOnStalemate")? == "true" {
+        spec.stalemate = Stalemate::Pass;
+    } else if settings.is("stalematePieceCount") && spec.stalemate != Stalemate::Draw {
+        if spec.stalemate == Stalemate::Loss {
+            return Err(settings.refuse(
+                "stalematePieceCount",
+                "Bismar gives such a stalemate only to the side with fewer men",
+            ));
+        }
+        spec.stalemate = Stalemate::FewerMen;
+    }
+    match settings.number("nFoldRule") {
+        0 => spec.repetition = Repetition::Ignored,
+        count => spec.repetition_count = count,
+    }
+    match spec.repetition {
+        Repetition::Loss if settings.is("nFoldValueAbsolute") => spec.repetition = Repetition::ALoses,
+        Repetition::Win if settings.is("nFoldValueAbsolute") => spec.repetition = Repetition::BLoses,
+        _ => {}
+    }
+    Ok(())
+}
+
+fn same_for_both<'a>(settings: &'a Settings, key: &str) -> Result<&'a str, Remark> {
+    let [white, black] = Side::BOTH.map(|side| sided(key, side));
+    if settings.get(&white) != settings.get(&black) {
+        return Err(settings.refuse(&black, "Bismar has this rule only if it is the same for both sides"));
+    }
+    Ok(settings.get(&white))
+}
+
+/// There the last man of each listed type is royal, and here the last of all royal men.
+fn add_royalty(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Result<(), Remark> {
+    let key = "extinctionPseudoRoyal";
+    let is_royal =
+        |piece: &str| piece == "king" || settings.is(key) && settings.lists("extinctionPieceTypes", piece);
+    for (id, piece) in &mut spec.pieces {
+        piece.royal = is_royal(&army.0[id].piece);
+    }
+    let is_royal_id = |id: &String| spec.pieces[id].royal;
+    let is_crowned =
+        spec.pieces.values().any(|piece| !piece.royal && piece.promotes_to.iter().any(is_royal_id));
+    let royals = Side::BOTH.map(|side| {
+        let men = fen.men.iter().filter(|man| man.side == side && is_royal_id(&man.id));
+        men.map(|man| army.0[&man.id].piece.as_str()).collect::<Vec<_>>()
+    });
+    let types: BTreeSet<&str> =
+        army.0.values().map(|form| form.piece.as_str()).filter(|it| is_royal(it)).collect();
+    let has_several = is_crowned || royals.iter().any(|men| men.len() > 1);
+    if has_several && (types.len() > 1 || types.contains("king") || spec.drops == Drops::Captures) {
+        let key = if settings.is(key) { key } else { "king" };
+        return Err(
+            settings.refuse(key, "a side can have several royal men, and Bismar would guard only the last")
+        );
+    }
+    if settings.is(key)
+        && (settings.number("extinctionPieceCount") > 0 || settings.get("extinctionValue") != "loss")
+    {
+        return Err(settings.refuse(key, "Bismar makes only the very last man royal, and his loss loses"));
+    }
+    spec.kingless = match royals.map(|men| men.is_empty() && !types.is_empty()) {
+        [false, false] => Sides::None,
+        [true, false] => Sides::A,
+        [false, true] => Sides::B,
+        [true, true] => Sides::Both,
+    };
+    Ok(())
+}
+
+fn add_extinction(spec: &mut Spec, settings: &Settings, army: &Army) -> Result<(), Remark> {
+    let key = "extinctionPieceTypes";
+    if settings.get("extinctionValue") == "none" || settings.is("extinctionPseudoRoyal") {
+        return Ok(());
+    }
+    spec.extinction_count = settings.number("extinctionPieceCount");
+    if settings.get(key) == "*" {
+        spec.extinction = vec!["all".to_owned()];
+        return Ok(());
+    }
+    spec.extinction = army.listed(settings, key);
+    spec.extinction.iter().try_for_each(|id| army.check_countable(settings, key, &army.0[id].piece))
+}
+
+fn add_goal(spec: &mut Spec, settings: &Settings, army: &Army) -> Result<(), Remark> {
+    let goal = settings.cells_by_side("flagRegion");
+    let key = match (goal.a.is_empty(), goal.b.is_empty()) {
+        (true, true) => return Ok(()),
+        (true, false) => sided("flagPiece", Side::B),
+        (false, true) => sided("flagPiece", Side::A),
+        (false, false) => same_for_both(settings, "flagPiece").map(|_| sided("flagPiece", Side::A))?,
+    };
+    if settings.get(&key) != "*" {
+        spec.goal_pieces = army.listed(settings, &key);
+        if spec.goal_pieces.is_empty() {
+            return Err(settings.refuse(&key, "no such piece can ever be on the board"));
+        }
+    }
+    spec.goal = Some(cells::region(&goal, settings.size()));
+    spec.goal_count = settings.number("flagPieceCount");
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! The start position, whose later fields an ini file often leaves out.
+
+use bismar_game::Side;
+
+use super::Remark;
+use super::cells::Cell;
+use super::settings::Settings;
+
+pub struct Fen {
+    board: String,
+    mover: String,
+    pub rights: String,
+    /// The checks that each side must still give, if they are counted.
+    pub checks: Option<[u8; 2]>,
+    pub men: Vec<Placed>,
+}
+
+pub struct Placed {
+    /// Such as `P` or `+P`.
+    pub id: String,
+    pub side: Side,
+    /// None in hand.
+    pub cell: Option<Cell>,
+}
+
+impl Fen {
+    /// Only finds the men and the fields. The variant's own reader then judges the position.
+    pub fn read(settings: &Settings) -> Result<Fen, Remark> {
+        let mut fields = settings.get("startFen").split_whitespace();
+        let (board, mover) = (fields.next().unwrap_or_default(), fields.next().unwrap_or("w"));
+        let fields: Vec<&str> = fields.collect();
+        let rights = fields.first().filter(|field| field.starts_with(char::is_alphabetic));
+        let checks = fields.iter().find_map(|field| field.split_once('+')).unwrap_or(("1", "1"));
+        let checks = match (checks.0.parse(), checks.1.parse()) {
+            _ if !settings.is("checkCounting") => None,
+            (Ok(white), Ok(black)) => Some([white, black]),
+            _ => return Err(settings.refuse("startFen", "write the checks that remain, such as `3+3`")),
+        };
+        Ok(Fen {
+            men: men(board, settings.size().1),
+            board: board.to_owned(),
+            mover: mover.to_owned(),
+            rights: rights.map_or_else(String::new, |&rights| rights.to_owned()),
+            checks,
+        })
+    }
+
+    pub fn text(&self, rights: &str) -> String {
+        let checks = self.checks.map(|[white, black]| format!(" {white}+{black}")).unwrap_or_default();
+        let rights = if rights.is_empty() { "-" } else { rights };
+        format!("fen {} {} {rights} -{checks} 0 1", self.board, self.mover)
+    }
+}
+
+fn men(field: &str, ranks: u8) -> Vec<Placed> {
+    let mut men = Vec::new();
+    let (board, hand) = field.split_once('[').unwrap_or((field, ""));
+    let rows = board.split('/').zip((1..=ranks).rev().map(Some).chain([None]));
+    for (row, rank) in rows.chain([(hand, None)]) {
+        let (mut file, mut gap, mut mark) = (0_u8, 0_u8, "");
+        for sign in row.chars() {
+            if let Some(digit) = sign.to_digit(10) {
+                gap = gap.saturating_mul(10).saturating_add(digit as u8);
+            } else if sign == '+' {
+                mark = "+";
+            } else if sign.is_ascii_alphabetic() || sign == '*' {
+                file = file.saturating_add(std::mem::take(&mut gap)).saturating_add(1);
+                let id = format!("{}{}", std::mem::take(&mut mark), sign.to_ascii_uppercase());
+                let side = if sign.is_ascii_uppercase() { Side::A } else { Side::B };
+                men.extend((sign != '*').then(|| Placed {
+                    id,
+                    side,
+                    cell: rank.map(|rank| Cell { rank, file }),
+                }));
+            }
+        }
+    }
+    men
+}

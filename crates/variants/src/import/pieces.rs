@@ -1,0 +1,246 @@
+//! How each piece moves, promotes and is dropped.
+
+use bismar_fairy::Spec;
+use bismar_fairy::spec::{Drops, Hurdles, PieceSpec, Promotion, ZoneMoves};
+use bismar_game::{BySide, Side};
+
+use super::Remark;
+use super::army::{Army, Form, pawn_promotions, promoted_id, promotes_as_pawn};
+use super::cells::{self, Cell, Cells};
+use super::fen::Fen;
+use super::moves::{self, Term};
+use super::settings::{Settings, sided};
+use super::tables::PIECES;
+
+/// One piece on its way to being ours.
+struct Draft<'a> {
+    settings: &'a Settings,
+    id: &'a str,
+    form: &'a Form,
+    piece: PieceSpec,
+}
+
+pub fn add(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Result<(), Remark> {
+    let lines = settings.cells("diagonalLines");
+    spec.diagonals = (!lines.is_empty()).then(|| cells::text(&lines, settings.size()));
+    spec.drops = match (settings.is("pieceDrops"), settings.is("capturesToHand")) {
+        (false, _) => Drops::None,
+        (true, false) => Drops::Reserves,
+        (true, true) => Drops::Captures,
+    };
+    for (id, form) in &army.0 {
+        let mut draft = Draft { settings, id, form, piece: PieceSpec::default() };
+        draft.describe(spec.perpetual_chase || spec.komi.is_some());
+        draft.add_moves(spec.diagonals.is_some())?;
+        draft.add_promotion(army, fen)?;
+        if spec.drops != Drops::None && !id.starts_with('+') {
+            draft.add_drops(army)?;
+        }
+        spec.pieces.insert(id.clone(), draft.piece);
+    }
+    if spec.pieces.values().any(|piece| !piece.promotes_to.is_empty()) {
+        spec.promotion_zone = cells::region(&settings.cells_by_side("promotionRegion"), settings.size());
+    }
+    Ok(())
+}
+
+impl Draft<'_> {
+    fn is(&self, piece: &str) -> bool {
+        self.form.piece == piece
+    }
+
+    fn describe(&mut self, points_count: bool) {
+        let named = &PIECES[&self.form.piece];
+        self.piece.name.clone_from(&named.name);
+        if points_count {
+            (self.piece.points, self.piece.minor) = (named.points, self.is("soldier"));
+        }
+    }
+
+    fn add_moves(&mut self, has_lines: bool) -> Result<(), Remark> {
+        let (settings, size) = (self.settings, self.settings.size());
+        let terms = self.terms(has_lines)?;
+        let takes_in_passing = self.takes_in_passing()?;
+        self.piece.moves = terms.iter().map(|term| term.text(takes_in_passing)).collect::<Vec<_>>().join(" ");
+        self.piece.pawn = self.is("pawn") || self.form.is_listed(settings, "nMoveRuleTypes")?;
+        self.piece.region = cells::restriction(&self.mobility(), size);
+        let strides = |key: &str| {
+            if settings.is("doubleStep") { settings.cells_by_side(key) } else { BySide::default() }
+        };
+        if terms.iter().any(Term::is_first_move) {
+            if !self.piece.pawn {
+                return Err(settings.refuse(
+                    &self.form.piece,
+                    "only a pawn's first move can be taken in passing: list it in `pawnTypes`",
+                ));
+            }
+            self.piece.first_move_from = Some(cells::region(&strides("doubleStepRegion"), size));
+        }
+        if self.is("pawn") {
+            self.add_zone_move("fmnD", &strides("doubleStepRegion"));
+            self.add_zone_move("fmnH", &strides("tripleStepRegion"));
+        } else if self.is("soldier") {
+            let first = settings.number("soldierPromotionRank");
+            let beyond =
+                |side| cells::all(size).filter(|cell| cell.seen_by(side, size.1).rank >= first).collect();
+            self.add_zone_move("sW", &BySide::from_fn(beyond));
+        } else if self.is("janggicannon") {
+            (self.piece.hurdles, self.piece.spares) = (Hurdles::OtherKinds, vec![self.id.to_owned()]);
+        }
+        Ok(())
+    }
+
+    fn terms(&self, has_lines: bool) -> Result<Vec<Term>, Remark> {
+        let written = self.settings.types[&self.form.piece].moves.as_ref();
+        let (own, on_lines) = match (written, PIECES.get(written.unwrap_or(&self.form.piece))) {
+            (_, Some(named)) => (named.moves.as_str(), named.on_lines.as_str()),
+            (written, None) => (written.map_or("", String::as_str), ""),
+        };
+        let read =
+            |text: &str| moves::terms(text).map_err(|cause| self.settings.refuse(&self.form.piece, cause));
+        let mut terms = read(own)?;
+        if has_lines {
+            if terms.iter().any(Term::is_diagonal_step) {
+                let cause = format_args!(
+                    "where lines are drawn, Bismar lets no piece step diagonally off them, as {} does",
+                    self.id
+                );
+                return Err(self.settings.refuse("diagonalLines", cause));
+            }
+            terms.extend(read(on_lines)?);
+        }
+        Ok(terms)
+    }
+
+    fn takes_in_passing(&self) -> Result<bool, Remark> {
+        let (settings, key) = (self.settings, "enPassantRegion");
+        if !self.is("pawn") && !self.form.is_listed(settings, "enPassantTypes")? {
+            return Ok(false);
+        }
+        match self.form.for_owners(settings, key, |side| settings.get(&sided(key, side)))? {
+            "**" => Ok(settings.is("doubleStep")),
+            "-" => Ok(false),
+            _ => {
+                Err(settings.refuse(&sided(key, Side::A), "Bismar captures in passing everywhere or nowhere"))
+            }
+        }
+    }
+
+    fn add_zone_move(&mut self, moves: &str, from: &BySide<Cells>) {
+        match cells::restriction(from, self.settings.size()) {
+            _ if from.a.is_empty() && from.b.is_empty() => {}
+            Some(from) => self.piece.zone_moves.push(ZoneMoves { moves: moves.to_owned(), from }),
+            None => self.piece.moves += &format!(" {moves}"),
+        }
+    }
+
+    fn mobility(&self) -> BySide<Cells> {
+        BySide::from_fn(|side| {
+            let cells = self.settings.cells(&(sided("mobilityRegion", side) + &self.form.piece));
+            if cells.is_empty() { cells::all(self.settings.size()).collect() } else { cells }
+        })
+    }
+
+    fn add_promotion(&mut self, army: &Army, fen: &Fen) -> Result<(), Remark> {
+        let (settings, piece) = (self.settings, self.form.piece.as_str());
+        let (limit_key, promoted_key) =
+            (format!("promotionLimit.{piece}"), format!("promotedPieceType.{piece}"));
+        self.piece.limit = Some(settings.number(&limit_key)).filter(|&limit| limit > 0);
+        if self.piece.limit.is_some() {
+            army.check_countable(settings, &limit_key, piece)?;
+        }
+        let options = self
+            .form
+            .for_owners(settings, "promotionPieceTypes", |side| pawn_promotions(settings, piece, side))?;
+        let is_pawn = self
+            .form
+            .for_owners(settings, "promotionPawnTypes", |side| promotes_as_pawn(settings, piece, side))?;
+        let promoted = promoted_id(settings, self.id);
+        if self.id.starts_with('+') && (settings.get(&promoted_key) != "-" || !options.is_empty()) {
+            return Err(settings.refuse(&promoted_key, "Bismar does not import a piece that promotes twice"));
+        }
+        let promotion = match &promoted {
+            Some(_) if is_pawn && !self.is("pawn") => {
+                return Err(settings.refuse(
+                    &promoted_key,
+                    "the piece also promotes as a pawn, and Bismar gives it one way",
+                ));
+            }
+            Some(_) if !is_pawn && !settings.is("mandatoryPiecePromotion") => Promotion::TouchingZone,
+            Some(promoted) if !is_pawn => {
+                self.check_forced(&army.0[promoted], fen).map(|()| Promotion::Forced)?
+            }
+            _ if is_pawn && !settings.is("mandatoryPawnPromotion") => Promotion::InZone,
+            _ => Promotion::Forced,
+        };
+        self.piece.promotes_to = options.into_iter().chain(promoted).collect();
+        self.piece.promotion = Some(promotion).filter(|&it| it != Promotion::Forced);
+        if is_pawn && promotion == Promotion::Forced && self.piece.promotes_to.is_empty() {
+            let zone = settings.cells_by_side("promotionRegion");
+            if !zone.a.is_empty() || !zone.b.is_empty() {
+                return Err(settings.refuse(
+                    "promotionPieceTypesWhite",
+                    format_args!("{} must promote, and has nothing to become", self.id),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// There a piece must also promote as it leaves the zone, and need not once its limit is reached.
+    fn check_forced(&self, promoted: &Form, fen: &Fen) -> Result<(), Remark> {
+        let (settings, size) = (self.settings, self.settings.size());
+        let can_leave = |side: Side| {
+            let (zone, drops) = (&settings.cells_by_side("promotionRegion")[side], &self.drop_cells()[side]);
+            let own = || fen.men.iter().filter(|man| man.id == self.id && man.side == side);
+            let is_dropped = settings.is("capturesToHand") || own().any(|man| man.cell.is_none());
+            let starts_inside = own().any(|man| man.cell.is_some_and(|cell| zone.contains(&cell)));
+            let rank = |cell: &Cell| cell.seen_by(side, size.1).rank;
+            let nearest = zone.iter().map(rank).min();
+            let is_far_ranks =
+                cells::all(size).all(|cell| zone.contains(&cell) == (Some(rank(&cell)) >= nearest));
+            let is_trapped = is_far_ranks && PIECES[&self.form.piece].advances;
+            !is_trapped
+                && (starts_inside || settings.is("pieceDrops") && is_dropped && !zone.is_disjoint(drops))
+        };
+        let cause = if Side::BOTH.into_iter().any(can_leave) {
+            "Bismar forces no promotion on a move out of the zone"
+        } else if settings.number(&format!("promotionLimit.{}", promoted.piece)) > 0 {
+            "Bismar does not lift a forced promotion when its limit is reached"
+        } else {
+            return Ok(());
+        };
+        Err(settings.refuse("mandatoryPiecePromotion", cause))
+    }
+
+    fn add_drops(&mut self, army: &Army) -> Result<(), Remark> {
+        let settings = self.settings;
+        self.piece.drop_region = cells::restriction(&self.drop_cells(), settings.size());
+        self.piece.no_drop_mate = self.is("shogipawn") && settings.is("shogiPawnDropMateIllegal");
+        self.piece.opposite_colours = self.is("bishop") && settings.is("dropOppositeColoredBishop");
+        if self.piece.opposite_colours && !settings.is("mustDrop") {
+            return Err(
+                settings.refuse("dropOppositeColoredBishop", "Bismar has this rule only with `mustDrop`")
+            );
+        }
+        if settings.lists("dropNoDoubled", &self.form.piece) {
+            army.check_countable(settings, "dropNoDoubled", &self.form.piece)?;
+            self.piece.per_file = Some(settings.number("dropNoDoubledCount"));
+        }
+        Ok(())
+    }
+
+    fn drop_cells(&self) -> BySide<Cells> {
+        let (settings, mobility) = (self.settings, self.mobility());
+        let (region, zone) =
+            (settings.cells_by_side("dropRegion"), settings.cells_by_side("promotionRegion"));
+        BySide::from_fn(|side| {
+            let suits_pawn = |cell: &Cell| {
+                (settings.is("promotionZonePawnDrops") || !zone[side].contains(cell))
+                    && (settings.is("firstRankPawnDrops") || cell.seen_by(side, settings.size().1).rank > 1)
+            };
+            let open = region[side].intersection(&mobility[side]).copied();
+            open.filter(|cell| !self.is("pawn") || suits_pawn(cell)).collect()
+        })
+    }
+}

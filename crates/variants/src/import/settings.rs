@@ -1,0 +1,267 @@
+//! A section's keys together with those that it inherits, each checked and in one spelling.
+//!
+//! A letter means the piece that had it in the section that wrote it, so values hold types of piece.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use bismar_game::{BySide, Side};
+use bismar_input::{did_you_mean, excerpt, nearest};
+use serde_json::{Map, Value};
+
+use super::Remark;
+use super::cells::{self, Cells, MAX_SIZE};
+use super::ini::{Entry, Section};
+use super::tables::{COLOURS, KEYS, Key, Kind, PIECES};
+
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// By key in lower case. A key that pairs pieces with values has an entry for each, as `key.type`.
+    values: BTreeMap<String, Setting>,
+    /// The types of piece that have a letter.
+    pub types: BTreeMap<String, Defined>,
+    unreadable: Vec<Remark>,
+    line: usize,
+}
+
+#[derive(Clone)]
+struct Setting {
+    value: String,
+    written_key: String,
+    line: Option<usize>,
+}
+
+#[derive(Clone)]
+pub struct Defined {
+    /// A capital.
+    pub letter: char,
+    pub moves: Option<String>,
+}
+
+impl Settings {
+    pub fn changed_by(mut self, section: &Section) -> Settings {
+        self.line = section.line;
+        // Letters must be known before they are used, and `flagRegionWhite` outweighs `flagRegion`.
+        let generality =
+            |entry: &&Entry| KEYS.get(&entry.key.to_lowercase()).map(|(_, key)| key.generality());
+        let mut entries: Vec<&Entry> = section.entries.iter().collect();
+        entries.sort_by_key(|entry| generality(entry).map(Reverse));
+        for entry in entries {
+            if let Err(cause) = self.read(entry) {
+                self.unreadable.push(Remark { key: excerpt(&entry.key, 60), line: entry.line, cause });
+            }
+        }
+        self
+    }
+
+    /// As a built-in parent, whose lines mean nothing in the user's file.
+    pub fn without_lines(mut self) -> Settings {
+        self.values.values_mut().for_each(|setting| setting.line = None);
+        self
+    }
+
+    fn read(&mut self, entry: &Entry) -> Result<(), String> {
+        let name = entry.key.to_lowercase();
+        if PIECES.contains_key(&name) {
+            return self.define(name, entry);
+        }
+        let Some((_, key)) = KEYS.get(&name) else {
+            let known = KEYS.values().map(|(spelling, _)| spelling).chain(PIECES.keys());
+            let hint = nearest(&name, known).map(|known| format!(": did you mean `{known}`?"));
+            return Err(format!("the key is unknown{}", hint.unwrap_or_default()));
+        };
+        if !matches!(key.kind, Kind::PieceByPiece | Kind::NumberByPiece) {
+            let value = self.checked(key, &entry.value)?;
+            self.store(&name, &value, entry);
+            return Ok(());
+        }
+        for pair in entry.value.split_whitespace().filter(|&pair| pair != "-") {
+            let (piece, value) = pair.split_once(':').ok_or_else(|| bad(pair, "a pair such as `p:q`"))?;
+            let value = if key.kind == Kind::PieceByPiece { self.types_of(value) } else { number(value) };
+            self.store(&format!("{name}.{}", self.types_of(piece)?), &value?, entry);
+        }
+        Ok(())
+    }
+
+    fn store(&mut self, name: &str, value: &str, entry: &Entry) {
+        match KEYS.get(name).map_or(&[][..], |(_, key)| &key.sets) {
+            [] => {
+                let (value, written_key) = (value.to_owned(), entry.key.clone());
+                self.values.insert(name.to_owned(), Setting { value, written_key, line: Some(entry.line) });
+            }
+            others => others.iter().for_each(|other| self.store(&other.to_lowercase(), value, entry)),
+        }
+    }
+
+    fn define(&mut self, piece: String, entry: &Entry) -> Result<(), String> {
+        let (letter, moves) = match entry.value.split_once(':') {
+            Some((letter, moves)) => (letter.trim(), Some(moves.trim().to_owned())),
+            None => (entry.value.as_str(), None),
+        };
+        let letter = match letter.as_bytes() {
+            b"-" => {
+                self.remove(&piece);
+                return Ok(());
+            }
+            [letter] if letter.is_ascii_alphabetic() => char::from(letter.to_ascii_uppercase()),
+            _ => return Err(bad(letter, "one letter, or `-`")),
+        };
+        if moves.is_some() && piece != "king" && !PIECES[&piece].name.is_empty() {
+            return Err("only the king and custom pieces can be given moves".to_owned());
+        }
+        if let Some(former) = self.type_of(letter).map(str::to_owned) {
+            self.remove(&former);
+        }
+        self.store(&piece, "", entry);
+        self.types.insert(piece, Defined { letter, moves });
+        Ok(())
+    }
+
+    /// Pawns no longer promote to a piece that is removed, even if it is defined again.
+    fn remove(&mut self, piece: &str) {
+        self.types.remove(piece);
+        for (_, options) in self.values.iter_mut().filter(|(key, _)| key.starts_with("promotionpiecetypes")) {
+            options.value = options.value.split(' ').filter(|&it| it != piece).collect::<Vec<_>>().join(" ");
+        }
+    }
+
+    fn checked(&self, key: &Key, written: &str) -> Result<String, String> {
+        let value = written.to_lowercase();
+        let on_board = |line: Option<u8>, what: &str| {
+            let line = line.filter(|line| (1..=MAX_SIZE).contains(line));
+            line.map(|line| line.to_string()).ok_or_else(|| bad(written, what))
+        };
+        match key.kind {
+            Kind::Switch if value != "true" && value != "false" => Err(bad(written, "`true` or `false`")),
+            Kind::Number => number(&value),
+            Kind::Rank => on_board(value.parse().ok(), &format!("a rank from 1 to {MAX_SIZE}")),
+            Kind::File => {
+                on_board(value.parse().ok().or(cells::file_number(&value)), "a file's letter or number")
+            }
+            Kind::Region => cells::parse(&value, (1, 1)).map(|_| value.clone()),
+            Kind::Pieces => self.types_of(written),
+            Kind::Word
+                if key.lacks.is_none() && value != key.default_value() && !key.gives.contains_key(&value) =>
+            {
+                let words = key.gives.keys().map(String::as_str).chain([key.default_value()]);
+                Err(format!(
+                    "`{}` is not one of its values: {}",
+                    excerpt(written, 40),
+                    did_you_mean(&value, words)
+                ))
+            }
+            Kind::Text if key.lacks.is_none() => Ok(written.to_owned()),
+            _ => Ok(value),
+        }
+    }
+
+    fn types_of(&self, letters: &str) -> Result<String, String> {
+        if letters == "*" || letters == "-" {
+            return Ok(letters.to_owned());
+        }
+        let named =
+            |letter: char| self.type_of(letter).ok_or_else(|| format!("no piece has the letter `{letter}`"));
+        let types = letters.chars().filter(|letter| !letter.is_whitespace()).map(named);
+        Ok(types.collect::<Result<Vec<_>, _>>()?.join(" "))
+    }
+
+    pub fn type_of(&self, letter: char) -> Option<&str> {
+        let found = self.types.iter().find(|(_, defined)| defined.letter == letter.to_ascii_uppercase());
+        found.map(|(piece, _)| piece.as_str())
+    }
+
+    pub fn get(&self, key: &str) -> &str {
+        let key = key.to_lowercase();
+        let default = || KEYS.get(&key).map_or("-", |(_, key)| key.default_value());
+        self.values.get(&key).map_or_else(default, |setting| &setting.value)
+    }
+
+    pub fn is(&self, key: &str) -> bool {
+        self.get(key) == "true"
+    }
+
+    pub fn number(&self, key: &str) -> u8 {
+        self.get(key).parse().unwrap_or_default()
+    }
+
+    /// Files and ranks.
+    pub fn size(&self) -> (u8, u8) {
+        (self.number("maxFile"), self.number("maxRank"))
+    }
+
+    pub fn cells(&self, key: &str) -> Cells {
+        cells::parse(self.get(key), self.size()).expect("it was checked when it was read")
+    }
+
+    pub fn cells_by_side(&self, key: &str) -> BySide<Cells> {
+        BySide::from_fn(|side| self.cells(&sided(key, side)))
+    }
+
+    /// Whether a set of pieces has this type.
+    pub fn lists(&self, key: &str, piece: &str) -> bool {
+        self.get(key).split(' ').any(|listed| listed == piece || listed == "*")
+    }
+
+    /// Our own keys, as far as the table gives them.
+    pub fn given_keys(&self) -> Map<String, Value> {
+        KEYS.iter()
+            .filter_map(|(name, (_, key))| key.gives.get(self.get(name)))
+            .flat_map(Map::clone)
+            .collect()
+    }
+
+    pub fn refuse(&self, key: &str, cause: impl Display) -> Remark {
+        let setting = self.values.get(&key.to_lowercase());
+        Remark {
+            key: setting.map_or(key, |setting| &setting.written_key).to_owned(),
+            line: setting.and_then(|setting| setting.line).unwrap_or(self.line),
+            cause: cause.to_string(),
+        }
+    }
+
+    /// Every key that is unreadable or asks for a rule that we lack.
+    pub fn faults(&self) -> Vec<Remark> {
+        let lacking = self.remarks(|key, value| {
+            key.lacks
+                .as_ref()
+                .filter(|_| !key.gives.contains_key(value))
+                .map(|rule| format!("Bismar has no {rule}"))
+        });
+        let mut faults = [self.unreadable.clone(), lacking].concat();
+        faults.sort_by_key(|fault| fault.line);
+        faults
+    }
+
+    pub fn ignored(&self) -> Vec<Remark> {
+        self.remarks(|key, _| (key.kind == Kind::NoRule).then(|| "it is no rule of the game".to_owned()))
+    }
+
+    pub fn caveats(&self) -> Vec<Remark> {
+        self.remarks(|key, _| key.caveat.clone())
+    }
+
+    /// What `cause` says of each key that does not have its default.
+    fn remarks(&self, cause: impl Fn(&Key, &str) -> Option<String>) -> Vec<Remark> {
+        let remark = |(name, setting): (&String, &Setting)| {
+            let (_, key) = KEYS.get(name)?;
+            let is_set = key.kind == Kind::NoRule || setting.value != key.default_value();
+            cause(key, &setting.value).filter(|_| is_set).map(|cause| self.refuse(name, cause))
+        };
+        let mut remarks: Vec<Remark> = self.values.iter().filter_map(remark).collect();
+        remarks.dedup();
+        remarks
+    }
+}
+
+pub fn sided(key: &str, side: Side) -> String {
+    format!("{key}{}", COLOURS[side as usize])
+}
+
+fn number(text: &str) -> Result<String, String> {
+    text.parse::<u8>().map(|number| number.to_string()).map_err(|_| bad(text, "a whole number up to 255"))
+}
+
+pub fn bad(value: &str, expected: &str) -> String {
+    format!("`{}` is not {expected}", excerpt(value, 40))
+}
