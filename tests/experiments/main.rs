@@ -1,7 +1,9 @@
 //! Experiment files and the commands around them, through the real binary.
 
 mod bad_input;
+mod books;
 mod commands;
+mod pgn;
 mod runs;
 mod schemas;
 

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod access;
+mod chess_engines;
 mod faults;
 mod harness;
 mod outside;

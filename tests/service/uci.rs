@@ -67,3 +67,45 @@ fn bad_commands_are_answered_and_never_fatal() {
     assert_eq!(errors.len(), 8, "{answers}");
     assert!(matches!(best_moves(&answers)[..], ["(none)", "(none)", best] if best != "(none)"), "{answers}");
 }
+
+#[test]
+fn it_counts_moves_under_the_usual_names_of_variants() {
+    let answers = answers(
+        "uci\nsetoption name UCI_Variant value racingkings\nposition startpos\ngo perft 2\n\
+         setoption name UCI_Variant value shogi\nposition startpos moves c3c4\ngo perft 1\n",
+    );
+    for expected in [" var racingkings", "Nodes searched: 421\n", "g7g6: 1\n", "Nodes searched: 30\n"] {
+        assert!(answers.contains(expected), "{answers}");
+    }
+}
+
+#[test]
+fn it_searches_to_a_depth_and_counts_a_mate_in_turns() {
+    let answers = answers(
+        "setoption name UCI_Variant value chess\nposition startpos moves e2e4\ngo depth 3\n\
+         position fen k7/8/2K5/8/8/8/8/7R w - - 0 1\ngo depth 8\n",
+    );
+    assert!(answers.starts_with("info depth 3 ") && answers.contains("score mate 2 "), "{answers}");
+}
+
+#[test]
+fn the_option_for_chess960_makes_the_king_castle_onto_the_rook() {
+    let position = "position fen 4k3/8/8/8/8/8/8/4K2R w K - 0 1\ngo perft 1\n";
+    let answers = answers(&format!(
+        "setoption name UCI_Variant value chess\n{position}setoption name UCI_Chess960 value true\n{position}go depth 1\n"
+    ));
+    let (usual, shuffled) = answers.split_once("Nodes searched").unwrap();
+    assert!(usual.contains("e1g1") && shuffled.contains("e1h1") && !answers.contains("error"), "{answers}");
+}
+
+#[test]
+fn it_plays_on_after_a_repetition_that_nobody_claimed() {
+    let moves = "g1f3 g8f6 f3g1 f6g8 ".repeat(3);
+    let answers = answers(&format!(
+        "setoption name UCI_Variant value chess\nposition startpos moves {moves}\ngo nodes 100\n"
+    ));
+    assert!(
+        matches!(best_moves(&answers)[..], [best] if best != "(none)") && !answers.contains("error"),
+        "{answers}"
+    );
+}

@@ -31,7 +31,7 @@ impl Stage<'_> {
         };
         let nodes = if let Go::Nodes(nodes) = go { nodes } else { u64::MAX };
         let deadline = go.move_time().and_then(|time| Instant::now().checked_add(time));
-        let analysis = search(&Budget { nodes, deadline, stop: &stop });
+        let analysis = search(&Budget { deadline, stop: &stop, ..Budget::nodes(nodes) });
         if abandoned.get() || self.host.progress().is_break() {
             Err(ArenaError::Abandoned)
         } else {

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use bismar_game::{GameResult, Side};
+use bismar_experiment::Design;
+use bismar_game::{GameResult, PLY_CAP, Side};
 use bismar_input::printable;
+use bismar_ticket::{FaultKind, Player};
 use serde::Serialize;
 
 use crate::words::{self, Sides};
@@ -75,10 +77,49 @@ impl Played<'_> {
     /// The game as an OpenTafl record.
     pub fn otg(&self) -> Result<String> {
         let round = self.number.to_string();
-        let event = format!("{}: {}, {}", self.plan.name, self.proposal(), self.stream.label);
+        let event = self.event();
         let tags = [("event", event.as_str()), ("round", &round), ("termination", &self.record.ending)];
         let (position, moves) = (self.record.position.as_deref(), &self.record.moves);
         Ok(self.variant.otg(position, moves, Some(self.record.result), &tags)?)
+    }
+
+    pub fn pgn(&self) -> Result<String> {
+        let (record, event, round) = (&self.record, self.event(), self.number.to_string());
+        let [white, black] = Side::BOTH.map(|side| self.player_name(side));
+        let tags = [
+            ("Event", event.as_str()),
+            ("Site", "?"),
+            ("Date", "????.??.??"),
+            ("Round", &round),
+            ("White", &white),
+            ("Black", &black),
+        ];
+        let termination = match record.fault.as_ref().map(|fault| fault.kind) {
+            None if record.ending == PLY_CAP => "adjudication",
+            None => "normal",
+            Some(FaultKind::TimeLoss) => "time forfeit",
+            Some(FaultKind::Crash | FaultKind::Hang) => "abandoned",
+            Some(FaultKind::IllegalMove | FaultKind::RefusedMove | FaultKind::FalseClaim) => {
+                "rules infraction"
+            }
+        };
+        let more_tags = [("Termination", termination), ("Ending", &record.ending)];
+        Ok(self.variant.pgn(record.position.as_deref(), &record.moves, record.result, &tags, &more_tags)?)
+    }
+
+    fn event(&self) -> String {
+        format!("{}: {}, {}", self.plan.name, self.proposal(), self.stream.label)
+    }
+
+    /// Rating programs tell players apart by these names.
+    fn player_name(&self, side: Side) -> String {
+        let Some(candidate) = self.candidate() else { return "?".to_owned() };
+        let role = if side == candidate { "candidate" } else { "baseline" };
+        let Design::Match(design) = &self.plan.design else { return role.to_owned() };
+        match if side == candidate { &design.candidate } else { &design.baseline } {
+            Player::Outside(outside) => format!("{role} ({})", outside.engine),
+            Player::Searcher(_) | Player::Random => role.to_owned(),
+        }
     }
 }
 

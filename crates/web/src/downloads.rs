@@ -12,6 +12,7 @@ use bismar_experiment::Report;
 use bismar_report::export::{Export, Subject};
 use bismar_report::html::standalone;
 use bismar_report::words::capitalised;
+use bismar_variants::Family;
 use maud::{Markup, html};
 use tokio::runtime::Handle;
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
@@ -101,7 +102,8 @@ impl Write for Pipe {
     }
 }
 
-pub fn links(id: &str) -> Markup {
+pub fn links(id: &str, family: Family) -> Markup {
+    let suits = |export: &Export| export.format().suits(family);
     let link = |file: &str, label: &str| html! { a href={ "/experiments/" (id) "/" (file) } { (label) } };
     html! {
         section {
@@ -112,7 +114,7 @@ pub fn links(id: &str) -> Markup {
                     dd.row.downloads { (link("report.html", "One page that works offline")) (link("report.json", "JSON")) }
                     @for subject in Subject::ALL {
                         dt { (capitalised(subject.name())) }
-                        dd.row.downloads { @for export in subject.exports() { (link(&export.file_name(), export.format().title())) } }
+                        dd.row.downloads { @for export in subject.exports().filter(suits) { (link(&export.file_name(), export.format().title())) } }
                     }
                 }
             }

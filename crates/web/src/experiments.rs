@@ -7,6 +7,7 @@ use bismar_proto::v1::Experiment;
 use bismar_report::html::parts::{badge, notices};
 use bismar_report::html::{heading, sections};
 use bismar_report::words::{self, Tone, capitalised, count, counted, duration};
+use bismar_variants::Family;
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -61,6 +62,7 @@ pub async fn report(
     let _turn = site.drawing.acquire().await;
     let report = service.report(&experiment.id).await?;
     let head = heading(&report);
+    let family = report.plan.proposal_variant(0).map_or(Family::Tafl, |variant| variant.family());
     let sections = with_archive(&service, &experiment.id, move |archive| sections(&report, archive)).await?;
     let body = html! {
         (head)
@@ -70,7 +72,7 @@ pub async fn report(
             @if visitor.may_steer { (controls(&experiment)) }
         }
         (sections)
-        (downloads::links(&experiment.id))
+        (downloads::links(&experiment.id, family))
     };
     Ok(Page::new(&experiment.name, body).with_menu(visitor, "/").changing(is_open(&experiment)))
 }

@@ -4,20 +4,8 @@ use bismar_variants::{Family, Variant};
 
 /// The built-in variant that equals `variant`, or else the first that differs only in its start.
 pub(super) fn with_rules_of(variant: &Variant) -> Option<&'static Variant> {
-    let start = variant.referee().position_text();
-    let same_rules = |builtin: &&Variant| match builtin.family() {
-        // A tafl position also gives the size of the board.
-        Family::Tafl => {
-            builtin.with_position(&start).is_ok_and(|moved| moved.definition() == variant.definition())
-        }
-        Family::Fairy => rules(builtin).eq(rules(variant)),
-    };
-    let family = Variant::builtins().iter().filter(|builtin| builtin.family() == variant.family());
-    family.filter(same_rules).min_by_key(|builtin| builtin.definition() != variant.definition())
-}
-
-fn rules(variant: &Variant) -> impl Iterator<Item = (&String, &serde_json::Value)> {
-    variant.definition().0.iter().filter(|(key, _)| *key != "position")
+    let same_rules = Variant::builtins().iter().filter(|builtin| builtin.has_rules_of(variant));
+    same_rules.min_by_key(|builtin| builtin.definition() != variant.definition())
 }
 
 /// The first of the game's names in `protocol` that the engine knows. `option` lets an experiment give another.

@@ -40,12 +40,12 @@ pub(super) fn castles_onto_rook(variant: &Variant) -> bool {
 }
 
 /// `h1-h3` becomes `h1h3`.
-pub fn to_uci(ours: &str) -> String {
+fn to_uci(ours: &str) -> String {
     if ours == PASS { NULL_MOVE.to_owned() } else { ours.replace('-', "") }
 }
 
 /// `h1h3` becomes `h1-h3`. Text of any other shape is left for the referee to judge.
-pub fn from_uci(theirs: &str) -> String {
+fn from_uci(theirs: &str) -> String {
     if theirs == NULL_MOVE {
         return PASS.to_owned();
     }

@@ -76,7 +76,7 @@ impl Sample {
                 .sum::<f64>()
         };
         match &plan.design {
-            Design::Tune(tune) => tuning(tune.max_games, tune.nodes),
+            Design::Tune(tune) => tune.max_games as f64 * self.game_seconds(tune.limit()),
             Design::Match(contest) => plan.max_games() as f64 * pair(&contest.candidate, &contest.baseline),
             Design::Balance(design) => {
                 let rungs: Vec<f64> =

@@ -124,9 +124,10 @@ fn tune(plan: &Plan, design: &TunePlan, variant: &Variant) -> Rows {
             format!("SPSA on {} values, with a lag of {} pairs", spsa.params.len(), spsa.lag)
         }
     };
+    let ours = || format!("{} nodes, {}", design.nodes, weights(plan, plan.setting(0).weights));
     let training = TunePlan::training_games(design.max_games);
     let mut rows = vec![
-        ("Start", format!("{} nodes, {}", design.nodes, weights(plan, plan.setting(0).weights))),
+        ("Start", design.outside.as_ref().map_or_else(ours, |outside| player(plan, outside))),
         ("Method", method),
         ("Budget", format!("{training} games to train and {} to confirm", design.max_games - training)),
     ];

@@ -14,15 +14,16 @@ use super::Target;
   bismar export 3fa9c1 > games.jsonl
   bismar export 3fa9c1 --what positions --out training.parquet
   bismar export 3fa9c1 --what summary --format csv
-  bismar export 3fa9c1 --format otg --out records/")]
+  bismar export 3fa9c1 --format otg --out records/
+  bismar export 3fa9c1 --out games.pgn")]
 pub struct Args {
     #[command(flatten)]
     target: Target,
     /// `games`, `positions` or `summary` [default: games, or for Markdown the summary]
     #[arg(long)]
     what: Option<Subject>,
-    /// `jsonl`, `csv`, `parquet`, `otg` (games only) or `md` (summary only) [default: by the name of
-    /// --out; else jsonl, or csv for a summary]
+    /// `jsonl`, `csv`, `parquet`, `otg` or `pgn` (games only) or `md` (summary only) [default: by the
+    /// name of --out; else jsonl, or csv for a summary]
     #[arg(long)]
     format: Option<Format>,
     /// Write to this file, which is replaced only once the export is whole, or into this folder/

@@ -5,7 +5,8 @@ use crate::output::{print_json, print_text};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bismar game 3fa9c1 0
-  bismar game 3fa9c1 17 --otg > game.otg")]
+  bismar game 3fa9c1 17 --otg > game.otg
+  bismar game 3fa9c1 17 --pgn > game.pgn")]
 pub struct Args {
     #[command(flatten)]
     target: Target,
@@ -18,13 +19,17 @@ pub struct Args {
     /// Print the game as an OpenTafl record, which `replay` reads
     #[arg(long, conflicts_with = "json")]
     otg: bool,
+    /// Print a game of the chess family as PGN, which `replay` reads
+    #[arg(long, conflicts_with_all = ["json", "otg"])]
+    pgn: bool,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let (transcript, record) = self.target.read(move |report, archive| {
             let game = bismar_report::game(&report, archive, self.number)?;
-            Ok((game.transcript()?, self.otg.then(|| game.otg()).transpose()?))
+            let record = self.otg.then(|| game.otg()).or_else(|| self.pgn.then(|| game.pgn()));
+            Ok((game.transcript()?, record.transpose()?))
         })?;
         match record {
             Some(record) => print_text(record),

@@ -1,8 +1,10 @@
 //! Commands about a variant's rules.
 
+mod import;
 mod perft;
 mod position;
 mod prove;
+mod record;
 mod replay;
 mod variants;
 
@@ -11,6 +13,7 @@ pub use position::PositionArgs;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Variants(variants::Variants),
+    Import(import::Import),
     Perft(perft::Perft),
     Replay(replay::Replay),
     Prove(prove::Prove),
@@ -20,6 +23,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Command::Variants(command) => command.run(),
+            Command::Import(command) => command.run(),
             Command::Perft(command) => command.run(),
             Command::Replay(command) => command.run(),
             Command::Prove(command) => command.run(),

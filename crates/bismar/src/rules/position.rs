@@ -1,20 +1,27 @@
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use bismar_input::{InputError, Source};
-use bismar_variants::{Changes, GameFile, Referee, Variant};
+use bismar_input::InputError;
+use bismar_variants::{Changes, Referee, Variant};
+
+use super::record::Record;
 
 /// The arguments that lead from a variant's start to the position that a command is about.
 #[derive(clap::Args)]
 pub struct PositionArgs {
-    /// Start here: an OTN position (rank 1 first), then optionally `attackers` or `defenders` to move
+    /// Start here: a FEN or an SFEN, or for tafl an OTN position (rank 1 first), then optionally `attackers` or `defenders` to move
     #[arg(long, value_name = "TEXT")]
     position: Option<String>,
 
-    /// Play the game in this file first: an .otg record, or a list of moves
+    /// Play the game in this file first: PGN, an .otg record, or a list of moves
     #[arg(long, value_name = "FILE", conflicts_with = "position")]
     record: Option<PathBuf>,
 
-    /// Play these moves first, such as "d2-e2 d3-d2"
+    /// Which game of a PGN file to play, from 1
+    #[arg(long, value_name = "N")]
+    game: Option<NonZeroUsize>,
+
+    /// Play these moves first, such as "e4 e7e5" or "d2-e2 d3-d2"
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     moves: Option<String>,
 
@@ -53,11 +60,11 @@ impl PositionArgs {
         Ok(Opened { variant, referee, plies })
     }
 
-    /// An `.otg` record in the variant's place gives the rules, and the game too unless another is given.
-    fn load(&self, name: &str) -> Result<(Variant, Option<GameFile>), InputError> {
-        let read = |path: &Path| GameFile::new(Source::read(path)?);
+    /// A record in the variant's place gives the rules, and the game too unless another is given.
+    fn load(&self, name: &str) -> Result<(Variant, Option<Record>), InputError> {
+        let read = |path: &Path| Record::read(path, self.game);
         let record = self.record.as_deref().map(read).transpose()?;
-        if !Path::new(name).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("otg")) {
+        if !Record::is_named(name) {
             return Ok((Variant::load(name, ".")?, record));
         }
         let own = read(Path::new(name))?;

@@ -8,10 +8,10 @@ use crate::output::{print_json, print_text};
 /// Check a game's moves, and show where they lead
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  bismar replay brandubh --moves \"d2-e2 d3-d2 b4-b2\"\n  bismar replay game.otg"
+    after_help = "Examples:\n  bismar replay brandubh --moves \"d2-e2 d3-d2 b4-b2\"\n  bismar replay game.otg\n  bismar replay games.pgn --game 3"
 )]
 pub struct Replay {
-    /// A variant file, a built-in name, an OTN rules string, or an .otg record
+    /// A variant file, a built-in name, an OTN rules string, an .otg record or a .pgn file
     variant: String,
 
     #[command(flatten)]

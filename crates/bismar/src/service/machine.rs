@@ -22,7 +22,8 @@ pub struct Machine {
     #[command(flatten)]
     threads: Threads,
 
-    /// Offer a UCI engine, which experiments may then name as a player's `engine` (may be repeated)
+    /// Offer an engine, which experiments may then name as a player's `engine`; write NAME=xboard:COMMAND for one
+    /// that speaks XBoard's protocol and not UCI (may be repeated)
     #[arg(long = "engine", value_name = "NAME=COMMAND")]
     engines: Vec<Listing>,
 }

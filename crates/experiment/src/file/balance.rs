@@ -87,6 +87,7 @@ impl Loader<'_> {
             nodes: keys.nodes.or(lowest_rung).ok_or_else(no_nodes)?,
             method: Method::Fit(fit(keys.fit.as_ref(), max_games).map_err(|fault| fault.under("tune"))?),
             exploiter: None,
+            outside: None,
         })
     }
 

@@ -8,7 +8,7 @@ use super::Loader;
 use super::document::word;
 use super::keys::{FitKeys, PlayerKeys, SprtKeys};
 use crate::plan::validate::Fault;
-use crate::{Exploiter, FitPlan, MatchPlan, Method, Setting, TunePlan};
+use crate::{Exploiter, FitPlan, GUIDE_NODES, MatchPlan, Method, Setting, TunePlan};
 
 pub(super) const DEFAULT_TUNE_GAMES: u64 = 3000;
 
@@ -36,17 +36,28 @@ impl Loader<'_> {
 
     pub(super) fn tune(&mut self) -> Result<TunePlan, Fault> {
         let keys = self.keys;
-        if !self.player.is_ours() {
-            return Err(Fault::new("engine", "only our own engine can be tuned", "remove `engine`"));
-        }
-        let Limit::Nodes(nodes) = self.player.limit(0, 1)? else {
-            return Err(Fault::new("clock", "a tune is not played on a clock", "give `nodes` instead"));
+        let (layers, variant) = (self.player.clone(), self.variant.clone());
+        let limit = layers.limit(0, 1)?;
+        let (outside, nodes, start) = match (self.player(&layers, &variant, limit)?, limit) {
+            (Player::Random, _) => {
+                return Err(Fault::new("engine", "a random player cannot be tuned", "remove `engine`"));
+            }
+            (Player::Outside(outside), _) => (Some(outside), GUIDE_NODES, self.weights(&layers, &variant)?),
+            (Player::Searcher(_), Limit::Nodes(nodes)) => {
+                (None, nodes, self.starting_weights(&layers, &variant)?)
+            }
+            (Player::Searcher(_), Limit::Clock(_)) => {
+                return Err(Fault::new("clock", "a tune is not played on a clock", "give `nodes` instead"));
+            }
         };
-        let start = self.starting_weights(&self.player.clone(), &self.variant.clone())?;
         self.propose_variant(start);
         let max_games = keys.max_games.unwrap_or(DEFAULT_TUNE_GAMES);
+        let usual = if outside.is_some() { "spsa" } else { "fit" };
         let name =
-            word("method", keys.method.as_deref().unwrap_or("fit"), &[("fit", "fit"), ("spsa", "spsa")])?;
+            word("method", keys.method.as_deref().unwrap_or(usual), &[("fit", "fit"), ("spsa", "spsa")])?;
+        if name == "fit" && outside.is_some() {
+            return Err(Fault::new("method", "only our own engine can be fitted", "set `method = \"spsa\"`"));
+        }
         let other = if name == "fit" { "spsa" } else { "fit" };
         if self.document.has(other) {
             let remedy = format_args!("remove it, or set `method = \"{other}\"`");
@@ -58,9 +69,17 @@ impl Loader<'_> {
         }
         let method = match name {
             "fit" => Method::Fit(fit(keys.fit.as_ref(), max_games)?),
-            _ => Method::Spsa(self.spsa(start, max_games).map_err(|fault| fault.under("spsa"))?),
+            _ => Method::Spsa(
+                self.spsa(start, outside.as_ref(), max_games).map_err(|fault| fault.under("spsa"))?,
+            ),
         };
-        Ok(TunePlan { max_games, nodes, method, exploiter: self.exploiter()? })
+        Ok(TunePlan {
+            max_games,
+            nodes,
+            method,
+            exploiter: self.exploiter()?,
+            outside: outside.map(Player::Outside),
+        })
     }
 
     fn exploiter(&mut self) -> Result<Option<Exploiter>, Fault> {

@@ -74,6 +74,15 @@ impl<'a> Loader<'a> {
     fn finish(self, design: Design) -> Result<Submission, Fault> {
         let seed = self.keys.seed.unwrap_or(1);
         let stem = Path::new(self.document.source.name()).file_stem().unwrap_or_default().to_string_lossy();
+        let usual_caps =
+            self.variants.iter().map(|variant| variant.about().max_plies.unwrap_or(DEFAULT_MAX_PLIES));
+        if let Some(tune) = design.tune() {
+            let key = if let Design::Tune(_) = design { "fit.model" } else { "tune.fit.model" };
+            self.variants
+                .iter()
+                .try_for_each(|variant| tune.check_model(variant))
+                .map_err(|error| Fault::at(key, error))?;
+        }
         let plan = Plan {
             format: PLAN_FORMAT,
             name: self.keys.name.as_deref().unwrap_or(&stem).trim().to_owned(),
@@ -82,7 +91,7 @@ impl<'a> Loader<'a> {
             first_signature: None,
             seed,
             variant: self.variant.definition().clone(),
-            max_plies: self.keys.max_plies.unwrap_or(DEFAULT_MAX_PLIES),
+            max_plies: self.keys.max_plies.or(usual_caps.max()).unwrap_or(DEFAULT_MAX_PLIES),
             openings: self.openings(seed)?,
             design,
             proposals: self.proposals,

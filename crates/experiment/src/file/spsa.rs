@@ -2,7 +2,7 @@
 
 use bismar_engine::{Tunable, tunables};
 use bismar_input::did_you_mean;
-use bismar_ticket::Hash;
+use bismar_ticket::{Hash, Outside};
 
 use super::Loader;
 use super::either::Either;
@@ -15,9 +15,19 @@ use crate::{SpsaParam, SpsaPlan, TunePlan, limits};
 const DRAW_SCORE: &str = "search.draw_score";
 
 impl Loader<'_> {
-    pub(super) fn spsa(&self, start: Hash, max_games: u64) -> Result<SpsaPlan, Fault> {
+    pub(super) fn spsa(
+        &self,
+        start: Hash,
+        outside: Option<&Outside>,
+        max_games: u64,
+    ) -> Result<SpsaPlan, Fault> {
         let (no_keys, search) = (SpsaKeys::default(), vec![Either::One("search.*".to_owned())]);
         let keys = self.keys.spsa.as_ref().unwrap_or(&no_keys);
+        if outside.is_some() && keys.params.is_none() {
+            let remedy =
+                "list them under [spsa], as in params = [{ name = \"Contempt\", min = -50, max = 50 }]";
+            return Err(Fault::new("params", "the tune names none of the engine's options", remedy));
+        }
         let r_end = keys.r_end.unwrap_or(0.002);
         within("r_end", r_end, limits::SPSA_RATE)?;
         let (weights, known) = (self.shelf.weights(start), tunables(&self.variant));
@@ -28,11 +38,20 @@ impl Loader<'_> {
                 Either::One(name) => &SpsaParamKeys { name: name.clone(), ..SpsaParamKeys::default() },
                 Either::Many(table) => table,
             };
-            for tunable in matching(&entry.name, &known).map_err(place)? {
-                let start = weights.get(&tunable.name).unwrap_or(tunable.untuned);
+            let named = match outside {
+                Some(outside) => option(entry, outside, r_end).map(|param| vec![param]),
+                None => matching(&entry.name, &known).and_then(|tunables| {
+                    let start = |tunable: &Tunable| weights.get(&tunable.name).unwrap_or(tunable.untuned);
+                    tunables
+                        .into_iter()
+                        .map(|tunable| weight(entry, tunable, start(tunable), r_end))
+                        .collect()
+                }),
+            };
+            for new in named.map_err(place)? {
                 // A later entry refines an earlier one.
-                params.retain(|param| param.name != tunable.name);
-                params.push(param(entry, tunable, start, r_end).map_err(place)?);
+                params.retain(|param| param.name != new.name);
+                params.push(new);
             }
         }
         let most_lag = limits::SPSA_LAG_TIMES_PARAMS / params.len().max(1) as u64;
@@ -61,14 +80,42 @@ fn matching<'a>(name: &str, known: &'a [Tunable]) -> Result<Vec<&'a Tunable>, Fa
     Ok(found)
 }
 
-fn param(keys: &SpsaParamKeys, tunable: &Tunable, start: i32, r_end: f64) -> Result<SpsaParam, Fault> {
+fn weight(keys: &SpsaParamKeys, tunable: &Tunable, start: i32, r_end: f64) -> Result<SpsaParam, Fault> {
     let (usual_min, usual_max) = usual_range(tunable, start);
     let (min, max) = (keys.min.unwrap_or(usual_min), keys.max.unwrap_or(usual_max));
     within("min", min, tunable.min..=tunable.max)?;
     within("max", max, tunable.min..=tunable.max)?;
+    param(keys, &tunable.name, start, (min, max), r_end)
+}
+
+/// The engine runs only on workers, so the file must say all that the plan needs to know of an option.
+fn option(keys: &SpsaParamKeys, outside: &Outside, r_end: f64) -> Result<SpsaParam, Fault> {
+    let name = keys.name.trim();
+    let Some(range) = keys.min.zip(keys.max) else {
+        return Err(Fault::new(
+            "name",
+            format_args!("the option `{name}` has no range"),
+            "give its `min` and `max`",
+        ));
+    };
+    let given = outside.options.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    let Some((name, Ok(start))) = given.map(|(name, value)| (name, value.parse())) else {
+        let message = format_args!("the option `{name}` has no starting value");
+        return Err(Fault::new("name", message, "give it a whole number in the top-level `params`"));
+    };
+    param(keys, name, start, range, r_end)
+}
+
+fn param(
+    keys: &SpsaParamKeys,
+    name: &str,
+    start: i32,
+    (min, max): (i32, i32),
+    r_end: f64,
+) -> Result<SpsaParam, Fault> {
     let c_end = keys.c_end.unwrap_or((f64::from(max.abs_diff(min)) / 20.0).max(0.5));
     let param =
-        SpsaParam { name: tunable.name.clone(), start, min, max, c_end, r_end: keys.r_end.unwrap_or(r_end) };
+        SpsaParam { name: name.to_owned(), start, min, max, c_end, r_end: keys.r_end.unwrap_or(r_end) };
     check_spsa_param(&param)?;
     Ok(param)
 }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_engine::Weights;
 use bismar_input::InputError;
-use bismar_ticket::{Hash, Player};
+use bismar_ticket::{Hash, Model, Player};
 use bismar_variants::Variant;
 
-use super::{BookLine, Design, Method, Plan, SpsaPlan, TunePlan};
+use super::{BookLine, Design, FitPlan, Method, Plan, SpsaPlan, TunePlan};
 
 pub(super) fn check(plan: &Plan, blobs: &BTreeMap<Hash, Vec<u8>>) -> Result<(), InputError> {
     let weights = plan.weights.keys().map(|&hash| Ok((hash, read_weights(hash, blobs)?)));
@@ -31,12 +31,13 @@ pub(super) fn check(plan: &Plan, blobs: &BTreeMap<Hash, Vec<u8>>) -> Result<(), 
                 }
             }
             used.into_iter().try_for_each(|hash| find(hash)?.check_fit(&variant).map_err(InputError::new))?;
+            plan.design.tune().map_or(Ok(()), |tune| tune.check_model(&variant))?;
             plan.openings.book.iter().try_for_each(|line| line.check(&variant))
         };
         check_proposal().map_err(|error| error.about(format_args!("proposal `{}`", proposal.name)))?;
     }
     match &plan.design {
-        Design::Tune(TunePlan { method: Method::Spsa(spsa), .. }) => {
+        Design::Tune(TunePlan { method: Method::Spsa(spsa), outside: None, .. }) => {
             check_spsa(spsa, find(plan.setting(0).weights)?)
         }
         _ => Ok(()),
@@ -56,6 +57,17 @@ fn check_spsa(spsa: &SpsaPlan, start: &Weights) -> Result<(), InputError> {
     let lows = spsa.params.iter().map(|param| (param.name.clone(), param.min));
     let highs = spsa.params.iter().map(|param| (param.name.clone(), param.max));
     start.with(&lows.collect()).and(start.with(&highs.collect())).map(drop).map_err(InputError::new)
+}
+
+impl TunePlan {
+    pub(crate) fn check_model(&self, variant: &Variant) -> Result<(), InputError> {
+        let wants_network = matches!(self.method, Method::Fit(FitPlan { model: Model::Network, .. }));
+        if wants_network && !Weights::untuned(variant).can_have_network() {
+            let message = format!("the engine has no network for {}", variant.title());
+            return Err(InputError::with_remedy(message, "use the model `linear`"));
+        }
+        Ok(())
+    }
 }
 
 impl BookLine {

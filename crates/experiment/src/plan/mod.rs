@@ -150,14 +150,18 @@ impl Plan {
         self.weights.keys().copied().collect()
     }
 
-    /// The players that the file names for a proposal. A tune's own are left out.
+    /// The players that the file names for a proposal. A tune's own are left out, unless it tunes an outside engine.
     pub fn players(&self, proposal: usize) -> Vec<&Player> {
         match &self.design {
             Design::Balance(_) => {
                 self.setting(proposal).players.iter().flat_map(|players| [&players.a, &players.b]).collect()
             }
             Design::Match(contest) => vec![&contest.candidate, &contest.baseline],
-            Design::Tune(tune) => tune.exploiter.iter().map(|exploiter| &exploiter.opponent).collect(),
+            Design::Tune(tune) => tune
+                .outside
+                .iter()
+                .chain(tune.exploiter.iter().map(|exploiter| &exploiter.opponent))
+                .collect(),
         }
     }
 
@@ -202,6 +206,17 @@ impl Plan {
 impl MatchPlan {
     pub fn pairs(&self, plan: &Plan) -> u64 {
         (self.max_games / 2).min(plan.openings.supply())
+    }
+}
+
+impl Design {
+    /// The tune that it is, or that comes before its verdicts.
+    pub fn tune(&self) -> Option<&TunePlan> {
+        match self {
+            Design::Balance(balance) => balance.tune.as_ref(),
+            Design::Match(_) => None,
+            Design::Tune(tune) => Some(tune),
+        }
     }
 }
 

@@ -1,15 +1,19 @@
 use bismar_game::Side;
 use bismar_stats::sprt::Sprt;
-use bismar_ticket::{Model, Player};
+use bismar_ticket::{Limit, Model, Player};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TunePlan {
     /// The whole budget, of which the last fifth is the confirmation's.
     pub max_games: u64,
+    /// Our engine's. In the tune of an outside engine, ours only picks the openings.
     pub nodes: u64,
     pub method: Method,
     pub exploiter: Option<Exploiter>,
+    /// The engine whose options are tuned in place of our weights, with their starting values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outside: Option<Player>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +69,11 @@ pub struct SpsaParam {
 }
 
 impl TunePlan {
+    /// The budget of the player that is tuned.
+    pub fn limit(&self) -> Limit {
+        self.outside.as_ref().and_then(super::limit_of).unwrap_or(Limit::Nodes(self.nodes))
+    }
+
     pub fn confirmation_pairs(max_games: u64) -> u64 {
         max_games / 10
     }

@@ -228,6 +228,8 @@ fn check_tune(tune: &TunePlan) -> Checked {
     within("max_games", tune.max_games, limits::MIN_TUNE_GAMES..=limits::GAMES)?;
     check_limit(Limit::Nodes(tune.nodes))?;
     tune.exploiter.iter().try_for_each(|exploiter| within("draw_value", exploiter.draw_value, 0.0..=1.0))?;
+    let suits = |player| matches!((player, &tune.method), (&Player::Outside(_), Method::Spsa(_)));
+    require(tune.outside.iter().all(suits), "engine", "only SPSA can tune an outside engine", "")?;
     match &tune.method {
         Method::Fit(fit) => check_fit(fit).map_err(|fault| fault.under("fit")),
         Method::Spsa(spsa) => check_spsa(spsa).map_err(|fault| fault.under("spsa")),

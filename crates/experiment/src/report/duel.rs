@@ -36,7 +36,7 @@ pub struct MatchReport {
     pub endings: BTreeMap<String, u64>,
     /// Draws by cause.
     pub draws: BTreeMap<String, u64>,
-    /// Games lost by a crash, hang, illegal move or the clock, by ending.
+    /// Games lost by an engine's fault, by ending.
     pub candidate_faults: BTreeMap<String, u64>,
     pub baseline_faults: BTreeMap<String, u64>,
     pub lengths: Lengths,
@@ -80,6 +80,20 @@ pub struct TuneReport {
     pub piece_values: Vec<PieceValue>,
     /// Empty for a fit.
     pub paths: Vec<SpsaPath>,
+    /// An outside engine's tuned options, as `params` takes them. `weights` are then only the openings' guide.
+    #[serde(default)]
+    pub options: BTreeMap<String, i32>,
+}
+
+impl TuneReport {
+    /// What was tuned, for people.
+    pub fn subject(&self) -> &'static str {
+        if self.options.is_empty() { "weights" } else { "options" }
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        self.weights == self.start && self.paths.iter().all(|path| path.value == path.start)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -41,7 +41,10 @@ fn nodes(plan: &Plan, role: Role) -> Option<u64> {
         (Design::Balance(design), Role::Rung(rung)) => design.rungs[rung],
         (Design::Balance(design), Role::Screening) => *design.rungs.last()?,
         (Design::Balance(design), _) => Some(design.tune.as_ref()?.nodes),
-        (Design::Tune(design), _) => Some(design.nodes),
+        (Design::Tune(design), _) => match design.limit() {
+            Limit::Nodes(nodes) => Some(nodes),
+            Limit::Clock(_) => None,
+        },
         (Design::Match(design), _) => match [&design.candidate, &design.baseline].map(limit_of) {
             [Some(Limit::Nodes(one)), Some(Limit::Nodes(other))] if one == other => Some(one),
             _ => None,

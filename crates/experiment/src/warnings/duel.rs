@@ -38,21 +38,16 @@ pub(super) fn about_tune(tune: &TuneReport, is_finished: bool) -> Vec<Warning> {
             warnings.push(Warning::new(code, format!("Of the tuned values, {} {advice}.", some_of(names))));
         }
     }
-    warnings.extend(about_pairs(&tune.confirmation, tune.weights == tune.start));
+    warnings.extend(about_pairs(&tune.confirmation, tune.is_unchanged()));
     warnings
 }
 
 pub(super) fn no_gain(tune: &TuneReport) -> Warning {
+    let subject = tune.subject();
     let text = match tune.confirmation.verdict {
-        _ if tune.weights == tune.start => {
-            "The tune gained nothing: its weights are the ones that it started with."
-        }
-        Decision::Failed => {
-            "The tune gained nothing: its weights play worse than the ones that it started with."
-        }
-        _ => {
-            "The tune gained nothing that its confirmation match could show. More games may show a small gain."
-        }
+        _ if tune.is_unchanged() => format!("The tune gained nothing: its {subject} are the ones that it started with."),
+        Decision::Failed => format!("The tune gained nothing: its {subject} play worse than the ones that it started with."),
+        _ => "The tune gained nothing that its confirmation match could show. More games may show a small gain.".to_owned(),
     };
     Warning::new("no-gain", text)
 }

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use bismar_experiment::Report;
 use bismar_input::{InputError, did_you_mean};
+use bismar_variants::Family;
 
 use self::parquet::Parquet;
 use self::table::{Csv, JsonLines, TableWriter};
@@ -29,6 +30,7 @@ pub enum Format {
     Parquet,
     Markdown,
     Otg,
+    Pgn,
 }
 
 /// A subject in a format that can hold it.
@@ -57,7 +59,7 @@ impl Subject {
     fn formats(self) -> &'static [Format] {
         match self {
             Subject::Summary => &[Format::Csv, Format::Markdown],
-            Subject::Games => &[Format::JsonLines, Format::Csv, Format::Parquet, Format::Otg],
+            Subject::Games => &[Format::JsonLines, Format::Csv, Format::Parquet, Format::Otg, Format::Pgn],
             Subject::Positions => &[Format::JsonLines, Format::Csv, Format::Parquet],
         }
     }
@@ -73,10 +75,16 @@ impl std::str::FromStr for Subject {
 }
 
 impl Format {
-    const ALL: [Format; 5] = [Format::Csv, Format::JsonLines, Format::Parquet, Format::Markdown, Format::Otg];
+    const ALL: [Format; 6] =
+        [Format::Csv, Format::JsonLines, Format::Parquet, Format::Markdown, Format::Otg, Format::Pgn];
 
     pub fn extension(self) -> &'static str {
         self.spellings().0
+    }
+
+    /// Whether it can hold games of this family.
+    pub fn suits(self, family: Family) -> bool {
+        !matches!((self, family), (Format::Otg, Family::Fairy) | (Format::Pgn, Family::Tafl))
     }
 
     /// For people.
@@ -95,6 +103,7 @@ impl Format {
             Format::Parquet => ("parquet", "Parquet", "application/vnd.apache.parquet"),
             Format::Markdown => ("md", "Markdown", "text/markdown; charset=utf-8"),
             Format::Otg => ("otg", "OpenTafl", "text/plain; charset=utf-8"),
+            Format::Pgn => ("pgn", "PGN", "application/vnd.chess-pgn"),
         }
     }
 }
@@ -157,6 +166,7 @@ impl Export {
             Format::JsonLines => Box::new(JsonLines::new(columns, out)),
             Format::Parquet => Box::new(Parquet::new(columns, out)?),
             Format::Markdown => return Ok(out.write_all(text::markdown(report).as_bytes())?),
+            Format::Pgn => return all_games.try_for_each(|game| Ok(writeln!(out, "{}", game?.pgn()?)?)),
             Format::Otg => {
                 return all_games.try_for_each(|game| Ok(writeln!(out, "{}\n", game?.otg()?.trim_end())?));
             }

@@ -86,6 +86,13 @@ fn players(report: &Report) -> String {
                     exploiter.draw_value
                 )
             });
+            if let Some(outside) = &design.outside {
+                return format!(
+                    "The tune starts from {}.{}",
+                    player(plan, outside),
+                    exploiter.collect::<String>()
+                );
+            }
             let nodes = count(design.nodes);
             format!(
                 "Our engine learns at {nodes} nodes a move, starting from {start}.{}",

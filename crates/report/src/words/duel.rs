@@ -52,19 +52,24 @@ pub fn match_answer(report: &Report, duel: &MatchReport) -> (String, String) {
 }
 
 pub fn tune_answer(tune: &TuneReport, is_finished: bool) -> (String, String) {
-    let confirmation = &tune.confirmation;
+    let (confirmation, subject) = (&tune.confirmation, tune.subject());
     let claim = match confirmation.verdict {
-        _ if tune.gained => "The tuned weights are stronger than those that they started from",
+        _ if tune.gained => &format!("The tuned {subject} are stronger than those that they started from"),
         _ if !is_finished && confirmation.games == 0 => "Training is not over, so no gain is confirmed",
-        _ if !is_finished => "The tuned weights are being tested against the start",
-        _ if tune.weights == tune.start => return ("The tune gained nothing.".to_owned(), training(tune)),
-        Decision::Failed => "The tune gained nothing, and its weights play worse than the start",
+        _ if !is_finished => &format!("The tuned {subject} are being tested against the start"),
+        _ if tune.is_unchanged() => return ("The tune gained nothing.".to_owned(), training(tune)),
+        Decision::Failed => &format!("The tune gained nothing, and its {subject} play worse than the start"),
         _ => "The tune gained nothing that its final match could show",
     };
     (format!("{claim}{}.", evidence(confirmation)), training(tune))
 }
 
 fn training(tune: &TuneReport) -> String {
+    if !tune.options.is_empty() {
+        let options: Vec<String> =
+            tune.options.iter().map(|(name, value)| format!("{name:?} = {value}")).collect();
+        return format!("The options are now: params = {{ {} }}", options.join(", "));
+    }
     let judged: Vec<bool> = tune.generations.iter().filter_map(|generation| generation.accepted).collect();
     match judged.iter().filter(|&&accepted| accepted).count() {
         _ if judged.is_empty() => String::new(),

@@ -4,10 +4,11 @@ use bismar_arena::outside::Go;
 use bismar_game::{BySide, Side};
 use bismar_input::InputError;
 
-/// What `go` allows. With neither limit, the search goes on until `stop`.
+/// What `go` allows. With no limit, the search goes on until `stop`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
     pub nodes: Option<u64>,
+    pub depth: Option<u32>,
     pub time: Option<Duration>,
 }
 
@@ -32,12 +33,13 @@ impl Limits {
             .and_then(|left| Go::Clock { remaining: BySide::both(left), increment, mover }.move_time());
         let limits = Limits {
             nodes: number("nodes").transpose()?,
+            depth: number("depth").transpose()?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
             time: time("movetime")?.into_iter().chain(share).min(),
         };
         match words.split_whitespace().next() {
             Some(word) if limits.is_endless() && word != "infinite" => Err(InputError::with_remedy(
                 format!("`go {words}` sets no limit that this engine keeps"),
-                "give nodes, movetime, the mover's clock or infinite",
+                "give depth, nodes, movetime, the mover's clock or infinite",
             )),
             _ => Ok(limits),
         }
@@ -63,7 +65,7 @@ mod tests {
     fn only_a_bare_or_infinite_go_is_endless() {
         assert!(["", "infinite"].iter().all(|words| Limits::parse(words, Side::A).unwrap().is_endless()));
         assert!(
-            ["depth 3", "nodes", "nodes many", "btime 5"]
+            ["mate 3", "nodes", "nodes many", "btime 5"]
                 .iter()
                 .all(|words| Limits::parse(words, Side::A).is_err())
         );

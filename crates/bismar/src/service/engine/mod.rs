@@ -1,5 +1,6 @@
 //! Our engine as a UCI server.
 
+mod game;
 mod limits;
 mod player;
 mod server;
@@ -16,7 +17,8 @@ const LONGEST_LINE: u64 = 4 << 20;
 
 /// Speak UCI on standard input and output, as an engine for a GUI or for another build of Bismar
 ///
-/// Tafl moves have no hyphen (h1h3). A position is `startpos`, or `fen` and the text that --position takes.
+/// A position is `startpos`, or `fen` and the text that --position takes. Tafl moves have no hyphen (h1h3).
+/// A chess GUI that does not set UCI_Variant needs `--variant chess`.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   printf 'position startpos moves h1h3\\ngo nodes 5000\\n' | bismar engine

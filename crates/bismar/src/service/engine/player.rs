@@ -1,12 +1,12 @@
 //! The variant and the weights that the options choose.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_arena::outside::DEFINITION_OPTION;
 use bismar_engine::{Engine, Weights, WeightsFile, default_weights, tunables};
 use bismar_game::Definition;
 use bismar_input::InputError;
-use bismar_variants::Variant;
+use bismar_variants::{Changes, Variant};
 
 pub enum WeightsChoice {
     Shipped,
@@ -15,7 +15,10 @@ pub enum WeightsChoice {
 }
 
 pub struct Player {
+    /// The chosen variant, with the castling that `UCI_Chess960` asks for.
     pub variant: Variant,
+    chosen: Variant,
+    castles_from_any_file: bool,
     weights: WeightsChoice,
     changes: BTreeMap<String, i32>,
 }
@@ -31,16 +34,26 @@ impl WeightsChoice {
 
 impl Player {
     pub fn new(variant: Variant, weights: WeightsChoice) -> Self {
-        Player { variant, weights, changes: BTreeMap::new() }
+        Player {
+            chosen: variant.clone(),
+            variant,
+            castles_from_any_file: false,
+            weights,
+            changes: BTreeMap::new(),
+        }
     }
 
     /// Of the weights, only the search parameters are declared: the others are many, and depend on the variant.
     pub fn declarations(&self) -> Vec<String> {
-        let ids: String =
-            Variant::builtins().iter().map(|variant| format!(" var {}", variant.id())).collect();
+        let names = Variant::builtins().iter().flat_map(|variant| {
+            let about = variant.about();
+            about.names.get("uci").into_iter().flatten().chain([&about.id])
+        });
+        let ids: String = BTreeSet::from_iter(names).iter().map(|name| format!(" var {name}")).collect();
         let choice = if matches!(self.weights, WeightsChoice::Untuned) { "untuned" } else { "shipped" };
         let mut options = vec![
             format!("UCI_Variant type combo default {}{ids}", self.variant.id()),
+            "UCI_Chess960 type check default false".to_owned(),
             format!("{DEFINITION_OPTION} type string default <empty>"),
             format!("Weights type combo default {choice} var shipped var untuned"),
             "WeightsFile type string default <empty>".to_owned(),
@@ -60,8 +73,12 @@ impl Player {
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), InputError> {
         match (name.to_lowercase().as_str(), value.to_lowercase().as_str()) {
             ("variantdefinition" | "weightsfile", "" | "<empty>") => {}
-            ("uci_variant", _) => self.variant = Variant::builtin(value)?,
-            ("variantdefinition", _) => self.variant = defined_by(value)?,
+            ("uci_variant", _) => self.choose(Variant::known_as(value)?)?,
+            ("uci_chess960", switch @ ("true" | "false")) => {
+                self.castles_from_any_file = switch == "true";
+                self.choose(self.chosen.clone())?;
+            }
+            ("variantdefinition", _) => self.choose(defined_by(value)?)?,
             ("weights", "shipped") => self.weights = WeightsChoice::Shipped,
             ("weights", "untuned") => self.weights = WeightsChoice::Untuned,
             ("weights", _) => {
@@ -76,6 +93,16 @@ impl Player {
                 self.changes.insert(weight.trim_start_matches("search.").to_owned(), number);
             }
         }
+        Ok(())
+    }
+
+    fn choose(&mut self, variant: Variant) -> Result<(), InputError> {
+        let has_castling = variant.fairy_rules().is_some_and(|rules| !rules.spec.castling.is_empty());
+        self.variant = match self.castles_from_any_file && has_castling {
+            true => variant.with(&Changes::default().set("castling_from_any_file", true))?,
+            false => variant.clone(),
+        };
+        self.chosen = variant;
         Ok(())
     }
 
@@ -99,9 +126,10 @@ fn defined_by(json: &str) -> Result<Variant, InputError> {
         .map_err(|error| InputError::new(format!("{DEFINITION_OPTION} is not JSON: {error}")))?;
     let variant = Variant::from_definition(&definition)?;
     let features = Weights::untuned(&variant).features();
-    let fitting =
-        Variant::builtins().iter().filter(|builtin| Weights::untuned(builtin).features() == features);
-    Ok(match fitting.min_by_key(|builtin| definition.difference_from(builtin.definition()).0.len()) {
+    let mut family: Vec<_> =
+        Variant::builtins().iter().filter(|builtin| builtin.family() == variant.family()).collect();
+    family.sort_by_cached_key(|builtin| definition.difference_from(builtin.definition()).0.len());
+    Ok(match family.into_iter().find(|builtin| Weights::untuned(builtin).features() == features) {
         Some(nearest) => variant.with_about(nearest.about().clone()),
         None => variant,
     })

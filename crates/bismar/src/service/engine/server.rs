@@ -5,12 +5,12 @@ use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
 use bismar_arena::outside::ERROR_PREFIX;
-use bismar_arena::outside::notation::{from_uci, to_uci, write_score};
+use bismar_arena::outside::notation::write_move;
 use bismar_engine::{Analysis, Budget, Engine, SIGNATURE};
-use bismar_game::MoveCode;
 use bismar_input::{InputError, excerpt, printable};
-use bismar_variants::{Referee, Variant};
+use bismar_variants::Referee;
 
+use super::game::{game_at, perft, score_and_line};
 use super::limits::Limits;
 use super::player::Player;
 
@@ -73,7 +73,10 @@ impl Server {
                 rest.clone_into(&mut self.position);
                 game_at(&self.player.variant, rest)?;
             }
-            "go" => self.go(rest)?,
+            "go" => match rest.strip_prefix("perft") {
+                Some(depth) => send(&perft(&self.player.variant, &self.position, depth.trim())?),
+                None => self.go(rest)?,
+            },
             "stop" | "quit" => {}
             _ => return Err(InputError::new(format!("there is no command `{}`", excerpt(command, 40)))),
         }
@@ -121,6 +124,7 @@ impl Server {
         let think = move || {
             let budget = Budget {
                 nodes: limits.nodes.unwrap_or(u64::MAX),
+                depth: limits.depth.unwrap_or(u32::MAX),
                 deadline: limits.time.and_then(|time| started.checked_add(time)),
                 stop: &|| {
                     if is_stopped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -143,38 +147,11 @@ impl Server {
     }
 }
 
-/// Reads `startpos` or `fen TEXT`, and then perhaps `moves ...`.
-fn game_at(variant: &Variant, words: &str) -> Result<Box<dyn Referee>, InputError> {
-    let mut words = words.split_whitespace();
-    let start: Vec<&str> = words.by_ref().take_while(|word| *word != "moves").collect();
-    let mut game = match start.split_first() {
-        Some((&"startpos", [])) => variant.referee(),
-        Some((&"fen", text)) => variant.referee_at(&text.join(" "))?,
-        _ => {
-            return Err(InputError::new(
-                "write `position startpos` or `position fen TEXT`, then any `moves`",
-            ));
-        }
-    };
-    for text in words {
-        game.play_text(&from_uci(text)).map_err(InputError::new)?;
-    }
-    Ok(game)
-}
-
-fn announce(analysis: &Analysis, mut game: Box<dyn Referee>, started: Instant) {
-    let Analysis { best, score, depth, nodes, pv, .. } = analysis;
-    let best = to_uci(&game.move_text(*best));
-    let play = |&code: &MoveCode| {
-        let text = to_uci(&game.move_text(code));
-        game.play(code).ok().map(|()| text)
-    };
-    let pv = pv.iter().map_while(play).collect::<Vec<_>>().join(" ");
-    let millis = started.elapsed().as_millis();
-    send(&format!(
-        "info depth {depth} score {} nodes {nodes} time {millis} pv {pv}\nbestmove {best}",
-        write_score(*score)
-    ));
+fn announce(analysis: &Analysis, game: Box<dyn Referee>, started: Instant) {
+    let Analysis { best, depth, nodes, .. } = *analysis;
+    let best = write_move(&*game, best);
+    let ((score, pv), millis) = (score_and_line(analysis, game), started.elapsed().as_millis());
+    send(&format!("info depth {depth} score {score} nodes {nodes} time {millis} pv {pv}\nbestmove {best}"));
 }
 
 /// If the other end has gone, the input ends too.

@@ -87,7 +87,11 @@ impl<'a> Tuning<'a> {
     }
 
     fn player_with(self, weights: Hash, params: BTreeMap<String, i32>) -> Player {
-        Player::Searcher(Searcher { limit: Limit::Nodes(self.design.nodes), weights, params })
+        let Some(Player::Outside(mut outside)) = self.design.outside.clone() else {
+            return Player::Searcher(Searcher { limit: Limit::Nodes(self.design.nodes), weights, params });
+        };
+        outside.options.extend(params.into_iter().map(|(name, value)| (name, value.to_string())));
+        Player::Outside(outside)
     }
 
     fn play(self, seed: u64, opening: Opening, games: Vec<BySide<Player>>) -> Job {
@@ -108,9 +112,18 @@ impl Tune {
         self.result
     }
 
+    /// The present values of an outside engine's tuned options. Ours has its values in the weights.
+    fn options(&self, tuning: Tuning) -> BTreeMap<String, i32> {
+        match (&self.trainer, &tuning.design.method, &tuning.design.outside) {
+            (Trainer::Spsa(spsa), Method::Spsa(method), Some(_)) => spsa.values(method),
+            _ => BTreeMap::new(),
+        }
+    }
+
     pub fn job(&self, tuning: Tuning, ledger: &Ledger, role: Role, number: u64) -> Option<Job> {
         if role == Role::Confirmation {
-            let games = tuning.pairing().games(tuning.player(self.result?), tuning.player(tuning.start()));
+            let tuned = tuning.player_with(self.result?, self.options(tuning));
+            let games = tuning.pairing().games(tuned, tuning.player(tuning.start()));
             return Some(tuning.play(role.seed(tuning.plan.seed, number), tuning.opening(number), games));
         }
         match (&self.trainer, &tuning.design.method) {
@@ -197,6 +210,7 @@ impl Tune {
                 Trainer::Spsa(_) => Vec::new(),
             },
             paths,
+            options: self.options(tuning),
         }
     }
 }

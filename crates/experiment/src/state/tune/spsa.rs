@@ -1,6 +1,6 @@
 //! SPSA: each pair of games plays the values pushed one way against the values pushed the other.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use bismar_engine::Weights;
 use bismar_game::{Random, mix};
@@ -80,12 +80,16 @@ impl Spsa {
         self.recent.push_front(values);
         self.recent.truncate(method.lag as usize);
         ledger.open(tuning.stream(Role::Spsa), (self.pairs + method.lag).min(schedule.pairs));
-        (self.pairs == schedule.pairs).then(|| self.weights(method))
+        (self.pairs == schedule.pairs).then(|| self.weights(tuning, method))
     }
 
-    fn weights(&self, method: &SpsaPlan) -> Vec<u8> {
+    pub fn values(&self, method: &SpsaPlan) -> BTreeMap<String, i32> {
         let values = method.params.iter().zip(&self.recent[0]);
-        let values = values.map(|(param, &value)| (param.name.clone(), libm::round(value) as i32)).collect();
+        values.map(|(param, &value)| (param.name.clone(), libm::round(value) as i32)).collect()
+    }
+
+    fn weights(&self, tuning: Tuning, method: &SpsaPlan) -> Vec<u8> {
+        let values = if tuning.design.outside.is_some() { BTreeMap::new() } else { self.values(method) };
         let tuned =
             Weights::from_blob(method.start.as_bytes()).ok().and_then(|start| start.with(&values).ok());
         // Only a release whose parameters differ from the plan's can fail here, and it has no worker.
