@@ -44,7 +44,8 @@ fn the_schema_marks_what_check_refuses() {
         "nodes = 'many'",
         "goal = 'fair'",
         "rules = { king_arms = 'sword' }",
-        "rules = { repetition_count = 1 }",
+        "rules = { repetition_count = 'two' }",
+        "rules = { pieces.N = { move = 'N' } }",
         "[[proposal]]\nrules = { gaol = 'edge' }",
         "[openings]\nplies = -1",
     ] {

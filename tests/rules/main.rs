@@ -1,5 +1,8 @@
 //! Commands about a variant's rules, through the real binary.
 
+mod chess_family;
+mod import;
+
 use std::fs;
 
 use bismar_test_support::bismar;
@@ -13,10 +16,10 @@ fn every_listed_variant_is_shown_as_a_file_of_the_same_game() {
     let folder = tempfile::tempdir().unwrap();
     let listed = json(bismar!(folder, "variants", "--json"));
     let table = succeeds(bismar!(folder, "variants"));
-    assert_eq!(table.lines().count(), listed.as_array().unwrap().len());
+    assert_eq!(table.lines().filter(|line| line.starts_with("  ")).count(), listed.as_array().unwrap().len());
     for entry in listed.as_array().unwrap() {
         let id = entry["id"].as_str().unwrap();
-        assert!(entry["family"] == "tafl" && table.contains(id));
+        assert!(table.contains(&format!("  {id} ")));
         let file = succeeds(bismar!(folder, "variants", "show", &id.to_uppercase()));
         fs::write(folder.path().join("copy.toml"), file).unwrap();
         assert_eq!(

@@ -7,8 +7,9 @@
  * @property {string} viewBox
  * @property {[x: number, y: number, name: string][]} cells
  * @property {{a: string, b: string}} sides
+ * @property {[side: "a" | "b", name: string][]} kinds Empty where men need no names.
  *
- * @typedef {[cell: number, kind: number | null]} Change
+ * @typedef {[cell: number, kinds: number[]]} Change
  *
  * @typedef {object} Game
  * @property {string} key
@@ -19,6 +20,7 @@
  * @property {(number | null)[]} scores Side A's view.
  * @property {(number | null)[][]} steps For each move: from, to, then the cells of its captures.
  * @property {Record<string, Change[]>} extras What a move changes beyond its step.
+ * @property {[ply: number, kinds: number[]][]} hands The men in hand. Each holds until the next.
  * @property {number} openingPlies
  * @property {{ply: number, cells: number[], text: string}[]} strongholds Each holds until the next.
  * @property {string} conclusion
@@ -42,17 +44,93 @@ export function shape(name, attributes) {
  * The men after `ply` moves, as kinds by cell.
  * @param {Game} game
  * @param {number} ply
- * @returns {Map<number, number | null>}
+ * @returns {Map<number, number[]>}
  */
 function menAfter(game, ply) {
   const men = new Map(game.men);
   game.steps.slice(0, ply).forEach(([from, to, ...captured], index) => {
-    const mover = from === null ? null : (men.get(from) ?? null);
-    for (const cell of [from, ...captured]) if (cell !== null) men.set(cell, null);
+    const mover = from === null ? [] : (men.get(from) ?? []);
+    for (const cell of [from, ...captured]) if (cell !== null) men.set(cell, []);
     if (to !== null) men.set(to, mover);
-    for (const [cell, kind] of game.extras[index] ?? []) men.set(cell, kind);
+    for (const [cell, kinds] of game.extras[index] ?? []) men.set(cell, kinds);
   });
   return men;
+}
+
+/**
+ * A man, who tells his name when he is pointed at.
+ * @param {Board} board
+ * @param {number} kind
+ * @param {Record<string, string | number>} place
+ * @returns {SVGElement}
+ */
+function drawMan({ id, kinds }, kind, place) {
+  const man = shape("use", { href: `#${id}-${kind}`, ...place });
+  if (kinds.length > 0) man.append(Object.assign(shape("title", {}), { textContent: kinds[kind][1] }));
+  return man;
+}
+
+/**
+ * The men on one cell. Two are drawn smaller, in opposite corners.
+ * @param {Board} board
+ * @param {Change} men
+ * @returns {SVGElement[]}
+ */
+function drawCell(board, [cell, kinds]) {
+  const [x, y] = board.cells[cell];
+  return kinds.map((kind, index) => {
+    const aside = index === 0 ? -2 : 2;
+    const shared = { transform: `translate(${x + aside} ${y + aside}) scale(0.66)` };
+    return drawMan(board, kind, kinds.length > 1 ? shared : { x, y });
+  });
+}
+
+/**
+ * One side's men in hand, each kind with its number.
+ * @param {Board} board
+ * @param {"a" | "b"} side
+ * @param {number[]} held
+ * @returns {HTMLElement}
+ */
+function drawHand(board, side, held) {
+  const own = held.filter((kind) => board.kinds[kind][0] === side);
+  const hand = Object.assign(document.createElement("div"), { className: "row hand" });
+  hand.append(`In hand, ${board.sides[side]}:${own.length > 0 ? "" : " none"}`);
+  for (const kind of new Set(own)) {
+    const picture = shape("svg", { viewBox: "-5 -5 10 10", role: "img", "aria-label": board.kinds[kind][1] });
+    picture.append(drawMan(board, kind, {}));
+    const count = own.filter((other) => other === kind).length;
+    const entry = document.createElement("span");
+    entry.append(picture, count > 1 ? `×${count}` : "");
+    hand.append(entry);
+  }
+  return hand;
+}
+
+/**
+ * What follows a move's text: who moved, what he took and what he became.
+ * @param {Game} game
+ * @param {Board} board
+ * @param {number} index
+ * @returns {string}
+ */
+function effects(game, { cells, kinds }, index) {
+  const [from, to, ...captured] = game.steps[index];
+  const [before, after] = [menAfter(game, index), menAfter(game, index + 1)];
+  /** @type {(men: Map<number, number[]>, cell: number | null) => string} */
+  const name = (men, cell) =>
+    (men.get(cell ?? -1) ?? []).flatMap((kind) => kinds[kind]?.[1] ?? []).join(" and ");
+  const [mover, arrived] = [name(before, from), name(after, to)];
+  const taken = captured.map((cell) => {
+    const victim = name(before, cell);
+    return `${victim && `the ${victim} on `}${cells[cell ?? 0][2]}`;
+  });
+  const isAlone = [before.get(from ?? -1), after.get(to ?? -1)].every((men) => men?.length === 1);
+  return [
+    mover || arrived ? ` (${mover || arrived})` : "",
+    taken.length > 0 ? `, taking ${taken.join(" and ")}` : "",
+    isAlone && mover !== arrived ? `, and is now a ${arrived}`.replace(/ a (?=[aeiou])/, " an ") : "",
+  ].join("");
 }
 
 /**
@@ -130,6 +208,7 @@ class GameViewer extends HTMLElement {
     this.#part("status").textContent = this.#describe(game, board);
     makeCurrent(this.#part("moves"), this.#part("moves").children[this.#ply - 1]);
     this.#drawPosition(game, board);
+    this.#drawHands(game, board);
   }
 
   /**
@@ -189,10 +268,13 @@ class GameViewer extends HTMLElement {
   #listMoves(game) {
     const buttons = game.moves.map((text, index) => {
       const button = Object.assign(document.createElement("button"), { textContent: text, tabIndex: -1 });
+      Object.assign(button, { title: text, className: game.movers[index] });
       button.dataset.ply = String(index + 1);
       button.classList.toggle("opening", index < game.openingPlies);
       return button;
     });
+    // Where a side moves twice running, the list shows whose each move is.
+    this.#part("moves").classList.toggle("turns", /aa|bb/.test(game.movers));
     this.#part("moves").replaceChildren(...buttons);
     this.#part("moves").scrollTop = 0;
   }
@@ -212,7 +294,19 @@ class GameViewer extends HTMLElement {
    * @param {Game} game
    * @param {Board} board
    */
-  #drawPosition(game, { id, viewBox, cells }) {
+  #drawHands(game, board) {
+    const held = game.hands.filter(([ply]) => ply <= this.#ply).at(-1)?.[1] ?? [];
+    const hands = game.hands.length > 0 ? [drawHand(board, "b", held), drawHand(board, "a", held)] : [];
+    this.#part("hands").replaceChildren(...hands);
+    this.#part("hands").toggleAttribute("hidden", hands.length === 0);
+  }
+
+  /**
+   * @param {Game} game
+   * @param {Board} board
+   */
+  #drawPosition(game, board) {
+    const { id, viewBox, cells } = board;
     /** @type {(cell: number) => string} */
     const at = (cell) => `${cells[cell][0]} ${cells[cell][1]}`;
     const [from = null, to = null, ...captured] = game.steps[this.#ply - 1] ?? [];
@@ -224,10 +318,7 @@ class GameViewer extends HTMLElement {
     for (const cell of captured.filter((taken) => taken !== null)) {
       layers.push(shape("path", { class: "taken", d: `M${at(cell)}m-2-2l4 4m0-4l-4 4` }));
     }
-    for (const [cell, kind] of menAfter(game, this.#ply)) {
-      if (kind !== null)
-        layers.push(shape("use", { href: `#${id}-${kind}`, x: cells[cell][0], y: cells[cell][1] }));
-    }
+    for (const men of menAfter(game, this.#ply)) layers.push(...drawCell(board, men));
     if (to !== null)
       layers.push(shape("circle", { class: "moved", cx: cells[to][0], cy: cells[to][1], r: 4.5 }));
     this.#part("board").setAttribute("viewBox", viewBox);
@@ -239,16 +330,16 @@ class GameViewer extends HTMLElement {
    * @param {Board} board
    * @returns {string}
    */
-  #describe(game, { cells, sides }) {
+  #describe(game, board) {
+    const { sides } = board;
     const index = this.#ply - 1;
     const sentences = [];
     if (index < 0) {
       sentences.push(`The start. ${game.moves.length} moves follow.`);
     } else {
-      const taken = game.steps[index].slice(2).map((cell) => cells[cell ?? 0][2]);
       const mover = game.movers[index] === "a" ? sides.a : sides.b;
-      const taking = taken.length > 0 ? `, taking ${taken.join(" and ")}` : "";
-      sentences.push(`Move ${this.#ply} of ${game.moves.length}: ${mover} ${game.moves[index]}${taking}.`);
+      const move = `${game.moves[index]}${effects(game, board, index)}`;
+      sentences.push(`Move ${this.#ply} of ${game.moves.length}: ${mover} ${move}.`);
       const score = game.scores[index];
       if (score) sentences.push(`Score ${Math.abs(score)} for the ${score > 0 ? sides.a : sides.b}.`);
     }

@@ -9,19 +9,22 @@ use serde::Serialize;
 
 use crate::{Result, words};
 
-/// A cell, and the kind of man that now stands on it.
-type Change = (usize, Option<usize>);
+/// A cell, and the kinds of the men that now stand on it. Some boards let two share a cell.
+type Change = (usize, Vec<usize>);
+
+type Men = BTreeMap<usize, Vec<usize>>;
 
 /// The fields are described in `viewer.js`.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Film {
-    men: Vec<(usize, usize)>,
+    men: Vec<Change>,
     moves: Vec<String>,
     movers: String,
     scores: Vec<Option<i32>>,
     steps: Vec<Vec<Option<usize>>>,
     extras: BTreeMap<usize, Vec<Change>>,
+    hands: Vec<(usize, Vec<usize>)>,
     strongholds: Vec<Held>,
 }
 
@@ -49,13 +52,16 @@ impl Film {
             scores: (0..moves.len()).map(|ply| scores.get(ply).and_then(|score| score.get())).collect(),
             steps: Vec::new(),
             extras: BTreeMap::new(),
+            hands: Vec::new(),
             strongholds: Vec::new(),
         };
+        film.note_hands(referee.reserves());
         for &code in moves {
             film.movers.push(if referee.chooser() == Side::A { 'a' } else { 'b' });
             film.moves.push(referee.move_text(code));
             referee.play(code)?;
             men = film.add_step(men, referee);
+            film.note_hands(referee.reserves());
             if !is_won {
                 // A cordon changes with nearly every move, so only the last is shown.
                 let is_last = film.moves.len() == moves.len();
@@ -66,22 +72,32 @@ impl Film {
     }
 
     /// Notes how the last move changed `men`, and returns the men as they now stand.
-    fn add_step(&mut self, mut men: BTreeMap<usize, usize>, referee: &dyn Referee) -> BTreeMap<usize, usize> {
+    fn add_step(&mut self, mut men: Men, referee: &dyn Referee) -> Men {
         let mut cells = vec![None, None];
         if let Some(step) = referee.last_step() {
             let mover = men.remove(&step.from);
             men.retain(|cell, _| *cell != step.to && !step.captured.contains(cell));
-            men.extend(mover.map(|kind| (step.to, kind)));
-            cells = [step.from, step.to].into_iter().chain(step.captured).map(Some).collect();
+            // A man who is dropped comes from nowhere.
+            cells = vec![mover.is_some().then_some(step.from), Some(step.to)];
+            cells.extend(step.captured.into_iter().map(Some));
+            men.extend(mover.map(|kinds| (step.to, kinds)));
         }
         let now = kinds_by_cell(referee);
         if now != men {
             let changed = men.keys().chain(now.keys()).filter(|cell| men.get(cell) != now.get(cell));
-            self.extras
-                .insert(self.steps.len(), changed.map(|cell| (*cell, now.get(cell).copied())).collect());
+            self.extras.insert(
+                self.steps.len(),
+                changed.map(|cell| (*cell, now.get(cell).cloned().unwrap_or_default())).collect(),
+            );
         }
         self.steps.push(cells);
         now
+    }
+
+    fn note_hands(&mut self, kinds: Vec<usize>) {
+        if self.hands.last().map_or(!kinds.is_empty(), |(_, last)| *last != kinds) {
+            self.hands.push((self.moves.len(), kinds));
+        }
     }
 
     fn mark(&mut self, stronghold: Option<Stronghold>) {
@@ -97,8 +113,10 @@ impl Film {
     }
 }
 
-fn kinds_by_cell(referee: &dyn Referee) -> BTreeMap<usize, usize> {
-    referee.men().into_iter().map(|man| (man.cell, man.kind)).collect()
+fn kinds_by_cell(referee: &dyn Referee) -> Men {
+    let mut men = Men::new();
+    referee.men().into_iter().for_each(|man| men.entry(man.cell).or_default().push(man.kind));
+    men
 }
 
 #[cfg(test)]
@@ -122,5 +140,19 @@ mod tests {
             film.steps[2].iter().flatten().map(|&cell| cells[cell].name.as_str()).collect();
         assert_eq!(third, ["o7", "k7", "j7"]);
         assert!(film.extras.is_empty(), "steps explain every change in tafl");
+    }
+
+    #[test]
+    fn a_captured_man_is_in_hand_until_he_is_dropped_from_nowhere() {
+        let variant = Variant::builtin("minishogi").unwrap();
+        let (mut referee, view) = (variant.referee(), variant.board());
+        let line = "e1e4 d5d4 P@c3".split(' ');
+        let moves: Vec<MoveCode> = line.map(|text| referee.play_text(text).unwrap()).collect();
+        let film = Film::record(&mut *variant.referee(), &moves, &[], true).unwrap();
+
+        let pawn = view.kinds.iter().position(|kind| kind.letter == "P").unwrap();
+        assert_eq!(film.hands, [(1, vec![pawn]), (3, vec![])]);
+        let [None, Some(centre)] = film.steps[2][..] else { panic!("{:?}", film.steps[2]) };
+        assert_eq!(film.extras[&2], [(centre, vec![pawn])]);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_game::{GameResult, Side};
 use bismar_ticket::PlyScore;
-use bismar_variants::{BoardView, Variant};
+use bismar_variants::{BoardView, Family, Step, Variant};
 
 use crate::words::counted;
 use crate::{Played, Result};
@@ -26,10 +26,19 @@ pub struct Sample {
     pub captures: BTreeMap<usize, f64>,
     /// Escapes, by the cell that was reached.
     pub escapes: BTreeMap<usize, f64>,
-    /// By the two cells of the move, under the start's symmetries.
-    pub first_moves: BTreeMap<(usize, usize), FirstMove>,
+    pub first_moves: BTreeMap<Likeness, FirstMove>,
+    /// Whether mirror images count as one first move.
+    pub is_folded: bool,
     /// The results with which each ending has come.
     pub endings: BTreeMap<String, BTreeSet<GameResult>>,
+}
+
+/// What first moves that count as one have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    /// The move's two cells, under the start's symmetries.
+    Cells(usize, usize),
+    Text(String),
 }
 
 pub struct FirstMove {
@@ -41,7 +50,7 @@ pub struct FirstMove {
 impl Sample {
     pub fn of<'a>(variant: &Variant, games: impl Iterator<Item = Result<Played<'a>>>) -> Result<Sample> {
         let symmetries = symmetries(variant);
-        let mut sample = Sample::default();
+        let mut sample = Sample { is_folded: symmetries.len() > 1, ..Sample::default() };
         for game in games {
             sample.add(&game?, &symmetries)?;
         }
@@ -73,10 +82,12 @@ impl Sample {
             let first_text = (ply == 0 && record.position.is_none()).then(|| referee.move_text(code));
             self.choices += referee.count_moves();
             referee.play(code)?;
-            let Some(step) = referee.last_step() else { continue };
-            step.captured.iter().for_each(|&cell| *self.captures.entry(cell).or_default() += 1.0);
-            let like = symmetries.iter().map(|image| (image[step.from], image[step.to]));
-            if let Some((text, like)) = first_text.and_then(|text| Some((text, like.min()?))) {
+            let step = referee.last_step();
+            let captured = step.iter().flat_map(|step| &step.captured);
+            captured.for_each(|&cell| *self.captures.entry(cell).or_default() += 1.0);
+            if let Some(text) = first_text {
+                let like = step.and_then(|step| least_image(&step, symmetries));
+                let like = like.unwrap_or_else(|| Likeness::Text(text.clone()));
                 let first = self.first_moves.entry(like).or_insert(FirstMove { text, counts: [0; 3] });
                 first.counts[record.result.half_points(Side::A)] += 1;
             }
@@ -93,6 +104,10 @@ impl Sample {
     }
 }
 
+fn least_image(step: &Step, symmetries: &[Vec<usize>]) -> Option<Likeness> {
+    symmetries.iter().map(|image| Likeness::Cells(image[step.from], image[step.to])).min()
+}
+
 fn lead_changes(scores: &[PlyScore]) -> u64 {
     let leads =
         scores.iter().filter_map(|score| score.get()).filter(|score| score.abs() >= LEAD).map(i32::signum);
@@ -100,7 +115,11 @@ fn lead_changes(scores: &[PlyScore]) -> u64 {
 }
 
 /// The turns and reflections that leave the board and its men as they are, as each cell's image.
+/// The chess family gets none: its pieces, castlings and regions may all be lopsided where the array is not.
 fn symmetries(variant: &Variant) -> Vec<Vec<usize>> {
+    if variant.family() == Family::Fairy {
+        return Vec::new();
+    }
     let view = variant.board();
     let men: BTreeMap<usize, usize> =
         variant.referee().men().into_iter().map(|man| (man.cell, man.kind)).collect();

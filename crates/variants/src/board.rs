@@ -26,15 +26,17 @@ pub struct Cell {
     pub name: String,
     pub shape: Shape,
     pub role: Role,
+    /// From 0 for a light cell to 2 for a dark one.
+    pub shade: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Shape {
     Square,
-    /// A hexagon with a flat top, one cell width high.
+    /// A hexagon with a flat top, one cell width high and 1.2 wide.
     HexColumn,
-    /// A hexagon with a pointed top, one cell width wide.
+    /// A hexagon with a pointed top, one cell width wide and 1.2 high.
     HexRow,
 }
 

@@ -2,10 +2,11 @@
 
 use axum::Extension;
 use axum::extract::Query;
+use bismar_input::InputError;
 use bismar_report::html::Board;
 use bismar_report::html::parts::json;
 use bismar_report::words::capitalised;
-use bismar_variants::{Choice, Switch, Variant};
+use bismar_variants::{Choice, Family, Switch, Variant};
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -26,6 +27,12 @@ pub async fn page(
     Query(start): Query<Start>,
 ) -> Result<Page, Failure> {
     let variant = Variant::builtin(start.variant.as_deref().unwrap_or(FIRST_VARIANT))?;
+    if !is_editable(&variant) {
+        let message = format!("the form edits only tafl games, and {} is not one", variant.title());
+        return Err(
+            InputError::with_remedy(message, "paste an experiment file into the form's last box").into()
+        );
+    }
     let board = Board::new(&variant);
     let men: Vec<_> = variant.referee().men().into_iter().map(|man| (man.cell, man.kind)).collect();
     let data =
@@ -46,6 +53,11 @@ pub async fn page(
     Ok(Page::new("New experiment", body).with_menu(visitor, "/new"))
 }
 
+/// The script writes an array only as a tafl diagram.
+fn is_editable(variant: &Variant) -> bool {
+    variant.family() == Family::Tafl
+}
+
 /// A control in the box where its faults are shown.
 fn field(id: &str, label: &str, control: Markup, help: &str) -> Markup {
     html! { div #{ (id) "-box" } { label.field { (label) (control) @if !help.is_empty() { small { (help) } } } } }
@@ -58,7 +70,7 @@ fn text_field(id: &str, label: &str, value: &str, help: &str) -> Markup {
 fn game(variant: &Variant) -> Markup {
     let variants = html! {
         select #variant autocomplete="off" {
-            @for other in Variant::builtins() { option value=(other.id()) selected[other.id() == variant.id()] { (other.title()) } }
+            @for other in Variant::builtins().iter().filter(|other| is_editable(other)) { option value=(other.id()) selected[other.id() == variant.id()] { (other.title()) } }
         }
     };
     html! {
@@ -178,7 +190,7 @@ fn file() -> Markup {
             .card {
                 div #file-box {
                     label.field {
-                        "The form writes this. You may edit it, or paste another, but the form's next change replaces it."
+                        "The form writes this. You may edit it, or paste another, as you must for a game of the chess family, but the form's next change replaces it."
                         textarea #file spellcheck="false" {}
                     }
                 }

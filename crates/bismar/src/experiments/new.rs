@@ -3,8 +3,9 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use bismar_game::Side;
 use bismar_input::{InputError, did_you_mean, printable};
-use bismar_variants::Variant;
+use bismar_variants::{Family, Variant};
 
 use crate::output::print_text;
 
@@ -15,12 +16,15 @@ const TEMPLATES: [(&str, &str); 4] = [
     ("variant", include_str!("templates/variant.toml")),
 ];
 
+/// The chess family has too many keys to list, so a new file shows a few.
+const FAIRY_RULES: &str = include_str!("templates/fairy-rules.toml");
+
 /// Write a commented experiment or variant file to start from
 ///
 /// It never overwrites a file.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  bismar new\n  bismar new tune my-tune.toml --variant tablut\n  \
-                        bismar new variant my-game.toml --variant copenhagen")]
+                        bismar new variant my-game.toml --variant chess")]
 pub struct New {
     /// What to write: balance, match, tune or variant [default: balance]
     kind: Option<String>,
@@ -42,9 +46,17 @@ impl New {
         let (kind, template) = template(kind.as_deref().unwrap_or("balance"))?;
         let file = file.unwrap_or_else(|| format!("{kind}.toml").into());
         let variant = Variant::load(&self.variant, ".")?;
+        let (rules, rule, side) = match variant.family() {
+            Family::Tafl => {
+                (commented_rules(&variant), r#"first_move = "defenders""#, variant.side_name(Side::B))
+            }
+            Family::Fairy => (FAIRY_RULES.trim_end().to_owned(), r#"stalemate = "loss""#, "b"),
+        };
         let text = template
-            .replace("{diagram}", variant.referee().diagram().trim_end())
-            .replace("{rules}", &commented_rules(&variant))
+            .replace("{start}", &start(&variant))
+            .replace("{rules}", &rules)
+            .replace("{rule}", rule)
+            .replace("{side}", side)
             .replace("{variant}", &toml::Value::from(name_from(&file, &self.variant)?).to_string());
         if file == Path::new("-") {
             return print_text(text);
@@ -74,12 +86,28 @@ fn name_from(file: &Path, variant: &str) -> anyhow::Result<String> {
     Ok(std::path::absolute(variant)?.display().to_string())
 }
 
+fn start(variant: &Variant) -> String {
+    let referee = variant.referee();
+    match variant.family() {
+        Family::Tafl => format!(
+            "# Edit the board: t is an attacker, T a defender and K the king.\ndiagram = \"\"\"\n{}\n\"\"\"",
+            referee.diagram().trim_end()
+        ),
+        Family::Fairy => format!(
+            "# Edit the start: the top rank comes first, capitals are the {}, and a number counts empty cells.\nposition = {}",
+            variant.side_name(Side::A),
+            toml::Value::from(referee.position_text())
+        ),
+    }
+}
+
 fn commented_rules(variant: &Variant) -> String {
     let rules = variant.switches().into_iter().filter_map(|switch| {
         let value = toml::Value::try_from(&switch.value).ok()?;
         Some(format!("# {}\n# {} = {value}\n", switch.help, switch.key))
     });
-    rules.collect::<Vec<_>>().join("\n")
+    let heading = "# Each rule, with its present value. To change one, remove the `#` before its key.\n";
+    [heading.to_owned()].into_iter().chain(rules).collect::<Vec<_>>().join("\n")
 }
 
 fn create(path: &Path, text: &str) -> anyhow::Result<()> {

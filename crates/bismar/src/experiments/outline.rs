@@ -37,6 +37,8 @@ pub fn plan(plan: &Plan) -> Result<Vec<String>, InputError> {
         .map(|note| note.text)
         .collect();
     rows.extend((!added.is_empty()).then(|| ("Added rules", added.join("; "))));
+    let doubt = &variant.about().provisional;
+    rows.extend((!doubt.is_empty()).then(|| ("Provisional", format!("the rules are our reading. {doubt}"))));
     rows.push(("Seed", plan.seed.to_string()));
     rows.push(("Engine", plan.signature.clone()));
     Ok(aligned(rows))

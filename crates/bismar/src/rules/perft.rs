@@ -12,7 +12,7 @@ use crate::output::{print_json, print_text};
 /// It uses one thread and no hashing. Repetition and the move limit are ignored, and a game that has
 /// ended has no moves.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  bismar perft copenhagen 3")]
+#[command(after_help = "Examples:\n  bismar perft copenhagen 3\n  bismar perft chess 2 --moves e2e4")]
 pub struct Perft {
     /// A variant file, a built-in name or an OTN rules string
     variant: String,

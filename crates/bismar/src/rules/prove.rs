@@ -2,14 +2,16 @@ use std::ops::ControlFlow;
 
 use anyhow::Context;
 use bismar_engine::proof::{MAX_WITHIN, answer};
+use bismar_input::InputError;
 use bismar_tafl::DEFENDERS;
 use bismar_ticket::{Answer, Goal, Proof, ProofJob, Question};
+use bismar_variants::Family;
 use serde_json::json;
 
 use super::PositionArgs;
 use crate::output::{print_json, print_text};
 
-/// Prove that a win, a fortress or an anchor can be forced, or that it cannot
+/// Prove that a win, or in tafl a fortress or an anchor, can be forced, or that it cannot
 ///
 /// Both `yes` and `no` are proved. When the nodes run out, the answer is `unknown`.
 #[derive(clap::Args)]
@@ -42,9 +44,9 @@ pub struct Prove {
 enum GoalArg {
     /// The side to move wins
     Win,
-    /// The defenders win, or seal the king behind men who cannot be taken
+    /// Tafl: the defenders win, or seal the king behind men who cannot be taken
     Fortress,
-    /// The defenders win, or the king touches a man who cannot be taken
+    /// Tafl: the defenders win, or the king touches a man who cannot be taken
     Anchor,
 }
 
@@ -53,6 +55,10 @@ impl Prove {
         let (variant, referee) = self.position.open(&self.variant)?;
         let (goal, side) = match self.goal {
             GoalArg::Win => (Goal::Win, referee.chooser()),
+            _ if variant.family() != Family::Tafl => {
+                let message = "only a tafl game has fortresses and anchors";
+                return Err(InputError::with_remedy(message, "use `--goal win`").into());
+            }
             GoalArg::Fortress => (Goal::Fortress, DEFENDERS),
             GoalArg::Anchor => (Goal::Anchor, DEFENDERS),
         };

@@ -1,4 +1,4 @@
-use bismar_variants::{Variant, builtin_text};
+use bismar_variants::{Family, Shape, Variant, builtin_text};
 use serde_json::{Value, json};
 
 use crate::output::{print_json, print_text};
@@ -23,7 +23,7 @@ enum Action {
         /// A built-in name, a variant file or an OTN rules string
         id: String,
 
-        /// Print the nearest OTN rules string instead, and warn of what it cannot say
+        /// Print a tafl game's nearest OTN rules string instead, and warn of what it cannot say
         #[arg(long)]
         otn: bool,
     },
@@ -61,18 +61,33 @@ fn entry(variant: &Variant) -> Value {
         "title": variant.title(),
         "description": variant.description(),
         "board": board_size(variant),
+        "provisional": Some(&variant.about().provisional).filter(|doubt| !doubt.is_empty()),
         "notes": variant.notes(),
     })
 }
 
 fn list() -> anyhow::Result<()> {
     let width = Variant::builtins().iter().map(|variant| variant.id().len()).max().unwrap_or(0);
-    Variant::builtins().iter().try_for_each(|variant| {
-        print_text(format_args!("{:width$}  {:>5}  {}", variant.id(), board_size(variant), variant.title()))
-    })
+    let line = |variant: &Variant| {
+        let mark = if variant.about().provisional.is_empty() { "" } else { " (provisional: our reading)" };
+        format!("  {:width$}  {:>8}  {}{mark}\n", variant.id(), board_size(variant), variant.title())
+    };
+    let group = |(family, heading): (Family, &str)| {
+        let members = Variant::builtins().iter().filter(|variant| variant.family() == family);
+        format!("{heading}\n{}", members.map(line).collect::<String>())
+    };
+    print_text(
+        [(Family::Tafl, "Tafl"), (Family::Fairy, "Chess, shogi and their relatives")].map(group).join("\n"),
+    )
 }
 
 fn board_size(variant: &Variant) -> String {
     let board = variant.board();
-    format!("{}x{}", board.files.len(), board.ranks.len())
+    match variant.fairy_rules() {
+        _ if board.cells.iter().any(|cell| cell.shape != Shape::Square) => {
+            format!("{} hex", board.cells.len())
+        }
+        Some(rules) => format!("{}x{}", rules.spec.files, rules.spec.ranks),
+        None => format!("{}x{}", board.files.len(), board.ranks.len()),
+    }
 }

@@ -17,7 +17,7 @@ use crate::{BalanceGoal, BalancePlan, Method, Screening, Setting, TunePlan, limi
 
 pub(super) const GOALS: [(&str, BalanceGoal); 2] =
     [("verdicts", BalanceGoal::Verdicts), ("fairest", BalanceGoal::Fairest)];
-const SYMMETRIES: [(&str, Symmetry); 3] = [
+pub(super) const SYMMETRIES: [(&str, Symmetry); 3] = [
     ("full", Symmetry::Full),
     ("quarter-turn", Symmetry::QuarterTurn),
     ("quarter-turns", Symmetry::QuarterTurn),

@@ -12,7 +12,8 @@ use crate::{Exploiter, FitPlan, GUIDE_NODES, MatchPlan, Method, Setting, TunePla
 
 pub(super) const DEFAULT_TUNE_GAMES: u64 = 3000;
 
-const ELO_MODELS: [(&str, sprt::Model); 3] = [
+pub(super) const METHODS: [(&str, &str); 2] = [("fit", "fit"), ("spsa", "spsa")];
+pub(super) const ELO_MODELS: [(&str, sprt::Model); 3] = [
     ("normalized", sprt::Model::Normalized),
     ("normalised", sprt::Model::Normalized),
     ("logistic", sprt::Model::Logistic),
@@ -54,7 +55,7 @@ impl Loader<'_> {
         let max_games = keys.max_games.unwrap_or(DEFAULT_TUNE_GAMES);
         let usual = if outside.is_some() { "spsa" } else { "fit" };
         let name =
-            word("method", keys.method.as_deref().unwrap_or(usual), &[("fit", "fit"), ("spsa", "spsa")])?;
+            word("method", keys.method.as_deref().unwrap_or(usual), &METHODS)?;
         if name == "fit" && outside.is_some() {
             return Err(Fault::new("method", "only our own engine can be fitted", "set `method = \"spsa\"`"));
         }

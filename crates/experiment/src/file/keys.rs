@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::balance::GOALS;
-use super::duel::MODELS;
+use super::balance::{GOALS, SYMMETRIES};
+use super::duel::{ELO_MODELS, METHODS, MODELS};
 use super::either::Either;
 use super::schema::{self, Params};
 
@@ -74,21 +74,21 @@ pub(super) struct FileKeys {
     pub max_draws: Option<f64>,
     /// `false` plays all `max_games`, for narrower intervals.
     pub stop_early: Option<bool>,
-    /// Search each proposal for a quick forced win, fortress or anchor.
+    /// Search each proposal for a quick forced win, and in tafl for a fortress or an anchor.
     pub proofs: Option<Either<bool, ProofKeys>>,
     /// An array or rule set to judge.
     #[serde(default)]
     pub proposal: Vec<ProposalKeys>,
-    /// Adds a proposal for every colouring of a set of points.
+    /// For tafl: adds a proposal for every colouring of a set of points.
     pub generate: Option<GenerateKeys>,
     /// Cuts a large field by successive halving.
     pub screening: Option<ScreeningKeys>,
     /// Trains weights for each proposal before judging it.
     pub tune: Option<PretuneKeys>,
-    /// The player of side A, in tafl the attackers.
+    /// The player of side A, the attackers in tafl and the upper-case side elsewhere.
     #[serde(default)]
     pub side_a: PlayerKeys,
-    /// The player of side B, in tafl the defenders.
+    /// The player of side B, the defenders in tafl and the lower-case side elsewhere.
     #[serde(default)]
     pub side_b: PlayerKeys,
 
@@ -102,10 +102,10 @@ pub(super) struct FileKeys {
     pub sprt: Option<SprtKeys>,
 
     /// How a tune learns.
-    #[schemars(extend("enum" = ["fit", "spsa"]))]
+    #[schemars(extend("enum" = schema::words(METHODS)))]
     pub method: Option<String>,
     /// The one side that a tune trains.
-    #[schemars(extend("enum" = ["attackers", "defenders", "a", "b"]))]
+    #[schemars(extend("enum" = schema::sides()))]
     pub side: Option<String>,
     /// What a draw is worth to that side, from 0 to 1.
     pub draw_value: Option<f64>,
@@ -163,7 +163,7 @@ pub(super) struct PlayerKeys {
 pub(super) struct OpeningKeys {
     /// Plies picked by seed among the moves that score within `window` of the best.
     pub plies: Option<u32>,
-    /// An attacker is worth about 100.
+    /// A man in tafl, or a pawn, is worth about 100.
     pub window: Option<i32>,
     /// Uniformly random plies.
     pub random_plies: Option<u32>,
@@ -195,10 +195,10 @@ pub(super) struct ProposalKeys {
     /// Weights and search parameters to replace, or an outside engine's options.
     #[schemars(with = "Option<Params>")]
     pub params: Option<toml::Table>,
-    /// The player of side A, in tafl the attackers.
+    /// The player of side A, the attackers in tafl and the upper-case side elsewhere.
     #[serde(default)]
     pub side_a: PlayerKeys,
-    /// The player of side B, in tafl the defenders.
+    /// The player of side B, the defenders in tafl and the lower-case side elsewhere.
     #[serde(default)]
     pub side_b: PlayerKeys,
 }
@@ -207,7 +207,7 @@ pub(super) struct ProposalKeys {
 #[serde(deny_unknown_fields, expecting = "a table")]
 pub(super) struct GenerateKeys {
     /// What every array must have.
-    #[schemars(extend("enum" = ["full", "quarter-turn"]))]
+    #[schemars(extend("enum" = schema::words(SYMMETRIES)))]
     pub symmetry: Option<String>,
     /// Not counting the king.
     pub defenders: Option<usize>,
@@ -253,7 +253,7 @@ pub(super) struct SprtKeys {
     /// The test passes on this gain.
     pub elo1: Option<f64>,
     /// The kind of Elo that the bounds are in.
-    #[schemars(extend("enum" = ["normalized", "logistic"]))]
+    #[schemars(extend("enum" = schema::words(ELO_MODELS)))]
     pub model: Option<String>,
     /// The chance of a wrong pass.
     pub alpha: Option<f64>,

@@ -1,12 +1,14 @@
 //! JSON Schemas of the files that people write, in draft 7, which TOML editors understand best.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use bismar_variants::{Choice, Switch, Variant};
+use bismar_fairy::spec::{PieceSpec, Spec};
+use bismar_game::Side;
+use bismar_variants::{Choice, Family, Switch, Variant};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::keys::FileKeys;
 
@@ -38,17 +40,40 @@ pub(super) fn words<T, const N: usize>(known: [(&'static str, T); N]) -> Vec<&'s
     known.into_iter().map(|(word, _)| word).collect()
 }
 
+pub(super) fn sides() -> BTreeSet<&'static str> {
+    let names = Variant::builtins().iter().flat_map(|variant| Side::BOTH.map(|side| variant.side_name(side)));
+    names.chain(["a", "b"]).collect()
+}
+
 impl JsonSchema for Rules {
     fn schema_name() -> Cow<'static, str> {
         "Rules".into()
     }
 
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let text = |description: &str| json!({ "type": "string", "description": description });
         let mut keys = json!({
-            "family": { "enum": ["tafl"], "description": "Needed unless there is `extends` or `otn`" },
-            "extends": text("A built-in name, or a path. Every rule left out is that variant's"),
-            "otn": text("An OpenTafl rules string that replaces all rules and the start"),
+            "family": { "enum": Family::ALL, "description": "Needed unless there is `extends` or `otn`" },
+            "extends": {
+                "type": ["string", "array"],
+                "items": { "type": "string" },
+                "description": "A built-in name or a path, or several to combine. Every rule left out is theirs",
+            },
+            "provisional": text("What the sources leave so open that the whole game is our reading"),
+            "names": {
+                "type": "object",
+                "additionalProperties": { "type": "array", "items": { "type": "string" } },
+                "description": "What other programs call this game, under `uci`, `xboard` or `pgn`",
+            },
+            "colours": {
+                "type": "array",
+                "items": { "enum": ["white", "black", "red", "blue"] },
+                "minItems": 2,
+                "maxItems": 2,
+                "description": "The colours of sides A and B in the chess family",
+            },
+            "max_plies": { "type": "integer", "minimum": 1, "maximum": u16::MAX, "description": "The ply cap that suits its games" },
+            "otn": text("For tafl: an OpenTafl rules string that replaces all rules and the start"),
             "position": text("The start, as a position's text"),
             "diagram": text("The start, drawn with its top rank first"),
             "title": text("The game's name for people"),
@@ -66,11 +91,45 @@ impl JsonSchema for Rules {
             },
         });
         keys["extends"]["examples"] = builtin_variants().into();
-        for switch in Variant::builtins().iter().flat_map(Variant::switches) {
+        let tafl = Variant::builtins().iter().filter(|variant| variant.family() == Family::Tafl);
+        for switch in tafl.flat_map(Variant::switches) {
             keys[switch.key] = of_switch(&switch);
+        }
+        // `extends` hides a file's family, so a key that both have may be either's.
+        for (key, fairy) in fairy_keys(generator) {
+            keys[&key] = match keys.get(&key) {
+                Some(tafl) => {
+                    let [one, other] =
+                        [tafl, &fairy].map(|schema| schema["description"].as_str().unwrap_or_default());
+                    json!({ "anyOf": [tafl, fairy], "description": format!("Tafl: {one}. Chess family: {other}") })
+                }
+                None => fairy,
+            };
         }
         json_schema!({ "type": "object", "properties": keys, "additionalProperties": false })
     }
+}
+
+fn fairy_keys(generator: &mut SchemaGenerator) -> Map<String, Value> {
+    let piece = json!({ "type": "object", "properties": as_read::<PieceSpec>(generator), "additionalProperties": false });
+    let mut keys = as_read::<Spec>(generator);
+    keys["pieces"] = json!({
+        "type": "object",
+        "additionalProperties": { "anyOf": [piece, { "type": "string" }, { "const": false }] },
+        "description": "The pieces, by id: a table of changes, the moves alone, or `false` to remove one",
+    });
+    keys
+}
+
+/// The fields of `T` as the loader takes them: a list may be written as text, and `false` restores a default.
+fn as_read<T: JsonSchema>(generator: &mut SchemaGenerator) -> Map<String, Value> {
+    let widened = |(key, schema): (&String, &Value)| {
+        let mut forms = vec![schema.clone(), json!({ "const": false })];
+        forms.extend((schema["type"] == "array").then(|| json!({ "type": ["string", "integer"] })));
+        (key.clone(), json!({ "anyOf": forms, "description": schema["description"] }))
+    };
+    let table = T::json_schema(generator).to_value();
+    table["properties"].as_object().into_iter().flatten().map(widened).collect()
 }
 
 fn of_switch(switch: &Switch) -> Value {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bismar_game::{BySide, Side};
 use bismar_ticket::Hash;
-use bismar_variants::{BoardView, Cell, Man, PieceKind, Role, Shape, Variant};
+use bismar_variants::{BoardView, Cell, Family, Look, Man, PieceKind, Role, Shape, Variant};
 use maud::{Markup, html};
 use serde::Serialize;
 
@@ -13,12 +13,19 @@ use crate::words::Tone;
 /// How many shades a heat map has on each side of zero.
 const SHADES: f64 = 6.0;
 
+/// Two digits of this size still leave a gap between one file and the next.
+const LARGEST_LABEL: f64 = 6.2;
+
+/// The font size at which a glyph of one, two or more characters fits on a man.
+const GLYPH_SIZES: [f64; 5] = [5.4, 4.2, 3.2, 2.5, 2.1];
+
 /// A page includes [`Board::definitions`] once, and each picture of the board refers to them.
 #[derive(Clone)]
 pub struct Board {
     id: String,
     view: BoardView,
     sides: BySide<&'static str>,
+    family: Family,
 }
 
 /// What a script needs in order to put men on a board.
@@ -29,14 +36,15 @@ pub struct Layout<'a> {
     view_box: String,
     cells: Vec<(i64, i64, &'a str)>,
     sides: BySide<&'a str>,
+    kinds: Vec<(Side, &'a str)>,
 }
 
 impl Board {
     pub fn new(variant: &Variant) -> Board {
         let view = variant.board();
-        let description = serde_json::to_vec(&view).expect("a board has only string keys");
         let sides = BySide::from_fn(|side| variant.side_name(side));
-        Board { id: format!("b{:.8}", Hash::of(&description)), view, sides }
+        let description = serde_json::to_vec(&(&view, sides)).expect("a board has only string keys");
+        Board { id: format!("b{:.8}", Hash::of(&description)), view, sides, family: variant.family() }
     }
 
     pub fn id(&self) -> &str {
@@ -49,7 +57,10 @@ impl Board {
 
     pub fn layout(&self) -> Layout<'_> {
         let cells = self.view.cells.iter().map(|cell| (centre(cell).0, centre(cell).1, cell.name.as_str()));
-        Layout { id: &self.id, view_box: self.view_box(), cells: cells.collect(), sides: self.sides }
+        // Tafl's moves say all that there is to say without the names of the men.
+        let kinds = self.view.kinds.iter().filter(|_| self.family == Family::Fairy);
+        let kinds = kinds.map(|kind| (kind.side, kind.name.as_str())).collect();
+        Layout { id: &self.id, view_box: self.view_box(), cells: cells.collect(), sides: self.sides, kinds }
     }
 
     /// The empty boards and their kinds of men, each once.
@@ -59,9 +70,9 @@ impl Board {
             svg.definitions aria-hidden="true" {
                 defs {
                     @for (id, board) in distinct {
-                        g id=(id) { (board.ground()) (board.coordinates()) }
+                        g id=(id) { (board.ground()) (board.lines()) (board.coordinates()) }
                         @for (index, kind) in board.view.kinds.iter().enumerate() {
-                            g id={ (id) "-" (index) } { (man(kind)) }
+                            g id={ (id) "-" (index) } { (board.man(kind)) }
                         }
                     }
                 }
@@ -73,7 +84,9 @@ impl Board {
         let marks = html! {
             @for man in men {
                 @let (x, y) = centre(&self.view.cells[man.cell]);
-                use href={ "#" (self.id) "-" (man.kind) } x=(x) y=(y) {}
+                use href={ "#" (self.id) "-" (man.kind) } x=(x) y=(y) {
+                    @if self.family == Family::Fairy { title { (self.view.kinds[man.kind].name) } }
+                }
             }
         };
         self.picture(marks, description)
@@ -133,6 +146,7 @@ impl Board {
         let signs = cells.iter().filter_map(|cell| {
             let sign = match cell.role {
                 Role::Plain => return None,
+                Role::Camp if !self.view.links.is_empty() => return None,
                 Role::Goal => "m0-1.2l1.2 1.2-1.2 1.2-1.2-1.2z",
                 Role::Special => "m-3-3h6v6h-6z",
                 Role::Camp => "m-2 1.5l2-3.5 2 3.5z",
@@ -140,21 +154,49 @@ impl Board {
             Some(format!("M{} {}{sign}", centre(cell).0, centre(cell).1))
         });
         html! {
-            path.cell d=(self.outline(with_role(Role::Plain))) {}
+            @for (shade, class) in (0..).zip(["cell", "cell middling", "cell dark"]) {
+                @let outline = self.outline(with_role(Role::Plain).filter(|&index| cells[index].shade == shade));
+                @if !outline.is_empty() { path class=(class) d=(outline) {} }
+            }
             path.cell.goal d=(self.outline(with_role(Role::Goal))) {}
             path.cell.special d=(self.outline(with_role(Role::Special).chain(with_role(Role::Camp)))) {}
             path.cell-sign d=(signs.collect::<String>()) {}
         }
     }
 
+    fn lines(&self) -> Markup {
+        let link = |&(from, to): &(usize, usize)| {
+            let [(x, y), (to_x, to_y)] = [from, to].map(|cell| centre(&self.view.cells[cell]));
+            format!("M{x} {y} {to_x} {to_y}")
+        };
+        let border = |ends: &[[f64; 2]; 2]| {
+            let [[x, y], [to_x, to_y]] = ends.map(|end| end.map(|cells| cells * 10.0));
+            format!("M{x} {y} {to_x} {to_y}")
+        };
+        let links: String = self.view.links.iter().map(link).collect();
+        let borders: String = self.view.borders.iter().map(border).collect();
+        html! {
+            @if !links.is_empty() { path.link d=(links) {} }
+            @if !borders.is_empty() { path.border d=(borders) {} }
+        }
+    }
+
+    /// Where the sides of the board have no labels, each cell bears its name.
     fn coordinates(&self) -> Markup {
-        let BoardView { width, height, files, ranks, .. } = &self.view;
+        let BoardView { width, height, files, ranks, cells, .. } = &self.view;
+        if files.is_empty() {
+            return html! {
+                g.coordinate font-size="2.6" {
+                    @for cell in cells { text x=(centre(cell).0) y=(centre(cell).1) { (cell.name) } }
+                }
+            };
+        }
         let along = |index: usize, labels: &[String], cells: f64| {
             ((index as f64 + 0.5) * cells * 10.0 / labels.len() as f64).round()
         };
         let gap = self.margin() * 0.55;
         html! {
-            g.coordinate font-size=(format!("{gap:.1}")) {
+            g.coordinate font-size=(format!("{:.1}", gap.min(LARGEST_LABEL))) {
                 @for (index, file) in files.iter().enumerate() {
                     text x=(along(index, files, *width)) y=(format!("{:.1}", height * 10.0 + gap)) { (file) }
                 }
@@ -170,22 +212,32 @@ impl Board {
             let cell = &self.view.cells[index];
             let (x, y) = centre(cell);
             match cell.shape {
-                Shape::Square | Shape::HexColumn | Shape::HexRow => format!("M{} {}h10v10h-10z", x - 5, y - 5),
+                Shape::Square => format!("M{} {}h10v10h-10z", x - 5, y - 5),
+                Shape::HexColumn => format!("M{x} {y}m-3-5h6l3 5-3 5h-6l-3-5z"),
+                Shape::HexRow => format!("M{x} {y}m-5-3v6l5 3 5-3v-6l-5-3z"),
             }
         };
         cells.into_iter().map(outline).collect()
+    }
+
+    /// In tafl side A's men are solid and side B's are rings, so they differ without their colours.
+    /// In the chess family they have the colour that their side is named after.
+    fn man(&self, kind: &PieceKind) -> Markup {
+        let colour = match (kind.look, self.family) {
+            (Look::Wall, _) => return html! { path.blocked d="M-5-5h10v10h-10z" {} },
+            (Look::Neutral, _) => "neutral",
+            (_, Family::Tafl) => ["a", "b"][kind.side as usize],
+            (_, Family::Fairy) => self.sides[kind.side].split(' ').next().unwrap_or_default(),
+        };
+        let size = GLYPH_SIZES[kind.glyph.chars().count().clamp(1, GLYPH_SIZES.len()) - 1];
+        let promoted = if kind.look == Look::Promoted { " promoted" } else { "" };
+        html! {
+            circle class={ "man " (colour) } r=(if kind.glyph.is_empty() { 3.7 } else { 4.4 }) {}
+            @if !kind.glyph.is_empty() { text class={ "glyph " (colour) (promoted) } font-size=(size) { (kind.glyph) } }
+        }
     }
 }
 
 fn centre(cell: &Cell) -> (i64, i64) {
     ((cell.x * 10.0).round() as i64 + 5, (cell.y * 10.0).round() as i64 + 5)
-}
-
-/// Side A's men are solid and side B's are rings, so they differ without their colours.
-fn man(kind: &PieceKind) -> Markup {
-    let side = if kind.side == Side::A { "a" } else { "b" };
-    html! {
-        circle class={ "man " (side) } r=(if kind.glyph.is_empty() { 3.7 } else { 4.4 }) {}
-        @if !kind.glyph.is_empty() { text class={ "glyph " (side) } { (kind.glyph) } }
-    }
 }

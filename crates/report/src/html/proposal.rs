@@ -3,7 +3,7 @@
 use bismar_experiment::{BalancePlan, ProposalReport, RungDetail, RungReport};
 use bismar_game::{PLY_CAP, Side};
 
-use bismar_variants::Variant;
+use bismar_variants::{Look, Variant};
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Span};
@@ -62,14 +62,18 @@ pub fn card(
 fn start(context: &Context, index: usize, variant: &Variant, board: &Board) -> Markup {
     let referee = variant.referee();
     let men = referee.men();
-    let tally = |side| men.iter().filter(|man| board.view().kinds[man.kind].side == side).count();
+    let kinds =
+        men.iter().map(|man| man.kind).chain(referee.reserves()).map(|kind| &board.view().kinds[kind]);
+    let owned: Vec<_> = kinds.filter(|kind| matches!(kind.look, Look::Plain | Look::Promoted)).collect();
+    let tally = |side| owned.iter().filter(|kind| kind.side == side).count();
+    let in_hand = referee.reserves().len();
     let [a, b] = Side::BOTH.map(|side| format!("{} for the {}", tally(side), context.sides.name(side)));
     let changed = context.report.plan.proposals[index].changed_rules(variant);
     html! {
         figure {
             (board.position(&men, &format!("The start: {}", referee.position_text())))
             figcaption {
-                p { "Pieces: " (a) " and " (b) ". The " (context.sides.name(referee.chooser())) " move first." }
+                p { "Men: " (a) " and " (b) @if in_hand > 0 { ", with " (in_hand) " of them in hand" } ". The " (context.sides.name(referee.chooser())) " move first." }
                 @if !changed.is_empty() { p { "Changed rules: " code { (changed.join(", ")) } } }
             }
         }

@@ -106,8 +106,9 @@ pub fn first_moves(sample: &Sample, sides: Sides) -> Markup {
         sample.first_moves.values().map(|first| (first.counts.iter().sum::<u64>(), first)).collect();
     moves.sort_by_key(|(games, _)| Reverse(*games));
     let note = format!(
-        "The {}' score after the commonest first moves, mirror images together. From {}: a hint, not a verdict.",
+        "The {}' score after the commonest first moves{}. From {}: a hint, not a verdict.",
         sides.name(Side::A),
+        if sample.is_folded { ", mirror images together" } else { "" },
         sample.basis()
     );
     let rows = html! {

@@ -6,7 +6,7 @@ use bismar_engine::{Weights, square_tables};
 use bismar_experiment::{SpsaPath, TuneReport};
 use bismar_game::Side;
 
-use bismar_variants::Variant;
+use bismar_variants::{Family, Variant};
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Span};
@@ -17,6 +17,9 @@ use crate::words::{self, Table, Tone, signed};
 
 /// More paths than this are only in the table.
 const PATHS_DRAWN: usize = 48;
+
+/// A large game has hundreds of square tables.
+const TABLES_DRAWN: usize = 24;
 
 pub fn sections(context: &Context, tune: &TuneReport, reel: &mut Reel) -> Result<Markup> {
     let steps = words::duel::tune_table(tune);
@@ -93,7 +96,9 @@ fn weights(context: &Context, tune: &TuneReport, reel: &mut Reel) -> Result<Mark
     Ok(html! {
         section {
             h2 { "The weights, before and after" }
-            p.lede { "Values are from the " (context.sides.name(Side::A)) "' view, and a plain man is worth about 1,000. Weights that did not change are left out"
+            p.lede { "Values are from the " (context.sides.name(Side::A)) "' view"
+                @if variant.family() == Family::Tafl { ", and a plain man is worth about 1,000" }
+                ". Weights that did not change are left out"
                 @if after.has_network() { ", as is the network, whose thousands of weights mean nothing one by one" } "." }
             .card { (table(&changes(&before, &after, &variant))) (maps) }
         }
@@ -134,9 +139,10 @@ fn square_maps(before: &Weights, after: &Weights, variant: &Variant, board: &Boa
     let changed: Vec<_> = tables.filter(|(old, new)| old != new).collect();
     html! {
         @if !changed.is_empty() {
-            p.quiet.aside { "What a piece adds on each point. A stronger shade is a larger value, and a dash marks one below zero." }
+            p.quiet.aside { "What a piece adds on each cell. A stronger shade is a larger value, and a dash marks one below zero."
+                @if changed.len() > TABLES_DRAWN { " These are the first " (TABLES_DRAWN) " of " (changed.len()) " tables." } }
             .panels.small {
-                @for ((name, old), (_, new)) in changed {
+                @for ((name, old), (_, new)) in changed.into_iter().take(TABLES_DRAWN) {
                     @if old.iter().all(|(_, value)| *value == 0) { (map(format!("{name}, tuned from zero"), &new)) }
                     @else { (map(format!("{name}, before"), &old)) (map(format!("{name}, after"), &new)) }
                 }

@@ -159,6 +159,7 @@ impl Reel {
                 .viewer {
                     div {
                         svg.board data-part="board" role="img" aria-label="The position" {}
+                        div data-part="hands" hidden {}
                         (steps())
                         p.status data-part="status" aria-live="polite" {}
                     }

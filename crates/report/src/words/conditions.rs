@@ -2,13 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bismar_experiment::{
-    BalanceGoal, BalancePlan, Design, Method, Openings, Plan, Report, TunePlan, limit_of,
-};
+use bismar_experiment::{BalanceGoal, BalancePlan, Design, Method, Plan, Report, TunePlan, limit_of};
 use bismar_game::Side;
 use bismar_stats::sprt::{Model, Sprt};
 use bismar_ticket::{Clock, Limit, Player};
-use bismar_variants::NoteKind;
+use bismar_variants::{Family, NoteKind};
 
 use super::{Sides, capitalised, count, counted, duration, list, percent};
 
@@ -25,9 +23,22 @@ pub fn sentence(report: &Report) -> String {
     } else {
         format!(" Added to the published rules: {}.", added.join("; "))
     };
-    let (players, openings) = (players(report), openings(&plan.openings));
+    let (players, openings) = (players(report), openings(plan));
     let cap = counted(plan.max_plies.into(), "move");
-    format!("{players} {openings} A game that is still open after {cap} (plies) counts as drawn.{added}")
+    let provisional = provisional(plan);
+    format!(
+        "{players} {openings} A game that is still open after {cap} (plies) counts as drawn.{added}{provisional}"
+    )
+}
+
+fn provisional(plan: &Plan) -> String {
+    let unsure = plan.settings.iter().filter(|setting| !setting.about.provisional.is_empty());
+    match in_order(unsure.map(|setting| setting.about.title.clone())).as_slice() {
+        [] => String::new(),
+        titles => {
+            format!(" The rules of {} are provisional: they are our reading.", list(titles, MOST_NAMED))
+        }
+    }
 }
 
 /// The rest of what it takes to judge a result, or to repeat it.
@@ -168,7 +179,10 @@ fn budget(limit: Limit) -> String {
     }
 }
 
-fn openings(openings: &Openings) -> String {
+fn openings(plan: &Plan) -> String {
+    let is_tafl = plan.proposal_variant(0).is_ok_and(|variant| variant.family() == Family::Tafl);
+    let (openings, unit) =
+        (&plan.openings, if is_tafl { "a man being 100" } else { "a pawn being about 100" });
     let parts = [
         (!openings.book.is_empty())
             .then(|| format!("a line from a book of {}", count(openings.book.len() as u64))),
@@ -176,7 +190,7 @@ fn openings(openings: &Openings) -> String {
         (openings.plies > 0).then(|| {
             let moves = counted(openings.plies.into(), "move");
             format!(
-                "{moves} picked by chance among those rated within {} of the best, a man being 100",
+                "{moves} picked by chance among those rated within {} of the best, {unit}",
                 openings.window
             )
         }),

@@ -104,3 +104,15 @@ fn a_tunes_page_shows_its_weights_and_still_opens_once_they_cannot_be_read() {
     fixture.store.blobs.values_mut().for_each(Vec::clear);
     assert_has(&fixture.page(), "This release cannot read the tune's weights");
 }
+
+#[test]
+fn a_chess_family_report_has_no_words_of_tafl() {
+    let fixture =
+        Fixture::played("kind = 'balance'\nvariant = 'minishogi'\nnodes = 50\nmax_games = 4\nproofs = false");
+    let page = fixture.page();
+    assert_has(&page, "Score by first move");
+    assert_has(&page, r#""hands":[["#);
+    for word in ["ttacker", "efender", "ortress", "escape", "OTN", "mirror images"] {
+        assert!(!page.contains(word) && !fixture.text().contains(word), "{word}");
+    }
+}

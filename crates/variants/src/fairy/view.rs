@@ -6,8 +6,9 @@ use bismar_game::Side;
 
 use crate::{BoardView, Cell, Look, PieceKind, Role, Shape};
 
-/// The distance between neighbouring lines of hexagons, in cell widths.
-const HEX_PITCH: f64 = 0.866;
+/// The distance between neighbouring lines of hexagons, in cell widths. A little more than that of
+/// regular ones, so that every centre falls on a whole tenth.
+const HEX_PITCH: f64 = 0.9;
 
 /// The places that are drawn, in the order of the view's cells: the second board follows the first.
 pub(super) fn drawn_places(rules: &Rules) -> Vec<Square> {
@@ -26,8 +27,11 @@ pub(super) fn kind_index(rules: &Rules, man: Man) -> usize {
 
 pub fn board(rules: &Rules) -> BoardView {
     let (geometry, places) = (&rules.geometry, drawn_places(rules));
-    let cells: Vec<Cell> = places.iter().map(|&place| cell(rules, place)).collect();
+    let mut cells: Vec<Cell> = places.iter().map(|&place| cell(rules, place)).collect();
     let is_square = rules.spec.tiling == Tiling::Squares;
+    if !is_square {
+        crop(&mut cells);
+    }
     let name =
         |file: usize, rank: usize| text::square_text(rules, Square::new(file, rank), rules.spec.notation);
     let is_file_part = |c: &char| c.is_ascii_digit() == (rules.spec.notation == Notation::Usi);
@@ -49,6 +53,25 @@ pub fn board(rules: &Rules) -> BoardView {
         links: links(rules, &places),
         borders: if is_square { borders(rules) } else { Vec::new() },
         cells,
+    }
+}
+
+/// Hexagons seldom reach the corners of their files and ranks.
+fn crop(cells: &mut [Cell]) {
+    let least = |edge: fn(&Cell) -> f64| cells.iter().map(edge).fold(f64::INFINITY, f64::min);
+    let (left, top) = (least(|cell| cell.x), least(|cell| cell.y));
+    cells.iter_mut().for_each(|cell| (cell.x, cell.y) = (cell.x - left, cell.y - top));
+}
+
+/// Boards of squares are chequered where there are Western pawns, and no lines are drawn on them.
+fn shade(rules: &Rules, ground: Square) -> u8 {
+    let is_plain = rules.spec.diagonals.is_some() || rules.pieces.iter().all(|piece| !piece.spec.pawn);
+    let (file, rank) = (ground.file() as u8, ground.rank() as u8);
+    match rules.spec.tiling {
+        Tiling::Squares if is_plain => 0,
+        Tiling::Squares => (file + rank + 1) % 2 * 2,
+        Tiling::HexColumns => rank % 3,
+        Tiling::HexRows => (file + rank) % 3,
     }
 }
 
@@ -74,7 +97,14 @@ fn cell(rules: &Rules, place: Square) -> Cell {
         () => Role::Plain,
     };
     let (x, mark) = if place == ground { (x, "") } else { (x + across + 1.0, "'") };
-    Cell { x, y, name: text::square_text(rules, place, rules.spec.notation) + mark, shape, role }
+    Cell {
+        x,
+        y,
+        name: text::square_text(rules, place, rules.spec.notation) + mark,
+        shape,
+        role,
+        shade: shade(rules, ground),
+    }
 }
 
 fn kinds(rules: &Rules) -> Vec<PieceKind> {

@@ -66,12 +66,12 @@ fn add_royalty(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> 
     });
     let types: BTreeSet<&str> =
         army.0.values().map(|form| form.piece.as_str()).filter(|it| is_royal(it)).collect();
-    let has_several = is_crowned || royals.iter().any(|men| men.len() > 1);
-    if has_several && (types.len() > 1 || types.contains("king") || spec.drops == Drops::Captures) {
+    let has_several = royals.iter().any(|men| men.len() > 1);
+    if is_crowned
+        || has_several && (types.len() > 1 || types.contains("king") || spec.drops == Drops::Captures)
+    {
         let key = if settings.is(key) { key } else { "king" };
-        return Err(
-            settings.refuse(key, "a side can have several royal men, and Bismar would guard only the last")
-        );
+        return Err(settings.refuse(key, "Bismar guards several royal men in another way"));
     }
     if settings.is(key)
         && (settings.number("extinctionPieceCount") > 0 || settings.get("extinctionValue") != "loss")

@@ -26,6 +26,8 @@ pub fn terms(text: &str) -> Result<Vec<Term>, String> {
             Some("ride")
         } else if modifiers.contains(['p', 'g']) && !slides {
             Some("hop")
+        } else if modifiers.contains(['p', 'g']) && range.is_some_and(|range| range != '0') {
+            return Err("Bismar counts the range of a hop in another way".to_owned());
         } else {
             Some("be blocked")
                 .filter(|_| modifiers.contains('n') && (range.is_some() || !"NAZD".contains(atom)))

@@ -174,6 +174,11 @@ impl Draft<'_> {
             _ => Promotion::Forced,
         };
         self.piece.promotes_to = options.into_iter().chain(promoted).collect();
+        if self.is("pawn") && self.takes_in_passing()? && self.is_zone_crossed() {
+            return Err(
+                settings.refuse("doubleStep", "in Bismar a capture in passing into the zone would promote")
+            );
+        }
         self.piece.promotion = Some(promotion).filter(|&it| it != Promotion::Forced);
         if is_pawn && promotion == Promotion::Forced && self.piece.promotes_to.is_empty() {
             let zone = settings.cells_by_side("promotionRegion");
@@ -185,6 +190,15 @@ impl Draft<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a double step can cross a cell on which the other side promotes.
+    fn is_zone_crossed(&self) -> bool {
+        let [starts, zone] =
+            ["doubleStepRegion", "promotionRegion"].map(|key| self.settings.cells_by_side(key));
+        let up = |cell: &Cell| Cell { rank: cell.rank + 1, ..*cell };
+        starts.a.iter().any(|start| zone.b.contains(&up(start)))
+            || zone.a.iter().any(|cell| starts.b.contains(&up(cell)))
     }
 
     /// There a piece must also promote as it leaves the zone, and need not once its limit is reached.
@@ -222,6 +236,15 @@ impl Draft<'_> {
             return Err(
                 settings.refuse("dropOppositeColoredBishop", "Bismar has this rule only with `mustDrop`")
             );
+        }
+        let is_one_rank =
+            |cells: &Cells| cells.first().map(|cell| cell.rank) == cells.last().map(|cell| cell.rank);
+        let region = settings.cells_by_side("dropRegion");
+        if settings.is("mustDrop") && !(is_one_rank(&region.a) && is_one_rank(&region.b)) {
+            return Err(settings.refuse(
+                "mustDrop",
+                "Bismar allows no other move when no drop is legal, which can matter beyond one rank",
+            ));
         }
         if settings.lists("dropNoDoubled", &self.form.piece) {
             army.check_countable(settings, "dropNoDoubled", &self.form.piece)?;

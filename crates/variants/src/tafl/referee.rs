@@ -113,6 +113,7 @@ pub fn board(game: &Tafl) -> BoardView {
         y: (size - 1 - point.rank()) as f64,
         name: point.to_string(),
         shape: Shape::Square,
+        shade: 0,
         role: role(game, point),
     };
     let kind = |kind: Kind| PieceKind {
