@@ -13,6 +13,8 @@ pub(crate) trait Judge {
 
     /// Whether the first iteration cuts its quiescence short once it has used up the budget.
     const HURRIES: bool = false;
+    /// The fewest plies in which a threatened chooser can lose.
+    const SOONEST_LOSS: i32 = 2;
 
     /// How the game has ended. It may miss an ending that [`Judge::dead_end`] finds.
     #[inline(always)]

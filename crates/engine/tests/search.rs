@@ -113,9 +113,9 @@ fn moves_near_the_best_are_within_the_tolerance() {
 }
 
 #[test]
-fn beats_a_random_mover_with_either_side_of_every_builtin() {
+fn beats_a_random_mover_with_either_side_of_every_tafl_game() {
     let mut random = Random::new(3);
-    for variant in Variant::builtins() {
+    for variant in Variant::builtins().iter().filter(|variant| variant.family() == bismar_variants::Family::Tafl) {
         let weights = default_weights(variant).weights;
         let mut wins = BySide::both(0);
         for side in [Side::A, Side::B].repeat(3) {

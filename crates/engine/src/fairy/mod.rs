@@ -90,6 +90,7 @@ impl Judge for FairyJudge {
     type Game = Fairy;
 
     const HURRIES: bool = true;
+    const SOONEST_LOSS: i32 = 0;
 
     #[inline(always)]
     fn outcome(&self, game: &Fairy) -> Option<Outcome> {
@@ -288,6 +289,10 @@ impl Explain for FairyJudge {
     }
 
     fn material(&self, game: &Fairy) -> Option<Vec<Term>> {
+        // On an empty board a pawn is half a queen, which is not what "a pawn" means as a unit.
+        if 3 * self.evaluation.phase(&self.frames[0].carried) < PHASES {
+            return None;
+        }
         let position = game.position();
         let count = |man: Man| {
             position.board().squares_of(man).len() as i16 + position.board().stock(Stock::Hand, man) as i16

@@ -1,11 +1,12 @@
 //! Which moves to try first.
 
 use bismar_fairy::spec::{Drops, Rebirth};
-use bismar_fairy::{Action, GRID, Man, Move, Position, Wanted};
+use bismar_fairy::{Action, GRID, Man, Move, Position, Square, Wanted};
 
 use super::evaluation::{Evaluation, PHASES};
 use super::placement::Carried;
 use super::schema::ORDER;
+use super::tally::Pair;
 use crate::judge::EVAL_UNITS;
 use crate::search::Params;
 
@@ -34,16 +35,16 @@ pub(super) struct Ordering {
 #[derive(Default)]
 pub(super) struct Ranking {
     pub moves: Vec<Move>,
-    /// Each rank above the move's place in the list.
-    keys: Vec<i32>,
+    /// Of 16 bits, since every processor can compare those eight at a time.
+    ranks: Vec<i16>,
 }
 
 impl Ranking {
     /// Most nodes want only a few, so they are picked and not sorted.
     pub fn next(&mut self) -> Option<Move> {
-        let best = self.keys.iter().copied().max().filter(|&key| key > i32::MIN)?;
-        let place = usize::from(!best as u16);
-        self.keys[place] = i32::MIN;
+        let best = self.ranks.iter().fold(i16::MIN, |best, &rank| best.max(rank));
+        let place = self.ranks.iter().position(|&rank| rank == best).filter(|_| best > i16::MIN)?;
+        self.ranks[place] = i16::MIN;
         Some(self.moves[place])
     }
 }
@@ -73,18 +74,26 @@ impl Ordering {
     }
 
     #[inline(always)]
-    fn slots(&self, position: &Position, chosen: Move) -> (usize, usize) {
-        let own = chosen.to().index() * (self.history.len() / GRID) + arriving(position, chosen).piece();
-        let last = position
-            .last_move()
-            .map_or(0, |last| position.board()[last.to()].piece() * GRID + last.to().index());
-        // One last move's replies lie together, and so share cache lines.
-        (own, (last.wrapping_mul(0x9e37_79b1) >> 8).wrapping_add(own) % REPLY_SLOTS)
+    fn slot(&self, man: Man, to: Square) -> usize {
+        to.index() * (self.history.len() / GRID) + man.piece()
+    }
+
+    /// Where the replies to the last move begin. They lie together, and so share cache lines.
+    #[inline(always)]
+    fn replies_to(&self, position: &Position) -> usize {
+        let last = position.last_move().map_or(0, |last| position.board()[last.to()].piece() * GRID + last.to().index());
+        last.wrapping_mul(0x9e37_79b1) >> 8 & (REPLY_SLOTS - 1)
+    }
+
+    #[inline(always)]
+    fn history_at(&self, slot: usize, replies: usize) -> i32 {
+        i32::from(self.history[slot]) + i32::from(self.replies[(replies + slot) % REPLY_SLOTS])
     }
 
     pub fn remember(&mut self, position: &Position, quiet: Move, bonus: i32) {
-        let ((own, reply), bonus) =
-            (self.slots(position, quiet), bonus.clamp(-HISTORY_LIMIT / 4, HISTORY_LIMIT / 4));
+        let own = self.slot(arriving(position, quiet), quiet.to());
+        let reply = (self.replies_to(position) + own) % REPLY_SLOTS;
+        let bonus = bonus.clamp(-HISTORY_LIMIT / 4, HISTORY_LIMIT / 4);
         for entry in [&mut self.history[own], &mut self.replies[reply]] {
             *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
         }
@@ -92,8 +101,7 @@ impl Ordering {
 
     #[inline(always)]
     pub fn history_of(&self, position: &Position, chosen: Move) -> i32 {
-        let (own, reply) = self.slots(position, chosen);
-        i32::from(self.history[own]) + i32::from(self.replies[reply])
+        self.history_at(self.slot(arriving(position, chosen), chosen.to()), self.replies_to(position))
     }
 
     pub fn rank(
@@ -109,18 +117,20 @@ impl Ordering {
         let target = board.royals(!side).first().copied();
         // Whoever chooses the enemy's move wants the worst.
         let (gain_sign, own_sign) = (position.chooser().sign(), position.chooser().sign() * side.sign());
-        let rank = |chosen: Move| {
+        let (replies, mut origin) = (self.replies_to(position), (None, Pair::default(), 0));
+        let mut rank = |chosen: Move| {
             let (from, to, man) = (chosen.from(), chosen.to(), arriving(position, chosen));
-            let mut rank = self.history_of(position, chosen);
+            let mut rank = self.history_at(self.slot(man, to), replies);
             if !man.is_man() || chosen.action() == Action::Pass {
                 return rank - self.check;
             }
             let is_drop = chosen.action() == Action::Drop;
-            let before = if is_drop {
-                placement.in_hand(man)
-            } else {
-                placement.on(board[from], from) + placement.related(position, board[from], from)
-            };
+            // One man's moves come together, so what he leaves is worked out once.
+            if !is_drop && origin.0 != Some(from) {
+                let worth = placement.on(board[from], from) + placement.related(position, board[from], from);
+                origin = (Some(from), worth, i32::from(pawn_attacks.contains(from)));
+            }
+            let (before, escape) = if is_drop { (placement.in_hand(man), 0) } else { (origin.1, origin.2) };
             let gain = placement.on(man, to) + placement.related(position, man, to) - before;
             rank += gain_sign
                 * self.square
@@ -133,17 +143,13 @@ impl Ordering {
             if carried.pawns[!side] > 0 && !rules.piece(man.kind()).spec.pawn {
                 rank += own_sign
                     * self.pawn_danger
-                    * (i32::from(!is_drop && pawn_attacks.contains(from))
+                    * (escape
                         - i32::from(pawn_attacks.contains(to)));
             }
             rank
         };
-        ranking.moves.truncate(usize::from(u16::MAX));
-        ranking.keys.clear();
-        let key = |(place, &chosen): (usize, &Move)| {
-            rank(chosen).clamp(-32_000, 32_000) << 16 | i32::from(!(place as u16))
-        };
-        ranking.keys.extend(ranking.moves.iter().enumerate().map(key));
+        ranking.ranks.clear();
+        ranking.ranks.extend(ranking.moves.iter().map(|&chosen| rank(chosen).clamp(-32_000, 32_000) as i16));
     }
 }
 

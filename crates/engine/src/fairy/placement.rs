@@ -261,9 +261,12 @@ impl Placement {
         }
         if has_royal_moved {
             let board = position.board();
-            carried.related = board
-                .occupied()
-                .fold(Pair::default(), |sum, place| sum + self.related(position, board[place], place));
+            carried.related = Pair::default();
+            for man in owned_men(position.rules()) {
+                for &place in board.squares_of(man) {
+                    carried.related += self.related(position, man, place);
+                }
+            }
         }
         carried
     }

@@ -21,7 +21,7 @@ impl<J: Judge> Search<'_, J> {
         let base = self.stack.len();
         let mut best = assessment.score;
         if assessment.threatened {
-            best = loss_after(2, ply);
+            best = loss_after(J::SOONEST_LOSS, ply);
             self.judge.evasions(&self.game, ply, self.stack);
         } else {
             if best >= window.beta {
@@ -56,6 +56,6 @@ impl<J: Judge> Search<'_, J> {
             }
         }
         self.stack.truncate(base);
-        Ok(if assessment.threatened && tried == 0 { self.dead_end_score(ply).unwrap_or(best) } else { best })
+        Ok(if assessment.threatened && tried == 0 { self.dead_end_score(ply).unwrap_or(loss_after(2, ply)) } else { best })
     }
 }

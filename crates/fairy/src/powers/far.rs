@@ -77,7 +77,7 @@ impl Position {
 
     fn tetrarch(&self, from: Square, way: usize, wanted: Wanted, visit: Visit) {
         let [first, second, third] = [1, 2, 3].map(|distance| from.along(way, distance));
-        if way % 4 == 0 {
+        if way.is_multiple_of(4) {
             visit(second);
             if self.board[second].is_empty() {
                 visit(third);

@@ -35,7 +35,7 @@ pub(super) fn check(spec: &Spec, pieces: &[Piece]) -> Result<(), Fault> {
             "a sphere needs an even number of files, and 7 ranks",
         ),
         (
-            spec.sub_boards == 1 || spec.files % size != 0 || spec.ranks % size != 0,
+            spec.sub_boards == 1 || !spec.files.is_multiple_of(size) || !spec.ranks.is_multiple_of(size),
             &["sub_boards"],
             "boards of at least 2x2 must fill the files and ranks",
         ),

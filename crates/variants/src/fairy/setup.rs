@@ -27,6 +27,10 @@ impl Setup {
                 )));
             }
             (Some(board), ..) | (_, Some(board), _) => board.read::<String>()?,
+            // Other castlings need other rights, and a FEN that names none gets all that its board allows.
+            (None, None, Some(base)) if base.rules().spec.castling != rules.spec.castling => {
+                base.labelled_text().split(' ').take(3).collect::<Vec<_>>().join(" ")
+            }
             (None, None, Some(base)) => base.labelled_text(),
             (None, None, None) => {
                 return Err(InputError::with_remedy(

@@ -90,6 +90,7 @@ alice | mate_needs_flight = true | K@a1 R@b1 k@h8 p@g7 p@h7 R'@b2 n@g8 N'@e5 | e
 cylinder | | K@e1 P@a4 p@h5 R@c3 k@e8 | | +a4h5 c3=14
 cylinder | | K@e1 P@a2 p@h4 k@e8 | a2a4 | +h4a3
 cylinder | | K@e1 R@a1 k@e8 | | -e1g1 -e1a1
+cylinder | castling = ['Ke1-g1 Ra1-f1'] | | e3 a6 Bc4 a5 Nf3 a4 | ~w_Qq -e1g1
 spherical | | K@e1 R@a1 k@d6 | e1a1 | ~5RK1
 spherical | | K@c6 R@a3 P@a4 P@b3 P@h3 k@g6 | | +a3a1 +a3e1 +a3e4
 spherical | | K@d5 B@h3 P@g4 P@f4 k@d8 | | +h3f1 +h3a1 +h3h2 +h3g3

@@ -10,7 +10,7 @@ fn playable(variant: Variant) {
     assert_eq!(Variant::from_definition(variant.definition()).unwrap().definition(), variant.definition());
     let mut referee = variant.referee();
     referee.play(referee.legal_moves()[0]).unwrap();
-    assert!(variant.otn().text.starts_with("dim:"));
+    assert!(variant.otn().unwrap().text.starts_with("dim:"));
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn damaged_positions_diagrams_and_rules_strings() {
     survives(&variant.referee().position_text(), |bytes| variant.with_position(&text(bytes)).map(playable));
     survives(&variant.referee().diagram(), |bytes| variant.with_diagram(&text(bytes)).map(playable));
     let with = |bytes: &[u8]| variant.with(&bismar_variants::Changes::default().set("otn", text(bytes)));
-    survives(&format!("spd:3,4 {}", builtin("ashton").otn().text), |bytes| with(bytes).map(playable));
+    survives(&format!("spd:3,4 {}", builtin("ashton").otn().unwrap().text), |bytes| with(bytes).map(playable));
 }
 
 #[test]

@@ -163,9 +163,15 @@ fn the_switches_cover_the_rules_and_offer_only_known_values() {
 
 #[test]
 fn the_manual_lists_every_key_and_every_built_in() {
-    let manual = include_str!("../../../../docs/variants.md");
+    let manual = concat!(
+        include_str!("../../../../docs/variants.md"),
+        include_str!("../../../../docs/chess-family.md"),
+        include_str!("../../../../docs/mechanisms.md"),
+        include_str!("../../../../docs/games.md"),
+    );
     let ids = Variant::builtins().iter().map(Variant::id);
-    for name in ids.chain(builtin("tablut").switches().iter().map(|switch| switch.key)) {
-        assert!(manual.contains(&format!("`{name}`")), "{name} is not in docs/variants.md");
+    let switches = [builtin("tablut").switches(), builtin("chess").switches()].concat();
+    for name in ids.chain(switches.iter().map(|switch| switch.key)) {
+        assert!(manual.contains(&format!("`{name}`")), "{name} is not in the manual");
     }
 }

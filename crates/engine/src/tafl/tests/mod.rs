@@ -17,7 +17,7 @@ fn random_weights(variant: &Variant, random: &mut Random) -> Weights {
     for tunable in tunables(variant).iter().filter(|tunable| !tunable.name.starts_with("search.")) {
         weights.set(&tunable.name, random.below(41) as i32 - 20).unwrap();
     }
-    weights.with_network(Network::random(weights.feature_set().layout(), 12, random))
+    weights.with_network(Network::random(weights.feature_set().layout().unwrap(), 12, random))
 }
 
 /// Visits every `stride`th position of random games of each built-in, assessed at ply 0 under random weights.
@@ -27,10 +27,10 @@ fn for_each_position(
 ) {
     let mut random = Random::new(5);
     for variant in Variant::builtins() {
-        let weights = random_weights(variant, &mut random);
+ let AnyGame::Tafl(start) = variant.without_history().start() else { continue };
+ let weights = random_weights(variant, &mut random);
         let mut judges: Vec<_> =
             Kernels::available().into_iter().map(|kernels| TaflJudge::new(&weights, kernels)).collect();
-        let AnyGame::Tafl(start) = variant.without_history().start();
         let mut game = start.clone();
         for ply in 0..600 {
             if ply % stride == 0 {
@@ -88,7 +88,7 @@ fn the_score_is_the_sum_that_the_fit_sees() {
         let mut terms = Vec::new();
         judge.explain_score(game, &mut terms);
         let (linear, network) =
-            (sum(&terms, weights), weights.network().unwrap().plain_score(&judge.network_inputs(game)));
+            (sum(&terms, weights), weights.network().unwrap().plain_score(&judge.network_inputs(game).unwrap()));
         let shares = judge.shares(game);
         assert_eq!((shares.linear, shares.network), (linear, network));
         assert_eq!(assessment.score, (linear + network) / EVAL_UNITS * game.turn().sign());
@@ -136,10 +136,10 @@ fn the_networks_rows_are_named_for_what_they_see() {
     let variant = Variant::builtin("brandubh").unwrap();
     let mut judge = TaflJudge::new(&Weights::untuned(&variant), Kernels::best());
     // Turned, the king is on `b1` and the attacker on `e3`.
-    let AnyGame::Tafl(game) = variant.referee_at("/7/7/4t2/7/7/6K/7/ defenders").unwrap().game().clone();
+    let AnyGame::Tafl(game) = variant.referee_at("/7/7/4t2/7/7/6K/7/ defenders").unwrap().game().clone() else { panic!("not tafl") };
     judge.assess(&game, 0);
     let (names, layout) = (judge.schema.network_rows(), judge.schema.network_layout());
-    let Inputs { head, sparse, dense } = judge.network_inputs(&game);
+    let Inputs { head, sparse, dense } = judge.network_inputs(&game).unwrap();
     let sparse: Vec<&str> = sparse.iter().map(|&row| names[usize::from(row)].as_str()).collect();
     assert_eq!(sparse, ["king_b1", "attacker_e3", "attacker_e3_n2"]);
     let input = |name: &str| dense[names[layout.dense_rows(head)].iter().position(|it| it == name).unwrap()];
@@ -154,7 +154,7 @@ fn ranking_hands_out_each_legal_move_once_and_best_first() {
         judge.rank_moves(game, 0);
         let mut ranked: Vec<Move> = std::iter::from_fn(|| judge.next_ranked(0)).collect();
         let ranks: Vec<i32> =
-            judge.explain_ranks(game, &ranked).iter().map(|terms| sum(terms, weights)).collect();
+            judge.explain_ranks(game, &ranked).unwrap().iter().map(|terms| sum(terms, weights)).collect();
         assert!(ranks.is_sorted_by(|earlier, later| earlier >= later), "{ranks:?}");
         let mut legal = legal_moves(game);
         ranked.sort();
