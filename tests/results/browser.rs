@@ -176,3 +176,21 @@ fn a_page_of_another_origin_cannot_cancel_an_experiment() {
     browser.wait_for("body", "another origin");
     assert_eq!(site.state(&id), "running");
 }
+
+#[test]
+fn the_viewer_names_the_pieces_and_shows_the_men_in_hand() {
+    let Some(browser) = Browser::start() else { return };
+    let mut site = Site::start("");
+    site.add_worker("one");
+    let id = site.finish(
+        "kind = 'balance'\nvariant = 'minishogi'\nnodes = 200\nmax_games = 1\nproofs = false\n\
+         position = '3sk/4p/5/5/K3R[GG] w - - 0 1'\nrules = { must_capture = 'always' }\nopenings.plies = 0",
+    );
+    browser.open(&format!("{}/experiments/{id}/games", site.url));
+    browser.wait_for("[data-part=hands]", "×2");
+    browser.click("[data-press=ArrowRight]");
+    browser.wait_for(STATUS, "e1e4 (rook), taking the pawn on e4.");
+    let in_hand = "[...document.querySelectorAll('.hand svg')].map(man => man.ariaLabel).sort()";
+    assert_eq!(browser.evaluate(in_hand), json!(["gold general", "pawn"]));
+    assert_eq!(browser.console_errors(), [""; 0]);
+}

@@ -178,3 +178,13 @@ fn submitted_text_can_name_no_file() {
     assert_eq!(site.get("/new?variant=mine.toml").status, 400);
     assert!(site.get("/").text().contains("There are none yet."));
 }
+
+#[test]
+fn the_form_offers_only_the_games_that_it_can_edit() {
+    let site = Site::start("");
+    let page = site.get("/new");
+    let form = page.text();
+    assert!(form.contains(r#"value="tablut""#) && !form.contains(r#"value="chess""#));
+    let refused = site.get("/new?variant=chess");
+    assert!(refused.status == 400 && refused.text().contains("only tafl games"), "{}", refused.text());
+}

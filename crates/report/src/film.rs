@@ -146,12 +146,13 @@ mod tests {
     fn a_captured_man_is_in_hand_until_he_is_dropped_from_nowhere() {
         let variant = Variant::builtin("minishogi").unwrap();
         let (mut referee, view) = (variant.referee(), variant.board());
-        let line = "e1e4 d5d4 P@c3".split(' ');
+        let line = "e1e4 d5e4 P@c3".split(' ');
         let moves: Vec<MoveCode> = line.map(|text| referee.play_text(text).unwrap()).collect();
         let film = Film::record(&mut *variant.referee(), &moves, &[], true).unwrap();
 
-        let pawn = view.kinds.iter().position(|kind| kind.letter == "P").unwrap();
-        assert_eq!(film.hands, [(1, vec![pawn]), (3, vec![])]);
+        let [pawn, rook] =
+            ["P", "r"].map(|letter| view.kinds.iter().position(|kind| kind.letter == letter).unwrap());
+        assert_eq!(film.hands, [(1, vec![pawn]), (2, vec![pawn, rook]), (3, vec![rook])]);
         let [None, Some(centre)] = film.steps[2][..] else { panic!("{:?}", film.steps[2]) };
         assert_eq!(film.extras[&2], [(centre, vec![pawn])]);
     }

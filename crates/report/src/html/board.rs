@@ -108,7 +108,10 @@ impl Board {
             format!("M{} {y}h4", x - 2)
         };
         let minus_signs: String = values.iter().filter(|(_, value)| **value < 0.0).map(minus_sign).collect();
+        // Dark cells would read as larger values.
+        let dark = self.outline((0..self.view.cells.len()).filter(|&cell| self.view.cells[cell].shade > 0));
         let marks = html! {
+            @if !dark.is_empty() { path.cell d=(dark) {} }
             @for ((is_negative, shade), cells) in shades {
                 @let opacity = format!("{:.2}", (f64::from(shade) - 0.3) / SHADES);
                 @let tone = tones[usize::from(is_negative)].class();
