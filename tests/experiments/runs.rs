@@ -85,3 +85,49 @@ fn one_file_generates_screens_tunes_and_races() {
     assert_eq!((proposals.len(), judged.count()), (3, 2));
     assert!(proposals.iter().all(|proposal| proposal["proofs"][0]["answer"].is_string()));
 }
+
+#[test]
+fn every_built_in_game_and_a_few_that_nobody_has_coded_complete_a_balance_run() {
+    let listed = json(bismar!(".", "variants", "--json"));
+    let mut ids: Vec<String> =
+        listed.as_array().unwrap().iter().map(|entry| entry["id"].as_str().unwrap().to_owned()).collect();
+    let groups = [
+        ["alice", "cylinder", "shrinking", "spherical"],
+        ["grid", "patrol", "madrasi", "no-retreat"],
+        ["rifle", "circe", "frankfurter", "degraded"],
+        ["progressive-scottish", "refusal", "007", "sputnik"],
+    ];
+    let mut random = bismar_game::Random::new(1);
+    let mixes: Vec<(String, String)> = (0..12)
+        .map(|number| {
+            (
+                format!("mix-{number}.toml"),
+                format!("extends = {:?}", groups.map(|group| *random.pick(&group))),
+            )
+        })
+        .collect();
+    ids.extend(mixes.iter().map(|mix| mix.0.clone()));
+    let proposals: String =
+        ids.iter().map(|id| format!("[[proposal]]\nname = '{id}'\nvariant = '{id}'\n")).collect();
+    let keys = "nodes = 30\nmax_games = 2\nmax_plies = 30\nproofs.nodes = 200\nopenings.random_plies = 2";
+    let experiment = format!("kind = 'balance'\nvariant = 'chess'\nweights = 'untuned'\n{keys}\n{proposals}");
+    let files: Vec<(&str, &str)> = mixes
+        .iter()
+        .map(|(name, text)| (name.as_str(), text.as_str()))
+        .chain([("x.toml", experiment.as_str())])
+        .collect();
+    let report = run(&folder(&files), "x.toml", "out");
+    for proposal in report["proposals"].as_array().unwrap() {
+        assert!(proposal["rungs"][0]["score"].is_number(), "{proposal}");
+    }
+    assert_eq!(report["proposals"].as_array().unwrap().len(), ids.len());
+}
+
+#[test]
+fn a_tune_of_the_chess_family_reports_piece_values() {
+    let keys = "kind = 'tune'\nvariant = 'minishogi'\nweights = 'untuned'\nnodes = 60\nmax_games = 200";
+    let report = run(&folder(&[("x.toml", keys)]), "x.toml", "out");
+    let values = report["tune"]["piece_values"].as_array().unwrap();
+    let points = |id: &str| values.iter().find(|value| value["id"] == id).unwrap()["points"].clone();
+    assert!(points("R")["lower"].as_f64() > points("P")["upper"].as_f64(), "{values:?}");
+}

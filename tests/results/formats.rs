@@ -71,9 +71,11 @@ fn a_stored_experiment_file_and_its_report_run_again() {
 fn stored_weights_keep_every_value() {
     for folder in formats() {
         let stored = fs::read_to_string(folder.path().join("weights.toml")).unwrap();
-        let printed = succeeds(bismar!(folder, "weights", "brandubh", "--weights", "weights.toml"));
+        let variant =
+            toml::from_str::<Value>(&stored).unwrap()["origin"]["variant"].as_str().unwrap().to_owned();
+        let printed = succeeds(bismar!(folder, "weights", &variant, "--weights", "weights.toml"));
         let [stored, printed] = [stored, printed].map(|text| toml::from_str::<Value>(&text).unwrap());
-        assert!(stored["network"].is_object());
+        assert!(stored["network"].is_object() || stored["mid_value"].is_object());
         assert_includes(&printed, &stored, "weights");
     }
 }

@@ -5,7 +5,8 @@ use bismar_variants::{Family, Referee, Variant};
 
 fn at(id: &str, position: &str, moves: &str) -> (Variant, Box<dyn Referee>) {
     let variant = Variant::builtin(id).unwrap();
-    let mut referee = if position.is_empty() { variant.referee() } else { variant.referee_at(position).unwrap() };
+    let mut referee =
+        if position.is_empty() { variant.referee() } else { variant.referee_at(position).unwrap() };
     moves.split_whitespace().for_each(|text| _ = referee.play_text(text).unwrap());
     (variant, referee)
 }
@@ -35,7 +36,11 @@ fn finds_the_tactic_that_each_rule_allows() {
     for (id, position, best, plies) in cases {
         let (variant, referee) = at(id, position, "");
         let found = search(&variant, &*referee, 30_000);
-        assert!(best.is_empty() || referee.move_text(found.best) == best, "{id}: {}", referee.move_text(found.best));
+        assert!(
+            best.is_empty() || referee.move_text(found.best) == best,
+            "{id}: {}",
+            referee.move_text(found.best)
+        );
         assert!(plies.is_none_or(|plies| found.score == WIN - plies), "{id}: {}", found.score);
     }
 }
@@ -69,7 +74,12 @@ fn no_first_iteration_goes_far_past_a_small_budget() {
     for variant in Variant::builtins().iter().filter(|variant| variant.family() == Family::Fairy) {
         let referee = variant.referee();
         let found = search(variant, &*referee, 1000);
-        assert!(referee.legal_moves().contains(&found.best) && found.nodes < 1100, "{}: {}", variant.id(), found.nodes);
+        assert!(
+            referee.legal_moves().contains(&found.best) && found.nodes < 1100,
+            "{}: {}",
+            variant.id(),
+            found.nodes
+        );
     }
 }
 

@@ -62,8 +62,8 @@ fn a_search_stops_when_asked() {
     let stop = || {
         if polls.replace(polls.get() + 1) < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let analysis = untuned(&variant)
-        .search(&variant.start(), &Budget { stop: &stop, ..Budget::nodes(10_000_000) });
+    let analysis =
+        untuned(&variant).search(&variant.start(), &Budget { stop: &stop, ..Budget::nodes(10_000_000) });
     assert!(analysis.nodes < 5000, "{analysis:?}");
 }
 
@@ -115,7 +115,9 @@ fn moves_near_the_best_are_within_the_tolerance() {
 #[test]
 fn beats_a_random_mover_with_either_side_of_every_tafl_game() {
     let mut random = Random::new(3);
-    for variant in Variant::builtins().iter().filter(|variant| variant.family() == bismar_variants::Family::Tafl) {
+    for variant in
+        Variant::builtins().iter().filter(|variant| variant.family() == bismar_variants::Family::Tafl)
+    {
         let weights = default_weights(variant).weights;
         let mut wins = BySide::both(0);
         for side in [Side::A, Side::B].repeat(3) {

@@ -36,17 +36,24 @@ impl Area {
 pub struct Guard {
     /// The royal man who must be kept out of check.
     king: Option<Square>,
-    /// A move that leaves or enters it may open or screen an attack.
+    /// A move that leaves it may open an attack.
     danger: Area,
+    /// Whether a move that enters it may do so too, by giving a hopper a hurdle.
+    minds_entry: bool,
     /// In check, a move of another man is no answer unless it touches this.
     rescue: Area,
 }
 
 impl Guard {
-    /// Whether only pins and the king's own moves need a look.
+    /// Whether it depends only on a move's origin if it needs a look.
     #[inline]
     pub(crate) fn is_calm(&self) -> bool {
-        self.danger == Area::default()
+        !self.minds_entry
+    }
+
+    #[inline]
+    fn doubt_all(&mut self) {
+        (self.danger, self.minds_entry) = (Area::ALL, true);
     }
 }
 
@@ -54,7 +61,7 @@ impl Position {
     #[inline(always)]
     pub fn guard(&self) -> Guard {
         let (rules, side) = (&*self.rules, self.now.mover);
-        let mut guard = Guard { king: None, danger: Area::default(), rescue: Area::ALL };
+        let mut guard = Guard { king: None, danger: Area::default(), minds_entry: false, rescue: Area::ALL };
         if let (Some(checker), &[king]) = (self.now.checker, self.board.royals(side))
             && !rules.traits.has_effects
             && rules.traits.has_plain_checks
@@ -65,12 +72,10 @@ impl Position {
         }
         let keeps_safe = rules.spec.royalty == Royalty::Check;
         match *self.board.royals(side) {
-            _ if rules.traits.tries_all => guard.danger = Area::ALL,
-            [king] if keeps_safe && self.now.checker.is_none() => {
-                (guard.king, guard.danger) = (Some(king), self.danger_to(king, side))
-            }
-            [_] if keeps_safe => guard.danger = Area::ALL,
-            [] if keeps_safe && rules.endings.has_royals[side] => guard.danger = Area::ALL,
+            _ if rules.traits.tries_all => guard.doubt_all(),
+            [king] if keeps_safe && self.now.checker.is_none() => self.watch_king(king, &mut guard),
+            [_] if keeps_safe => guard.doubt_all(),
+            [] if keeps_safe && rules.endings.has_royals[side] => guard.doubt_all(),
             _ => {}
         }
         if rules.spec.facing != Facing::Allowed {
@@ -79,45 +84,47 @@ impl Position {
         guard
     }
 
-    /// Where the men who might reach the king by a hop, a lame leap or a bent route can be helped or hindered.
+    /// Notes where the men who might reach the king by a hop, a lame leap or a bent route can be helped or hindered.
     #[inline(always)]
-    fn danger_to(&self, king: Square, side: Side) -> Area {
-        let mut danger = Area::default();
+    fn watch_king(&self, king: Square, guard: &mut Guard) {
+        guard.king = Some(king);
         for &kind in &self.rules.blockable {
-            let profile = self.rules.profile(!side, kind);
+            let profile = self.rules.profile(!self.now.mover, kind);
             for &from in self.board.squares_of(profile.man) {
                 if self.aim(profile, from, king) == Aim::Perhaps {
                     if profile.wanders {
-                        return Area::ALL;
+                        return guard.doubt_all();
                     }
-                    danger.add_between(from, king);
+                    guard.danger.add_between(from, king);
+                    guard.minds_entry |= profile.hops;
                 }
             }
         }
-        danger
     }
 
     fn watch_facing(&self, guard: &mut Guard) {
         match (self.board.royals(self.now.mover), self.board.royals(!self.now.mover)) {
             (&[king], &[other]) if guard.king.is_some() && !self.kings_face() => {
-                if king.file() == other.file() || king.rank() == other.rank() {
-                    guard.danger.add_between(king, other);
+                let Some(direction) = king.bearing(other) else { return };
+                let screen = self.board.blocker(king, direction);
+                if self.board.blocker(screen, direction) == other {
+                    guard.danger.add_between(screen, screen);
                 }
             }
-            _ => guard.danger = Area::ALL,
+            _ => guard.doubt_all(),
         }
     }
 
-    /// Whether the man on `from` is the king, or shields him from a slider.
+    /// Whether the man on `from` is the king, or may shield him.
     #[inline(always)]
     pub(crate) fn is_tied(&self, guard: &Guard, from: Square) -> bool {
-        let Some(king) = guard.king else { return false };
+        let Some(king) = guard.king else { return guard.danger.contains(from) };
         let is_pinned = |direction: usize| {
             let behind = self.board.blocker(from, direction);
             let range = self.rules.reach[!self.now.mover][self.board[behind].piece()][direction];
             u32::from(range) >= king.distance(behind) && self.board.blocker(king, direction) == from
         };
-        from == king || king.bearing(from).is_some_and(is_pinned)
+        from == king || guard.danger.contains(from) || king.bearing(from).is_some_and(is_pinned)
     }
 
     /// False if a move surely leaves the check standing.
@@ -135,14 +142,10 @@ impl Position {
             return false;
         }
         let needs_trial = !candidate.is_direct()
-            || guard.danger.contains(to)
+            || guard.minds_entry && guard.danger.contains(to)
             || match candidate.action() {
                 Action::Drop => self.is_drop_in_doubt(candidate),
-                _ => {
-                    guard.danger.contains(from)
-                        || self.is_tied(guard, from)
-                        || self.has_guarded_captures() && self.board[to].is_man()
-                }
+                _ => self.is_tied(guard, from) || self.has_guarded_captures() && self.board[to].is_man(),
             };
         !needs_trial || self.survives_trial(candidate)
     }

@@ -29,6 +29,7 @@ pub use variant::Variant;
 
 /// A game of any family. Pick the family once, with [`with_game!`], and stay generic below that.
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "there is one for each game in progress, and no more")]
 pub enum AnyGame {
     Tafl(bismar_tafl::Tafl),
     Fairy(bismar_fairy::Fairy),

@@ -81,7 +81,9 @@ impl Ordering {
     /// Where the replies to the last move begin. They lie together, and so share cache lines.
     #[inline(always)]
     fn replies_to(&self, position: &Position) -> usize {
-        let last = position.last_move().map_or(0, |last| position.board()[last.to()].piece() * GRID + last.to().index());
+        let last = position
+            .last_move()
+            .map_or(0, |last| position.board()[last.to()].piece() * GRID + last.to().index());
         last.wrapping_mul(0x9e37_79b1) >> 8 & (REPLY_SLOTS - 1)
     }
 
@@ -141,10 +143,7 @@ impl Ordering {
                 rank += own_sign * self.check;
             }
             if carried.pawns[!side] > 0 && !rules.piece(man.kind()).spec.pawn {
-                rank += own_sign
-                    * self.pawn_danger
-                    * (escape
-                        - i32::from(pawn_attacks.contains(to)));
+                rank += own_sign * self.pawn_danger * (escape - i32::from(pawn_attacks.contains(to)));
             }
             rank
         };

@@ -70,12 +70,12 @@ impl Census {
             .copied()
             .find(|&kind| rules.pieces[kind].id == "P")
             .or_else(|| seen.iter().copied().find(|&kind| rules.pieces[kind].spec.pawn));
-        let pawn = pawn.filter(|&pawn| resampled.iter().all(|logits| logits[pawn] > 0.0));
+        let pawn = pawn.filter(|&pawn| estimate(&|logits| logits[pawn]).lower > 0.0);
         let value = |&kind: &usize| PieceValue {
             id: rules.pieces[kind].id.clone(),
             name: rules.pieces[kind].name().to_owned(),
             points: estimate(&|logits| logits[kind] * points_per_logit),
-            pawns: pawn.map(|pawn| estimate(&|logits| logits[kind] / logits[pawn])),
+            pawns: pawn.map(|pawn| estimate(&|logits| logits[kind] / logits[pawn].max(1e-9))),
         };
         let mut values: Vec<PieceValue> = seen.iter().map(value).collect();
         values.sort_by(|one, other| other.points.value.total_cmp(&one.points.value));

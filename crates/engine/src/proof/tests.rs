@@ -18,8 +18,10 @@ fn ask<G: Provable>(game: &G, goal: Goal, side: Side, within: u32, nodes: u64) -
 
 fn start(id: &str, keys: &[&str]) -> Tafl {
     let changes = keys.iter().try_fold(Changes::default(), |changes, key| changes.assignment(key));
-    let AnyGame::Tafl(game) = Variant::builtin(id).unwrap().with(&changes.unwrap()).unwrap().start() else { panic!("not tafl") };
- game
+    let AnyGame::Tafl(game) = Variant::builtin(id).unwrap().with(&changes.unwrap()).unwrap().start() else {
+        panic!("not tafl")
+    };
+    game
 }
 
 fn after(mut game: Tafl, line: &[String]) -> Tafl {

@@ -147,10 +147,9 @@ impl<J: Judge> Search<'_, J> {
     fn next_move(&mut self, picker: &mut Picker, ply: usize) -> Option<MoveOf<J>> {
         loop {
             if let Some(&candidate) = self.stack.get(picker.next) {
-                if !self.stack[picker.base..picker.next].contains(&candidate)
-                    && !(picker.stage == Stage::Forcing && self.judge.is_losing(&self.game, candidate))
-                    && self.judge.admits(&self.game, ply, candidate)
-                {
+                let is_passed_over = self.stack[picker.base..picker.next].contains(&candidate)
+                    || picker.stage == Stage::Forcing && self.judge.is_losing(&self.game, candidate);
+                if !is_passed_over && self.judge.admits(&self.game, ply, candidate) {
                     picker.next += 1;
                     return Some(candidate);
                 }

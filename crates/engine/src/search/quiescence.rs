@@ -56,6 +56,10 @@ impl<J: Judge> Search<'_, J> {
             }
         }
         self.stack.truncate(base);
-        Ok(if assessment.threatened && tried == 0 { self.dead_end_score(ply).unwrap_or(loss_after(2, ply)) } else { best })
+        Ok(if assessment.threatened && tried == 0 {
+            self.dead_end_score(ply).unwrap_or(loss_after(2, ply))
+        } else {
+            best
+        })
     }
 }

@@ -54,8 +54,7 @@ impl Loader<'_> {
         self.propose_variant(start);
         let max_games = keys.max_games.unwrap_or(DEFAULT_TUNE_GAMES);
         let usual = if outside.is_some() { "spsa" } else { "fit" };
-        let name =
-            word("method", keys.method.as_deref().unwrap_or(usual), &METHODS)?;
+        let name = word("method", keys.method.as_deref().unwrap_or(usual), &METHODS)?;
         if name == "fit" && outside.is_some() {
             return Err(Fault::new("method", "only our own engine can be fitted", "set `method = \"spsa\"`"));
         }

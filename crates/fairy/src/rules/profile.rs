@@ -69,6 +69,7 @@ pub struct Profile {
     pub(crate) reach: [u8; 8],
     pub(crate) aims: Option<Box<[Aim; OFFSETS]>>,
     pub(crate) may_be_blocked: bool,
+    pub(crate) hops: bool,
     /// Whether what blocks him may lie outside the rectangle between him and his target.
     pub(crate) wanders: bool,
     /// Whether two routes may end on one cell.
@@ -101,6 +102,7 @@ impl Profile {
             reach: [0; 8],
             aims: None,
             may_be_blocked: false,
+            hops: gaits.iter().any(|gait| matches!(gait.term.manner, Manner::Cannon | Manner::Grasshopper)),
             wanders,
             overlaps: wanders || !piece.powers.is_empty() || overlap(&gaits),
             promotion_ranks: 0,

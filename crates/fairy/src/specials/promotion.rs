@@ -17,9 +17,7 @@ impl Position {
         let may = match piece.promotion {
             Promotion::Forced | Promotion::InZone => ends_in,
             Promotion::TouchingZone => starts_in || ends_in,
-            Promotion::EnteringZone => {
-                ends_in && !starts_in || is_capture && (starts_in || ends_in) || is_stuck
-            }
+            Promotion::EnteringZone => is_stuck || if starts_in { is_capture } else { ends_in },
             Promotion::OnCapture => false,
             Promotion::OptionalOnCapture => {
                 is_capture

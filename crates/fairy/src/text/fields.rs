@@ -146,7 +146,9 @@ impl Position {
             } else {
                 crossed
             };
-            if self.rules.traits.has_long_turns && self.rules.traits.recycles || self.matters(Passant { crossed, pawn }) {
+            if self.rules.traits.has_long_turns && self.rules.traits.recycles
+                || self.matters(Passant { crossed, pawn })
+            {
                 self.add_passant(Passant { crossed, pawn });
             }
         }

@@ -14,7 +14,7 @@ use bismar_tafl::{Move, Tafl};
 use bismar_variants::{AnyGame, Variant};
 
 fn start_of(variant: &Variant) -> Tafl {
-    let AnyGame::Tafl(game) = variant.start();
+    let AnyGame::Tafl(game) = variant.start() else { panic!("not tafl") };
     game
 }
 

@@ -64,7 +64,9 @@ fn play_beside_twin(start: &Tafl, max_plies: usize, random: &mut Random, tally: 
 #[test]
 fn the_fast_code_equals_its_twin_on_every_built_in() {
     let (mut random, mut tally) = (Random::new(1), Tally::new());
-    for variant in Variant::builtins() {
+    for variant in
+        Variant::builtins().iter().filter(|variant| variant.family() == bismar_variants::Family::Tafl)
+    {
         (0..4).for_each(|_| play_beside_twin(&start_of(variant), 200, &mut random, &mut tally));
     }
     assert!(tally["escape"] >= 5 && tally["king-captured"] >= 5, "{tally:?}");
@@ -81,7 +83,9 @@ fn the_fast_code_equals_its_twin_under_random_switches() {
 
 #[test]
 fn every_built_in_and_random_switches_keep_the_contract_of_a_game() {
-    for variant in Variant::builtins() {
+    for variant in
+        Variant::builtins().iter().filter(|variant| variant.family() == bismar_variants::Family::Tafl)
+    {
         conformance::check(&start_of(variant), 3, 2, 60);
     }
     let mut random = Random::new(3);

@@ -113,3 +113,21 @@ fn damaged_text_never_panics() {
             .map(|variant| _ = count(&*variant.referee(), 2))
     });
 }
+
+/// Records hold these numbers, so they may never change.
+#[test]
+fn stored_moves_keep_their_codes() {
+    let code = |from: u64, to: u64, action: u64| from | to << 10 | action << 20;
+    let (via, place) = (|cell: u64| (cell | 1024) << 32, |cell: u64| (cell | 1024) << 43);
+    let cases = [
+        ("chess", "K@e1 P@a7 k@h6", "a7a8q", code(192, 224, 1) | 5 << 24),
+        ("chess", "K@e1 R@h1 k@e8", "e1g1", code(4, 6, 5) | via(7) | place(5)),
+        ("chess", "K@e1 P@e5 p@d5 k@e8 w - d6", "e5d6", code(132, 163, 3) | via(131)),
+        ("putback", "K@e1 N@c3 n@d5 k@e8", "c3d5@a1", code(66, 131, 1) | place(0)),
+        ("hostage", "K@e1 k@e8 prison:Nr", "R:N@a1", code(0, 0, 4) | 3 << 24 | 6 << 54),
+        ("chu-shogi", "K@1l k@1a g@12a LN@12l p@11l", "12l11l12l", code(0, 0, 1) | via(1)),
+    ];
+    for (id, position, text, expected) in cases {
+        assert_eq!(game(&builtin(id), position, "").parse_move(text).unwrap().0, expected, "{text}");
+    }
+}

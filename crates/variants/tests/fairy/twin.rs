@@ -199,8 +199,8 @@ impl Twin<'_> {
                 .collect::<Vec<_>>()
         };
         let faces = |twin: &Twin| matches!((&royals(Side::A)[..], &royals(Side::B)[..]), (&[a], b) if b.contains(twin.slide(a, (0, 1)).last().unwrap()));
-        !matches!(royals(man.side())[..], [king] if after.is_attacked(king, !man.side()))
-            && !(spec.facing == Facing::Illegal && faces(&after))
+        let is_checked = matches!(royals(man.side())[..], [king] if after.is_attacked(king, !man.side()));
+        !(is_checked || spec.facing == Facing::Illegal && faces(&after))
     }
 }
 

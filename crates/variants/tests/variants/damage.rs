@@ -31,7 +31,9 @@ fn damaged_positions_diagrams_and_rules_strings() {
     survives(&variant.referee().position_text(), |bytes| variant.with_position(&text(bytes)).map(playable));
     survives(&variant.referee().diagram(), |bytes| variant.with_diagram(&text(bytes)).map(playable));
     let with = |bytes: &[u8]| variant.with(&bismar_variants::Changes::default().set("otn", text(bytes)));
-    survives(&format!("spd:3,4 {}", builtin("ashton").otn().unwrap().text), |bytes| with(bytes).map(playable));
+    survives(&format!("spd:3,4 {}", builtin("ashton").otn().unwrap().text), |bytes| {
+        with(bytes).map(playable)
+    });
 }
 
 #[test]

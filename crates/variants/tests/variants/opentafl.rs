@@ -21,7 +21,9 @@ fn a_rules_string_says_what_it_has_lost() {
 
 #[test]
 fn a_string_and_its_losses_give_the_variant_back() {
-    for variant in Variant::builtins().iter().filter(|variant| variant.family() == bismar_variants::Family::Tafl) {
+    for variant in
+        Variant::builtins().iter().filter(|variant| variant.family() == bismar_variants::Family::Tafl)
+    {
         let otn = variant.otn().unwrap();
         let settings = [format!("otn={}", otn.text)].into_iter().chain(otn.lost).collect::<Vec<_>>();
         let again = changed("skalk", &settings.iter().map(String::as_str).collect::<Vec<_>>()).unwrap();
@@ -41,7 +43,9 @@ fn a_string_stands_for_a_variant_or_starts_a_file() {
 #[test]
 fn a_record_needs_nothing_else_to_be_replayed() {
     let mut random = Random::new(9);
-    for variant in Variant::builtins().iter().filter(|variant| variant.family() == bismar_variants::Family::Tafl) {
+    for variant in
+        Variant::builtins().iter().filter(|variant| variant.family() == bismar_variants::Family::Tafl)
+    {
         let mut referee = variant.referee();
         referee.play(referee.legal_moves()[0]).unwrap();
         let (book, mut moves) = (referee.position_text(), Vec::new());

@@ -27,8 +27,8 @@ fn for_each_position(
 ) {
     let mut random = Random::new(5);
     for variant in Variant::builtins() {
- let AnyGame::Tafl(start) = variant.without_history().start() else { continue };
- let weights = random_weights(variant, &mut random);
+        let AnyGame::Tafl(start) = variant.without_history().start() else { continue };
+        let weights = random_weights(variant, &mut random);
         let mut judges: Vec<_> =
             Kernels::available().into_iter().map(|kernels| TaflJudge::new(&weights, kernels)).collect();
         let mut game = start.clone();
@@ -87,8 +87,10 @@ fn the_score_is_the_sum_that_the_fit_sees() {
     for_each_position(5, |judge, weights, game, assessment| {
         let mut terms = Vec::new();
         judge.explain_score(game, &mut terms);
-        let (linear, network) =
-            (sum(&terms, weights), weights.network().unwrap().plain_score(&judge.network_inputs(game).unwrap()));
+        let (linear, network) = (
+            sum(&terms, weights),
+            weights.network().unwrap().plain_score(&judge.network_inputs(game).unwrap()),
+        );
         let shares = judge.shares(game);
         assert_eq!((shares.linear, shares.network), (linear, network));
         assert_eq!(assessment.score, (linear + network) / EVAL_UNITS * game.turn().sign());
@@ -136,7 +138,10 @@ fn the_networks_rows_are_named_for_what_they_see() {
     let variant = Variant::builtin("brandubh").unwrap();
     let mut judge = TaflJudge::new(&Weights::untuned(&variant), Kernels::best());
     // Turned, the king is on `b1` and the attacker on `e3`.
-    let AnyGame::Tafl(game) = variant.referee_at("/7/7/4t2/7/7/6K/7/ defenders").unwrap().game().clone() else { panic!("not tafl") };
+    let AnyGame::Tafl(game) = variant.referee_at("/7/7/4t2/7/7/6K/7/ defenders").unwrap().game().clone()
+    else {
+        panic!("not tafl")
+    };
     judge.assess(&game, 0);
     let (names, layout) = (judge.schema.network_rows(), judge.schema.network_layout());
     let Inputs { head, sparse, dense } = judge.network_inputs(&game).unwrap();
