@@ -1,6 +1,7 @@
-//! Measures a Bismar binary beside the tafl programs that it is given: their speed by CPU time on one thread,
+//! Measures a Bismar binary beside the programs that it is given: their speed by CPU time on one thread,
 //! and their strength in the matches of `configs/benchmarks`. docs/performance.md has the results.
 
+mod chess_speed;
 mod matches;
 mod speed;
 
@@ -29,6 +30,15 @@ struct Programs {
     /// OpenTafl, with its argument `--engine`
     #[arg(long, value_name = "COMMAND")]
     opentafl: Option<String>,
+    /// Fairy-Stockfish, built for large boards
+    #[arg(long, value_name = "PATH")]
+    fairy_stockfish: Option<PathBuf>,
+    /// Sjaak II
+    #[arg(long, value_name = "PATH")]
+    sjaak: Option<PathBuf>,
+    /// HaChu
+    #[arg(long, value_name = "PATH")]
+    hachu: Option<PathBuf>,
     /// Another build of Bismar, with its argument `engine`
     #[arg(long, value_name = "COMMAND")]
     parent: Option<String>,
@@ -45,6 +55,7 @@ fn main() -> Result<()> {
     let wants = |half: &str| programs.only.as_ref().is_none_or(|only| only == half);
     if wants("speed") {
         speed::print(&programs)?;
+        chess_speed::print(&programs)?;
     }
     if wants("matches") {
         matches::print(&programs)?;

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 
 use crate::{Programs, output};
@@ -6,12 +8,26 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../configs/benchma
 
 pub fn print(programs: &Programs) -> Result<()> {
     let libhnefatafl = programs.libhnefatafl.as_ref().map(|path| format!("'{}' uci", path.display()));
+    let listed = |protocol: &str, path: &Option<PathBuf>| {
+        path.as_ref().map(|path| format!("{protocol}'{}'", path.display()))
+    };
+    let (sjaak, hachu) = (listed("xboard:", &programs.sjaak), listed("xboard:", &programs.hachu));
+    let stockfish = listed("", &programs.fairy_stockfish);
     for (name, engine, command) in [
         ("zevratafl", "zevratafl", &programs.zevratafl),
         ("libhnefatafl", "libhnefatafl", &libhnefatafl),
         ("opentafl", "opentafl", &programs.opentafl),
         ("parent-copenhagen", "parent", &programs.parent),
         ("parent-acdeh", "parent", &programs.parent),
+        ("sjaak-chess", "sjaak", &sjaak),
+        ("sjaak-grand", "sjaak", &sjaak),
+        ("sjaak-makruk", "sjaak", &sjaak),
+        ("sjaak-minishogi", "sjaak", &sjaak),
+        ("fairy-stockfish-chess", "fairy-stockfish", &stockfish),
+        ("fairy-stockfish-grand", "fairy-stockfish", &stockfish),
+        ("fairy-stockfish-makruk", "fairy-stockfish", &stockfish),
+        ("fairy-stockfish-minishogi", "fairy-stockfish", &stockfish),
+        ("hachu", "hachu", &hachu),
     ] {
         let Some(command) = command else { continue };
         let (file, listing) = (format!("{FOLDER}/{name}.toml"), format!("{engine}={command}"));

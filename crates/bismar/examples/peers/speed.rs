@@ -88,7 +88,7 @@ impl<'a> Job<'a> {
     }
 }
 
-fn children_micros() -> Result<i64> {
+pub fn children_micros() -> Result<i64> {
     let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
     Ok((usage.user_time() + usage.system_time()).num_microseconds())
 }
