@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use bismar_input::{InputError, Source, Span};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use toml::Spanned;
 
 /// A TOML table of variant keys.
@@ -120,4 +121,12 @@ impl Change<'_> {
 
 fn to_json(value: &toml::Value) -> Value {
     serde_json::to_value(value).expect("TOML has only string keys")
+}
+
+/// The fields of a family's rules, by the keys that a file gives them.
+pub(crate) fn to_keys(rules: &impl Serialize) -> Map<String, Value> {
+    match serde_json::to_value(rules) {
+        Ok(Value::Object(keys)) => keys,
+        _ => unreachable!("rules are a struct"),
+    }
 }

@@ -262,10 +262,10 @@ fn newton_direction(
     direction
 }
 
-fn add(total: &mut [f64], part: &[f64], factor: f64) {
+pub(super) fn add(total: &mut [f64], part: &[f64], factor: f64) {
     total.iter_mut().zip(part).for_each(|(total, part)| *total += factor * part);
 }
 
-fn sum(left: &[f64], right: &[f64], factor: f64) -> Vec<f64> {
+pub(super) fn sum(left: &[f64], right: &[f64], factor: f64) -> Vec<f64> {
     left.iter().zip(right).map(|(left, right)| left + factor * right).collect()
 }

@@ -11,6 +11,7 @@ use bismar_ticket::{Estimate, PieceValue};
 
 use super::cholesky::{Cholesky, Triangle};
 use super::sigmoid;
+use super::solver::{add, sum};
 use crate::judge::Term;
 
 const MAX_POSITIONS: usize = 500_000;
@@ -34,7 +35,9 @@ impl Census {
     }
 
     pub fn add(&mut self, surplus: Vec<Term>, target: f64) {
-        self.tickets.last_mut().into_iter().for_each(|ticket| ticket.push((surplus.clone(), target)));
+        if let Some(ticket) = self.tickets.last_mut() {
+            ticket.push((surplus, target));
+        }
     }
 
     pub fn extend(&mut self, more: Census) {
@@ -84,22 +87,19 @@ impl Census {
 
     /// Each kind's logit and then side A's own, for the games as played and for each resampling of them.
     fn estimates(&self, kinds: usize, seed: u64) -> (Vec<f64>, Vec<Vec<f64>>) {
-        let stepped = |from: &[f64], step: Vec<f64>| {
-            from.iter().zip(step).map(|(logit, step)| logit - step).collect::<Vec<f64>>()
-        };
         let mut logits = vec![0.0; kinds + 1];
         for _ in 0..NEWTON_STEPS {
             let (slopes, curvature) = self.derivatives(&logits);
             let mut slope: Vec<f64> = logits.iter().map(|logit| RIDGE * logit).collect();
-            slopes.iter().for_each(|part| add(&mut slope, part));
-            logits = stepped(&logits, curvature.solve(slope));
+            slopes.iter().for_each(|part| add(&mut slope, part, 1.0));
+            logits = sum(&logits, &curvature.solve(slope), -1.0);
         }
         // One Newton step from the best fit is as good as fitting each resampling afresh.
         let ((slopes, curvature), mut random) = (self.derivatives(&logits), Random::new(seed));
         let resample = |_| {
             let mut slope: Vec<f64> = logits.iter().map(|logit| RIDGE * logit).collect();
-            (0..slopes.len()).for_each(|_| add(&mut slope, random.pick::<Vec<f64>>(&slopes)));
-            stepped(&logits, curvature.solve(slope))
+            (0..slopes.len()).for_each(|_| add(&mut slope, random.pick::<Vec<f64>>(&slopes), 1.0));
+            sum(&logits, &curvature.solve(slope), -1.0)
         };
         let resampled = (0..RESAMPLES).map(resample).collect();
         (logits, resampled)
@@ -127,10 +127,6 @@ impl Census {
         }
         (slopes, Cholesky::new(curvature))
     }
-}
-
-fn add(total: &mut [f64], part: &[f64]) {
-    total.iter_mut().zip(part).for_each(|(total, part)| *total += part);
 }
 
 #[cfg(test)]

@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 use bismar_fairy::Spec;
 use bismar_fairy::spec::PieceSpec;
 use bismar_input::InputError;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use crate::changes::to_keys;
 use crate::{Changes, Choice, Switch};
 
 type Keys = Map<String, Value>;
@@ -33,13 +34,6 @@ pub fn ending_of(key: &str) -> Option<&'static str> {
         ("impasse", "impasse"),
     ];
     endings.into_iter().find(|ending| ending.0 == key).map(|ending| ending.1)
-}
-
-fn to_keys(table: &impl Serialize) -> Keys {
-    match serde_json::to_value(table) {
-        Ok(Value::Object(keys)) => keys,
-        _ => unreachable!("the keys are a struct"),
-    }
 }
 
 /// Without what has its default, so that equal games have equal keys.

@@ -57,10 +57,10 @@ impl Referee for FairyReferee {
     /// Where a promotion is two choices, a text that names it once stands for both.
     fn split_moves(&self, text: &str) -> Vec<String> {
         let words = text::split_moves(text);
-        let mut position = self.position().clone();
-        if !position.rules().traits.is_listed {
+        if !self.position().rules().traits.is_listed {
             return words;
         }
+        let mut position = self.position().clone();
         let mut choices = Vec::new();
         for word in words {
             let step = word.trim_end_matches(|c: char| !c.is_ascii_digit());

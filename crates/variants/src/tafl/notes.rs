@@ -5,7 +5,7 @@ use bismar_tafl::rules::{Encircled, Encirclement, MoveLimitResult, NoMove, Repet
 use bismar_tafl::text::side_name;
 
 use super::Setup;
-use super::setup::to_keys;
+use crate::changes::to_keys;
 
 /// The ending that the rule under `key` brings about.
 pub fn ending_of(key: &str) -> Option<&'static str> {

@@ -10,7 +10,8 @@ use serde_json::Value;
 
 use super::Setup;
 use super::referee::checked;
-use super::setup::{from_text, to_keys};
+use super::setup::from_text;
+use crate::changes::to_keys;
 use crate::{AnyGame, Changes, Referee, Variant};
 
 /// The tag that keeps what a record's rules string has lost. Other programs pass over it.

@@ -10,7 +10,7 @@ use bismar_tafl::{ATTACKERS, Position, Rules, Tafl};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::changes::Change;
+use crate::changes::{Change, to_keys};
 use crate::{Changes, Family};
 
 const BOARD_KEYS: [&str; 3] = ["position", "diagram", "otn"];
@@ -83,13 +83,6 @@ impl Setup {
             keys.insert("first_move".to_owned(), text::side_name(self.position.turn).into());
         }
         Definition(keys.into_iter().collect())
-    }
-}
-
-pub fn to_keys(rules: &Rules) -> Map<String, Value> {
-    match serde_json::to_value(rules) {
-        Ok(Value::Object(keys)) => keys,
-        _ => unreachable!("rules are a struct"),
     }
 }
 

@@ -7,7 +7,7 @@ use bismar_tafl::{Kind, MAX_SIZE, study};
 use serde::Serialize;
 
 use super::Setup;
-use super::setup::to_keys;
+use crate::changes::to_keys;
 use crate::{Choice, Switch};
 
 impl Setup {
