@@ -57,6 +57,12 @@ pub(crate) trait Judge {
         false
     }
 
+    /// Whether [`Judge::plan`] can ever find anything.
+    #[inline(always)]
+    fn makes_plans(&self) -> bool {
+        false
+    }
+
     /// A win by the chooser's own moves alone, found by other means than the search. Each move made is paid
     /// for from `nodes`.
     fn plan(
@@ -118,7 +124,13 @@ pub(crate) struct Assessment<M> {
 /// A judge that shows how its scores come from its weights, so that they can be fitted. Each method is about
 /// the position assessed at ply 0.
 pub(crate) trait Explain: Judge {
-    fn shares(&self, game: &Self::Game) -> Shares;
+    /// Whether the family's ranking of moves is fitted too.
+    const FITS_RANKS: bool = false;
+
+    /// None if the family has no network to share the score with.
+    fn shares(&self, _game: &Self::Game) -> Option<Shares> {
+        None
+    }
 
     /// The terms of [`Shares::linear`].
     fn explain_score(&self, game: &Self::Game, terms: &mut Vec<Term>);
@@ -133,9 +145,9 @@ pub(crate) trait Explain: Judge {
         None
     }
 
-    /// The rank of each of these moves, in units of [`RANK_UNITS`]. None if the family's ranking is not fitted.
-    fn explain_ranks(&self, _game: &Self::Game, _moves: &[MoveOf<Self>]) -> Option<Vec<Vec<Term>>> {
-        None
+    /// The rank of each of these moves, in units of [`RANK_UNITS`].
+    fn explain_ranks(&self, _game: &Self::Game, moves: &[MoveOf<Self>]) -> Vec<Vec<Term>> {
+        vec![Vec::new(); moves.len()]
     }
 
     /// How many more men of each kind side A has than side B, where pieces have values to be found.
@@ -145,6 +157,7 @@ pub(crate) trait Explain: Judge {
 }
 
 /// The two parts of side A's score, in units of [`EVAL_UNITS`].
+#[derive(Default)]
 pub(crate) struct Shares {
     pub linear: i32,
     pub network: i32,

@@ -1,6 +1,7 @@
 //! The engine on the chess family.
 
-use bismar_engine::{Analysis, Budget, Engine, WIN, Weights, default_weights};
+use bismar_engine::{Analysis, Budget, Engine, WIN, Weights, default_weights, is_proved};
+use bismar_test_support::{Row, reference_table};
 use bismar_variants::{Family, Referee, Variant};
 
 fn at(id: &str, position: &str, moves: &str) -> (Variant, Box<dyn Referee>) {
@@ -57,6 +58,57 @@ fn finds_and_plays_out_a_mating_series() {
         referee.play(found.best).unwrap();
     }
     assert_eq!(referee.outcome().unwrap().result.winner(), Some(side));
+}
+
+#[test]
+fn finds_the_mating_series_of_the_published_games() {
+    let rows = reference_table("published/games.tsv").into_iter().flatten();
+    let is_wanted = |row: &Row| row["variant"].starts_with("progressive") && row["ending"].ends_with("wins");
+    for row in rows.filter(is_wanted) {
+        let (variant, mut referee) = at(&row["variant"], "", "");
+        let mut turns = vec![referee.position_text()];
+        for text in row["moves"].split(' ') {
+            let side = referee.chooser();
+            referee.play_text(text).unwrap();
+            if referee.chooser() != side && referee.outcome().is_none() {
+                turns.push(referee.position_text());
+            }
+        }
+        // Longer ones can take millions of nodes.
+        if turns.len() <= 5 {
+            let last_turn = variant.referee_at(&turns[turns.len() - 1]).unwrap();
+            assert!(search(&variant, &*last_turn, 300_000).score >= WIN - 5, "{}", row["id"]);
+        }
+    }
+}
+
+#[test]
+fn ends_a_turn_so_that_no_series_mates() {
+    for moves in ["e3 f6", "e4 e6 Be7 a3 b3"] {
+        let (variant, mut referee) = at("progressive-scottish", "", moves);
+        referee.play(search(&variant, &*referee, 20_000).best).unwrap();
+        assert!(!is_proved(search(&variant, &*referee, 200_000).score), "{}", referee.position_text());
+    }
+}
+
+#[test]
+fn plays_the_pinned_games() {
+    // A change that moves these numbers changes how the engine plays, and needs a match to show that it helps.
+    let fingerprints =
+        ["chess", "shogi", "xiangqi", "chu-shogi", "alice", "progressive-scottish"].map(|id| {
+            let (variant, mut referee) = at(id, "", "");
+            let mut engine = Engine::new(&variant, &Weights::untuned(&variant)).unwrap();
+            let next = || {
+                let found = referee
+                    .outcome()
+                    .is_none()
+                    .then(|| engine.search(referee.game(), &Budget::nodes(700)))?;
+                referee.play(found.best).unwrap();
+                Some(found.nodes + found.best.0 % 1000 + u64::from(found.score.unsigned_abs()))
+            };
+            std::iter::from_fn(next).take(40).sum::<u64>()
+        });
+    assert_eq!(fingerprints, [48251, 55052, 50072, 53725, 58273, 180554]);
 }
 
 #[test]

@@ -72,6 +72,10 @@ fn a_weight_left_out_is_zero_and_a_search_parameter_untuned() {
     let weights = parse(SMALL).unwrap().weights;
     assert_eq!((weights.get("eval.attackers"), weights.get("eval.defenders")), (Some(900), Some(0)));
     assert_eq!(weights.get("search.width"), Weights::untuned(&variant("brandubh")).get("width"));
+    let mut weights_of_chess = parse("format = 1\nfeatures = 'fairy-8x8-B.K.N.P.Q.R'").unwrap().weights;
+    assert_eq!(weights_of_chess.get("order.check"), Weights::untuned(&variant("chess")).get("order.check"));
+    weights_of_chess.set("order.check", 0).unwrap();
+    assert_eq!(Weights::from_blob(&weights_of_chess.to_blob()).unwrap(), weights_of_chess);
     assert_eq!(parse(SMALL.replace("[eval]\nattackers", "[Eval]\nATTACKERS")).unwrap().weights, weights);
 }
 

@@ -49,7 +49,7 @@ impl Position {
             for &from in self.board.squares_of(profile.man) {
                 let attacks = match self.aim(profile, from, target) {
                     Aim::Never => false,
-                    Aim::Perhaps => self.has_route(from, profile, target),
+                    Aim::Roundabout | Aim::Perhaps => self.has_route(from, profile, target),
                     Aim::Always => from != target,
                 };
                 if attacks && accept(from) {
@@ -66,14 +66,24 @@ impl Position {
         profile.aims.as_ref().map_or(Aim::Never, |aims| aims[offset])
     }
 
-    /// Whether such a man on `from` might attack `target`: a quick test that lets a blockable leap pass.
+    /// False only if such a man on `from` would surely not attack `target`.
     #[inline(always)]
-    pub fn might_attack(&self, profile: &Profile, from: Square, target: Square) -> bool {
-        let is_in_line = |direction: usize| {
-            let distance = from.distance(target);
-            u32::from(profile.reach[direction]) >= distance && self.board.gap(from, direction) + 1 >= distance
-        };
-        from.bearing(target).is_some_and(is_in_line) || self.aim(profile, from, target) != Aim::Never
+    pub(crate) fn might_attack(&self, profile: &Profile, from: Square, target: Square) -> bool {
+        self.aim(profile, from, target) != Aim::Never || self.seems_to_attack(profile, from, target)
+    }
+
+    /// A quick guess at whether he would. It overlooks what a power does, and what blocks a leap or a hop.
+    #[inline(always)]
+    pub fn seems_to_attack(&self, profile: &Profile, from: Square, target: Square) -> bool {
+        let aim = self.aim(profile, from, target);
+        let Some(direction) = from.bearing(target) else { return aim >= Aim::Perhaps };
+        let distance = from.distance(target);
+        let is_open = self.board.gap(from, direction) + 1 >= distance;
+        match aim {
+            Aim::Never | Aim::Roundabout => is_open && u32::from(profile.reach[direction]) >= distance,
+            Aim::Perhaps => is_open || profile.hops,
+            Aim::Always => true,
+        }
     }
 
     #[inline(never)]

@@ -143,6 +143,11 @@ impl Board {
     }
 
     #[inline]
+    pub(crate) fn men_in_all(&self, side: Side) -> u32 {
+        self.men_on_board(side) + self.men_in_hand(side)
+    }
+
+    #[inline]
     pub fn stock(&self, stock: Stock, like: Man) -> u32 {
         self.stocks[stock as usize][like.piece()].into()
     }

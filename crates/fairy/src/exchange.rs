@@ -57,19 +57,23 @@ impl Position {
             return gain;
         }
 
+        // On two boards every capturer passes over, so each side captures on a board of its own.
+        let landing = if chosen.is_step() { self.landing(to) } else { to };
+        let targets = BySide::from_fn(|by| if by == side { to } else { landing });
         let mut attackers = BySide::<Attackers>::default();
         for by in [!side, side] {
-            self.find_attacker(to, by, |attacker| {
+            self.find_attacker(targets[by], by, |attacker| {
                 let is_gone = attacker == from || chosen.via() == Some(attacker);
                 if !is_gone
-                    && (self.rules.man_filters.is_empty() || self.may_capture(attacker, to, by, mover))
+                    && (self.rules.man_filters.is_empty()
+                        || self.may_capture(attacker, targets[by], by, mover))
                 {
                     attackers[by].add(worth(self.board[attacker]), attacker);
                 }
                 false
             });
             if by != side {
-                self.uncover(from, to, worth, &mut attackers);
+                self.uncover(from, to, targets, worth, &mut attackers);
                 if attackers[by].count == 0 {
                     return gain;
                 }
@@ -84,7 +88,7 @@ impl Position {
         {
             depth += 1;
             gains[depth] = at_stake - gains[depth - 1];
-            self.uncover(attacker, to, worth, &mut attackers);
+            self.uncover(attacker, targets[by], targets, worth, &mut attackers);
             (at_stake, by) = (next, !by);
         }
         (0..depth).rev().fold(gains[depth], |reply, index| gains[index].min(-reply))
@@ -96,12 +100,13 @@ impl Position {
         &self,
         left: Square,
         to: Square,
+        targets: BySide<Square>,
         worth: impl Fn(Man) -> i32,
         attackers: &mut BySide<Attackers>,
     ) {
         let Some(direction) = to.bearing(left) else { return };
         let behind = self.board.blocker(left, direction);
-        for by in Side::BOTH {
+        for by in Side::BOTH.into_iter().filter(|&by| targets[by] == to) {
             if u32::from(self.rules.reach[by][self.board[behind].piece()][direction]) >= to.distance(behind) {
                 attackers[by].add(worth(self.board[behind]), behind);
             }

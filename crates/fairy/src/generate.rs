@@ -1,7 +1,7 @@
 //! The moves that a side's men can make, before any test of safety.
 
-use crate::spec::{Capture, Drops, Layers, Rebirth, SelfCheck};
-use crate::{Cells, Man, Move, Position, Profile, Square};
+use crate::spec::{Drops, Layers, Rebirth, SelfCheck};
+use crate::{Action, Cells, Man, Move, Position, Profile, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
@@ -126,11 +126,10 @@ impl Position {
     fn passes_filters(&self, step: Move) -> bool {
         let (spec, from, to, side) = (&self.rules.spec, step.from(), step.to(), self.now.mover);
         let is_capture = self.is_capture(step);
-        let takes_by_moving = matches!(spec.capture, Capture::Displace | Capture::Rifle | Capture::Mutate);
         let mut victims = self.victims(step);
         // A capture in passing is aimed at the crossed cell.
-        let aimed_at = |victim: Square| if step.action() == crate::Action::Passant { to } else { victim };
-        (takes_by_moving || !is_capture || self.now.pending.is_trial())
+        let aimed_at = |victim: Square| if step.action() == Action::Passant { to } else { victim };
+        (spec.capture.is_by_moving() || !is_capture || self.now.pending.is_trial())
             && (spec.layers != Layers::Alice || self.board[to.twin()].is_empty())
             && (to == from || self.may_travel(from, to, side))
             && victims.all(|victim| self.may_capture(from, aimed_at(victim), side, self.board[victim]))
@@ -138,12 +137,9 @@ impl Position {
 }
 
 fn remove_doubles(moves: &mut Vec<Move>, first: usize) {
-    let mut index = first;
-    while index < moves.len() {
+    for index in (first..moves.len()).rev() {
         if moves[first..index].contains(&moves[index]) {
             moves.remove(index);
-        } else {
-            index += 1;
         }
     }
 }

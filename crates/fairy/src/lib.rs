@@ -46,7 +46,7 @@ pub use moves::{Action, Move};
 pub use position::Position;
 pub use routes::Visitor;
 pub use rules::betza::{Manner, Term};
-pub use rules::{Geometry, Piece, Profile, Rules};
+pub use rules::{Geometry, Piece, Profile, Rules, Traits};
 pub use safety::Guard;
 pub use spec::Spec;
 pub use square::{Cells, DIRECTIONS, GRID, MAX_SIZE, OFFSETS, Square, Vector};

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::rules::betza::Manner;
-use crate::rules::profile::{Gait, Shortcut};
+use crate::rules::gait::{Gait, Shortcut};
 use crate::spec::{Hurdles, Layers, Rebirth};
 use crate::{Man, Position, Profile, Square, Vector, Wanted};
 

@@ -5,7 +5,7 @@
 use bismar_game::Side;
 
 use crate::rules::profile::Aim;
-use crate::spec::{Capture, Facing, Layers, LionTrading, Repetition, Royalty, SeveralRoyals, TurnCheck};
+use crate::spec::{Facing, Layers, LionTrading, Repetition, Royalty, SeveralRoyals, TurnCheck};
 use crate::{Action, Man, Move, Position, Square};
 
 /// A rectangle of the grid, or a union of them with the cells where their files and ranks cross.
@@ -75,7 +75,7 @@ impl Position {
             _ if rules.traits.tries_all => guard.doubt_all(),
             [king] if keeps_safe && self.now.checker.is_none() => self.watch_king(king, &mut guard),
             [_] if keeps_safe => guard.doubt_all(),
-            [] if keeps_safe && rules.endings.has_royals[side] => guard.doubt_all(),
+            [] if keeps_safe && rules.has_royals(side) => guard.doubt_all(),
             _ => {}
         }
         if rules.spec.facing != Facing::Allowed {
@@ -91,7 +91,7 @@ impl Position {
         for &kind in &self.rules.blockable {
             let profile = self.rules.profile(!self.now.mover, kind);
             for &from in self.board.squares_of(profile.man) {
-                if self.aim(profile, from, king) == Aim::Perhaps {
+                if matches!(self.aim(profile, from, king), Aim::Roundabout | Aim::Perhaps) {
                     if profile.wanders {
                         return guard.doubt_all();
                     }
@@ -197,7 +197,7 @@ impl Position {
     #[inline(always)]
     fn obeys_rules_of_checking(&mut self, made: Move) -> bool {
         let (spec, enemy) = (&self.rules.spec, !self.now.mover);
-        if matches!(spec.capture, Capture::Mate | Capture::MateInOrder) {
+        if spec.capture.is_by_mating() {
             return !self.has_mated_himself();
         }
         let is_drop = made.action() == Action::Drop;

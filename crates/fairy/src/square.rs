@@ -110,7 +110,7 @@ impl Square {
         self.vector_to(other).length()
     }
 
-    pub(crate) fn neighbours(self) -> impl Iterator<Item = Square> {
+    pub fn neighbours(self) -> impl Iterator<Item = Square> {
         (0..8).map(move |direction| self.along(direction, 1))
     }
 

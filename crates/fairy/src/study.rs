@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bismar_game::{Random, Side};
 
-use crate::spec::Shuffle;
+use crate::spec::{BareKing, Impasse, Picker, Repetition, Shuffle, Spec};
 use crate::{Cells, Kind, Man, Position, Rules, Square, Wanted, text};
 
 /// The share of the cells that are taken when mobility is measured.
@@ -79,6 +79,25 @@ impl Position {
         self.board.return_to(moment);
         command
     }
+}
+
+/// The position under the rules that published move counts follow: only the endings that leave no moves, and
+/// one choice to a promotion.
+pub fn without_history(start: &Position) -> Position {
+    let spec = &start.rules.spec;
+    let spec = Spec {
+        repetition: Repetition::Ignored,
+        move_limit: 0,
+        counting: None,
+        impasse: Impasse::None,
+        bare_king: if spec.bare_king == BareKing::OneReply { spec.bare_king } else { BareKing::None },
+        promotion_picker: Picker::Chooser,
+        ..spec.clone()
+    };
+    let mut position = start.clone();
+    position.rules = Arc::new(Rules::new(spec).expect("no other key needs these"));
+    (position.now.extras.count, position.now.extras.count_limit) = (0, 0);
+    position
 }
 
 /// The position with its back ranks shuffled as the rules ask, as text. None if they ask for no shuffle, or

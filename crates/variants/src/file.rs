@@ -7,7 +7,7 @@ use bismar_input::{InputError, Source};
 use crate::{About, Changes, RuleTable, Variant};
 
 /// The most files that one variant may be made of.
-const MAX_DEPTH: usize = 32;
+const MAX_FILES: usize = 32;
 const MAX_PARENTS: usize = 8;
 
 impl Variant {
@@ -23,9 +23,12 @@ impl Variant {
     }
 }
 
-/// The files being read, each extended by the one before, and how many have been opened in all.
 #[derive(Default)]
-struct Chain(Vec<PathBuf>, usize);
+struct Chain {
+    /// The files being read, each extended by the one before.
+    open: Vec<PathBuf>,
+    files_read: usize,
+}
 
 impl Chain {
     fn load(&mut self, name: &str, folder: Option<&Path>) -> Result<Variant, InputError> {
@@ -46,19 +49,19 @@ impl Chain {
     fn read_file(&mut self, path: &Path) -> Result<Variant, InputError> {
         let path = path.strip_prefix(".").ok().filter(|rest| rest.file_name().is_some()).unwrap_or(path);
         let source = Source::read(path)?;
-        self.1 += 1;
+        self.files_read += 1;
         let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if self.0.contains(&identity) {
+        if self.open.contains(&identity) {
             let message = format!("{} extends itself", path.display());
             return Err(InputError::with_remedy(message, "break the circle of `extends` keys"));
         }
-        if self.1 > MAX_DEPTH {
-            let message = format!("more than {MAX_DEPTH} files extend one another");
+        if self.files_read > MAX_FILES {
+            let message = format!("more than {MAX_FILES} files extend one another");
             return Err(InputError::with_remedy(message, "merge some of them"));
         }
-        self.0.push(identity);
+        self.open.push(identity);
         let variant = self.read(&source, path.parent());
-        self.0.pop();
+        self.open.pop();
         variant
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bismar_fairy::spec::{Capture, Drops, Royalty, Verdict};
+use bismar_fairy::spec::{Drops, Royalty, Verdict};
 use bismar_fairy::{Kind, Rules, study};
 use bismar_game::Side;
 
@@ -127,7 +127,7 @@ fn of_kind(rules: &Rules, kind: Kind, worth: i32, seeks_mate: bool) -> Vec<(OfKi
     }
     if seeks_mate && !piece.spec.pawn {
         let approach = if is_long_range { 10 } else { 20 };
-        let near = if matches!(spec.capture, Capture::Mate | Capture::MateInOrder) { 60 } else { 25 };
+        let near = if spec.capture.is_by_mating() { 60 } else { 25 };
         guesses.extend([
             (OfKind::Approach, approach, 2 * approach),
             (OfKind::NearEnemy, near, near),

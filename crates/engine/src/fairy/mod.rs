@@ -3,29 +3,35 @@
 mod evaluation;
 mod guess;
 mod ordering;
+mod params;
 mod pawns;
 mod placement;
 mod schema;
 mod series;
 mod survey;
+mod tactics;
 mod tally;
 #[cfg(test)]
 mod tests;
 
-use bismar_fairy::spec::{Capture, MustCapture, Royalty, Sides, Stalemate};
-use bismar_fairy::{Action, Fairy, Guard, Man, Move, Position, Stock, Wanted};
+use std::cell::OnceCell;
+
+use bismar_fairy::spec::{MustCapture, Rebirth, Royalty, Sides, Stalemate};
+use bismar_fairy::{Action, Fairy, Guard, Kind, Man, Move, Position, Stock, Traits, Wanted, retain_from};
 use bismar_game::{Game, Outcome, Side};
 
 pub(crate) use evaluation::{PHASES, square_tables};
 pub(crate) use guess::guess;
-pub(crate) use schema::{SEARCH_PARAMS, Schema};
+pub(crate) use params::SEARCH_PARAMS;
+pub(crate) use schema::Schema;
 
-use crate::judge::{Assessment, Explain, Judge, Shares, Term};
+use crate::judge::{Assessment, Explain, Judge, Term};
+use crate::search::Params;
 use crate::{WIN, Weights};
 use evaluation::Evaluation;
 use ordering::{Ordering, Ranking};
+use params::OrderParams;
 use placement::Carried;
-use std::cell::OnceCell;
 
 /// Above this depth no move is pruned for what it gives away.
 const RECKLESS_DEPTH: i32 = 6;
@@ -33,16 +39,18 @@ const RECKLESS_DEPTH: i32 = 6;
 pub(crate) struct FairyJudge {
     evaluation: Box<Evaluation>,
     ordering: Box<Ordering>,
-    /// Whether all legal moves must be known before any can be trusted.
-    is_listed: bool,
+    params: OrderParams,
+    traits: Traits,
     /// Whether a royal man who stands attacked is simply taken.
     takes_royals: bool,
     /// Whether having to move never hurts a side that has pieces.
     may_pass: bool,
+    /// Whether one colour ever makes many moves running.
+    has_series: bool,
     /// One for each position of the current line.
     frames: Vec<Frame>,
-    /// The rest of a mating series that was found, last move first.
-    series: Vec<(u64, Move)>,
+    /// The mating series that were last found.
+    mates: Vec<Vec<Move>>,
 }
 
 #[derive(Default)]
@@ -58,19 +66,25 @@ impl FairyJudge {
     pub fn new(start: &Fairy, weights: &Weights) -> FairyJudge {
         let start = start.position();
         let (spec, traits) = (&start.rules().spec, start.rules().traits);
-        let takes_by_moving = matches!(spec.capture, Capture::Displace | Capture::Rifle | Capture::Mutate);
+        let params = OrderParams::new(&weights.values()[Params::DECLARED.len()..]);
         FairyJudge {
             evaluation: Box::new(Evaluation::new(&start, weights)),
-            ordering: Box::new(Ordering::new(weights.values(), start.rules().pieces.len())),
-            is_listed: traits.is_listed,
-            takes_royals: spec.royalty == Royalty::Capture && takes_by_moving && !traits.is_listed,
+            ordering: Box::new(Ordering::new(params, start.rules().pieces.len())),
+            params,
+            traits,
+            takes_royals: spec.royalty == Royalty::Capture
+                && spec.capture.is_by_moving()
+                && !traits.is_listed,
             may_pass: !traits.is_listed
                 && !traits.has_long_turns
                 && !spec.trail
                 && spec.stalemate != Stalemate::Win
                 && spec.goal.is_none(),
+            has_series: spec.first_chooser == Sides::None
+                && (spec.progressive
+                    || spec.turn_lengths.iter().any(|&length| series::MIN_SERIES <= length.into())),
             frames: Vec::new(),
-            series: Vec::new(),
+            mates: Vec::new(),
         }
     }
 
@@ -79,6 +93,22 @@ impl FairyJudge {
         let must_capture = position.rules().spec.must_capture != MustCapture::None
             && legal.iter().all(|&legal| position.is_capture(legal));
         legal.is_empty() || must_capture || position.is_undecided() && legal.len() <= 4
+    }
+
+    /// Appends every move that [`Judge::admits`] may let pass.
+    fn all_moves(&self, position: &Position, ply: usize, moves: &mut Vec<Move>) {
+        if self.traits.is_listed {
+            moves.extend(&self.frames[ply].legal);
+        } else {
+            position.candidates(Wanted::All, moves);
+        }
+    }
+
+    #[inline(always)]
+    fn sort_put_backs(&self, position: &Position, ply: usize, moves: &mut [Move]) {
+        if position.rules().spec.rebirth == Rebirth::Anywhere {
+            ordering::sort_put_backs(position, &self.evaluation, &self.frames[ply].carried, moves);
+        }
     }
 
     fn guard(&self, position: &Position, ply: usize) -> &Guard {
@@ -102,7 +132,7 @@ impl Judge for FairyJudge {
     }
 
     fn knows(&self, game: &Fairy, ply: usize, stray: Move) -> bool {
-        if self.is_listed {
+        if self.traits.is_listed {
             self.frames[ply].legal.contains(&stray)
         } else {
             game.position().is_candidate(stray)
@@ -112,7 +142,7 @@ impl Judge for FairyJudge {
     #[inline]
     fn admits(&self, game: &Fairy, ply: usize, proposed: Move) -> bool {
         let mut position = game.position();
-        self.is_listed || {
+        self.traits.is_listed || {
             let guard = self.guard(&position, ply);
             position.is_safe(guard, proposed)
         }
@@ -121,50 +151,38 @@ impl Judge for FairyJudge {
     #[inline]
     fn is_reckless(&self, game: &Fairy, late: Move, depth: i32) -> bool {
         let position = game.position();
-        let is_comparable = !self.is_listed
-            && !position.rules().traits.has_long_turns
-            && position.rules().traits.has_exchanges;
+        let is_comparable =
+            !self.traits.is_listed && !self.traits.has_long_turns && self.traits.has_exchanges;
         depth <= RECKLESS_DEPTH
             && is_comparable
             && (late.is_step() || late.action() == Action::Drop)
             && position.exchange(late, &self.evaluation.worths)
-                < -self.ordering.exchange_margin * depth * (depth + 1) / 2
+                < -self.params.exchange_margin * depth * (depth + 1) / 2
     }
 
     #[inline]
     fn is_losing(&self, game: &Fairy, capture: Move) -> bool {
-        ordering::is_losing(&game.position(), &self.evaluation.worths, capture)
+        tactics::is_losing(&game.position(), &self.evaluation.worths, capture)
     }
 
     #[inline]
     fn falls_short(&self, game: &Fairy, capture: Move, deficit: i32) -> bool {
         let position = game.position();
-        deficit > self.ordering.capture_surplus
-            && !position.rules().traits.has_long_turns
-            && ordering::gain(&position, &self.evaluation.worths, capture) * 5 / 4
-                + self.ordering.capture_surplus
+        deficit > self.params.capture_surplus
+            && !self.traits.has_long_turns
+            && tactics::gain(&position, &self.evaluation.worths, capture) * 5 / 4
+                + self.params.capture_surplus
                 < deficit
+    }
+
+    #[inline(always)]
+    fn makes_plans(&self) -> bool {
+        self.has_series
     }
 
     fn plan(&mut self, game: &mut Fairy, nodes: &mut u64, stop: &dyn Fn() -> bool) -> Option<Vec<Move>> {
         let position = &mut *game.position();
-        if self.series.last().is_none_or(|next| next.0 != position.key()) {
-            if position.moves_left_in_turn() < series::MIN_SERIES
-                || position.rules().spec.first_chooser != Sides::None
-            {
-                return None;
-            }
-            let line = series::Beam { position, evaluation: &self.evaluation, nodes, stop }.find_mate()?;
-            self.series.clear();
-            for &made in &line {
-                self.series.insert(0, (position.key(), made));
-                position.play(made);
-            }
-            line.iter().for_each(|_| position.undo());
-        }
-        let line = self.series.iter().rev().map(|next| next.1).collect();
-        self.series.pop();
-        Some(line)
+        series::Beam { position, evaluation: &self.evaluation, nodes, stop }.find_mate(&mut self.mates)
     }
 
     fn assess(&mut self, game: &Fairy, ply: usize) -> Assessment<Move> {
@@ -183,17 +201,17 @@ impl Judge for FairyJudge {
         };
         let frame = &mut self.frames[ply];
         frame.guard = OnceCell::new();
-        let is_last_move = || !position.rules().traits.has_long_turns || position.moves_left_in_turn() == 1;
+        let is_last_move = || !self.traits.has_long_turns || position.moves_left_in_turn() == 1;
         let mut threatened = position.is_in_check()
             && (position.rules().spec.royalty == Royalty::Check || self.takes_royals && is_last_move());
-        if self.is_listed {
+        if self.traits.is_listed {
             frame.legal.clear();
             position.legal_moves(&mut frame.legal);
             threatened |= FairyJudge::is_forced(position, &frame.legal);
         }
         let winning_move = if self.takes_royals { position.royal_capture() } else { None };
         // The survey costs most of a node and one move changes it little, so the last one often does.
-        let (sign, margin) = (position.chooser().sign(), self.ordering.rough_margin);
+        let (sign, margin) = (position.chooser().sign(), self.params.rough_margin);
         let mut score = self.evaluation.score(position, &carried) * sign;
         if ply == 0 || !threatened && alpha - margin < score && score < beta + margin {
             carried.surveyed = self.evaluation.survey(position, &carried);
@@ -205,46 +223,51 @@ impl Judge for FairyJudge {
 
     fn evasions(&self, game: &Fairy, ply: usize, moves: &mut Vec<Move>) {
         let (position, first) = (&*game.position(), moves.len());
-        if self.is_listed {
-            moves.extend(&self.frames[ply].legal);
-        } else {
+        self.all_moves(position, ply, moves);
+        self.sort_put_backs(position, ply, &mut moves[first..]);
+        if !self.traits.is_listed {
             let guard = self.guard(position, ply);
-            position.candidates(Wanted::All, moves);
-            bismar_fairy::retain_from(moves, first, |candidate| position.may_answer_check(guard, candidate));
+            retain_from(moves, first, |candidate| position.may_answer_check(guard, candidate));
         }
         let worths = &self.evaluation.worths;
         let merit = |chosen: Move| {
             let is_drop = chosen.action() == Action::Drop;
             let stake = chosen.becomes().filter(|_| is_drop).map_or(0, |kind| worths[kind.index()]);
-            64 * ordering::gain(position, worths, chosen) - 8 * stake
+            64 * tactics::gain(position, worths, chosen) - 8 * stake
                 + self.ordering.history_of(position, chosen)
         };
-        ordering::sort_best_first(first, moves, |chosen| Some(merit(chosen)));
+        tactics::sort_best_first(first, moves, |chosen| Some(merit(chosen)));
     }
 
     #[inline]
     fn captures(&self, game: &Fairy, ply: usize, moves: &mut Vec<Move>) {
         let (position, first) = (&*game.position(), moves.len());
-        if !self.is_listed {
-            ordering::noisy_candidates(position, moves);
+        if !self.traits.is_listed {
+            tactics::noisy_candidates(position, moves);
         } else if position.chooser() == position.mover() {
             moves.extend(&self.frames[ply].legal);
         }
-        ordering::keep_gainful(position, &self.evaluation.worths, first, moves);
+        self.sort_put_backs(position, ply, &mut moves[first..]);
+        tactics::keep_gainful(position, &self.evaluation.worths, first, moves);
     }
 
-    /// Checks rank high among the quiet moves instead.
+    /// Only those that get no answer, since the turn goes on. Checks rank high among the quiet moves instead.
     #[inline(always)]
-    fn threats(&self, _: &Fairy, _: usize, _: bool, _: &mut Vec<Move>) {}
+    fn threats(&self, game: &Fairy, ply: usize, all: bool, moves: &mut Vec<Move>) {
+        if all && self.traits.has_long_turns && game.position().may_move_twice() {
+            let (position, first) = (&*game.position(), moves.len());
+            self.all_moves(position, ply, moves);
+            tactics::keep_preparations(position, &self.evaluation.worths, first, moves);
+        }
+    }
 
     fn rank_moves(&mut self, game: &Fairy, ply: usize) {
-        let (position, Frame { carried, legal, ranking, .. }) = (&*game.position(), &mut self.frames[ply]);
-        ranking.moves.clear();
-        if self.is_listed {
-            ranking.moves.extend(&*legal);
-        } else {
-            position.candidates(Wanted::All, &mut ranking.moves);
-        }
+        let (position, mut moves) = (&*game.position(), std::mem::take(&mut self.frames[ply].ranking.moves));
+        moves.clear();
+        self.all_moves(position, ply, &mut moves);
+        self.sort_put_backs(position, ply, &mut moves);
+        let Frame { carried, ranking, .. } = &mut self.frames[ply];
+        ranking.moves = moves;
         self.evaluation.remember_pawns(position, carried);
         self.ordering.rank(position, &self.evaluation, carried, ranking);
     }
@@ -273,11 +296,6 @@ impl Judge for FairyJudge {
 }
 
 impl Explain for FairyJudge {
-    /// With no network to take a share, the fit needs neither.
-    fn shares(&self, _: &Fairy) -> Shares {
-        Shares { linear: 0, network: 0 }
-    }
-
     fn explain_score(&self, game: &Fairy, terms: &mut Vec<Term>) {
         self.evaluation.explain(&game.position(), &self.frames[0].carried, terms);
     }
@@ -297,7 +315,7 @@ impl Explain for FairyJudge {
         let count = |man: Man| {
             position.board().squares_of(man).len() as i16 + position.board().stock(Stock::Hand, man) as i16
         };
-        let surplus = |kind: bismar_fairy::Kind| Term {
+        let surplus = |kind: Kind| Term {
             index: kind.0.into(),
             count: count(Man::new(Side::A, kind)) - count(Man::new(Side::B, kind)),
         };

@@ -1,30 +1,18 @@
 //! Which moves to try first.
 
-use bismar_fairy::spec::{Drops, Rebirth};
-use bismar_fairy::{Action, GRID, Man, Move, Position, Square, Wanted};
+use bismar_fairy::{Action, GRID, Man, Move, Position, Square};
 
-use super::evaluation::{Evaluation, PHASES};
+use super::evaluation::Evaluation;
+use super::params::OrderParams;
 use super::placement::Carried;
-use super::schema::ORDER;
+use super::tactics::prize_from;
 use super::tally::Pair;
-use crate::judge::EVAL_UNITS;
-use crate::search::Params;
 
 const REPLY_SLOTS: usize = 1 << 15;
-const SORTED: usize = 16;
 const HISTORY_LIMIT: i32 = 8000;
-/// An exchange that loses less than this is between equals.
-const EVEN_TRADE: i32 = 50;
 
 pub(super) struct Ordering {
-    check: i32,
-    square: i32,
-    drop_penalty: i32,
-    pawn_danger: i32,
-    pub exchange_margin: i32,
-    pub capture_surplus: i32,
-    /// A position whose rough score lies this far outside the window is not surveyed.
-    pub rough_margin: i32,
+    params: OrderParams,
     /// By piece and end square, how well such a move has done.
     history: Vec<i16>,
     /// The same in answer to the last move, hashed.
@@ -56,21 +44,8 @@ fn arriving(position: &Position, chosen: Move) -> Man {
 }
 
 impl Ordering {
-    pub fn new(values: &[i32], kinds: usize) -> Ordering {
-        let [check, square, drop_penalty, pawn_danger, exchange_margin, capture_surplus, rough_margin]: [i32;
-            ORDER.len()] = std::array::from_fn(|index| values[Params::DECLARED.len() + index]);
-        let (history, replies) = (vec![0; 4 * kinds * GRID], vec![0; REPLY_SLOTS]);
-        Ordering {
-            check,
-            square,
-            drop_penalty,
-            pawn_danger,
-            exchange_margin,
-            capture_surplus,
-            rough_margin,
-            history,
-            replies,
-        }
+    pub fn new(params: OrderParams, kinds: usize) -> Ordering {
+        Ordering { params, history: vec![0; 4 * kinds * GRID], replies: vec![0; REPLY_SLOTS] }
     }
 
     #[inline(always)]
@@ -120,30 +95,43 @@ impl Ordering {
         // Whoever chooses the enemy's move wants the worst.
         let (gain_sign, own_sign) = (position.chooser().sign(), position.chooser().sign() * side.sign());
         let (replies, mut origin) = (self.replies_to(position), (None, Pair::default(), 0));
+        let (moves_twice, mut last_capture, mut put_backs) = (position.may_move_twice(), None, 0);
         let mut rank = |chosen: Move| {
             let (from, to, man) = (chosen.from(), chosen.to(), arriving(position, chosen));
             let mut rank = self.history_at(self.slot(man, to), replies);
             if !man.is_man() || chosen.action() == Action::Pass {
-                return rank - self.check;
+                return rank - self.params.check;
             }
             let is_drop = chosen.action() == Action::Drop;
             // One man's moves come together, so what he leaves is worked out once.
             if !is_drop && origin.0 != Some(from) {
-                let worth = placement.on(board[from], from) + placement.related(position, board[from], from);
+                let worth = placement.worth(position, board[from], from);
                 origin = (Some(from), worth, i32::from(pawn_attacks.contains(from)));
             }
             let (before, escape) = if is_drop { (placement.in_hand(man), 0) } else { (origin.1, origin.2) };
-            let gain = placement.on(man, to) + placement.related(position, man, to) - before;
-            rank += gain_sign
-                * self.square
-                * ((gain.mid * phase + gain.end * (PHASES - phase)) / (EVAL_UNITS * PHASES)).clamp(-400, 400);
-            rank -= self.drop_penalty * i32::from(is_drop);
-            if target.is_some_and(|target| position.might_attack(rules.profile(side, man.kind()), to, target))
+            let mut gain = placement.worth(position, man, to) - before;
+            if !chosen.is_direct()
+                && let Some((cell, reborn, place)) = position.put_back(chosen)
             {
-                rank += own_sign * self.check;
+                gain +=
+                    placement.worth(position, reborn, place) - placement.worth(position, board[cell], cell);
+                // Otherwise the many forms of one capture would crowd out all other moves.
+                put_backs =
+                    if last_capture.replace((from, to)) == Some((from, to)) { put_backs + 1 } else { 0 };
+                rank -= self.params.drop_penalty * put_backs;
             }
-            if carried.pawns[!side] > 0 && !rules.piece(man.kind()).spec.pawn {
-                rank += own_sign * self.pawn_danger * (escape - i32::from(pawn_attacks.contains(to)));
+            rank += gain_sign * self.params.square * gain.points(phase).clamp(-400, 400);
+            rank -= self.params.drop_penalty * i32::from(is_drop);
+            let to = if is_drop { to } else { position.landing(to) };
+            if target
+                .is_some_and(|target| position.seems_to_attack(rules.profile(side, man.kind()), to, target))
+            {
+                rank += own_sign * self.params.check;
+            }
+            if moves_twice {
+                rank += self.params.preparation * prize_from(position, &evaluation.worths, man, to);
+            } else if carried.pawns[!side] > 0 && !rules.piece(man.kind()).spec.pawn {
+                rank += own_sign * self.params.pawn_danger * (escape - i32::from(pawn_attacks.contains(to)));
             }
             rank
         };
@@ -152,115 +140,21 @@ impl Ordering {
     }
 }
 
-/// What a move wins at once, in points.
-#[inline(always)]
-pub(super) fn gain(position: &Position, worths: &[i32], chosen: Move) -> i32 {
-    let (rules, board) = (position.rules(), position.board());
-    let worth = |man: Man| worths[man.kind().index()];
-    let loss_of = |victim: Man| match rules.spec.rebirth {
-        Rebirth::Anywhere => {
-            worth(victim) - rules.piece(victim.kind()).reborn_as.map_or(0, |kind| worths[kind.index()])
-        }
-        _ if rules.spec.drops == Drops::Captures => 2 * worth(victim),
-        _ => worth(victim) + 1000 * i32::from(victim.is_royal()),
-    };
-    let mut gain = position.victim_at_end(chosen).map_or(0, loss_of);
-    if !chosen.is_direct() {
-        gain += chosen.taken_on_the_way().map(|victim| loss_of(board[victim])).sum::<i32>();
-    }
-    if let Some(kind) = chosen.becomes().filter(|_| chosen.is_step()) {
-        gain += worths[kind.index()] - worth(board[chosen.from()]);
-    }
-    if position.has_fire() && chosen.is_step() {
-        gain += position.fuel(chosen.from(), chosen.to()).map(|cell| loss_of(board[cell])).sum::<i32>();
-        gain -= worth(board[chosen.from()]) * i32::from(position.is_scorching(chosen.to(), position.mover()));
-    }
-    gain
-}
-
-/// Appends the candidates that may win something: captures, pawns' promotions, and a demon's every move.
-#[inline(always)]
-pub(super) fn noisy_candidates(position: &Position, moves: &mut Vec<Move>) {
-    position.candidates(Wanted::Captures, moves);
-    let (rules, board) = (position.rules(), position.board());
-    for (piece, profile) in rules
-        .pieces
-        .iter()
-        .zip(&rules.profiles[position.mover()])
-        .filter(|_| !rules.spec.must_drop || board.men_in_hand(position.mover()) == 0)
-    {
-        let burns = position.has_fire() && rules.burners.contains(&profile.kind());
-        if !(piece.spec.pawn || burns) {
-            continue;
-        }
-        for &from in
-            board.squares_of(profile.man).iter().filter(|&&from| burns || profile.may_promote_from(from))
-        {
-            let first = moves.len();
-            position.moves_of(from, profile, Wanted::All, moves);
-            let mut place = first;
-            while place < moves.len() {
-                if position.is_capture(moves[place]) || !burns && moves[place].becomes().is_none() {
-                    moves.remove(place);
-                } else {
-                    place += 1;
-                }
-            }
-        }
-    }
-}
-
-/// Keeps, best first, those of the moves from `first` on that win something at once.
-#[inline(always)]
-pub(super) fn keep_gainful(position: &Position, worths: &[i32], first: usize, moves: &mut Vec<Move>) {
-    let mut last = None;
-    sort_best_first(first, moves, |chosen| {
-        // Of a step's forms the first is the best promotion. A man who takes on the way can as well stay put.
-        let route = Some((chosen.from(), chosen.to(), chosen.via()));
-        let is_detour = !chosen.is_direct()
-            && chosen.action() == Action::Step
-            && chosen.via().is_some()
-            && position.board()[chosen.to()].is_empty()
-            && !position.rules().spec.bounce_after_capture;
-        if std::mem::replace(&mut last, route) == route || is_detour || !chosen.is_step() {
-            return None;
-        }
-        let stake = worths[position.board()[chosen.from()].kind().index()];
-        Some(gain(position, worths, chosen)).filter(|&gain| gain > 0).map(|gain| gain - stake / 16)
-    });
-}
-
-#[inline(always)]
-pub(super) fn is_losing(position: &Position, worths: &[i32], capture: Move) -> bool {
-    let worth = |place| worths[position.board()[place].kind().index()];
-    let is_sure = position.victim_at_end(capture).is_some() && worth(capture.to()) >= worth(capture.from());
-    !is_sure
-        && (position.is_capture(capture) || !position.has_fire())
-        && position.exchange(capture, worths) <= -EVEN_TRADE
-}
-
-/// Keeps the moves from `first` on that have a merit, with the best at their head in order.
-#[inline(always)]
-pub(super) fn sort_best_first(
-    first: usize,
-    moves: &mut Vec<Move>,
-    mut merit: impl FnMut(Move) -> Option<i32>,
+/// Puts the forms of each capture in order of where its victim is worth the least to his side.
+pub(super) fn sort_put_backs(
+    position: &Position,
+    evaluation: &Evaluation,
+    carried: &Carried,
+    moves: &mut [Move],
 ) {
-    let (mut merits, mut kept) = ([0; SORTED], 0);
-    for place in first..moves.len() {
-        let chosen = moves[place];
-        let Some(merit) = merit(chosen) else { continue };
-        let mut at = kept.min(SORTED - 1);
-        moves[first + kept] = chosen;
-        if kept < SORTED || merits[at] < merit {
-            moves.swap(first + at, first + kept);
-            while at > 0 && merits[at - 1] < merit {
-                (merits[at], moves[first + at]) = (merits[at - 1], moves[first + at - 1]);
-                at -= 1;
-            }
-            (merits[at], moves[first + at]) = (merit, chosen);
-        }
-        kept += 1;
+    let (phase, side) = (evaluation.phase(carried), position.mover());
+    let capture = |chosen: &Move| (chosen.from(), chosen.to(), chosen.becomes());
+    for forms in moves.chunk_by_mut(|one, other| capture(one) == capture(other)) {
+        forms.sort_by_cached_key(|&form| {
+            let (_, reborn, place) = position.put_back(form)?;
+            let worth = evaluation.placement.worth(position, reborn, place).points(phase);
+            // Equals go by the mover's own view of the board, or one colour would fare better.
+            Some((-position.chooser().sign() * worth, position.rules().geometry.seen_by(side, place)))
+        });
     }
-    moves.truncate(first + kept);
 }

@@ -20,10 +20,13 @@ pub(super) struct Pawns {
 
 pub(super) fn count(schema: &Schema, position: &Position, tally: &mut impl Tally) -> Pawns {
     let (rules, board, mut found) = (position.rules(), position.board(), Pawns::default());
-    let kinds = || rules.kinds().filter(|&kind| rules.piece(kind).spec.pawn);
+    let sorts = || {
+        let pawns = rules.plain_men().filter(|man| rules.piece(man.kind()).spec.pawn);
+        pawns.map(|man| (man.side(), man.kind()))
+    };
     // By file, with an empty one on each side: a bit for each rank.
     let mut ranks = BySide::both([0u32; 34]);
-    for (side, kind) in Side::BOTH.into_iter().flat_map(|side| kinds().map(move |kind| (side, kind))) {
+    for (side, kind) in sorts() {
         for &place in board.squares_of(Man::new(side, kind)) {
             ranks[side][place.file() + 1] |= 1 << place.rank();
             found.files[side] |= 1 << place.file();
@@ -33,7 +36,7 @@ pub(super) fn count(schema: &Schema, position: &Position, tally: &mut impl Tally
                 .for_each(|step| _ = found.attacks[side].insert(place + step * side.sign()));
         }
     }
-    for (side, kind) in Side::BOTH.into_iter().flat_map(|side| kinds().map(move |kind| (side, kind))) {
+    for (side, kind) in sorts() {
         let mut add = |feature: OfSide, count: i32| tally.add(Schema::of_side(feature), side.sign() * count);
         let mut features = None;
         for &place in board.squares_of(Man::new(side, kind)) {

@@ -123,15 +123,10 @@ pub(super) fn royal(position: &Position, side: Side) -> Option<Square> {
     position.board().royals(side).first().map(|&place| position.rules().geometry.ground(place))
 }
 
-/// The men who have an owner of their own, in the order of their kinds.
-fn owned_men(rules: &Rules) -> impl Iterator<Item = Man> + '_ {
-    Side::BOTH.into_iter().flat_map(|side| rules.kinds().map(move |kind| Man::new(side, kind)))
-}
-
 /// All that [`Carried`] sums, counted afresh.
 pub(super) fn count_all(schema: &Schema, position: &Position, tally: &mut impl Tally) {
     let (rules, board) = (position.rules(), position.board());
-    for man in owned_men(rules) {
+    for man in rules.plain_men() {
         let side = man.side();
         tally.add(schema.of_kind(OfKind::Hand, man.kind()), side.sign() * held(position, man));
         let Some(features) =
@@ -169,7 +164,7 @@ impl Placement {
             pawns: vec![false; pieces],
             near: vec![Default::default(); pieces],
         };
-        for man in owned_men(rules) {
+        for man in rules.plain_men() {
             let (piece, spec) = (man.piece(), &rules.piece(man.kind()).spec);
             let features = CellFeatures::new(schema, rules, man.side(), man.kind());
             for place in rules.geometry.places.iter() {
@@ -192,7 +187,7 @@ impl Placement {
     }
 
     #[inline(always)]
-    pub fn on(&self, man: Man, place: Square) -> Pair {
+    fn on(&self, man: Man, place: Square) -> Pair {
         self.squares[place.index() * self.pieces + man.piece()]
     }
 
@@ -202,12 +197,18 @@ impl Placement {
     }
 
     #[inline(always)]
-    pub fn related(&self, position: &Position, man: Man, place: Square) -> Pair {
+    fn related(&self, position: &Position, man: Man, place: Square) -> Pair {
         let ([to_enemy, to_own], cell) = (&self.near[man.piece()], position.rules().geometry.ground(place));
         let from = |table: &[Pair; 32], side: Side| {
             royal(position, side).map_or(Pair::default(), |royal| table[royal.distance(cell) as usize % 32])
         };
         from(to_enemy, !man.side()) + from(to_own, man.side())
+    }
+
+    /// All that a man's cell adds to side A's score.
+    #[inline(always)]
+    pub fn worth(&self, position: &Position, man: Man, place: Square) -> Pair {
+        self.on(man, place) + self.related(position, man, place)
     }
 
     #[inline(always)]
@@ -230,7 +231,7 @@ impl Placement {
     pub fn afresh(&self, position: &Position) -> Carried {
         let (mut carried, board) = (Carried::default(), position.board());
         board.occupied().for_each(|place| self.enter(&mut carried, position, board[place], place, 1));
-        owned_men(position.rules()).for_each(|man| self.store(&mut carried, man, held(position, man)));
+        position.rules().plain_men().for_each(|man| self.store(&mut carried, man, held(position, man)));
         carried
     }
 
@@ -262,7 +263,7 @@ impl Placement {
         if has_royal_moved {
             let board = position.board();
             carried.related = Pair::default();
-            for man in owned_men(position.rules()) {
+            for man in position.rules().plain_men() {
                 for &place in board.squares_of(man) {
                     carried.related += self.related(position, man, place);
                 }

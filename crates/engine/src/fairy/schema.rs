@@ -6,6 +6,7 @@ use std::fmt;
 
 use bismar_fairy::{Kind, MAX_SIZE, Rules, Square};
 
+use super::params::OrderParams;
 use crate::Tunable;
 use crate::search::Params;
 
@@ -90,42 +91,6 @@ features! {
     }
 }
 
-/// How moves are ordered and pruned: name, untuned value and maximum. A fit leaves these alone.
-pub(super) const ORDER: [(&str, i32, i32); 7] = [
-    ("check", 3000, 20_000),
-    ("square", 12, 200),
-    ("drop_penalty", 600, 10_000),
-    ("pawn_danger", 4000, 20_000),
-    ("exchange_margin", 60, 1000),
-    ("capture_surplus", 150, 2000),
-    ("rough_margin", 50, 2000),
-];
-
-/// The search parameters that start elsewhere than in tafl.
-pub(crate) const SEARCH_PARAMS: &[(&str, i32)] = &[
-    ("root_width", 64),
-    ("root_width_per_doubling", 12),
-    ("root_keep", 16),
-    ("root_keep_per_depth", 5),
-    ("aspiration", 25),
-    ("unfamiliar_depth", 4),
-    ("width", 5),
-    ("width_per_depth", 5),
-    ("width_on_pv", 10),
-    ("surplus_margin", 80),
-    ("futility_margin", 110),
-    ("futile_width", 1),
-    ("capture_margin", 3000),
-    ("capture_plies", 10),
-    ("capture_width", 6),
-    ("threat_plies", 0),
-    ("extension_plies", 14),
-    ("reduction", 30),
-    ("null_depth", 2),
-    ("null_reduction", 3),
-    ("history_bonus", 150),
-];
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Schema {
     files: usize,
@@ -205,7 +170,7 @@ impl Schema {
 
     /// Where a feature's two weights lie among all the values.
     pub(super) fn places(&self, feature: usize) -> [usize; 2] {
-        let first = Params::DECLARED.len() + ORDER.len() + feature;
+        let first = Params::DECLARED.len() + OrderParams::DECLARED.len() + feature;
         [first, first + self.features()]
     }
 
@@ -226,8 +191,12 @@ impl Schema {
                     .map(|square| format!("square_{id}.{}", Square::new(square % width, square / width))),
             );
         }
-        let order =
-            ORDER.map(|(name, untuned, max)| Tunable { name: format!("order.{name}"), untuned, min: 0, max });
+        let order = OrderParams::DECLARED.iter().map(|&(name, untuned, min, max)| Tunable {
+            name: format!("order.{name}"),
+            untuned,
+            min,
+            max,
+        });
         let weight = |phase: &str, name: &String| Tunable {
             name: format!("{phase}_{name}"),
             untuned: 0,
@@ -235,7 +204,6 @@ impl Schema {
             max: MAX_WEIGHT,
         };
         order
-            .into_iter()
             .chain(
                 ["mid", "end"]
                     .into_iter()

@@ -1,9 +1,9 @@
 //! Finds a mate within one turn of many moves. No reply comes between them, so it is a search for a path,
 //! which a beam follows much further than the alternating search could.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use bismar_fairy::{Move, Position};
+use bismar_fairy::{Move, Position, Square, Wanted};
 use bismar_game::Side;
 
 use super::evaluation::Evaluation;
@@ -11,7 +11,10 @@ use super::evaluation::Evaluation;
 /// Shorter series are within the ordinary search's reach.
 pub(super) const MIN_SERIES: u32 = 3;
 const MAX_NODES: u64 = 4_000_000;
-const FIRST_WIDTH: usize = 4;
+const FIRST_WIDTH: usize = 2;
+const REMEMBERED_MATES: usize = 8;
+/// A line loses this much promise for each better one that ends with the same step.
+const SAMENESS: i32 = 130;
 
 pub(super) struct Beam<'a> {
     pub position: &'a mut Position,
@@ -20,21 +23,60 @@ pub(super) struct Beam<'a> {
     pub stop: &'a dyn Fn() -> bool,
 }
 
+/// A line of the beam, with one more move.
+struct Growth {
+    promise: i32,
+    line: usize,
+    last: Move,
+}
+
 enum End {
     Mate(Vec<Move>),
     OutOfNodes,
 }
 
 impl Beam<'_> {
+    /// Tries the `known` mates and their ends first: the last move may have begun one, or failed to stop it.
+    pub fn find_mate(&mut self, known: &mut Vec<Vec<Move>>) -> Option<Vec<Move>> {
+        let most = self.position.moves_left_in_turn() as usize;
+        let mut ends = known
+            .iter()
+            .flat_map(|line| (1..=line.len().min(most)).map(|length| &line[line.len() - length..]));
+        if let Some(line) = ends.find(|line| self.mates_by(line)) {
+            return Some(line.to_vec());
+        }
+        let line = (most >= MIN_SERIES as usize).then(|| self.search()).flatten()?;
+        known.truncate(REMEMBERED_MATES - 1);
+        known.insert(0, line.clone());
+        Some(line)
+    }
+
+    fn mates_by(&mut self, line: &[Move]) -> bool {
+        let Some((&first, rest)) = line.split_first() else { return false };
+        if !self.position.is_legal(first) {
+            return false;
+        }
+        // These few moves are worth making even when the budget is spent.
+        *self.nodes = self.nodes.saturating_sub(1);
+        let side = self.position.chooser();
+        self.position.play(first);
+        let mates = match self.position.outcome() {
+            Some(outcome) => rest.is_empty() && outcome.result.winner() == Some(side),
+            None => self.position.chooser() == side && self.mates_by(rest),
+        };
+        self.position.undo();
+        mates
+    }
+
     /// Widens the beam until it finds a mate, has tried every series, or runs out of nodes.
-    pub fn find_mate(&mut self) -> Option<Vec<Move>> {
+    fn search(&mut self) -> Option<Vec<Move>> {
         let reserve = self.nodes.saturating_sub(MAX_NODES);
         let mut width = FIRST_WIDTH;
         loop {
             match self.sweep(width, reserve) {
                 Err(End::Mate(line)) => return Some(line),
                 Ok(true) | Err(End::OutOfNodes) => return None,
-                Ok(false) => width *= 4,
+                Ok(false) => width *= 3,
             }
         }
     }
@@ -43,22 +85,19 @@ impl Beam<'_> {
     fn sweep(&mut self, width: usize, reserve: u64) -> Result<bool, End> {
         let (mut lines, mut is_complete) = (vec![Vec::new()], true);
         while !lines.is_empty() {
-            let (mut longer, mut seen) = (Vec::new(), HashSet::new());
+            let (mut growths, mut seen) = (Vec::new(), HashSet::new());
             for (index, line) in lines.iter().enumerate() {
                 line.iter().for_each(|&made| self.position.play(made));
                 let extended = self.extend(line, reserve, &mut |key, promise, last| {
-                    longer.extend(seen.insert(key).then_some((-promise, index, last)))
+                    growths.extend(seen.insert(key).then_some(Growth { promise, line: index, last }))
                 });
                 line.iter().for_each(|_| self.position.undo());
                 extended?;
             }
-            is_complete &= longer.len() <= width;
-            longer.sort_unstable();
-            lines = longer
-                .iter()
-                .take(width)
-                .map(|&(_, index, last)| [&lines[index][..], &[last]].concat())
-                .collect();
+            is_complete &= growths.len() <= width;
+            sort_for_variety(&mut growths);
+            let grown = |growth: &Growth| [&lines[growth.line][..], &[growth.last]].concat();
+            lines = growths.iter().take(width).map(grown).collect();
         }
         Ok(is_complete)
     }
@@ -95,43 +134,62 @@ impl Beam<'_> {
         Ok(())
     }
 
-    /// How near a mate looks: the king's flights are few, the cells around him are covered, strong men are
-    /// close or free to come, and a pawn can promote in time.
+    /// How near a mate looks.
     fn promise(&self, side: Side) -> i32 {
-        let (position, worths) = (&*self.position, &self.evaluation.worths);
-        let (rules, board) = (position.rules(), position.board());
-        let Some(&king) = board.royals(!side).first() else { return 0 };
-        let mut promise = 0;
-        for cell in (0..8)
-            .map(|direction| king.along(direction, 1))
-            .filter(|&cell| board[cell].is_empty() || board[cell].is_man())
-        {
+        let king = self.position.board().royals(!side).first();
+        king.map_or(0, |&king| self.net(side, king) + self.hunters(side, king))
+    }
+
+    /// The cells around the king are covered, and few are left to him.
+    fn net(&self, side: Side, king: Square) -> i32 {
+        let board = self.position.board();
+        let cover = |cell: Square| {
             let mut attackers = 0;
-            position.find_attacker(cell, side, |_| {
+            self.position.find_attacker(cell, side, |_| {
                 attackers += 1;
                 attackers == 2
             });
-            promise += 60 * attackers - 120 * i32::from(attackers == 0 && !board[cell].belongs_to(!side));
-        }
-        let (moves_left, mut soonest) = (position.moves_left_in_turn() as i32, i32::MAX);
+            match attackers {
+                0 if board[cell].belongs_to(!side) => 0,
+                0 => -125,
+                1 => 55,
+                _ => 155,
+            }
+        };
+        king.neighbours().filter(|&cell| board[cell].is_empty() || board[cell].is_man()).map(cover).sum()
+    }
+
+    /// Strong men are close or free to come, the defenders are few, and a pawn can promote in time.
+    fn hunters(&self, side: Side, king: Square) -> i32 {
+        let (position, worths) = (&*self.position, &self.evaluation.worths);
+        let (rules, board) = (position.rules(), position.board());
+        let (mut promise, mut steps_to_promote) = (0, u32::MAX);
         for place in board.occupied().filter(|&place| board[place].is_man()) {
             let (man, worth) = (board[place], worths[board[place].kind().index()]);
             if !man.belongs_to(side) {
-                promise -= worth / 16;
+                promise -= worth / 6;
             } else if rules.piece(man.kind()).spec.pawn {
-                soonest = soonest
-                    .min((rules.geometry.ranks - 1 - rules.geometry.seen_by(side, place).rank()) as i32);
+                let ranks_ahead = rules.geometry.ranks - 1 - rules.geometry.seen_by(side, place).rank();
+                steps_to_promote = steps_to_promote.min(ranks_ahead as u32);
             } else {
                 let mut routes = 0;
-                position.routes(
-                    place,
-                    rules.profile(side, man.kind()),
-                    bismar_fairy::Wanted::All,
-                    &mut |_| routes += 1,
-                );
-                promise += worth / 3 + 4 * routes.min(8) + 100 / place.distance(king).max(2) as i32;
+                position.routes(place, rules.profile(side, man.kind()), Wanted::All, &mut |_| routes += 1);
+                promise += worth / 2 + 8 * routes.min(8) + 280 / place.distance(king).max(2) as i32;
             }
         }
-        promise + if soonest <= moves_left { 300 - 45 * soonest.min(6) } else { 0 }
+        let is_in_time = steps_to_promote <= position.moves_left_in_turn();
+        promise + if is_in_time { 20 * (7 - steps_to_promote.min(6) as i32) } else { 0 }
     }
+}
+
+/// Best first, but without letting one strong move, after many idle ones, fill the beam.
+fn sort_for_variety(growths: &mut [Growth]) {
+    growths.sort_by_key(|growth| -growth.promise);
+    let mut alike = HashMap::new();
+    for growth in growths.iter_mut() {
+        let better = alike.entry((growth.last.from(), growth.last.to())).or_insert(0);
+        growth.promise -= SAMENESS * *better;
+        *better += 1;
+    }
+    growths.sort_by_key(|growth| -growth.promise);
 }

@@ -1,7 +1,7 @@
 //! What has to be looked at afresh in each position: the royal men's safety and, in a small game, every man's routes.
 
 use bismar_fairy::{
-    Board, DIRECTIONS, GRID, Man, OFFSETS, PIECES, Position, Rules, Square, Vector, Visitor, Wanted,
+    Board, DIRECTIONS, GRID, Kind, OFFSETS, PIECES, Position, Rules, Square, Vector, Visitor, Wanted,
 };
 use bismar_game::Side;
 
@@ -42,7 +42,7 @@ pub(super) struct Surveyor {
     /// By piece, what taking it gains. A royal man is never taken.
     prizes: Box<[i32; PIECES]>,
     /// The kinds whose routes are counted, each with a usual count and the least prize worth his life.
-    kinds: Vec<(bismar_fairy::Kind, i32, i32)>,
+    kinds: Vec<(Kind, i32, i32)>,
 }
 
 /// One man's routes.
@@ -76,17 +76,14 @@ impl Visitor for Probe<'_> {
 impl Surveyor {
     pub fn new(schema: &Schema, rules: &Rules, worths: &[i32], mobility: &[f64]) -> Surveyor {
         let mut prizes = Box::new([0; PIECES]);
-        for (side, kind) in
-            Side::BOTH.into_iter().flat_map(|side| rules.kinds().map(move |kind| (side, kind)))
-        {
-            prizes[Man::new(side, kind).piece()] =
-                if rules.piece(kind).spec.royal { 0 } else { worths[kind.index()] };
+        for man in rules.plain_men().filter(|man| !rules.piece(man.kind()).spec.royal) {
+            prizes[man.piece()] = worths[man.kind().index()];
         }
-        let is_counted = |&kind: &bismar_fairy::Kind| {
+        let is_counted = |&kind: &Kind| {
             let spec = &rules.piece(kind).spec;
             schema.is_surveyed() && !spec.pawn && !spec.royal && !spec.neutral
         };
-        let entry = |kind: bismar_fairy::Kind| {
+        let entry = |kind: Kind| {
             (kind, (0.8 * mobility[kind.index()]).min(30.0) as i32, worths[kind.index()] * WORTH_TAKING / 100)
         };
         Surveyor { prizes, kinds: rules.kinds().filter(is_counted).map(entry).collect() }

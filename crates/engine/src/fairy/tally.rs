@@ -3,11 +3,22 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub};
 
+use super::evaluation::PHASES;
+use crate::judge::EVAL_UNITS;
+
 /// Tenths of a point on a full board, and on an empty one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Pair {
     pub mid: i32,
     pub end: i32,
+}
+
+impl Pair {
+    /// The blend of a small sum.
+    #[inline(always)]
+    pub fn points(self, phase: i32) -> i32 {
+        (self.mid * phase + self.end * (PHASES - phase)) / (EVAL_UNITS * PHASES)
+    }
 }
 
 impl Add for Pair {

@@ -53,3 +53,64 @@ fn first_guesses_put_the_chess_pieces_in_their_usual_ranges() {
         assert!(range.contains(&worth), "{id} is {worth}");
     }
 }
+
+fn judged(id: &str, position: &str) -> (FairyJudge, Fairy) {
+    let variant = Variant::builtin(id).unwrap();
+    let AnyGame::Fairy(game) = variant.referee_at(position).unwrap().game().clone() else { panic!("{id}") };
+    let mut judge = FairyJudge::new(&game, &Weights::untuned(&variant));
+    judge.assess(&game, 0);
+    (judge, game)
+}
+
+fn named(game: &Fairy, text: &str) -> Move {
+    bismar_fairy::text::parse_move(&mut game.position(), text).unwrap()
+}
+
+#[test]
+fn a_capture_loses_only_where_it_can_be_answered() {
+    let cases = [
+        ("chess", "p@e6", true),
+        // The queen leaves with her second move, but not if she may move only once.
+        ("marseillais", "p@e6", false),
+        ("marseillais", "p@e6 made:1", true),
+        ("progressive-english", "p@e6 w - - 0 2", true),
+        // She lands on the other board.
+        ("alice", "p@e6", false),
+        ("alice", "p'@e6", true),
+    ];
+    for (id, pawn, loses) in cases {
+        let (judge, game) = judged(id, &format!("K@a1 Q@d2 k@h8 n@d5 {pawn}"));
+        assert_eq!(judge.is_losing(&game, named(&game, "d2d5")), loses, "{id} with {pawn}");
+    }
+}
+
+#[test]
+fn a_capture_gains_what_its_effect_adds() {
+    let gain = |id| {
+        let (judge, game) = judged(id, "K@a1 P@c4 k@h8 r@d5");
+        let capture = named(&game, "c4d5");
+        tactics::gain(&game.position(), &judge.evaluation.worths, capture)
+    };
+    assert!(2 * gain("frankfurter") > 3 * gain("chess") && 2 * gain("hostage") > 3 * gain("chess"));
+}
+
+#[test]
+fn a_quiet_move_is_a_threat_where_the_same_man_can_then_capture() {
+    for (id, expected) in [("chess", &[][..]), ("marseillais", &["b1c3"])] {
+        let ((judge, game), mut threats) = (judged(id, "K@h1 N@b1 k@h8 q@d5 p@a5 p@g7 P@g2"), Vec::new());
+        judge.threats(&game, 0, true, &mut threats);
+        assert_eq!(threats.iter().map(|&threat| game.move_text(threat)).collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn either_colour_puts_a_victim_back_on_the_same_cell_as_it_sees_the_board() {
+    let place = |position| {
+        let ((judge, game), mut captures) = (judged("degraded", position), Vec::new());
+        judge.captures(&game, 0, &mut captures);
+        let position = game.position();
+        position.rules().geometry.seen_by(position.mover(), captures[0].place().unwrap())
+    };
+    assert_eq!(place("4k3/8/8/3n4/4P3/8/8/4K3 w"), place("4k3/8/8/4p3/3N4/8/8/4K3 b"));
+    assert_eq!(place("4k3/8/8/3r4/4P3/8/8/4K3 w"), place("4k3/8/8/4p3/3R4/8/8/4K3 b"));
+}

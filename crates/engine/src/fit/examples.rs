@@ -66,7 +66,7 @@ impl<J: Explain> Teacher<J> {
                 if let Some(material) = self.judge.material(&game) {
                     self.examples.census.add(material, target);
                 }
-                if lot < choices && ply >= record.opening_plies as usize {
+                if J::FITS_RANKS && lot < choices && ply >= record.opening_plies as usize {
                     self.compare_with_rivals(&game, played, &mut random, label);
                 }
             }
@@ -77,7 +77,7 @@ impl<J: Explain> Teacher<J> {
 
     /// Each model learns what the other, as it stands, leaves unexplained.
     fn keep_position(&mut self, game: &J::Game, label: Label) {
-        let Shares { linear, network } = self.judge.shares(game);
+        let Shares { linear, network } = self.judge.shares(game).unwrap_or_default();
         let after = |share: i32| Label {
             offset: (f64::from(share) / f64::from(EVAL_UNITS) / self.points_per_logit) as f32,
             ..label
@@ -126,9 +126,6 @@ impl<J: Explain> Teacher<J> {
     /// Against rivals drawn uniformly, pairwise logistic loss estimates the same weights as a softmax over
     /// all moves (McFadden, 1978), at a hundredth of the cost.
     fn compare_with_rivals(&mut self, game: &J::Game, played: MoveOf<J>, random: &mut Random, label: Label) {
-        if self.judge.explain_ranks(game, &[]).is_none() {
-            return;
-        }
         let mut rivals = Vec::new();
         game.legal_moves(&mut rivals);
         rivals.retain(|&rival| rival != played);
@@ -136,7 +133,7 @@ impl<J: Explain> Teacher<J> {
             return;
         }
         let moves: Vec<_> = (0..RIVALS).map(|_| *random.pick(&rivals)).chain([played]).collect();
-        let Some(ranks) = self.judge.explain_ranks(game, &moves) else { return };
+        let ranks = self.judge.explain_ranks(game, &moves);
         for rival in &ranks[..RIVALS] {
             let against = rival.iter().map(|term| Term { count: -term.count, ..*term });
             let terms = ranks[RIVALS].iter().copied().chain(against).collect();

@@ -2,6 +2,7 @@
 
 mod node;
 mod params;
+mod plans;
 mod quiescence;
 mod root;
 mod table;
@@ -12,10 +13,11 @@ use std::time::Instant;
 
 use bismar_game::{Game, Outcome, Side};
 
-pub(crate) use params::Params;
+pub(crate) use params::{Params, params};
 
 use crate::Budget;
 use crate::judge::{Judge, MoveOf};
+use plans::Plans;
 use table::Table;
 
 pub(crate) const MAX_PLY: usize = 96;
@@ -56,6 +58,7 @@ struct Search<'a, J: Judge> {
     table: &'a mut Table<MoveOf<J>>,
     stack: &'a mut Vec<MoveOf<J>>,
     killers: [[Option<MoveOf<J>>; 2]; MAX_PLY],
+    plans: Plans,
     budget: &'a Budget<'a>,
     nodes: u64,
     /// The node count at which the budget is next looked at.
@@ -103,7 +106,12 @@ impl<J: Judge> Search<'_, J> {
             self.score_position(depth, window, ply + 1)
         } else {
             let reversed = Window { alpha: -window.beta, beta: -window.alpha };
-            self.score_position(depth, reversed, ply + 1).map(|score| -score)
+            self.score_position(depth, reversed, ply + 1).and_then(|reply| match -reply {
+                score if self.judge.makes_plans() && score > window.alpha => {
+                    self.unless_answered(score, ply + 1)
+                }
+                score => Ok(score),
+            })
         };
         self.game.undo();
         score

@@ -1,25 +1,28 @@
 /// Declares each search parameter once, with its untuned value and its range.
 macro_rules! params {
-    ($($(#[$doc:meta])* $name:ident = $untuned:literal in $min:literal..=$max:literal,)+) => {
+    ($table:ident: $($(#[$doc:meta])* $name:ident = $untuned:literal in $min:literal..=$max:literal,)+) => {
         #[derive(Clone, Copy, Debug)]
-        pub(crate) struct Params {
+        pub(crate) struct $table {
             $($(#[$doc])* pub $name: i32,)+
         }
 
-        impl Params {
+        impl $table {
             /// Name, untuned value, minimum and maximum.
             pub const DECLARED: &[(&str, i32, i32, i32)] = &[$((stringify!($name), $untuned, $min, $max),)+];
 
-            /// `values` begins with the parameters, in the order of [`Params::DECLARED`].
-            pub fn new(values: &[i32]) -> Params {
+            /// `values` begins with the parameters, in the order of `DECLARED`.
+            pub fn new(values: &[i32]) -> $table {
                 let mut values = values.iter().copied();
-                Params { $($name: values.next().unwrap_or($untuned),)+ }
+                $table { $($name: values.next().unwrap_or($untuned),)+ }
             }
         }
     };
 }
 
+pub(crate) use params;
+
 params! {
+    Params:
     /// What a draw is worth to side A.
     draw_score = 0 in -3000..=3000,
     /// The most quiet moves that the first iteration tries.

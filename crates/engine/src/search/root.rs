@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use bismar_game::{Game, MoveCode};
 
+use super::plans::Plans;
 use super::{INFINITY, MAX_EVAL, MAX_PLY, Search, Searcher, Stopped, WIN, Window, is_proved};
 use crate::judge::{Judge, MoveOf};
 use crate::{Analysis, Budget};
@@ -36,35 +37,17 @@ impl<J: Judge> Searcher<J> {
             table: &mut self.table,
             stack: &mut self.stack,
             killers: [[None; 2]; MAX_PLY],
+            plans: Plans::new(game.chooser(), nodes),
             budget,
             nodes: 0,
             // The first iteration always finishes.
             next_check: u64::MAX,
         };
-        search.planned_win(nodes / 2).unwrap_or_else(|| search.deepen(tolerance))
+        search.planned_win(nodes).unwrap_or_else(|| search.deepen(tolerance))
     }
 }
 
 impl<J: Judge> Search<'_, J> {
-    fn planned_win(&mut self, nodes: u64) -> Option<Analysis> {
-        let (mut left, budget) = (nodes, self.budget);
-        let halfway =
-            budget.deadline.map(|deadline| deadline - deadline.saturating_duration_since(Instant::now()) / 2);
-        let stop = || halfway.is_some_and(|halfway| Instant::now() >= halfway) || (budget.stop)().is_break();
-        let line = self.judge.plan(&mut self.game, &mut left, &stop);
-        self.nodes += nodes - left;
-        let pv: Vec<MoveCode> = line?.into_iter().map(|chosen| self.game.encode(chosen)).collect();
-        let (best, score) = (*pv.first()?, WIN - pv.len() as i32);
-        Some(Analysis {
-            best,
-            score,
-            near_best: vec![(best, score)],
-            depth: pv.len() as u32,
-            pv,
-            nodes: self.nodes,
-        })
-    }
-
     fn is_playable(&self, candidate: MoveOf<J>) -> bool {
         self.judge.knows(&self.game, 0, candidate) && self.judge.admits(&self.game, 0, candidate)
     }

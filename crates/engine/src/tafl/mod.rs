@@ -186,16 +186,18 @@ impl Judge for TaflJudge {
 }
 
 impl Explain for TaflJudge {
+    const FITS_RANKS: bool = true;
+
     fn explain_score(&self, game: &Tafl, terms: &mut Vec<Term>) {
         evaluation::explain(self.schema, game, &self.frames[0].survey, terms);
     }
 
-    fn shares(&self, game: &Tafl) -> Shares {
+    fn shares(&self, game: &Tafl) -> Option<Shares> {
         let Frame { survey, squares, sparse, .. } = &self.frames[0];
         with_kernels!(self.kernels, simd => {
             let dense = &inputs::dense(simd, game, survey)[..DENSE_WORDS];
             let network = self.network.as_ref().map_or(0, |network| network.score(Sum::load(simd, sparse), game.turn(), dense));
-            Shares { linear: self.evaluation.of_features(simd, survey) + squares, network }
+            Some(Shares { linear: self.evaluation.of_features(simd, survey) + squares, network })
         })
     }
 
@@ -208,9 +210,9 @@ impl Explain for TaflJudge {
         Some(Inputs { head: game.turn(), sparse, dense })
     }
 
-    fn explain_ranks(&self, game: &Tafl, moves: &[Move]) -> Option<Vec<Vec<Term>>> {
+    fn explain_ranks(&self, game: &Tafl, moves: &[Move]) -> Vec<Vec<Term>> {
         let mut cues = Cues::default();
         with_planes!(self.kernels, self.schema.size, simd, WIDE => find_cues::<_, WIDE>(simd, game, &self.frames[0].survey, &mut cues));
-        Some(moves.iter().map(|&slide| ranking::explain(self.schema, game, &cues, slide)).collect())
+        moves.iter().map(|&slide| ranking::explain(self.schema, game, &cues, slide)).collect()
     }
 }

@@ -20,7 +20,6 @@ pub(crate) use catalogue::FeatureSet;
 
 use crate::fairy;
 use crate::network::Network;
-use crate::search::Params;
 use crate::tafl::Schema;
 use catalogue::Catalogue;
 use rows::RowReader;
@@ -28,6 +27,11 @@ use rows::RowReader;
 /// Of weight files and weight blobs.
 const FORMAT: u32 = 1;
 const SEARCH: &str = "search.";
+
+/// Whether it steers the search, so that 0 is a setting like any other and does not switch it off.
+fn is_parameter(name: &str) -> bool {
+    name.starts_with(SEARCH) || name.starts_with("order.")
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tunable {
@@ -92,17 +96,16 @@ impl Weights {
     }
 
     /// What a file or blob means by the names that it leaves out: nothing for a weight, so that a feature
-    /// added later is ignored, and the untuned value for a search parameter.
+    /// added later is ignored, and the untuned value for a parameter.
     fn blank(features: &str) -> Result<Weights, WeightsError> {
         let catalogue = FeatureSet::named(features)?.catalogue();
-        let mut values: Vec<i32> =
-            catalogue.tunables[..Params::DECLARED.len()].iter().map(|param| param.untuned).collect();
-        values.resize(catalogue.tunables.len(), 0);
+        let value = |tunable: &Tunable| if is_parameter(&tunable.name) { tunable.untuned } else { 0 };
+        let values = catalogue.tunables.iter().map(value).collect();
         Ok(Weights { catalogue, values, network: None })
     }
 
     pub fn to_blob(&self) -> Vec<u8> {
-        let values = self.iter().filter(|&(name, value)| value != 0 || name.starts_with(SEARCH)).collect();
+        let values = self.iter().filter(|&(name, value)| value != 0 || is_parameter(name)).collect();
         let blob =
             Blob { format: FORMAT, features: self.features(), values, network: self.row_texts().collect() };
         serde_json::to_vec(&blob).expect("string keys")

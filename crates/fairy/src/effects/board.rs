@@ -4,6 +4,12 @@ use crate::spec::Layers;
 use crate::{Action, Man, Move, Position, Square, Wanted};
 
 impl Position {
+    /// Where a man who moves to `to` ends.
+    #[inline(always)]
+    pub fn landing(&self, to: Square) -> Square {
+        if self.rules.spec.layers == Layers::Alice { to.twin() } else { to }
+    }
+
     /// Passes a man who has just moved to the other board.
     pub(super) fn transfer(&mut self, at: Square) {
         if self.rules.spec.layers == Layers::Alice && self.board[at].is_man() {

@@ -2,6 +2,7 @@
 
 use bismar_game::Side;
 
+use crate::legal::retain_from;
 use crate::spec::Capture;
 use crate::turns::Pending;
 use crate::{Action, Move, Position, Square, Wanted};
@@ -46,7 +47,7 @@ impl Position {
                 .filter(|&cell| self.board[cell].side() == side)
                 .map(|cell| Move::new(Action::Remove, cell, cell)),
         );
-        crate::legal::retain_from(moves, first, |removal| self.is_mated(removal.to()));
+        retain_from(moves, first, |removal| self.is_mated(removal.to()));
     }
 
     pub(super) fn remove_mated_men(&mut self) {

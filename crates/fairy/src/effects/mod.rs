@@ -5,6 +5,8 @@ mod flank;
 mod mating;
 mod rebirth;
 
+pub(crate) use rebirth::Homes;
+
 use crate::spec::{Capture, Layers, LionTrading};
 use crate::{Action, Man, Move, Position, Square};
 
@@ -131,7 +133,7 @@ impl Position {
         if let Some(kind) = step.becomes().filter(|_| self.rules.spec.hydra) {
             self.be_reborn(self.now.mover, kind, step.to());
         }
-        if matches!(self.rules.spec.capture, Capture::Flank | Capture::FlankWithGaps) {
+        if self.rules.spec.capture.is_by_flanking() {
             self.take_by_flanking(at);
         }
         if self.has_fire() {

@@ -3,20 +3,35 @@
 use bismar_game::Side;
 
 use crate::spec::{Capture, Rebirth};
-use crate::{Kind, Man, Move, Position, Profile, Square};
+use crate::{Geometry, Kind, Man, Move, Piece, Position, Profile, Square};
+
+/// One side's home cells for one kind, by the file and the colour of the cell from which he goes there.
+pub(crate) struct Homes([[Square; 2]; 32]);
+
+impl Homes {
+    /// A pawn's home is on the same file, and another man's has the same colour. A man without a home has
+    /// the far end of the file.
+    pub fn new(side: Side, piece: &Piece, geometry: &Geometry) -> Homes {
+        let homes: Vec<Square> =
+            piece.home[side].iter().filter(|&home| geometry.ground(home) == home).collect();
+        let home = |file: usize, is_light: bool| {
+            let fits = |home: &&Square| {
+                if piece.spec.pawn { home.file() == file } else { home.is_light() == is_light }
+            };
+            let far_end = Square::new(file, if side == Side::A { geometry.ranks - 1 } else { 0 });
+            *homes.iter().find(fits).or(homes.first()).unwrap_or(&far_end)
+        };
+        Homes(std::array::from_fn(|file| [false, true].map(|is_light| home(file, is_light))))
+    }
+
+    fn of(&self, cell: Square) -> Square {
+        self.0[cell.file() % 32][usize::from(cell.is_light())]
+    }
+}
 
 impl Position {
-    /// A pawn's home is on the file of `cell`, and another man's has its colour. A man without a home has
-    /// the far end of that file.
     fn home_of(&self, side: Side, kind: Kind, cell: Square) -> Square {
-        let (geometry, piece) = (&self.rules.geometry, self.rules.piece(kind));
-        let cell = geometry.ground(cell);
-        let homes = || piece.home[side].iter().filter(|&home| geometry.ground(home) == home);
-        let fits = |home: &Square| {
-            if piece.spec.pawn { home.file() == cell.file() } else { home.is_light() == cell.is_light() }
-        };
-        let far_end = Square::new(cell.file(), if side == Side::A { geometry.ranks - 1 } else { 0 });
-        homes().find(fits).or_else(|| homes().next()).unwrap_or(far_end)
+        self.rules.profile(side, kind).homes.of(self.rules.geometry.ground(cell))
     }
 
     /// Puts a new man on his home cell, if it is free.
@@ -30,11 +45,23 @@ impl Position {
 
     fn reborn_kind(&self, victim: Man, capturer: Man) -> Option<Kind> {
         let spec = &self.rules.spec;
-        match () {
-            () if victim.is_royal() => Some(victim.kind()).filter(|_| spec.royal_rebirth),
-            () if spec.reborn_as_capturer && !capturer.is_royal() => Some(capturer.kind()),
-            () => self.rules.piece(victim.kind()).reborn_as,
+        if victim.is_royal() {
+            spec.royal_rebirth.then_some(victim.kind())
+        } else if spec.reborn_as_capturer && !capturer.is_royal() {
+            Some(capturer.kind())
+        } else {
+            self.rules.piece(victim.kind()).reborn_as
         }
+    }
+
+    /// If a capture puts its victim back: where he stood, the man whom he becomes, and where he goes.
+    #[inline]
+    pub fn put_back(&self, capture: Move) -> Option<(Square, Man, Square)> {
+        let place =
+            capture.place().filter(|_| self.rules.spec.rebirth == Rebirth::Anywhere && capture.is_step())?;
+        let cell = capture.via().unwrap_or(capture.to());
+        let kind = self.reborn_kind(self.board[cell], self.board[capture.from()])?;
+        Some((cell, Man::new(!self.now.mover, kind), place))
     }
 
     /// Follows a capture on `cell` by the man who is now on `at`. Returns where he ends.

@@ -12,21 +12,24 @@ const DECLARED_MEN: usize = 10;
 const COUNTED_POINTS: u32 = 24;
 
 impl Position {
+    /// Whether a side that needs a royal man has none, on the board or in hand.
+    #[inline]
+    pub(crate) fn lacks_royal(&self, side: Side) -> bool {
+        let is_in_hand = |kind: Kind| {
+            self.rules.piece(kind).spec.royal && self.board.stock(Stock::Hand, Man::new(side, kind)) > 0
+        };
+        self.board.royals(side).is_empty()
+            && self.rules.has_royals(side)
+            && !self.rules.kinds().any(is_in_hand)
+    }
+
     /// If one move takes both sides' last royal men, its maker wins.
     #[inline]
     pub(super) fn royal_taken(&self) -> Option<Outcome> {
-        let is_bereft = |side: Side| {
-            let is_in_hand = |kind: Kind| {
-                self.rules.piece(kind).spec.royal && self.board.stock(Stock::Hand, Man::new(side, kind)) > 0
-            };
-            self.board.royals(side).is_empty()
-                && self.rules.endings.has_royals[side]
-                && !self.rules.kinds().any(is_in_hand)
-        };
         let last_mover = self.past.last().map_or(!self.now.mover, |frame| frame.mover);
         [!last_mover, last_mover]
             .into_iter()
-            .find(|&side| is_bereft(side))
+            .find(|&side| self.lacks_royal(side))
             .map(|side| Outcome::win(!side, "royal-taken"))
     }
 
@@ -35,7 +38,7 @@ impl Position {
         for side in [self.now.mover, !self.now.mover] {
             for &kind in &self.rules.endings.extinction {
                 let left = match kind {
-                    None => self.board.men_on_board(side) + self.board.men_in_hand(side),
+                    None => self.board.men_in_all(side),
                     Some(kind) => {
                         self.board.squares_of(self.rules.man(side, kind)).len() as u32
                             + self.board.stock(Stock::Hand, Man::new(side, kind))
@@ -55,7 +58,7 @@ impl Position {
 
     #[inline]
     pub(super) fn bare_king(&mut self) -> Option<Outcome> {
-        let men = |side: Side| self.board.men_on_board(side) + self.board.men_in_hand(side);
+        let men = |side: Side| self.board.men_in_all(side);
         let (mover, rule) = (self.now.mover, self.rules.spec.bare_king);
         if rule == BareKing::AgainstForce {
             // Only a full rank of stuck men can hide a bare king.

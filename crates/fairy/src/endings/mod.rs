@@ -5,12 +5,14 @@ mod material;
 mod race;
 mod repetition;
 
+use std::cmp::Ordering;
+
 use bismar_game::{BySide, Outcome, Side};
 
-use crate::rules::kinds_named;
+use crate::rules::{kind_named, kinds_named};
 use crate::spec::*;
 use crate::turns::Pending;
-use crate::{Action, Cells, Fault, Geometry, Kind, Piece, Position};
+use crate::{Action, Cells, Fault, Geometry, Kind, Move, Piece, Position};
 
 /// An ending that can come while there are still moves, whatever went before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +60,7 @@ impl Endings {
         ];
         let extinct = |id: &String| match id.eq_ignore_ascii_case("all") {
             true => Ok(None),
-            false => crate::rules::kind_named(spec, id).map(Some),
+            false => kind_named(spec, id).map(Some),
         };
         Ok(Endings {
             sudden: endings.into_iter().filter_map(|(is_used, ending)| is_used.then_some(ending)).collect(),
@@ -153,9 +155,9 @@ impl Position {
             Stalemate::Win => Verdict::Win,
             Stalemate::Draw | Stalemate::Pass => Verdict::Draw,
             Stalemate::FewerMen => match self.board.men_on_board(side).cmp(&self.board.men_on_board(!side)) {
-                std::cmp::Ordering::Less => Verdict::Win,
-                std::cmp::Ordering::Equal => Verdict::Draw,
-                std::cmp::Ordering::Greater => Verdict::Loss,
+                Ordering::Less => Verdict::Win,
+                Ordering::Equal => Verdict::Draw,
+                Ordering::Greater => Verdict::Loss,
             },
         };
         self.verdict(verdict, side, "stalemate")
@@ -182,7 +184,7 @@ impl Position {
     }
 
     fn ending_by_pass(&self) -> Option<Outcome> {
-        let is_pass = |last: Option<crate::Move>| last.is_some_and(|last| last.action() == Action::Pass);
+        let is_pass = |last: Option<Move>| last.is_some_and(|last| last.action() == Action::Pass);
         if !is_pass(self.now.last) || self.now.pending != Pending::Nothing {
             return None;
         }

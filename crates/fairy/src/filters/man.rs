@@ -115,19 +115,18 @@ impl Position {
 
     pub(crate) fn is_paralysed(&self, place: Square) -> bool {
         let man = self.board[place];
+        let is_watched = |cell: Square| {
+            self.find_observer(cell, !man.side(), |other| other.kind() == man.kind()).is_some()
+        };
         match self.rules.spec.madrasi {
             Madrasi::None => false,
             Madrasi::Men if man.is_royal() => false,
             _ => {
-                self.find_observer(place, !man.side(), |other| other.kind() == man.kind()).is_some()
-                    || self.passants().iter().any(|passant| {
-                        passant.pawn == place
-                            && self
-                                .find_observer(passant.crossed, !man.side(), |other| {
-                                    other.kind() == man.kind()
-                                })
-                                .is_some()
-                    })
+                is_watched(place)
+                    || self
+                        .passants()
+                        .iter()
+                        .any(|passant| passant.pawn == place && is_watched(passant.crossed))
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Routes that go on from an empty cell on the edge: a diagonal turns by a right angle, and an oblique leap
 //! starts afresh.
 
-use crate::rules::profile::Gait;
+use crate::rules::gait::Gait;
 use crate::{Cells, Man, Move, Position, Profile, Square, Vector};
 
 /// Is shown a cell, and the vector by which the route came there.

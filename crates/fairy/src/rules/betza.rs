@@ -134,14 +134,15 @@ fn expand(
             Tiling::Squares => on_squares(&directions, vector, index % 2 == 0),
             _ => on_hexagons(&directions, vector, tiling),
         };
-        let manner = match () {
-            () if has('p') => Manner::Cannon,
-            () if has('g') => Manner::Grasshopper,
-            () if has('n') && long > 1 => {
-                let legs = [(straight, long - short), (straight + aside, short)];
-                Manner::Lame(legs.map(|leg| if leg.1 == 0 { (Vector::default(), 0) } else { leg }))
-            }
-            () => Manner::Free,
+        let manner = if has('p') {
+            Manner::Cannon
+        } else if has('g') {
+            Manner::Grasshopper
+        } else if has('n') && long > 1 {
+            let legs = [(straight, long - short), (straight + aside, short)];
+            Manner::Lame(legs.map(|leg| if leg.1 == 0 { (Vector::default(), 0) } else { leg }))
+        } else {
+            Manner::Free
         };
         let is_either = !has('m') && !has('c') && !has('e');
         let (is_quiet, captures) = (is_either || has('m'), is_either || has('c'));

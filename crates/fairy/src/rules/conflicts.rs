@@ -11,8 +11,8 @@ pub(super) fn check(spec: &Spec, pieces: &[Piece]) -> Result<(), Fault> {
     let is_curved = spec.wrap != Wrap::None || spec.sub_boards > 0;
     let is_hexagonal = spec.tiling != Tiling::Squares;
     let is_shared = spec.layers == Layers::SharedCells;
-    let is_mating = matches!(spec.capture, Capture::Mate | Capture::MateInOrder);
-    let is_flanking = matches!(spec.capture, Capture::Flank | Capture::FlankWithGaps);
+    let is_mating = spec.capture.is_by_mating();
+    let is_flanking = spec.capture.is_by_flanking();
     let has_long_turns = spec.progressive || spec.turn_lengths != [1];
     let colours_alternate = spec.first_chooser != Sides::None;
     let has_sputniks = !spec.sputniks.is_empty();

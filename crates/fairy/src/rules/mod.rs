@@ -2,6 +2,7 @@
 
 pub(crate) mod betza;
 mod conflicts;
+pub(crate) mod gait;
 mod geometry;
 mod piece;
 pub(crate) mod profile;
@@ -145,9 +146,14 @@ impl Rules {
         (0..self.pieces.len() as u8).map(Kind)
     }
 
+    /// A man of each kind for side A, and then for side B, without flags: as they are held in a hand.
+    pub fn plain_men(&self) -> impl Iterator<Item = Man> + '_ {
+        Side::BOTH.into_iter().flat_map(|side| self.kinds().map(move |kind| Man::new(side, kind)))
+    }
+
     /// Whether the side must have a royal man.
     pub fn has_royals(&self, side: Side) -> bool {
-        !self.spec.kingless.includes(side) && self.pieces.iter().any(|piece| piece.spec.royal)
+        self.endings.has_royals[side]
     }
 }
 
@@ -189,19 +195,18 @@ impl Traits {
         let is_intricate = has_effects
             || !has_plain_checks
             || any(|piece| piece.spec.neutral || piece.spec.royal && piece.spec.pawn);
-        let is_mating = matches!(spec.capture, Capture::Mate | Capture::MateInOrder);
         Traits {
             vets_routes: !rules.man_filters.is_empty()
                 || spec.layers != Layers::One
                 || matches!(spec.rebirth, Rebirth::Anywhere | Rebirth::BeforeCapture)
-                || !matches!(spec.capture, Capture::Displace | Capture::Mutate | Capture::Rifle)
+                || !spec.capture.is_by_moving()
                 || spec.self_check == SelfCheck::ChecksAndTakes
                 || spec.moves_per_man > 0
                 || !spec.sputniks.is_empty()
                 || any(|piece| piece.spec.neutral),
             tries_all: spec.royalty == Royalty::Check && is_intricate
                 || limits_checks
-                || is_mating
+                || spec.capture.is_by_mating()
                 || spec.repetition == Repetition::Illegal,
             has_passant: any(|piece| piece.takes_passant),
             has_pass: spec.pass || any(|piece| piece.powers.iter().any(Power::may_pass)),

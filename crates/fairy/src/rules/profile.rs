@@ -4,11 +4,13 @@
 
 use bismar_game::Side;
 
-use super::betza::{Manner, Term, UNLIMITED};
+use super::betza::{Manner, Term};
+use super::gait::{Gait, overlap, stuck_cells};
 use super::{Geometry, Piece};
+use crate::effects::Homes;
 use crate::powers::Power;
-use crate::spec::{Hurdles, Layers, Promotion, Rebirth, Spec, Stuck};
-use crate::{Cells, Kind, Man, OFFSETS, Square, Vector};
+use crate::spec::{Layers, Promotion, Rebirth, Spec};
+use crate::{Cells, DIRECTIONS, Kind, Man, OFFSETS, Square, Vector};
 
 pub(crate) struct Leap {
     pub stride: u16,
@@ -22,35 +24,12 @@ pub(crate) struct Slide {
     pub capture_range: u32,
 }
 
-pub(crate) struct Gait {
-    /// Turned to face the owner's way.
-    pub term: Term,
-    pub onto: u32,
-    pub from: Cells,
-    /// The cells to which each of its steps is confined.
-    pub along: Cells,
-    pub shortcut: Shortcut,
-}
-
-/// How the commonest gaits are followed on a flat board without walking them.
-#[derive(Clone, Copy)]
-pub(crate) enum Shortcut {
-    None,
-    /// One leap, open from the gait's `from` cells if the cell at `leg` is empty. A free leap has a leg of 0.
-    Leap {
-        stride: u16,
-        leg: u16,
-    },
-    /// A hop of any length over any man.
-    Hop {
-        direction: usize,
-    },
-}
-
 /// Whether a man attacks the square at some offset, other than along a queen's line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Aim {
     Never,
+    /// Only by a power, or from a home cell, which may take him anywhere.
+    Roundabout,
     /// It depends on the men between, or on where he stands.
     Perhaps,
     Always,
@@ -78,6 +57,7 @@ pub struct Profile {
     pub(crate) promotion_ranks: u32,
     /// Where he could never move again.
     pub(crate) stuck: Cells,
+    pub(crate) homes: Homes,
 }
 
 impl Profile {
@@ -107,30 +87,18 @@ impl Profile {
             overlaps: wanders || !piece.powers.is_empty() || overlap(&gaits),
             promotion_ranks: 0,
             stuck: stuck_cells(&gaits, piece, side, spec, geometry),
+            homes: Homes::new(side, piece, geometry),
         };
         if !piece.promotes_to.is_empty() {
             profile.promotion_ranks = profile.ranks_that_reach(&piece.promotion_zone[side], &gaits, piece);
         }
-        let is_open_board = geometry.is_flat()
-            && spec.layers != Layers::SharedCells
-            && spec.rebirth != Rebirth::BeforeCapture;
-        let is_free = is_open_board && piece.spec.region.is_none() && !piece.has(Power::Bounce);
-        for mut gait in gaits {
-            if !(is_free && gait.is_plain() && profile.add_plain(&gait)) {
-                if is_open_board && !piece.has(Power::Bounce) {
-                    gait.find_shortcut(piece, side);
-                }
-                profile.add_gait(gait, spec, geometry);
-            }
-        }
+        profile.add_moves(gaits, piece, spec, geometry);
         if piece.powers.iter().any(Power::has_routes) || spec.rebirth == Rebirth::BeforeCapture {
             profile.may_be_blocked = true;
-            profile.aims_mut().iter_mut().for_each(|aim| *aim = (*aim).max(Aim::Perhaps));
+            profile.aims_mut().iter_mut().for_each(|aim| *aim = (*aim).max(Aim::Roundabout));
         }
-        profile.leaps.sort_by_key(|leap| leap.onto == Man::VACANT);
-        profile.capturing_leaps = profile.leaps.partition_point(|leap| leap.onto != Man::VACANT);
         if piece.has(Power::Tetrarch) {
-            crate::DIRECTIONS.into_iter().for_each(|step| profile.aim(step, Aim::Always));
+            DIRECTIONS.into_iter().for_each(|step| profile.aim(step, Aim::Always));
         }
         profile
     }
@@ -143,6 +111,25 @@ impl Profile {
     #[inline(always)]
     pub fn may_promote_from(&self, from: Square) -> bool {
         self.promotion_ranks >> from.rank() & 1 != 0
+    }
+
+    /// Gives each gait the quickest form that it can have.
+    fn add_moves(&mut self, gaits: Vec<Gait>, piece: &Piece, spec: &Spec, geometry: &Geometry) {
+        let must_walk = !geometry.is_flat()
+            || spec.layers == Layers::SharedCells
+            || spec.rebirth == Rebirth::BeforeCapture
+            || piece.has(Power::Bounce);
+        for mut gait in gaits {
+            if !must_walk {
+                if piece.spec.region.is_none() && gait.is_plain() && self.add_plain(&gait) {
+                    continue;
+                }
+                gait.find_shortcut(piece, self.side);
+            }
+            self.add_gait(gait, spec, geometry);
+        }
+        self.leaps.sort_by_key(|leap| leap.onto == Man::VACANT);
+        self.capturing_leaps = self.leaps.partition_point(|leap| leap.onto != Man::VACANT);
     }
 
     /// False for a ride off the queen's lines, which has to be walked.
@@ -211,88 +198,4 @@ impl Profile {
         let ranks = zone.iter().chain(self.stuck.iter()).fold(0, |ranks, cell| ranks | 1u32 << cell.rank());
         (0..=span.min(31)).fold(0, |near, shift| near | ranks << shift | ranks >> shift)
     }
-}
-
-impl Gait {
-    fn new(side: Side, mut term: Term, from: Option<Cells>, geometry: &Geometry) -> Gait {
-        term.vector = term.vector * side.sign();
-        if let Manner::Lame(legs) = &mut term.manner {
-            legs.iter_mut().for_each(|leg| leg.0 = leg.0 * side.sign());
-        }
-        let is_diagonal_step = term.vector.x.abs() == 1 && term.vector.y.abs() == 1;
-        let along = geometry.diagonals.filter(|_| is_diagonal_step).unwrap_or(Cells::ALL);
-        let from = match from {
-            Some(region) => region.iter().filter(|&cell| along.contains(cell)).collect(),
-            None => along,
-        };
-        let onto =
-            (Man::VACANT * u32::from(term.is_quiet)) | (Man::owner_bit(!side) * u32::from(term.captures));
-        Gait { term, onto, from, along, shortcut: Shortcut::None }
-    }
-
-    fn find_shortcut(&mut self, piece: &Piece, side: Side) {
-        let Term { vector, range, manner, is_first_move, .. } = self.term;
-        let leg = match manner {
-            Manner::Free => Some(0),
-            Manner::Lame([(first, 2), (_, 0)] | [(_, 0), (first, 2)] | [(first, 1), (_, 1)]) => {
-                Some(first.stride())
-            }
-            _ => None,
-        };
-        let is_unconfined =
-            self.along == Cells::ALL && piece.spec.region.is_none() && piece.spec.hurdles == Hurdles::Any;
-        match (leg, vector.direction()) {
-            _ if is_first_move => {}
-            (Some(leg), _) if range == 1 => {
-                let may_land = |&from: &Square| {
-                    piece.region[side].contains(from + vector) && self.along.contains(from + vector)
-                };
-                self.from = self.from.iter().filter(may_land).collect();
-                self.shortcut = Shortcut::Leap { stride: vector.stride(), leg };
-            }
-            (None, Some(direction)) if range == UNLIMITED && is_unconfined => {
-                self.shortcut = Shortcut::Hop { direction }
-            }
-            _ => {}
-        }
-    }
-
-    fn is_plain(&self) -> bool {
-        self.term.manner == Manner::Free && !self.term.is_first_move && self.from == Cells::ALL
-    }
-
-    fn most_steps(&self) -> u32 {
-        match self.term.manner {
-            Manner::Cannon | Manner::Grasshopper => (2 * self.term.range).min(UNLIMITED),
-            _ => self.term.range,
-        }
-    }
-}
-
-fn overlap(gaits: &[Gait]) -> bool {
-    let ends = |gait: &Gait| {
-        let vector = gait.term.vector;
-        (1..=gait.most_steps().min(24) as i32).map(move |steps| vector * steps)
-    };
-    let meet = |one: &Gait, other: &Gait| {
-        let (Vector { x, y }, way) = (one.term.vector, other.term.vector);
-        one.onto & other.onto != 0
-            && x * way.y == y * way.x
-            && ends(one).any(|end| ends(other).any(|also| also == end))
-    };
-    gaits.iter().enumerate().any(|(index, one)| gaits[..index].iter().any(|other| meet(one, other)))
-}
-
-fn stuck_cells(gaits: &[Gait], piece: &Piece, side: Side, spec: &Spec, geometry: &Geometry) -> Cells {
-    if spec.stuck == Stuck::Stays || gaits.is_empty() || !piece.powers.is_empty() {
-        return Cells::default();
-    }
-    let can_leave = |cell: Square| {
-        gaits.iter().any(|gait| {
-            gait.from.contains(cell) && piece.region[side].contains(geometry.step(cell, gait.term.vector).0)
-        })
-    };
-    // A man confined to a region may still slide into it from further off.
-    let may_ride_in = piece.spec.region.is_some() && gaits.iter().any(|gait| gait.most_steps() > 1);
-    geometry.places.iter().filter(|&cell| !may_ride_in && !can_leave(cell)).collect()
 }

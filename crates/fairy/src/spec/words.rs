@@ -62,6 +62,21 @@ words! {
     Impasse { None, Declaration, Count }
 }
 
+impl Capture {
+    /// Whether a move onto an enemy takes him.
+    pub fn is_by_moving(self) -> bool {
+        matches!(self, Capture::Displace | Capture::Rifle | Capture::Mutate)
+    }
+
+    pub fn is_by_mating(self) -> bool {
+        matches!(self, Capture::Mate | Capture::MateInOrder)
+    }
+
+    pub(crate) fn is_by_flanking(self) -> bool {
+        matches!(self, Capture::Flank | Capture::FlankWithGaps)
+    }
+}
+
 impl Sides {
     pub(crate) fn includes(self, side: bismar_game::Side) -> bool {
         self == Sides::Both || self == [Sides::A, Sides::B][side as usize]

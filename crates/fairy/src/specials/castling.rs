@@ -175,10 +175,8 @@ impl Position {
     pub(crate) fn castle(&mut self, castle: Move) {
         let (Some(rook_from), Some(rook_to)) = (castle.via(), castle.place()) else { return };
         let (king, rook) = (self.board.lift(castle.from()), self.board.lift(rook_from));
-        let arrival = |cell: Square| if self.rules.spec.layers == Layers::Alice { cell.twin() } else { cell };
-        let arrivals = [(arrival(castle.to()), king), (arrival(rook_to), rook)];
-        for (cell, man) in arrivals {
-            self.board.put(cell, man.without(Man::UNMOVED));
+        for (cell, man) in [(castle.to(), king), (rook_to, rook)] {
+            self.board.put(self.landing(cell), man.without(Man::UNMOVED));
         }
         self.close_ranks(castle.from());
         self.close_ranks(rook_from);

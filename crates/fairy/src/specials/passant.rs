@@ -1,7 +1,6 @@
 //! Capture in passing.
 
 use crate::legal::retain_from;
-use crate::spec::Layers;
 use crate::{Action, Move, Position, Square, Vector};
 
 /// A pawn who may be taken on a cell that he has just crossed.
@@ -47,7 +46,7 @@ impl Position {
             return;
         }
         let step = Vector { x: way.x / steps, y: way.y / steps };
-        let pawn = if self.rules.spec.layers == Layers::Alice { to.twin() } else { to };
+        let pawn = self.landing(to);
         let mut crossed = from;
         for _ in 1..steps {
             crossed = self.rules.geometry.step(crossed, step).0;

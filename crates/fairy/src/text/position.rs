@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use bismar_game::Side;
 
-use super::men::{board_text, man_named, man_text, split_name};
+use super::men::board_text;
 use super::moves::{parse_square, square_text};
+use super::stock::MAX_MEN_WITH_DROPS;
 use crate::spec::{Drops, LionTrading, Notation, Royalty};
-use crate::{Fault, Man, Position, Rules, Stock};
+use crate::{Fault, Position, Rules, Stock};
 
 /// Far more than any position needs.
 const MAX_LENGTH: usize = 20_000;
-/// A hand counts each kind in a byte, and every man might end up in one.
-const MAX_MEN_WITH_DROPS: u32 = 250;
 
 pub fn position_text(position: &Position) -> String {
     position_text_in(position, position.rules().spec.notation)
@@ -121,49 +120,6 @@ fn side_field(field: Option<&&str>, letters: [&str; 2]) -> Result<Side, Fault> {
 }
 
 impl Position {
-    pub(super) fn stock_text(&self, stock: Stock, with_counts: bool) -> String {
-        let men =
-            Side::BOTH.into_iter().flat_map(|side| self.rules.kinds().map(move |kind| Man::new(side, kind)));
-        let mut men: Vec<Man> = men.filter(|&man| self.board.stock(stock, man) > 0).collect();
-        // The strongest first, as other programs write a hand.
-        let mobility = if men.len() > 1 { crate::study::mobility(&self.rules) } else { &[] };
-        let strength = |man: &Man| mobility.get(man.kind().index()).copied().unwrap_or_default();
-        men.sort_by(|one, other| {
-            one.side().cmp(&other.side()).then(strength(other).total_cmp(&strength(one)))
-        });
-        let written = |man: Man| match (self.board.stock(stock, man), man_text(&self.rules, man)) {
-            (count @ 2.., name) if with_counts => format!("{count}{name}"),
-            (count, name) => name.repeat(count as usize),
-        };
-        men.into_iter().map(written).collect()
-    }
-
-    pub(super) fn read_stock(&mut self, stock: Stock, text: &str) -> Result<(), Fault> {
-        let mut rest = text.trim_matches('-');
-        if !rest.is_empty() && self.rules.spec.drops == Drops::None {
-            return Err(Fault::new(
-                format_args!("`{text}` is a hand, and this variant has no drops"),
-                "remove it",
-            ));
-        }
-        while !rest.is_empty() {
-            let (count, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
-            let (name, tail) = split_name(tail);
-            let man = man_named(&self.rules, name)?;
-            for _ in 0..if count.is_empty() { 1 } else { number::<u8>(count, "a count")? } {
-                if self.board.stock(stock, man) >= MAX_MEN_WITH_DROPS {
-                    return Err(Fault::new(
-                        "the hand is too large",
-                        format_args!("give at most {MAX_MEN_WITH_DROPS} men"),
-                    ));
-                }
-                self.board.store(stock, man, 1);
-            }
-            rest = tail;
-        }
-        Ok(())
-    }
-
     /// True if the field had a hand.
     fn read_board_field(&mut self, field: &str) -> Result<bool, Fault> {
         let (board, mut hand) = field
@@ -227,19 +183,12 @@ impl Position {
     fn check_men(&self) -> Result<(), Fault> {
         let (rules, board) = (&*self.rules, &self.board);
         let name = |side: Side| ["the upper-case side", "the lower-case side"][side as usize];
-        for side in Side::BOTH {
-            let is_in_hand =
-                |kind| rules.piece(kind).spec.royal && board.stock(Stock::Hand, Man::new(side, kind)) > 0;
-            if rules.has_royals(side) && board.royals(side).is_empty() && !rules.kinds().any(is_in_hand) {
-                let royal =
-                    rules.pieces.iter().find(|piece| piece.spec.royal).map_or("", |piece| piece.name());
-                return Err(Fault::new(
-                    format_args!("{} has no {royal}", name(side)),
-                    "add one, or name that side in `kingless`",
-                ));
-            }
+        if let Some(side) = Side::BOTH.into_iter().find(|&side| self.lacks_royal(side)) {
+            let royal = rules.pieces.iter().find(|piece| piece.spec.royal).map_or("", |piece| piece.name());
+            let message = format_args!("{} has no {royal}", name(side));
+            return Err(Fault::new(message, "add one, or name that side in `kingless`"));
         }
-        let men: u32 = Side::BOTH.map(|side| board.men_on_board(side) + board.men_in_hand(side)).iter().sum();
+        let men = board.men_in_all(Side::A) + board.men_in_all(Side::B);
         if rules.spec.drops != Drops::None && men > MAX_MEN_WITH_DROPS {
             return Err(Fault::new(
                 format_args!("there are {men} men"),

@@ -17,6 +17,16 @@ impl Position {
         self.turn_length().saturating_sub(self.now.made.into()).max(1)
     }
 
+    /// Whether the man who moves next may move once more before the enemy does.
+    #[inline]
+    pub fn may_move_twice(&self) -> bool {
+        let spec = &self.rules.spec;
+        self.rules.traits.has_long_turns
+            && spec.first_chooser == Sides::None
+            && spec.moves_per_man != 1
+            && self.moves_left_in_turn() > 1
+    }
+
     pub(crate) fn turn_key(&self) -> u64 {
         let stage =
             u64::from(self.turn_length()) << 32 | u64::from(self.now.made) << 1 | self.now.chooser as u64;

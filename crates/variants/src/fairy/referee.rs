@@ -128,11 +128,8 @@ impl Referee for FairyReferee {
     fn reserves(&self) -> Vec<usize> {
         let position = self.position();
         let (rules, board) = (position.rules(), position.board());
-        let men = Side::BOTH
-            .into_iter()
-            .flat_map(|side| rules.kinds().map(move |kind| bismar_fairy::Man::new(side, kind)));
         let held = |man| (board.stock(Stock::Hand, man) + board.stock(Stock::Prison, man)) as usize;
-        men.flat_map(|man| std::iter::repeat_n(kind_index(rules, man), held(man))).collect()
+        rules.plain_men().flat_map(|man| std::iter::repeat_n(kind_index(rules, man), held(man))).collect()
     }
 
     fn last_step(&self) -> Option<Step> {

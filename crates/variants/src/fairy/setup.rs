@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use bismar_fairy::spec::{BareKing, Impasse, Notation, Picker, Repetition};
+use bismar_fairy::spec::Notation;
 use bismar_fairy::{Fairy, Fault, Position, Rules, Spec, study, text};
 use bismar_game::Definition;
 use bismar_input::InputError;
 
 use super::keys;
+use crate::family::Start;
 use crate::{Changes, Family, Switch};
 
 const BOARD_KEYS: [&str; 2] = ["position", "diagram"];
@@ -19,25 +20,13 @@ impl Setup {
     pub fn build(base: Option<&Setup>, changes: &Changes) -> Result<Setup, InputError> {
         let spec = keys::changed_spec(base.map(|base| &base.rules().spec), changes)?;
         let rules = compiled(spec).map_err(|fault| changes.blame(&fault.keys.clone(), from_fault(fault)))?;
-        let written = match (changes.find(&["position"]), changes.find(&["diagram"]), base) {
-            (Some(_), Some(diagram), _) => {
-                return Err(diagram.blame_key(InputError::with_remedy(
-                    "there is both a `position` and a `diagram`",
-                    "keep one",
-                )));
-            }
-            (Some(board), ..) | (_, Some(board), _) => board.read::<String>()?,
+        let written = match Start::of(base, changes)? {
+            Start::Position(board) | Start::Diagram(board) => board.read::<String>()?,
             // Other castlings need other rights, and a FEN that names none gets all that its board allows.
-            (None, None, Some(base)) if base.rules().spec.castling != rules.spec.castling => {
+            Start::Inherited(base) if base.rules().spec.castling != rules.spec.castling => {
                 base.labelled_text().split(' ').take(3).collect::<Vec<_>>().join(" ")
             }
-            (None, None, Some(base)) => base.labelled_text(),
-            (None, None, None) => {
-                return Err(InputError::with_remedy(
-                    "the variant has no start",
-                    "add a `position` or a `diagram`",
-                ));
-            }
+            Start::Inherited(base) => base.labelled_text(),
         };
         let blame = |error| changes.blame(&[&BOARD_KEYS[..], &["pieces", "files", "ranks"]].concat(), error);
         let mut position =
@@ -59,20 +48,8 @@ impl Setup {
         self.0.shared_rules()
     }
 
-    /// As published move counts have it: only the endings that leave no moves, and one choice to a promotion.
     pub fn without_history(&self) -> Setup {
-        let spec = &self.rules().spec;
-        let spec = Spec {
-            repetition: Repetition::Ignored,
-            move_limit: 0,
-            counting: None,
-            impasse: Impasse::None,
-            bare_king: if spec.bare_king == BareKing::OneReply { spec.bare_king } else { BareKing::None },
-            promotion_picker: Picker::Chooser,
-            ..spec.clone()
-        };
-        let position = compiled(spec).and_then(|rules| text::parse_position(&rules, &self.labelled_text()));
-        Setup(position.map_or_else(|_| self.0.clone(), Box::new))
+        Setup(study::without_history(&self.0).into())
     }
 
     pub fn start(&self) -> Fairy {

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::changes::{Change, to_keys};
+use crate::family::Start;
 use crate::{Changes, Family};
 
 const BOARD_KEYS: [&str; 3] = ["position", "diagram", "otn"];
@@ -150,15 +151,10 @@ fn changed_position(base: Option<&Position>, changes: &Changes) -> Result<Positi
 }
 
 fn read_board(base: Option<&Position>, changes: &Changes, turn: Side) -> Result<Position, InputError> {
-    match (changes.find(&["position"]), changes.find(&["diagram"]), base) {
-        (Some(_), Some(diagram), _) => Err(diagram
-            .blame_key(InputError::with_remedy("there is both a `position` and a `diagram`", "keep one"))),
-        (Some(position), None, _) => read_text(position, |written| text::parse_position(written, turn)),
-        (None, Some(diagram), _) => read_text(diagram, |written| text::parse_diagram(written, turn)),
-        (None, None, Some(base)) => Ok(Position { turn, ..base.clone() }),
-        (None, None, None) => {
-            Err(InputError::with_remedy("the variant has no start", "add a `position` or a `diagram`"))
-        }
+    match Start::of(base, changes)? {
+        Start::Position(position) => read_text(position, |written| text::parse_position(written, turn)),
+        Start::Diagram(diagram) => read_text(diagram, |written| text::parse_diagram(written, turn)),
+        Start::Inherited(base) => Ok(Position { turn, ..base.clone() }),
     }
 }
 

@@ -1,0 +1,142 @@
+//! Finds the legal move that a text names, or says why there is none.
+
+use bismar_game::MoveError;
+
+use super::moves::{move_text, move_text_in, parse_square, square_text};
+use super::san;
+use crate::powers::Power;
+use crate::spec::{Notation, Promotion};
+use crate::{Action, Move, Position, Rules, Square, Wanted};
+
+/// The legal move that a text names, by its cells or in SAN.
+pub fn parse_move(position: &mut Position, text: &str) -> Result<Move, MoveError> {
+    let text = text.trim();
+    if let Some(outcome) = position.outcome() {
+        return Err(MoveError::GameOver { text: text.to_owned(), ending: outcome.ending });
+    }
+    let mut moves = Vec::new();
+    position.legal_moves(&mut moves);
+    let (rules, cells) = (position.rules(), cells_in(position.rules(), text));
+    let ground = |place: Square| rules.geometry.ground(place);
+    let near: Vec<Move> = moves
+        .iter()
+        .copied()
+        .filter(|legal| cells.is_empty() || cells.contains(&ground(legal.from())))
+        .collect();
+    let bare = text.replace(['-', ','], "");
+    let is_written = |legal: &Move| {
+        [Notation::Uci, Notation::Usi]
+            .iter()
+            .any(|&form| move_text_in(rules, *legal, form).eq_ignore_ascii_case(bare.trim_end_matches('=')))
+    };
+    let found = near.iter().copied().find(is_written).or_else(|| by_route(position, &moves, &cells, text));
+    match (found, san::matches(position, &moves, text).as_slice()) {
+        (Some(legal), _) | (None, &[legal]) => Ok(legal),
+        (None, []) => Err(refusal(position, &cells, text)),
+        (None, several) => {
+            let forms: Vec<String> = several.iter().take(8).map(|&legal| move_text(rules, legal)).collect();
+            Err(MoveError::Illegal {
+                text: text.to_owned(),
+                reason: format!("it could be {}", forms.join(" or ")),
+            })
+        }
+    }
+}
+
+/// The cells that a text names one after another, in either form.
+fn cells_in(rules: &Rules, text: &str) -> Vec<Square> {
+    let (mut cells, mut rest) = (Vec::new(), text);
+    while let Some(first) = rest.chars().next() {
+        let longest =
+            [3, 2].into_iter().find_map(|length| Some((parse_square(rules, rest.get(..length)?)?, length)));
+        cells.extend(longest.map(|(cell, _)| cell));
+        rest = &rest[longest.map_or(first.len_utf8(), |(_, length)| length)..];
+    }
+    cells
+}
+
+/// Other programs' ways: any route for a pass or a jump, legs parted by commas, castling onto the rook, and
+/// a `+` after a promotion that was no choice.
+fn by_route(position: &Position, moves: &[Move], cells: &[Square], text: &str) -> Option<Move> {
+    let find = |test: &dyn Fn(Move) -> bool| moves.iter().copied().find(|&legal| test(legal));
+    if ["pass", "@@@@", "--"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
+        return find(&|legal| legal.action() == Action::Pass);
+    }
+    let (&from, rest) = cells.split_first()?;
+    let (&to, way) = rest.split_last()?;
+    let board = position.board();
+    if !board[from].belongs_to(position.mover())
+        || cells.windows(2).any(|leg| !way.is_empty() && leg[0].distance(leg[1]) > 2)
+    {
+        return None;
+    }
+    let mut taken: Vec<Square> =
+        way.iter().copied().filter(|&cell| board[cell].is_man() && cell != to).collect();
+    taken.dedup();
+    let piece = position.rules().piece(board[from].kind());
+    if from == to && taken.is_empty() {
+        let may_pass = way.is_empty() || piece.powers.iter().any(Power::may_pass);
+        return find(&|legal| may_pass && legal.action() == Action::Pass);
+    }
+    // A promotion's letter or any other tail makes it a move of another form.
+    let (route, is_digit) = (text.trim_end_matches(['+', '=']), |c: char| c.is_ascii_digit());
+    if cells_in(position.rules(), route).last() != Some(&to)
+        || route.starts_with(is_digit) == route.ends_with(is_digit)
+    {
+        return None;
+    }
+    let is_step = |legal: Move| {
+        legal.is_step()
+            && (legal.from(), legal.to()) == (from, to)
+            && legal.taken_on_the_way().eq(taken.iter().copied())
+            && legal.place().is_none_or(|_| legal.action() == Action::Sweep)
+    };
+    let is_castling = |legal: Move| {
+        legal.action() == Action::Castle
+            && legal.from() == from
+            && (legal.via() == Some(to) || legal.to() == to)
+    };
+    let is_promotion_right = |legal: Move| {
+        legal.becomes().is_some() == text.ends_with('+') || piece.promotion == Promotion::OnCapture
+    };
+    find(&|legal| is_step(legal) && is_promotion_right(legal)).or_else(|| find(&is_castling))
+}
+
+fn refusal(position: &mut Position, cells: &[Square], text: &str) -> MoveError {
+    let reason = match *cells {
+        [from, .., to] => why_not(position, from, to),
+        [] if !text.starts_with(['O', '0']) => {
+            let remedy = "name two cells, such as e2e4 or 7g7f, or write SAN, such as Nf3".to_owned();
+            return MoveError::Syntax { text: text.to_owned(), remedy };
+        }
+        _ => "no legal move fits it".to_owned(),
+    };
+    MoveError::Illegal { text: text.to_owned(), reason }
+}
+
+fn why_not(position: &mut Position, from: Square, to: Square) -> String {
+    let rules = position.shared_rules().clone();
+    let (name, ground) =
+        (|cell| square_text(&rules, cell, rules.spec.notation), |place| rules.geometry.ground(place));
+    let places = [from, from.twin()].into_iter().filter(|&place| ground(place) == from);
+    let Some(man) = places.map(|place| position.board()[place]).find(|man| man.is_man()) else {
+        return format!("there is no man on {}", name(from));
+    };
+    let piece = rules.piece(man.kind()).name();
+    let mut forms = Vec::new();
+    position.candidates(Wanted::All, &mut forms);
+    forms.retain(|form| (ground(form.from()), ground(form.to())) == (from, to));
+    if !man.belongs_to(position.mover()) {
+        format!("the {piece} on {} is the other side's", name(from))
+    } else if forms.is_empty() {
+        format!("the {piece} on {} cannot go to {}", name(from), name(to))
+    } else if let Some(&form) = forms.iter().find(|&&form| position.is_legal(form)) {
+        format!("it must be written in full, such as {}", move_text(&rules, form))
+    } else if forms.iter().any(|&form| position.survives_trial(form)) {
+        "the rules call for another move here".to_owned()
+    } else if position.is_in_check() {
+        "it does not answer the check".to_owned()
+    } else {
+        "it leaves a royal man in check, or breaks a rule about checks or protected men".to_owned()
+    }
+}

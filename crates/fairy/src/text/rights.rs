@@ -1,0 +1,82 @@
+//! A FEN's castling field, which tells who has not moved.
+
+use bismar_game::Side;
+
+use crate::specials::Castling;
+use crate::{Cells, Fault, Man, Position, Square};
+
+impl Position {
+    pub(super) fn rights_text(&self) -> String {
+        let letters = self.rights_of(Side::A) + &self.rights_of(Side::B).to_lowercase();
+        if letters.is_empty() { "-".to_owned() } else { letters }
+    }
+
+    /// A capital for each rook with whom the first castler may castle, from right to left.
+    fn rights_of(&self, side: Side) -> String {
+        let castlings = &self.rules.castlings[side];
+        let right = |castling: &Castling| {
+            let (_, rook) = self.castlers(castling, side, Man::UNMOVED)?;
+            let wing = if castling.is_to_the_right() { 'K' } else { 'Q' };
+            let file = char::from(b'A' + rook.file() as u8);
+            Some((rook, if self.rules.spec.castling_from_any_file { file } else { wing }))
+        };
+        let of_first = castlings.iter().filter(|castling| castling.king.kind == castlings[0].king.kind);
+        let mut rights: Vec<(Square, char)> = of_first.filter_map(right).collect();
+        rights.sort();
+        rights.dedup();
+        rights.iter().rev().map(|&(_, letter)| letter).collect()
+    }
+
+    /// The men who count as unmoved, given these rights or else all that the board allows.
+    pub(super) fn unmoved_by(&self, rights: Option<&str>) -> Result<Cells, Fault> {
+        let mut unmoved: Vec<Square> = Vec::new();
+        for side in Side::BOTH {
+            let is_at_home = |&cell: &Square| {
+                let piece = self.rules.piece(self.board[cell].kind());
+                piece.has_first_move && piece.home[side].contains(cell)
+            };
+            unmoved.extend(self.board.men_of(side).filter(is_at_home));
+            for castling in self.rules.castlings[side].iter().filter(|_| rights.is_none()) {
+                unmoved.extend(self.castlers(castling, side, 0).into_iter().flat_map(<[Square; 2]>::from));
+            }
+        }
+        let rights = rights.filter(|_| !self.rules.spec.castling.is_empty()).unwrap_or_default();
+        for letter in rights.chars().filter(|&letter| letter != '-') {
+            let side = if letter.is_ascii_uppercase() { Side::A } else { Side::B };
+            let (before, castlings) = (unmoved.len(), self.rules.castlings[side].iter());
+            unmoved.extend(
+                castlings.filter_map(|castling| self.castlers_named(letter, castling, side)).flatten(),
+            );
+            if unmoved.len() == before {
+                let message = format_args!("the castling right `{letter}` has no king and rook at home");
+                return Err(Fault::new(message, "remove that letter"));
+            }
+        }
+        Ok(unmoved.into_iter().collect())
+    }
+
+    /// The king and the rook of this castling, if the letter is that of its wing or of such a rook's file.
+    fn castlers_named(&self, letter: char, castling: &Castling, side: Side) -> Option<[Square; 2]> {
+        let (king, outermost) = self.castlers(castling, side, 0)?;
+        let rook = match letter.to_ascii_lowercase() {
+            wing @ ('k' | 'q') => ((wing == 'k') == castling.is_to_the_right()).then_some(outermost)?,
+            file => Square::new(self.rules.geometry.file(&file.to_string())?, king.rank()),
+        };
+        let is_inner_rook = self.rules.spec.castling_from_any_file
+            && self.board[rook].piece() == self.board[outermost].piece()
+            && (rook > king) == (outermost > king);
+        (rook == outermost || is_inner_rook).then_some([king, rook])
+    }
+
+    pub(super) fn grant_rights(&mut self, rights: Option<&str>) -> Result<(), Fault> {
+        self.unmoved_by(rights).map(|unmoved| self.set_unmoved(&unmoved))
+    }
+
+    pub(super) fn set_unmoved(&mut self, unmoved: &Cells) {
+        let men: Vec<Square> = self.board.occupied().filter(|&cell| self.board[cell].is_man()).collect();
+        for cell in men {
+            let man = self.board[cell].without(Man::UNMOVED);
+            self.board.flag(cell, man.with(Man::UNMOVED * u32::from(unmoved.contains(cell))));
+        }
+    }
+}

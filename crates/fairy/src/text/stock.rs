@@ -1,0 +1,53 @@
+//! The men in hand or in prison, such as `RPPn` or `R2Pn`.
+
+use super::men::{man_named, man_text, split_name};
+use super::position::number;
+use crate::spec::Drops;
+use crate::{Fault, Man, Position, Stock, study};
+
+/// A hand counts each kind in a byte, and every man might end up in one.
+pub(super) const MAX_MEN_WITH_DROPS: u32 = 250;
+
+impl Position {
+    pub(super) fn stock_text(&self, stock: Stock, with_counts: bool) -> String {
+        let mut men: Vec<Man> =
+            self.rules.plain_men().filter(|&man| self.board.stock(stock, man) > 0).collect();
+        // The strongest first, as other programs write a hand.
+        let mobility = if men.len() > 1 { study::mobility(&self.rules) } else { &[] };
+        let strength = |man: &Man| mobility.get(man.kind().index()).copied().unwrap_or_default();
+        men.sort_by(|one, other| {
+            one.side().cmp(&other.side()).then(strength(other).total_cmp(&strength(one)))
+        });
+        let written = |man: Man| match (self.board.stock(stock, man), man_text(&self.rules, man)) {
+            (count @ 2.., name) if with_counts => format!("{count}{name}"),
+            (count, name) => name.repeat(count as usize),
+        };
+        men.into_iter().map(written).collect()
+    }
+
+    pub(super) fn read_stock(&mut self, stock: Stock, text: &str) -> Result<(), Fault> {
+        let mut rest = text.trim_matches('-');
+        if !rest.is_empty() && self.rules.spec.drops == Drops::None {
+            return Err(Fault::new(
+                format_args!("`{text}` is a hand, and this variant has no drops"),
+                "remove it",
+            ));
+        }
+        while !rest.is_empty() {
+            let (count, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+            let (name, tail) = split_name(tail);
+            let man = man_named(&self.rules, name)?;
+            for _ in 0..if count.is_empty() { 1 } else { number::<u8>(count, "a count")? } {
+                if self.board.stock(stock, man) >= MAX_MEN_WITH_DROPS {
+                    return Err(Fault::new(
+                        "the hand is too large",
+                        format_args!("give at most {MAX_MEN_WITH_DROPS} men"),
+                    ));
+                }
+                self.board.store(stock, man, 1);
+            }
+            rest = tail;
+        }
+        Ok(())
+    }
+}
