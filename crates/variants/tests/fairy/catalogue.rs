@@ -301,3 +301,62 @@ pole | | 7k/8/8/8/8/8/8/r3K3[O] w | | +O@c1
 ",
     );
 }
+
+#[test]
+fn combinations() {
+    check(
+        "
+cylinder-losing | | P@a4 p@h5 R@c1 | | =1 +a4h5
+losing-hunter-falcon | | K@e1 H@h1 p@a7 | | -e1g1
+losing-hunter-falcon | | K@a1 H@d4 p@d7 | | =1 +d4d7
+losing-hunter-falcon | | P@a7 p@h5 | | a7=5 +a7a8k +a7a8h
+free-cylinder | | | | +B@a1 -e2e4
+free-cylinder | | K@e1 P@a4 p@h5 k@e8 | | +a4h5
+progressive-putback | | K@a1 N@c3 p@d5 k@h8 w - - 0 2 | c3d5@f6 | @a +d5f6@d5
+u-grid | | K@d4 R@a1 R@h5 k@d8 | | +h5h2 -a1a2
+u-chess | | K@d4 R@a1 R@h5 k@d8 | | -h5h2
+circe-malefique-madrasi | | K@c3 R@a4 B@g3 r@d6 k@h8 | g3d6 h8h7 | a4=0
+circe-hydra-rex-multiplex | | K@h3 P@a7 k@h6 | a7a8k | ~/4K3_b
+double-maximummer-circe | | K@h2 B@a1 n@h8 k@c8 | | =1
+double-maximummer-circe | | K@h2 B@a1 n@h8 k@c8 | a1h8 | ~1nk4B
+",
+    );
+}
+
+#[test]
+fn readings_that_only_change_pieces_or_arrays() {
+    check(
+        "
+wolf | | K@a1 k@h10 P@b2 | b2b3 h10h9 | +b3b5
+wolf | pieces.P = { first_move_from = false, home = '*2 b3' } | K@a1 k@h10 P@b2 | b2b3 h10h9 | -b3b5
+wolf | pieces.P = { first_move_from = false, home = '*2 b3' } | K@a1 k@h10 P@b3 | | +b3b5
+wolf | pieces.'+P'.moves = 'QN' | K@a1 k@h9 +P@c1 | | +c1d3 -c1e5
+hunter-falcon | pieces = { R = 'R', B = 'B', P = { promotes_to = 'Q N H F R B' } } | K@a1 P@a7 k@h5 | | a7=6
+superpawn | pieces.S.moves = 'fsW fF' | | | -d2d4 +c2c4
+nightrider-parton | castling = [] | K@e1 R@h1 k@e8 | | -e1g1
+emperor-king | castling = [] | K@e1 R@h1 k@e8 r@a8 | | -e1h1
+de-vasa | pieces.P.moves = 'fmW fceF ifmnD' | K@a1 k@a9 P@e5 p@f7 | | +e5f7
+sphinx | pieces.K.region = 'e1-h4 e9-h12' | K@f2 k@f11 | | +f2f3 -f2b2 -f2f6
+nam-dinh | pieces.K.hurdles = 'any' | K@a1 m@b2 m@c3 k@e5 | | +a1c3
+nam-dinh | checks = false | K@a1 M@b1 k@c3 | | -b1b2 +b1c1
+u-chess | royalty = 'capture' | K@a1 r@b8 k@h8 | | +a1b1
+circe | castling_after_return = false | K@a1 R@c5 r@e5 k@e8 w - | c5c3 e5d5 c3c4 d5d4 c4d4 | -e8g8
+progressive-english | pieces.P.moves = 'fmW fceF ifmnD' | K@a1 k@h8 P@c2 p@d4 | c2c4 | +d4c3
+progressive-english | | K@a1 k@h8 P@c2 p@d4 | c2c4 | -d4c3
+equidistant | turn_lengths = [1, 2] | | e4 | @b +e7e5 -e7e6
+circuits | pieces.R = { moves = 'mR', neutral = true } | 8/8/8/8/8/*7/8/R6N[] w | | +a1a2 -a1a4 -a1h1
+",
+    );
+}
+
+#[test]
+fn every_reading_in_the_manual_makes_another_game() {
+    let page = std::fs::read_to_string(bismar_test_support::repository().join("docs/readings.md")).unwrap();
+    let rows: Vec<&str> = page.lines().filter(|line| line.starts_with("| `")).collect();
+    assert!(rows.len() > 40);
+    for row in rows {
+        let quoted: Vec<&str> = row.split('`').skip(1).step_by(2).collect();
+        let other = changed(quoted[0], &quoted[1..].join("\n"));
+        assert_ne!(other.definition(), builtin(quoted[0]).definition(), "{row}");
+    }
+}
