@@ -120,24 +120,32 @@ impl Position {
     pub fn checker(&self, side: Side) -> Option<Square> {
         match *self.board.royals(side) {
             [royal] => self.threat_to(royal, self.board[royal]),
-            ref royals if self.rules.spec.several_royals == SeveralRoyals::All => {
-                royals.iter().find_map(|&royal| self.threat_to(royal, self.board[royal]))
-            }
+            ref royals if self.rules.spec.several_royals == SeveralRoyals::All => self.checker_of_any(royals),
             _ => None,
         }
     }
 
+    #[inline(never)]
+    fn checker_of_any(&self, royals: &[Square]) -> Option<Square> {
+        royals.iter().find_map(|&royal| self.threat_to(royal, self.board[royal]))
+    }
+
     /// A man who would check `royal` if he stood on `cell`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn threat_to(&self, cell: Square, royal: Man) -> Option<Square> {
         if self.rules.traits.has_plain_checks {
             self.find_attacker(cell, !royal.side(), |_| true)
         } else {
-            let enemy = !royal.side();
-            self.ordinary_threat_to(cell, royal)
-                .or_else(|| self.emperor_threat(cell, enemy))
-                .or_else(|| self.burning_threat(cell, enemy))
+            self.intricate_threat_to(cell, royal)
         }
+    }
+
+    #[inline(never)]
+    fn intricate_threat_to(&self, cell: Square, royal: Man) -> Option<Square> {
+        let enemy = !royal.side();
+        self.ordinary_threat_to(cell, royal)
+            .or_else(|| self.emperor_threat(cell, enemy))
+            .or_else(|| self.burning_threat(cell, enemy))
     }
 
     /// A check by a man who is not an emperor, and not by burning.

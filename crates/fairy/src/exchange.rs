@@ -11,6 +11,7 @@ const ROYAL_WORTH: i32 = 50_000;
 /// The men who can capture on one cell, each with his worth.
 #[derive(Default)]
 struct Attackers {
+    target: Square,
     men: [(i32, Square); MOST],
     count: usize,
 }
@@ -33,11 +34,15 @@ impl Attackers {
     }
 }
 
+#[inline(always)]
+fn stake(man: Man, worths: &[i32]) -> i32 {
+    if man.is_royal() { ROYAL_WORTH } else { worths[man.kind().index()] }
+}
+
 impl Position {
     /// The mover's gain, where `worths` gives each kind's value. Pins are ignored, and so are hoppers that the
     /// exchange itself would free.
     pub fn exchange(&self, chosen: Move, worths: &[i32]) -> i32 {
-        let worth = |man: Man| if man.is_royal() { ROYAL_WORTH } else { worths[man.kind().index()] };
         let (side, from, to) = (self.now.mover, chosen.from(), chosen.to());
         let mover = match chosen.becomes() {
             Some(kind) => self.rules.man(side, kind),
@@ -59,56 +64,53 @@ impl Position {
 
         // On two boards every capturer passes over, so each side captures on a board of its own.
         let landing = if chosen.is_step() { self.landing(to) } else { to };
-        let targets = BySide::from_fn(|by| if by == side { to } else { landing });
         let mut attackers = BySide::<Attackers>::default();
-        for by in [!side, side] {
-            self.find_attacker(targets[by], by, |attacker| {
-                let is_gone = attacker == from || chosen.via() == Some(attacker);
-                if !is_gone
-                    && (self.rules.man_filters.is_empty()
-                        || self.may_capture(attacker, targets[by], by, mover))
-                {
-                    attackers[by].add(worth(self.board[attacker]), attacker);
-                }
-                false
-            });
-            if by != side {
-                self.uncover(from, to, targets, worth, &mut attackers);
-                if attackers[by].count == 0 {
-                    return gain;
-                }
-            }
+        (attackers[side].target, attackers[!side].target) = (to, landing);
+        self.uncover(from, to, worths, &mut attackers);
+        self.gather(!side, chosen, mover, worths, &mut attackers[!side]);
+        if attackers[!side].count == 0 {
+            return gain;
         }
+        self.gather(side, chosen, mover, worths, &mut attackers[side]);
 
         let (mut gains, mut depth) = ([0; 2 * MOST + 1], 0);
-        let (mut at_stake, mut by) = (worth(mover), !side);
+        let (mut at_stake, mut by) = (stake(mover, worths), !side);
         gains[0] = gain;
         while depth < 2 * MOST
             && let Some((next, attacker)) = attackers[by].take_cheapest()
         {
             depth += 1;
             gains[depth] = at_stake - gains[depth - 1];
-            self.uncover(attacker, targets[by], targets, worth, &mut attackers);
+            self.uncover(attacker, attackers[by].target, worths, &mut attackers);
             (at_stake, by) = (next, !by);
         }
         (0..depth).rev().fold(gains[depth], |reply, index| gains[index].min(-reply))
     }
 
+    /// Adds the men of `by`'s who could capture once `mover` has made the move.
+    #[inline(always)]
+    fn gather(&self, by: Side, chosen: Move, mover: Man, worths: &[i32], attackers: &mut Attackers) {
+        let target = attackers.target;
+        self.find_attacker(target, by, |from| {
+            let is_gone = from == chosen.from() || chosen.via() == Some(from);
+            if !is_gone && (self.rules.man_filters.is_empty() || self.may_capture(from, target, by, mover)) {
+                attackers.add(stake(self.board[from], worths), from);
+            }
+            false
+        });
+    }
+
     /// Adds the slider who stands behind a man that has left for `to`.
-    #[inline]
-    fn uncover(
-        &self,
-        left: Square,
-        to: Square,
-        targets: BySide<Square>,
-        worth: impl Fn(Man) -> i32,
-        attackers: &mut BySide<Attackers>,
-    ) {
+    #[inline(always)]
+    fn uncover(&self, left: Square, to: Square, worths: &[i32], attackers: &mut BySide<Attackers>) {
         let Some(direction) = to.bearing(left) else { return };
         let behind = self.board.blocker(left, direction);
-        for by in Side::BOTH.into_iter().filter(|&by| targets[by] == to) {
-            if u32::from(self.rules.reach[by][self.board[behind].piece()][direction]) >= to.distance(behind) {
-                attackers[by].add(worth(self.board[behind]), behind);
+        let (man, distance) = (self.board[behind], to.distance(behind));
+        for by in Side::BOTH {
+            if u32::from(self.rules.reach[by][man.piece()][direction]) >= distance
+                && attackers[by].target == to
+            {
+                attackers[by].add(stake(man, worths), behind);
             }
         }
     }

@@ -49,7 +49,7 @@ impl Position {
         self.rules.man_filters.iter().all(|&filter| self.lets_travel(filter, from, to, side))
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn may_capture(&self, from: Square, target: Square, side: Side, victim: Man) -> bool {
         self.rules.man_filters.iter().all(|&filter| self.lets_capture(filter, from, target, side, victim))
     }
