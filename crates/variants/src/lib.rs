@@ -9,6 +9,7 @@ mod fairy;
 mod family;
 mod file;
 mod import;
+mod keys;
 mod referee;
 mod switch;
 mod tafl;

@@ -1,29 +1,13 @@
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use bismar_game::{Definition, Side};
-use bismar_input::{InputError, Source, did_you_mean};
+use bismar_input::{InputError, Source};
 
-use crate::changes::Change;
 use crate::family::Setup;
+use crate::keys::{check_keys, describe};
 use crate::{About, AnyGame, BoardView, Changes, Generate, Note, NoteKind, Referee, RuleTable, Switch};
 use crate::{Colour, Family, fairy, tafl};
-
-/// The keys that a file of any family may have.
-const COMMON_KEYS: [&str; 11] = [
-    "family",
-    "extends",
-    "title",
-    "description",
-    "source",
-    "added",
-    "reading",
-    "provisional",
-    "names",
-    "colours",
-    "max_plies",
-];
 
 /// Rules that make sense, and a start position from which they can be played. It is cheap to clone.
 #[derive(Clone)]
@@ -275,56 +259,4 @@ impl fmt::Debug for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Variant").field(&self.id()).field(&self.definition).finish()
     }
-}
-
-fn check_keys(family: Family, changes: &Changes) -> Result<(), InputError> {
-    for (index, change) in changes.0.iter().enumerate() {
-        let key = change.key.as_str();
-        check_known(key, COMMON_KEYS.into_iter().chain(family.keys()))
-            .map_err(|error| change.blame_key(error))?;
-        let fault = if key == "extends" {
-            InputError::with_remedy("only a variant file can extend another", "name that variant instead")
-        } else if changes.0[..index].iter().any(|earlier| earlier.key == key) {
-            InputError::with_remedy(format!("`{key}` is set twice"), "keep one")
-        } else {
-            continue;
-        };
-        return Err(change.blame_key(fault));
-    }
-    Ok(())
-}
-
-fn check_known<'a>(key: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<(), InputError> {
-    if known.clone().any(|name| name == key) {
-        return Ok(());
-    }
-    Err(InputError::with_remedy(format!("unknown key `{key}`"), did_you_mean(key, known)))
-}
-
-fn describe(about: &mut About, family: Family, change: &Change) -> Result<(), InputError> {
-    let rule = |key: String| {
-        let key = key.trim().to_lowercase();
-        check_known(&key, family.keys()).map_err(|error| change.blame(error)).map(|()| key)
-    };
-    match change.key.as_str() {
-        "title" => about.title = change.read()?,
-        "description" => about.description = one_line(&change.read::<String>()?),
-        "source" => about.source = one_line(&change.read::<String>()?),
-        "provisional" => about.provisional = one_line(&change.read::<String>()?),
-        "names" => about.names = change.read()?,
-        "colours" => about.colours = Some(change.read()?),
-        "max_plies" => about.max_plies = Some(change.read::<std::num::NonZeroU16>()?.get().into()),
-        "added" => about.added = change.read::<Vec<_>>()?.into_iter().map(rule).collect::<Result<_, _>>()?,
-        "reading" => {
-            for (key, text) in change.read::<BTreeMap<String, String>>()? {
-                about.reading.insert(rule(key)?, one_line(&text));
-            }
-        }
-        _ => {}
-    }
-    Ok(())
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -36,7 +36,7 @@ impl FromStr for Listing {
         if name.is_empty() || name.len() > 64 || !name.chars().all(is_plain) {
             return Err(ListingError::Name);
         }
-        if ["bismar", "random"].iter().any(|ours| name.eq_ignore_ascii_case(ours)) {
+        if ["builtin", "built-in", "random"].iter().any(|ours| name.eq_ignore_ascii_case(ours)) {
             return Err(ListingError::Reserved(name.to_owned()));
         }
         let (speaks_xboard, command) = match command.split_once(':') {
@@ -94,6 +94,7 @@ mod tests {
         assert_eq!(fault("old="), ListingError::Shape);
         assert_eq!(fault("=./engine"), ListingError::Name);
         assert_eq!(fault("Random=./engine"), ListingError::Reserved("Random".to_owned()));
+        assert_eq!(fault("builtin=./engine"), ListingError::Reserved("builtin".to_owned()));
         assert_eq!(fault("old='./engine"), ListingError::Quote);
     }
 }

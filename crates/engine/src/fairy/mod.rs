@@ -1,6 +1,7 @@
 //! The judge of the chess and shogi family.
 
 mod evaluation;
+mod explain;
 mod guess;
 mod ordering;
 mod params;
@@ -17,15 +18,15 @@ mod tests;
 use std::cell::OnceCell;
 
 use bismar_fairy::spec::{MustCapture, Rebirth, Royalty, Sides, Stalemate};
-use bismar_fairy::{Action, Fairy, Guard, Kind, Man, Move, Position, Stock, Traits, Wanted, retain_from};
-use bismar_game::{Game, Outcome, Side};
+use bismar_fairy::{Action, Fairy, Guard, Move, Position, Traits, Wanted, retain_from};
+use bismar_game::{Game, Outcome};
 
 pub(crate) use evaluation::{PHASES, square_tables};
 pub(crate) use guess::guess;
 pub(crate) use params::SEARCH_PARAMS;
 pub(crate) use schema::Schema;
 
-use crate::judge::{Assessment, Explain, Judge, Term};
+use crate::judge::{Assessment, Judge};
 use crate::search::Params;
 use crate::{WIN, Weights};
 use evaluation::Evaluation;
@@ -292,33 +293,5 @@ impl Judge for FairyJudge {
     fn cycle(&self, game: &Fairy, _: usize) -> Option<Outcome> {
         let position = game.position();
         if position.has_recurred() { position.repetition_outcome() } else { None }
-    }
-}
-
-impl Explain for FairyJudge {
-    fn explain_score(&self, game: &Fairy, terms: &mut Vec<Term>) {
-        self.evaluation.explain(&game.position(), &self.frames[0].carried, terms);
-    }
-
-    fn is_linear(&self, _: &Fairy) -> bool {
-        let carried = &self.frames[0].carried;
-        let stronger = if carried.force.a > carried.force.b { Side::A } else { Side::B };
-        !self.evaluation.lacks_mating_force(carried, stronger)
-    }
-
-    fn material(&self, game: &Fairy) -> Option<Vec<Term>> {
-        // On an empty board a pawn is half a queen, which is not what "a pawn" means as a unit.
-        if 3 * self.evaluation.phase(&self.frames[0].carried) < PHASES {
-            return None;
-        }
-        let position = game.position();
-        let count = |man: Man| {
-            position.board().squares_of(man).len() as i16 + position.board().stock(Stock::Hand, man) as i16
-        };
-        let surplus = |kind: Kind| Term {
-            index: kind.0.into(),
-            count: count(Man::new(Side::A, kind)) - count(Man::new(Side::B, kind)),
-        };
-        Some(position.rules().kinds().map(surplus).filter(|term| term.count != 0).collect())
     }
 }

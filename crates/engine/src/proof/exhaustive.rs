@@ -39,7 +39,7 @@ impl<G: Provable> Search<'_, '_, G> {
         if prover_has_moved && self.game.has_reached(self.question) {
             return Ok(Some(Vec::new()));
         }
-        if turns == 0 && self.game.chooser() == self.question.side {
+        if turns == 0 && self.game.turn_holder() == self.question.side {
             return Ok(None);
         }
         self.killers.resize_with(self.killers.len().max(ply + 1), Vec::new);
@@ -80,8 +80,9 @@ impl<G: Provable> Search<'_, '_, G> {
     fn after(&mut self, legal: G::Move, ply: usize, turns: u32) -> Result<Option<Line<G>>, Stop> {
         self.budget.spend()?;
         let is_prover = self.game.chooser() == self.question.side;
+        let had_turn = self.game.turn_holder() == self.question.side;
         self.game.play(legal);
-        let ends_turn = is_prover && self.game.chooser() != self.question.side;
+        let ends_turn = had_turn && self.game.turn_holder() != self.question.side;
         let mut line = self.node(ply + 1, turns - u32::from(ends_turn), is_prover)?;
         self.game.undo();
         line.iter_mut().for_each(|line| line.push(legal));

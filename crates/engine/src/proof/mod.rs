@@ -9,6 +9,7 @@ mod siege_limits;
 
 use std::ops::ControlFlow;
 
+use bismar_fairy::Fairy;
 use bismar_game::{Game, Side};
 use bismar_tafl::{ATTACKERS, DEFENDERS, Tafl, study};
 use bismar_ticket::{Answer, Goal, Proof, ProofJob, Question};
@@ -46,8 +47,13 @@ pub fn answer(game: &AnyGame, job: &ProofJob, progress: &dyn Fn() -> ControlFlow
     }
 }
 
-/// What a family knows about the goals other than a win.
+/// What a family knows about its turns, and about the goals other than a win.
 trait Provable: Game {
+    /// The side whose turn it is, though the other may have a say in it.
+    fn turn_holder(&self) -> Side {
+        self.chooser()
+    }
+
     fn has_reached(&self, _question: &Question) -> bool {
         false
     }
@@ -64,7 +70,11 @@ struct Found<G: Game> {
     line: Vec<G::Move>,
 }
 
-impl Provable for bismar_fairy::Fairy {}
+impl Provable for Fairy {
+    fn turn_holder(&self) -> Side {
+        self.position().turn_holder()
+    }
+}
 
 impl Provable for Tafl {
     fn has_reached(&self, question: &Question) -> bool {

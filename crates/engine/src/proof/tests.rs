@@ -30,6 +30,18 @@ fn after(mut game: Tafl, line: &[String]) -> Tafl {
 }
 
 #[test]
+fn the_opponents_say_in_a_turn_does_not_end_it() {
+    for (id, rooks, answer) in
+        [("refusal", "RR5", Answer::Yes), ("compromise", "RR5", Answer::Yes), ("refusal", "R6", Answer::No)]
+    {
+        let referee =
+            Variant::builtin(id).unwrap().referee_at(&format!("6k1/5ppp/8/8/8/8/8/K{rooks} w")).unwrap();
+        let AnyGame::Fairy(game) = referee.game() else { panic!("{id}") };
+        assert_eq!(ask(game, Goal::Win, Side::A, 1, 1_000_000).answer, answer, "{id} with {rooks}");
+    }
+}
+
+#[test]
 fn a_turn_of_several_moves_counts_once() {
     for stones in 1..14 {
         let winner = if stones % 4 == 0 { Side::B } else { Side::A };

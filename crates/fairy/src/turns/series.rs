@@ -34,7 +34,7 @@ impl Position {
     }
 
     /// Who chooses this turn's moves.
-    pub(crate) fn turn_holder(&self) -> Side {
+    pub fn turn_holder(&self) -> Side {
         let is_first_holder = self.now.turn.is_multiple_of(2);
         match self.rules.spec.first_chooser {
             Sides::None => self.now.mover,

@@ -33,10 +33,21 @@ pub fn read_move(rules: &Rules, theirs: &str) -> String {
 pub fn write_position(rules: &Rules, fen: &str) -> String {
     const PASSANT_FIELD: usize = 3;
     let field = |(index, field): (usize, &str)| match index {
+        0 => field.chars().map(|letter| respell(rules, letter)).collect(),
         PASSANT_FIELD => shift_ranks(rules, field, -1),
         _ => field.to_owned(),
     };
     fen.split(' ').enumerate().map(field).collect::<Vec<_>>().join(" ")
+}
+
+/// Where a piece has several letters, the last is XBoard's.
+fn respell(rules: &Rules, letter: char) -> char {
+    let ours = letter.to_ascii_uppercase().to_string();
+    let piece = rules.pieces.iter().find(|piece| piece.letter() == ours);
+    match piece.and_then(|piece| piece.spec.letters.last()?.parse::<char>().ok()) {
+        Some(theirs) if letter.is_ascii_lowercase() => theirs.to_ascii_lowercase(),
+        theirs => theirs.unwrap_or(letter),
+    }
 }
 
 /// On a board of exactly ten ranks, XBoard counts them from 0.
@@ -52,4 +63,17 @@ fn shift_ranks(rules: &Rules, text: &str, by: i32) -> String {
         shifted += &rank.map_or(run, |rank| (i32::from(rank) + by).to_string());
     }
     shifted
+}
+
+#[cfg(test)]
+mod tests {
+    use bismar_variants::Variant;
+
+    #[test]
+    fn a_position_has_xboards_letters() {
+        let xiangqi = Variant::builtin("xiangqi").unwrap();
+        let written =
+            super::write_position(xiangqi.fairy_rules().unwrap(), "rnbakabnr/9/RNBAKABNR b - - 0 1");
+        assert_eq!(written, "rheakaehr/9/RHEAKAEHR b - - 0 1");
+    }
 }
