@@ -6,7 +6,7 @@ use bismar_input::InputError;
 use bismar_report::html::Board;
 use bismar_report::html::parts::json;
 use bismar_report::words::capitalised;
-use bismar_variants::{Choice, Family, Switch, Variant};
+use bismar_variants::{Choice, DEFAULTS, Family, Switch, Variant};
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -14,8 +14,6 @@ use serde_json::{Value, json};
 use crate::Failure;
 use crate::access::Visitor;
 use crate::layout::Page;
-
-const FIRST_VARIANT: &str = "brandubh";
 
 #[derive(Deserialize)]
 pub struct Start {
@@ -26,7 +24,7 @@ pub async fn page(
     Extension(visitor): Extension<Visitor>,
     Query(start): Query<Start>,
 ) -> Result<Page, Failure> {
-    let variant = Variant::builtin(start.variant.as_deref().unwrap_or(FIRST_VARIANT))?;
+    let variant = Variant::builtin(start.variant.as_deref().unwrap_or(&DEFAULTS.starter))?;
     if !is_editable(&variant) {
         let message = format!("the form edits only tafl games, and {} is not one", variant.title());
         return Err(

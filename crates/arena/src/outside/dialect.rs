@@ -1,7 +1,7 @@
 //! What differs between engines: how they learn the rules, and how they take positions and limits.
 
 use bismar_ticket::{Limit, Outside};
-use bismar_variants::{Family, Variant};
+use bismar_variants::{DEFAULTS, Family, Variant};
 
 use super::notation::castles_onto_rook;
 use super::options::Options;
@@ -14,7 +14,6 @@ pub const ERROR_PREFIX: &str = "info string error: ";
 
 const VARIANT_OPTION: &str = "UCI_Variant";
 const CASTLING_OPTION: &str = "UCI_Chess960";
-const ZEVRATAFL_VARIANT: &str = "copenhagen";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -74,7 +73,7 @@ impl Dialect {
         let start = variant.referee().position_text();
         let starts_alike = |builtin: &Variant| builtin.referee().position_text() == start;
         if self == Dialect::Zevratafl {
-            let own = Variant::builtin(ZEVRATAFL_VARIANT).expect("it is built in");
+            let own = Variant::builtin(&DEFAULTS.zevratafl).expect("it is built in");
             if own.board().cells.len() != variant.board().cells.len() {
                 return Err("it plays only on the 11x11 board".to_owned());
             }

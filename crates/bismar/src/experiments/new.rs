@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use bismar_game::Side;
 use bismar_input::{InputError, did_you_mean, printable};
-use bismar_variants::{Family, Variant};
+use bismar_variants::{DEFAULTS, Family, Variant};
 
 use crate::output::print_text;
 
@@ -33,7 +33,7 @@ pub struct New {
     file: Option<PathBuf>,
 
     /// The variant to test, or to extend: a built-in name, or a path
-    #[arg(long, default_value = "brandubh")]
+    #[arg(long, default_value = DEFAULTS.starter.as_str())]
     variant: String,
 }
 

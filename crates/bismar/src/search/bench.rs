@@ -3,14 +3,13 @@ use std::fmt::Write;
 use bismar_engine::{Budget, Engine, Kernels, SIGNATURE, Weights};
 use bismar_game::{BySide, Random};
 use bismar_input::{InputError, did_you_mean};
-use bismar_variants::Variant;
+use bismar_variants::{DEFAULTS, Variant};
 use cpu_time::ThreadTime;
 use serde::Serialize;
 
 use super::WeightsArg;
 use crate::output::{print_json, print_text};
 
-const VARIANTS: [&str; 5] = ["brandubh", "tablut", "fetlar", "copenhagen", "perkis19"];
 const RANDOM_PLIES: usize = 2;
 const MAX_PLIES: usize = 200;
 
@@ -21,7 +20,7 @@ const MAX_PLIES: usize = 200;
 #[command(after_help = "Example:\n  bismar bench copenhagen --nodes 50000")]
 pub struct Bench {
     /// Variant files, or built-in names
-    #[arg(value_name = "VARIANT", default_values = VARIANTS)]
+    #[arg(value_name = "VARIANT", default_values = DEFAULTS.bench.iter().map(String::as_str))]
     variants: Vec<String>,
     /// The budget for each move
     #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]

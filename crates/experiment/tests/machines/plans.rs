@@ -41,15 +41,28 @@ fn every_shipped_experiment_loads_to_the_same_valid_plan_each_time() {
 }
 
 #[test]
-fn every_training_and_benchmark_file_loads() {
+fn every_training_benchmark_and_study_file_loads() {
     let configs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../configs");
-    let paths = ["training", "benchmarks"].iter().flat_map(|folder| configs.join(folder).read_dir().unwrap());
+    let paths = ["training", "benchmarks", "studies"]
+        .iter()
+        .flat_map(|folder| configs.join(folder).read_dir().unwrap());
     let experiments = paths
         .map(|entry| entry.unwrap().path())
-        .filter(|path| std::fs::read_to_string(path).unwrap().starts_with("kind"));
+        .filter(|path| std::fs::read_to_string(path).is_ok_and(|text| text.starts_with("kind")));
     let loaded =
         experiments.map(|path| load(path.to_str().unwrap()).unwrap_or_else(|error| panic!("{error}")));
     assert!(loaded.count() >= 7);
+}
+
+#[test]
+fn the_ply_cap_is_the_experiments_or_else_the_largest_that_its_variants_ask_for() {
+    let cap = |keys: &str| {
+        let source = Source::new("x.toml", format!("kind = 'balance'\nvariant = 'putback'\n{keys}")).unwrap();
+        load_text(&source).unwrap().plan.max_plies
+    };
+    assert_eq!(cap(""), 400);
+    assert_eq!(cap("max_plies = 50"), 50);
+    assert_eq!(cap("proposal = [{}, { variant = 'chess' }]"), 1000);
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod server;
 
 use std::io::{self, BufRead, Read};
 
-use bismar_variants::Variant;
+use bismar_variants::{DEFAULTS, Variant};
 
 use player::{Player, WeightsChoice};
 use server::Server;
@@ -25,7 +25,7 @@ const LONGEST_LINE: u64 = 4 << 20;
   bismar run against-parent.toml --engine 'parent=./bismar-old engine'")]
 pub struct Args {
     /// The variant to play until the option UCI_Variant names another: a file or a built-in name
-    #[arg(long, default_value = "copenhagen")]
+    #[arg(long, default_value = DEFAULTS.engine.as_str())]
     variant: String,
 
     /// A weights file, or `untuned` [default: the shipped weights]
