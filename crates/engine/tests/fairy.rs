@@ -108,7 +108,7 @@ fn plays_the_pinned_games() {
             };
             std::iter::from_fn(next).take(40).sum::<u64>()
         });
-    assert_eq!(fingerprints, [48251, 55052, 50072, 52793, 58273, 180554]);
+    assert_eq!(fingerprints, [48251, 55052, 50072, 52793, 51260, 180554]);
 }
 
 #[test]

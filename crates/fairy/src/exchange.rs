@@ -93,7 +93,13 @@ impl Position {
         let target = attackers.target;
         self.find_attacker(target, by, |from| {
             let is_gone = from == chosen.from() || chosen.via() == Some(from);
-            if !is_gone && (self.rules.man_filters.is_empty() || self.may_capture(from, target, by, mover)) {
+            // On two boards a royal man must be safe on the one where he captures, too.
+            let is_barred =
+                || target != chosen.to() && self.board[from].is_royal() && self.is_attacked(target, !by);
+            if !is_gone
+                && !is_barred()
+                && (self.rules.man_filters.is_empty() || self.may_capture(from, target, by, mover))
+            {
                 attackers.add(stake(self.board[from], worths), from);
             }
             false

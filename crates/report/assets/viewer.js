@@ -21,6 +21,7 @@
  * @property {(number | null)[][]} steps For each move: from, to, then the cells of its captures.
  * @property {Record<string, Change[]>} extras What a move changes beyond its step.
  * @property {[ply: number, kinds: number[]][]} hands The men in hand. Each holds until the next.
+ * @property {[ply: number, kinds: number[]][]} prisons The same for the men in prison.
  * @property {number} openingPlies
  * @property {{ply: number, cells: number[], text: string}[]} strongholds Each holds until the next.
  * @property {string} conclusion
@@ -86,16 +87,17 @@ function drawCell(board, [cell, kinds]) {
 }
 
 /**
- * One side's men in hand, each kind with its number.
+ * One side's men in hand or in prison, each kind with its number.
  * @param {Board} board
  * @param {"a" | "b"} side
  * @param {number[]} held
+ * @param {string} where
  * @returns {HTMLElement}
  */
-function drawHand(board, side, held) {
+function drawHand(board, side, held, where) {
   const own = held.filter((kind) => board.kinds[kind][0] === side);
   const hand = Object.assign(document.createElement("div"), { className: "row hand" });
-  hand.append(`In hand, ${board.sides[side]}:${own.length > 0 ? "" : " none"}`);
+  hand.append(`In ${where}, ${board.sides[side]}:${own.length > 0 ? "" : " none"}`);
   for (const kind of new Set(own)) {
     const picture = shape("svg", { viewBox: "-5 -5 10 10", role: "img", "aria-label": board.kinds[kind][1] });
     picture.append(drawMan(board, kind, {}));
@@ -295,8 +297,10 @@ class GameViewer extends HTMLElement {
    * @param {Board} board
    */
   #drawHands(game, board) {
-    const held = game.hands.filter(([ply]) => ply <= this.#ply).at(-1)?.[1] ?? [];
-    const hands = game.hands.length > 0 ? [drawHand(board, "b", held), drawHand(board, "a", held)] : [];
+    const hands = Object.entries({ hand: game.hands, prison: game.prisons }).flatMap(([where, stock]) => {
+      const held = stock.filter(([ply]) => ply <= this.#ply).at(-1)?.[1] ?? [];
+      return stock.length > 0 ? [drawHand(board, "b", held, where), drawHand(board, "a", held, where)] : [];
+    });
     this.#part("hands").replaceChildren(...hands);
     this.#part("hands").toggleAttribute("hidden", hands.length === 0);
   }

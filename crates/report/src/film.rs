@@ -25,6 +25,7 @@ pub struct Film {
     steps: Vec<Vec<Option<usize>>>,
     extras: BTreeMap<usize, Vec<Change>>,
     hands: Vec<(usize, Vec<usize>)>,
+    prisons: Vec<(usize, Vec<usize>)>,
     strongholds: Vec<Held>,
 }
 
@@ -53,15 +54,16 @@ impl Film {
             steps: Vec::new(),
             extras: BTreeMap::new(),
             hands: Vec::new(),
+            prisons: Vec::new(),
             strongholds: Vec::new(),
         };
-        film.note_hands(referee.reserves());
+        film.note_stocks(referee);
         for &code in moves {
             film.movers.push(if referee.chooser() == Side::A { 'a' } else { 'b' });
             film.moves.push(referee.move_text(code));
             referee.play(code)?;
             men = film.add_step(men, referee);
-            film.note_hands(referee.reserves());
+            film.note_stocks(referee);
             if !is_won {
                 // A cordon changes with nearly every move, so only the last is shown.
                 let is_last = film.moves.len() == moves.len();
@@ -94,9 +96,13 @@ impl Film {
         now
     }
 
-    fn note_hands(&mut self, kinds: Vec<usize>) {
-        if self.hands.last().map_or(!kinds.is_empty(), |(_, last)| *last != kinds) {
-            self.hands.push((self.moves.len(), kinds));
+    fn note_stocks(&mut self, referee: &dyn Referee) {
+        for (stock, kinds) in
+            [(&mut self.hands, referee.reserves()), (&mut self.prisons, referee.prisoners())]
+        {
+            if stock.last().map_or(!kinds.is_empty(), |(_, last)| *last != kinds) {
+                stock.push((self.moves.len(), kinds));
+            }
         }
     }
 
@@ -155,5 +161,16 @@ mod tests {
         assert_eq!(film.hands, [(1, vec![pawn]), (2, vec![pawn, rook]), (3, vec![rook])]);
         let [None, Some(centre)] = film.steps[2][..] else { panic!("{:?}", film.steps[2]) };
         assert_eq!(film.extras[&2], [(centre, vec![pawn])]);
+    }
+
+    #[test]
+    fn a_hostage_is_in_prison_and_not_in_hand() {
+        let variant = Variant::builtin("hostage").unwrap();
+        let mut referee = variant.referee();
+        let moves = ["e4", "d5", "exd5"].map(|text| referee.play_text(text).unwrap());
+        let film = Film::record(&mut *variant.referee(), &moves, &[], true).unwrap();
+
+        let pawn = variant.board().kinds.iter().position(|kind| kind.letter == "p").unwrap();
+        assert_eq!((film.hands, film.prisons), (vec![], vec![(3, vec![pawn])]));
     }
 }

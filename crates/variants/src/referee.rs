@@ -20,8 +20,13 @@ pub trait Referee: Send {
     fn position_text(&self) -> String;
     fn diagram(&self) -> String;
     fn men(&self) -> Vec<Man>;
-    /// The men in hand and in prison: a kind of the [`crate::BoardView`], once for each man.
+    /// The men in hand: a kind of the [`crate::BoardView`], once for each man.
     fn reserves(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// In the same form, the captured men who wait to be exchanged.
+    fn prisoners(&self) -> Vec<usize> {
         Vec::new()
     }
     /// None at the start, and after a move that shifted nothing.

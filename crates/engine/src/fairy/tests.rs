@@ -69,18 +69,21 @@ fn named(game: &Fairy, text: &str) -> Move {
 #[test]
 fn a_capture_loses_only_where_it_can_be_answered() {
     let cases = [
-        ("chess", "p@e6", true),
+        ("chess", "k@h8 p@e6", true),
         // The queen leaves with her second move, but not if she may move only once.
-        ("marseillais", "p@e6", false),
-        ("marseillais", "p@e6 made:1", true),
-        ("progressive-english", "p@e6 w - - 0 2", true),
+        ("marseillais", "k@h8 p@e6", false),
+        ("marseillais", "k@h8 p@e6 made:1", true),
+        ("progressive-english", "k@h8 p@e6 w - - 0 2", true),
         // She lands on the other board.
-        ("alice", "p@e6", false),
-        ("alice", "p'@e6", true),
+        ("alice", "k@h8 p@e6", false),
+        ("alice", "k@h8 p'@e6", true),
+        // A king may not take her there while that board has a protector.
+        ("alice", "k'@e6", true),
+        ("alice", "k'@e6 P'@c4", false),
     ];
-    for (id, pawn, loses) in cases {
-        let (judge, game) = judged(id, &format!("K@a1 Q@d2 k@h8 n@d5 {pawn}"));
-        assert_eq!(judge.is_losing(&game, named(&game, "d2d5")), loses, "{id} with {pawn}");
+    for (id, rest, loses) in cases {
+        let (judge, game) = judged(id, &format!("K@a1 Q@d2 n@d5 {rest}"));
+        assert_eq!(judge.is_losing(&game, named(&game, "d2d5")), loses, "{id} with {rest}");
     }
 }
 

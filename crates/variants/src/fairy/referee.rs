@@ -26,6 +26,12 @@ impl FairyReferee {
         self.fairy().position()
     }
 
+    fn kinds_in(&self, stock: Stock) -> Vec<usize> {
+        let position = self.position();
+        let (rules, count) = (position.rules(), |man| position.board().stock(stock, man) as usize);
+        rules.plain_men().flat_map(|man| std::iter::repeat_n(kind_index(rules, man), count(man))).collect()
+    }
+
     /// The second man of a shared cell is drawn on that cell.
     fn cell(&self, position: &Position, place: Square) -> usize {
         let find = |wanted: Square| self.places.iter().position(|&drawn| drawn == wanted);
@@ -126,10 +132,11 @@ impl Referee for FairyReferee {
     }
 
     fn reserves(&self) -> Vec<usize> {
-        let position = self.position();
-        let (rules, board) = (position.rules(), position.board());
-        let held = |man| (board.stock(Stock::Hand, man) + board.stock(Stock::Prison, man)) as usize;
-        rules.plain_men().flat_map(|man| std::iter::repeat_n(kind_index(rules, man), held(man))).collect()
+        self.kinds_in(Stock::Hand)
+    }
+
+    fn prisoners(&self) -> Vec<usize> {
+        self.kinds_in(Stock::Prison)
     }
 
     fn last_step(&self) -> Option<Step> {
