@@ -129,3 +129,13 @@ fn shipped_weights_name_their_experiment_and_pass_to_descendants() {
         assert_eq!(default_weights(variant).weights.check_fit(variant), Ok(()));
     }
 }
+
+#[test]
+fn every_shipped_file_is_the_default_of_the_variant_that_it_is_named_for() {
+    let folder = bismar_test_support::repository().join("configs/weights");
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if let Some(id) = path.file_name().unwrap().to_str().unwrap().strip_suffix(".toml") {
+            assert_eq!(default_weights(&variant(id)), WeightsFile::read(&path).unwrap(), "{id}");
+        }
+    }
+}
