@@ -95,20 +95,22 @@ fn ends_a_turn_so_that_no_series_mates() {
 fn plays_the_pinned_games() {
     // A change that moves these numbers changes how the engine plays, and needs a match to show that it helps.
     let fingerprints =
-        ["chess", "shogi", "xiangqi", "chu-shogi", "alice", "progressive-scottish"].map(|id| {
-            let (variant, mut referee) = at(id, "", "");
-            let mut engine = Engine::new(&variant, &Weights::untuned(&variant)).unwrap();
-            let next = || {
-                let found = referee
-                    .outcome()
-                    .is_none()
-                    .then(|| engine.search(referee.game(), &Budget::nodes(700)))?;
-                referee.play(found.best).unwrap();
-                Some(found.nodes + found.best.0 % 1000 + u64::from(found.score.unsigned_abs()))
-            };
-            std::iter::from_fn(next).take(40).sum::<u64>()
-        });
-    assert_eq!(fingerprints, [48251, 55052, 50072, 52793, 51260, 180554]);
+        ["chess", "shogi", "xiangqi", "chu-shogi", "tenjiku-shogi", "alice", "progressive-scottish"].map(
+            |id| {
+                let (variant, mut referee) = at(id, "", "");
+                let mut engine = Engine::new(&variant, &Weights::untuned(&variant)).unwrap();
+                let next = || {
+                    let found = referee
+                        .outcome()
+                        .is_none()
+                        .then(|| engine.search(referee.game(), &Budget::nodes(700)))?;
+                    referee.play(found.best).unwrap();
+                    Some(found.nodes + found.best.0 % 1000 + u64::from(found.score.unsigned_abs()))
+                };
+                std::iter::from_fn(next).take(40).sum::<u64>()
+            },
+        );
+    assert_eq!(fingerprints, [48251, 55052, 50072, 53725, 94800, 51260, 180554]);
 }
 
 #[test]

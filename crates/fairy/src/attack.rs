@@ -72,9 +72,12 @@ impl Position {
         self.aim(profile, from, target) != Aim::Never || self.seems_to_attack(profile, from, target)
     }
 
-    /// A quick guess at whether he would. It overlooks what a power does, and what blocks a leap or a hop.
+    /// A quick guess at whether he would. It overlooks bounces, and what blocks a leap or a hop.
     #[inline(always)]
     pub fn seems_to_attack(&self, profile: &Profile, from: Square, target: Square) -> bool {
+        if profile.strikes_afar {
+            return true;
+        }
         let aim = self.aim(profile, from, target);
         let Some(direction) = from.bearing(target) else { return aim >= Aim::Perhaps };
         let distance = from.distance(target);

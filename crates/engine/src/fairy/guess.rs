@@ -56,27 +56,10 @@ pub(crate) fn guess(schema: &Schema, rules: &Arc<Rules>, values: &mut [i32]) {
     for (kind, worth) in rules.kinds().zip(worths(rules)) {
         for (feature, mid, end) in of_kind(rules, kind, worth, seeks_mate) {
             if schema.is_surveyed() || (feature as usize) < OfKind::Mobility as usize {
-                let share = if WANDERING.contains(&feature) { wandering_share(rules) } else { 100 };
-                set(schema.of_kind(feature, kind), mid * share / 100, end * share / 100);
+                set(schema.of_kind(feature, kind), mid, end);
             }
         }
     }
-}
-
-/// What draws a man across the board.
-const WANDERING: [OfKind; 6] = [
-    OfKind::Advance,
-    OfKind::Centre,
-    OfKind::Promotion,
-    OfKind::Approach,
-    OfKind::NearEnemy,
-    OfKind::NearOwn,
-];
-
-/// In hundredths. On a large board those would add up to more than a weak man is worth, and lure him to his death.
-fn wandering_share(rules: &Rules) -> i32 {
-    let cells = rules.geometry.cells.iter().count().max(1) as i32;
-    (1_000_000 / (cells * cells)).clamp(15, 100)
 }
 
 const OF_SIDE: &[(OfSide, i32, i32)] = &[
