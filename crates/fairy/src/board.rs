@@ -131,6 +131,12 @@ impl Board {
         &self.royals[side]
     }
 
+    /// The royal man who stands furthest back, so that both sides pick alike among several.
+    #[inline(always)]
+    pub fn chief_royal(&self, side: Side) -> Option<Square> {
+        if side == Side::A { self.royals.a.first() } else { self.royals.b.last() }.copied()
+    }
+
     /// Neutral men do not count.
     #[inline]
     pub fn men_on_board(&self, side: Side) -> u32 {

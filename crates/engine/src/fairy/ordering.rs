@@ -91,7 +91,7 @@ impl Ordering {
         let (rules, board, side) = (position.rules(), position.board(), position.mover());
         let (placement, phase) = (&evaluation.placement, evaluation.phase(carried));
         let pawn_attacks = &evaluation.pawns(carried).attacks[!side];
-        let target = board.royals(!side).first().copied();
+        let target = board.chief_royal(!side);
         // Whoever chooses the enemy's move wants the worst.
         let (gain_sign, own_sign) = (position.chooser().sign(), position.chooser().sign() * side.sign());
         let (replies, mut origin) = (self.replies_to(position), (None, Pair::default(), 0));

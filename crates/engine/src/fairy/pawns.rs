@@ -71,7 +71,7 @@ pub(super) fn count_passers(position: &Position, pawns: &Pawns, tally: &mut impl
         for (nearness, place) in pawns.passed[side].into_iter().map_while(|passed| passed) {
             let (stop, scale) = (place + Vector { x: 0, y: side.sign() }, side.sign() * i32::from(nearness));
             let distance = |of: Side| {
-                position.board().royals(of).first().map_or(0, |royal| royal.distance(stop).min(6) as i32 - 3)
+                position.board().chief_royal(of).map_or(0, |royal| royal.distance(stop).min(6) as i32 - 3)
             };
             tally.add(
                 Schema::of_side(OfSide::PassedBlocked),

@@ -120,7 +120,7 @@ fn count_near_own(schema: &Schema, man: Man, distance: usize, tally: &mut impl T
 
 #[inline(always)]
 pub(super) fn royal(position: &Position, side: Side) -> Option<Square> {
-    position.board().royals(side).first().map(|&place| position.rules().geometry.ground(place))
+    position.board().chief_royal(side).map(|place| position.rules().geometry.ground(place))
 }
 
 /// All that [`Carried`] sums, counted afresh.

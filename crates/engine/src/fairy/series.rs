@@ -136,8 +136,8 @@ impl Beam<'_> {
 
     /// How near a mate looks.
     fn promise(&self, side: Side) -> i32 {
-        let king = self.position.board().royals(!side).first();
-        king.map_or(0, |&king| self.net(side, king) + self.hunters(side, king))
+        let king = self.position.board().chief_royal(!side);
+        king.map_or(0, |king| self.net(side, king) + self.hunters(side, king))
     }
 
     /// The cells around the king are covered, and few are left to him.

@@ -109,7 +109,7 @@ impl Surveyor {
             add(OfSide::Opportunity, i32::from(has_prey && side == mover));
             add(OfSide::Royals, board.royals(side).len().min(3) as i32);
             add(OfSide::ChecksGiven, position.checks_given(side).min(5).pow(2) as i32);
-            let Some(&king) = board.royals(side).first() else { continue };
+            let Some(king) = board.chief_royal(side) else { continue };
             let (mut exposure, mut guards) = (0, 0);
             for direction in 0..8 {
                 exposure += board.gap(king, direction).min(4) as i32;
@@ -145,7 +145,7 @@ impl Surveyor {
     ) -> (i32, bool) {
         let (rules, board, sign) = (position.rules(), position.board(), side.sign());
         // Without a royal man, a square that no route comes near.
-        let target = board.royals(!side).first().copied().unwrap_or(Square::new(28, 28));
+        let target = board.chief_royal(!side).unwrap_or(Square::new(28, 28));
         let ring = RINGS[GRID - target.index()..].first_chunk().expect("the table has two grids");
         let (mut besiegers, mut has_prey) = (0, false);
         for &(kind, usual, least_prize) in &self.kinds {

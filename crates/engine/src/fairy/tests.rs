@@ -117,3 +117,15 @@ fn either_colour_puts_a_victim_back_on_the_same_cell_as_it_sees_the_board() {
     assert_eq!(place("4k3/8/8/3n4/4P3/8/8/4K3 w"), place("4k3/8/8/4p3/3N4/8/8/4K3 b"));
     assert_eq!(place("4k3/8/8/3r4/4P3/8/8/4K3 w"), place("4k3/8/8/4p3/3R4/8/8/4K3 b"));
 }
+
+#[test]
+fn equal_armies_score_nothing_for_either_colour() {
+    let starts =
+        ["chess", "grand", "shogi", "xiangqi", "de-vasa", "chu-shogi", "maka-dai-dai-shogi", "tai-shogi"]
+            .map(|id| (id, Variant::builtin(id).unwrap().referee().position_text()));
+    let two_kings_each = ("rex-multiplex", "k7/1p6/4k3/8/8/4K3/1P6/K7 w".to_owned());
+    for (id, position) in starts.into_iter().chain([two_kings_each]) {
+        let carried = judged(id, &position).0.frames[0].carried;
+        assert_eq!(carried.placed + carried.related + carried.surveyed, Default::default(), "{id}");
+    }
+}
