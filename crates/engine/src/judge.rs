@@ -127,9 +127,9 @@ pub(crate) trait Explain: Judge {
     /// Whether the family's ranking of moves is fitted too.
     const FITS_RANKS: bool = false;
 
-    /// None if the family has no network to share the score with.
-    fn shares(&self, _game: &Self::Game) -> Option<Shares> {
-        None
+    /// A family without a network has no offset to give a fit.
+    fn shares(&self, _game: &Self::Game) -> Shares {
+        Shares::default()
     }
 
     /// The terms of [`Shares::linear`].

@@ -40,7 +40,6 @@ const RECKLESS_DEPTH: i32 = 6;
 pub(crate) struct FairyJudge {
     evaluation: Box<Evaluation>,
     ordering: Box<Ordering>,
-    params: OrderParams,
     traits: Traits,
     /// Whether a royal man who stands attacked is simply taken.
     takes_royals: bool,
@@ -71,7 +70,6 @@ impl FairyJudge {
         FairyJudge {
             evaluation: Box::new(Evaluation::new(&start, weights)),
             ordering: Box::new(Ordering::new(params, start.rules().pieces.len())),
-            params,
             traits,
             takes_royals: spec.royalty == Royalty::Capture
                 && spec.capture.is_by_moving()
@@ -158,7 +156,7 @@ impl Judge for FairyJudge {
             && is_comparable
             && (late.is_step() || late.action() == Action::Drop)
             && position.exchange(late, &self.evaluation.worths)
-                < -self.params.exchange_margin * depth * (depth + 1) / 2
+                < -self.ordering.params.exchange_margin * depth * (depth + 1) / 2
     }
 
     #[inline]
@@ -169,10 +167,10 @@ impl Judge for FairyJudge {
     #[inline]
     fn falls_short(&self, game: &Fairy, capture: Move, deficit: i32) -> bool {
         let position = game.position();
-        deficit > self.params.capture_surplus
+        deficit > self.ordering.params.capture_surplus
             && !self.traits.has_long_turns
             && tactics::gain(&position, &self.evaluation.worths, capture) * 5 / 4
-                + self.params.capture_surplus
+                + self.ordering.params.capture_surplus
                 < deficit
     }
 
@@ -212,7 +210,7 @@ impl Judge for FairyJudge {
         }
         let winning_move = if self.takes_royals { position.royal_capture() } else { None };
         // The survey costs most of a node and one move changes it little, so the last one often does.
-        let (sign, margin) = (position.chooser().sign(), self.params.rough_margin);
+        let (sign, margin) = (position.chooser().sign(), self.ordering.params.rough_margin);
         let mut score = self.evaluation.score(position, &carried) * sign;
         if ply == 0 || !threatened && alpha - margin < score && score < beta + margin {
             carried.surveyed = self.evaluation.survey(position, &carried);

@@ -12,7 +12,7 @@ const REPLY_SLOTS: usize = 1 << 15;
 const HISTORY_LIMIT: i32 = 8000;
 
 pub(super) struct Ordering {
-    params: OrderParams,
+    pub params: OrderParams,
     /// By piece and end square, how well such a move has done.
     history: Vec<i16>,
     /// The same in answer to the last move, hashed.

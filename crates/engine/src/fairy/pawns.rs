@@ -1,6 +1,6 @@
 //! The pawns' structure, which few moves change and so is worth remembering.
 
-use bismar_fairy::{Cells, Man, Position, Square, Vector};
+use bismar_fairy::{Cells, Position, Square, Vector};
 use bismar_game::{BySide, Side};
 
 use super::placement::CellFeatures;
@@ -20,14 +20,12 @@ pub(super) struct Pawns {
 
 pub(super) fn count(schema: &Schema, position: &Position, tally: &mut impl Tally) -> Pawns {
     let (rules, board, mut found) = (position.rules(), position.board(), Pawns::default());
-    let sorts = || {
-        let pawns = rules.plain_men().filter(|man| rules.piece(man.kind()).spec.pawn);
-        pawns.map(|man| (man.side(), man.kind()))
-    };
+    let pawns = || rules.plain_men().filter(|man| rules.piece(man.kind()).spec.pawn);
     // By file, with an empty one on each side: a bit for each rank.
     let mut ranks = BySide::both([0u32; 34]);
-    for (side, kind) in sorts() {
-        for &place in board.squares_of(Man::new(side, kind)) {
+    for pawn in pawns() {
+        let (side, kind) = (pawn.side(), pawn.kind());
+        for &place in board.squares_of(pawn) {
             ranks[side][place.file() + 1] |= 1 << place.rank();
             found.files[side] |= 1 << place.file();
             rules
@@ -36,10 +34,11 @@ pub(super) fn count(schema: &Schema, position: &Position, tally: &mut impl Tally
                 .for_each(|step| _ = found.attacks[side].insert(place + step * side.sign()));
         }
     }
-    for (side, kind) in sorts() {
+    for pawn in pawns() {
+        let (side, kind) = (pawn.side(), pawn.kind());
         let mut add = |feature: OfSide, count: i32| tally.add(Schema::of_side(feature), side.sign() * count);
         let mut features = None;
-        for &place in board.squares_of(Man::new(side, kind)) {
+        for &place in board.squares_of(pawn) {
             let (file, rank) = (place.file() + 1, place.rank());
             let ahead = if side == Side::A { u32::MAX << rank << 1 } else { (1 << rank) - 1 };
             let (own, enemy) = (&ranks[side], &ranks[!side]);

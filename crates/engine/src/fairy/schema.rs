@@ -9,6 +9,7 @@ use bismar_fairy::{Kind, MAX_SIZE, Rules, Square};
 use super::params::OrderParams;
 use crate::Tunable;
 use crate::search::Params;
+use crate::weights::ORDER;
 
 const MAX_WEIGHT: i32 = 200_000;
 const MAX_KINDS: usize = 255;
@@ -192,7 +193,7 @@ impl Schema {
             );
         }
         let order = OrderParams::DECLARED.iter().map(|&(name, untuned, min, max)| Tunable {
-            name: format!("order.{name}"),
+            name: format!("{ORDER}{name}"),
             untuned,
             min,
             max,

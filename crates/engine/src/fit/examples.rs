@@ -77,7 +77,7 @@ impl<J: Explain> Teacher<J> {
 
     /// Each model learns what the other, as it stands, leaves unexplained.
     fn keep_position(&mut self, game: &J::Game, label: Label) {
-        let Shares { linear, network } = self.judge.shares(game).unwrap_or_default();
+        let Shares { linear, network } = self.judge.shares(game);
         let after = |share: i32| Label {
             offset: (f64::from(share) / f64::from(EVAL_UNITS) / self.points_per_logit) as f32,
             ..label

@@ -192,12 +192,12 @@ impl Explain for TaflJudge {
         evaluation::explain(self.schema, game, &self.frames[0].survey, terms);
     }
 
-    fn shares(&self, game: &Tafl) -> Option<Shares> {
+    fn shares(&self, game: &Tafl) -> Shares {
         let Frame { survey, squares, sparse, .. } = &self.frames[0];
         with_kernels!(self.kernels, simd => {
             let dense = &inputs::dense(simd, game, survey)[..DENSE_WORDS];
             let network = self.network.as_ref().map_or(0, |network| network.score(Sum::load(simd, sparse), game.turn(), dense));
-            Some(Shares { linear: self.evaluation.of_features(simd, survey) + squares, network })
+            Shares { linear: self.evaluation.of_features(simd, survey) + squares, network }
         })
     }
 

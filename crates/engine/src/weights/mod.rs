@@ -27,10 +27,11 @@ use rows::RowReader;
 /// Of weight files and weight blobs.
 const FORMAT: u32 = 1;
 const SEARCH: &str = "search.";
+pub(crate) const ORDER: &str = "order.";
 
 /// Whether it steers the search, so that 0 is a setting like any other and does not switch it off.
 fn is_parameter(name: &str) -> bool {
-    name.starts_with(SEARCH) || name.starts_with("order.")
+    name.starts_with(SEARCH) || name.starts_with(ORDER)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

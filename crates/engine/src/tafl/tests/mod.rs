@@ -91,7 +91,7 @@ fn the_score_is_the_sum_that_the_fit_sees() {
             sum(&terms, weights),
             weights.network().unwrap().plain_score(&judge.network_inputs(game).unwrap()),
         );
-        let shares = judge.shares(game).unwrap();
+        let shares = judge.shares(game);
         assert_eq!((shares.linear, shares.network), (linear, network));
         assert_eq!(assessment.score, (linear + network) / EVAL_UNITS * game.turn().sign());
         by_network.insert(network);
@@ -115,7 +115,7 @@ fn the_score_after_a_move_equals_a_fresh_one() {
 #[test]
 fn all_eight_images_of_a_position_score_alike() {
     for_each_position(41, |judge, _, game, assessment| {
-        let (position, shares) = (game.position(), judge.shares(game).unwrap());
+        let (position, shares) = (game.position(), judge.shares(game));
         // A king on an axis of symmetry leaves the network two or more ways to turn the board.
         let fixes_the_view =
             (1..8).all(|symmetry| game.king().oriented(game.size(), symmetry) != game.king());
@@ -124,10 +124,10 @@ fn all_eight_images_of_a_position_score_alike() {
                 position.pieces.iter().map(|(point, &kind)| (point.oriented(game.size(), symmetry), kind));
             let image = Tafl::new(game.rules(), &Position { pieces: pieces.collect(), ..position });
             let score = judge.assess(&image, 0).score;
-            assert_eq!(judge.shares(&image).unwrap().linear, shares.linear);
+            assert_eq!(judge.shares(&image).linear, shares.linear);
             assert!(
                 !fixes_the_view
-                    || (score, judge.shares(&image).unwrap().network) == (assessment.score, shares.network)
+                    || (score, judge.shares(&image).network) == (assessment.score, shares.network)
             );
         }
     });
