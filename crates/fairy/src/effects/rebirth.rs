@@ -25,7 +25,7 @@ impl Homes {
     }
 
     fn of(&self, cell: Square) -> Square {
-        self.0[cell.file() % 32][usize::from(cell.is_light())]
+        self.0[cell.file()][usize::from(cell.is_light())]
     }
 }
 

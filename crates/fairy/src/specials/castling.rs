@@ -187,7 +187,7 @@ impl Position {
     pub(crate) fn settle_castling(&mut self, side: Side) {
         let spec = &self.rules.spec;
         let is_placing = self.board.men_in_hand(side) > 0;
-        let may_return =
+        let recycles =
             spec.rebirth != Rebirth::None || matches!(spec.drops, Drops::Captures | Drops::Hostages);
         let is_needed = |position: &Position, cell: Square| {
             let mut pairs = position.rules.castlings[side]
@@ -195,11 +195,15 @@ impl Position {
                 .filter_map(|castling| position.castlers(castling, side, Man::UNMOVED));
             pairs.any(|(king, rook)| cell == king || cell == rook)
         };
-        let may_wait = spec.castling_after_return;
+        let may_arrive = |leg: Leg| {
+            is_placing || recycles && (spec.royal_rebirth || !self.rules.piece(leg.kind).spec.royal)
+        };
         for index in 0..self.rules.castlings[side].len() {
             let Castling { king, rook, .. } = self.rules.castlings[side][index];
-            for (leg, awaits_partner) in [(king, is_placing || may_return), (rook, is_placing)] {
-                if may_wait && awaits_partner || self.rules.piece(leg.kind).has_first_move {
+            for (leg, partner) in [(king, rook), (rook, king)] {
+                if spec.castling_after_return && may_arrive(partner)
+                    || self.rules.piece(leg.kind).has_first_move
+                {
                     continue;
                 }
                 let like = self.rules.man(side, leg.kind);

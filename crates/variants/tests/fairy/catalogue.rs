@@ -174,6 +174,7 @@ circe | | K@a1 B@b1 r@e4 k@c7 | | -b1e4
 circe | | K@e1 R@e3 k@e8 r@e5 w - | e3e5 e8d8 | ~3k3r
 circe | | K@a1 R@c5 r@e5 k@e8 w - unmoved:e8 | c5c3 e5d5 c3c4 d5d4 c4d4 | ~_b_k_ +e8g8
 circe-ri | | K@a1 R@d1 k@d5 | d1d5 | ~4k3/8/8/3R4 #none
+circe-ri | | K@a1 R@d1 k@e8 r@h8 b k | e8d7 d1d7 | ~4k2r/3R4 +e8g8
 circe-ri | | K@a1 R@d1 k@c5 n@e8 b | | -c5d5
 circe-chameleon | | K@a1 R@d1 n@d5 k@h7 | d1d5 | ~2b5/7k
 circe-mutant | | K@a1 N@c3 q@d5 k@h7 | c3d5 | ~6n1/7k
