@@ -5,6 +5,9 @@ use serde_json::{Map, Value};
 
 use crate::Variant;
 
+/// The fields of a piece whose items stand alone, so that each parent may add or remove its own.
+const SETS: [&str; 3] = [".promotes_to", ".powers", ".spares"];
+
 impl Variant {
     pub(crate) fn combined_with(&self, other: &Variant) -> Result<Variant, InputError> {
         let pair = format!("`{}` and `{}`", self.id(), other.id());
@@ -14,21 +17,22 @@ impl Variant {
                 "extend one, and set the other's keys",
             ));
         };
-        let as_value =
-            |variant: &Variant| Value::Object(variant.definition().0.clone().into_iter().collect());
-        let merged = merge(
-            Some(&as_value(&Variant::builtin(shared)?)),
-            Some(&as_value(self)),
-            Some(&as_value(other)),
-            "",
-        )
-        .map_err(|key| {
+        let conflict = |key: &str| {
             InputError::with_remedy(
                 format!("{pair} each change `{key}` in their own way"),
                 "extend one, and set the other's keys",
             )
-        })?;
+        };
+        let base = Variant::builtin(shared)?;
+        let merged = merge(Some(&base.rule_keys()), Some(&self.rule_keys()), Some(&other.rule_keys()), "")
+            .map_err(|key| conflict(&key))?;
         let definition = serde_json::from_value(merged.unwrap_or_default()).map_err(InputError::new)?;
+        let start = match (self.starts_like(&base), other.starts_like(&base)) {
+            (true, true) => &base,
+            (true, false) => other,
+            (false, keeps_start) if keeps_start || other.starts_like(self) => self,
+            (false, _) => return Err(conflict("position")),
+        };
 
         let (mut about, more) = (self.about().clone(), other.about());
         let at = about.ancestors.iter().position(|id| id == shared).unwrap_or_default();
@@ -39,7 +43,16 @@ impl Variant {
         about.reading.extend(more.reading.clone());
         about.provisional = [about.provisional.as_str(), &more.provisional].join(" ").trim().to_owned();
         about.max_plies = about.max_plies.max(more.max_plies);
-        Ok(Variant::from_definition(&definition)?.with_about(about))
+        Ok(start.start_under(definition)?.with_about(about))
+    }
+
+    fn rule_keys(&self) -> Value {
+        self.definition().0.clone().into_iter().filter(|(key, _)| key != "position").collect()
+    }
+
+    /// The two texts need not be equal, since the rules decide which rights and hands a position names.
+    fn starts_like(&self, other: &Variant) -> bool {
+        other.start_under(self.definition().clone()).is_ok_and(|same| same.definition() == self.definition())
     }
 }
 
@@ -62,6 +75,13 @@ fn merge(
                 merged.extend(value.map(|value| (key.clone(), value)));
             }
             Ok(Some(Value::Object(merged)))
+        }
+        _ if SETS.iter().any(|field| path.ends_with(field)) => {
+            let [shared, one, other] =
+                [shared, one, other].map(|set| set.and_then(Value::as_array).map_or(&[][..], Vec::as_slice));
+            let kept = one.iter().filter(|item| other.contains(item) || !shared.contains(item));
+            let added = other.iter().filter(|item| !one.contains(item) && !shared.contains(item));
+            Ok(Some(kept.chain(added).cloned().collect()))
         }
         _ => Err(path.to_owned()),
     }

@@ -67,6 +67,17 @@ impl Variant {
         self.with(&Changes::default().table(table, source))
     }
 
+    /// The rules of `definition`, from this variant's start.
+    pub(crate) fn start_under(&self, mut definition: Definition) -> Result<Variant, InputError> {
+        let castles_alike = definition.0.get("castling") == self.definition.0.get("castling");
+        let start = match &*self.setup {
+            Setup::Tafl(_) => self.definition.0["position"].clone(),
+            Setup::Fairy(setup) => setup.start_for_heir(castles_alike).into(),
+        };
+        definition.0.insert("position".to_owned(), start);
+        Variant::from_definition(&definition)
+    }
+
     pub fn with_about(self, about: About) -> Variant {
         Variant { about: Arc::new(about), ..self }
     }

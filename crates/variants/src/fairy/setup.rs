@@ -22,11 +22,7 @@ impl Setup {
         let rules = compiled(spec).map_err(|fault| changes.blame(&fault.keys.clone(), from_fault(fault)))?;
         let written = match Start::of(base, changes)? {
             Start::Position(board) | Start::Diagram(board) => board.read::<String>()?,
-            // Other castlings need other rights, and a FEN that names none gets all that its board allows.
-            Start::Inherited(base) if base.rules().spec.castling != rules.spec.castling => {
-                base.labelled_text().split(' ').take(3).collect::<Vec<_>>().join(" ")
-            }
-            Start::Inherited(base) => base.labelled_text(),
+            Start::Inherited(base) => base.start_for_heir(base.rules().spec.castling == rules.spec.castling),
         };
         let blame = |error| changes.blame(&[&BOARD_KEYS[..], &["pieces", "files", "ranks"]].concat(), error);
         let mut position =
@@ -39,9 +35,11 @@ impl Setup {
     }
 
     /// The start as text that says which form it has, and so reads the same under other rules.
-    fn labelled_text(&self) -> String {
+    pub fn start_for_heir(&self, castles_alike: bool) -> String {
         let form = if self.rules().spec.notation == Notation::Usi { "sfen" } else { "fen" };
-        format!("{form} {}", text::position_text(&self.0))
+        let text = format!("{form} {}", text::position_text(&self.0));
+        // Other castlings need other rights, and a FEN that names none gets all that its board allows.
+        if castles_alike { text } else { text.split(' ').take(3).collect::<Vec<_>>().join(" ") }
     }
 
     pub fn rules(&self) -> &Arc<Rules> {

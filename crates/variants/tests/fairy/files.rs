@@ -44,6 +44,35 @@ fn several_parents_give_all_their_changes() {
 }
 
 #[test]
+fn only_a_parent_that_moves_the_men_changes_the_start() {
+    let start = |parents: [&str; 2]| {
+        read(&format!("extends = {parents:?}")).map(|variant| variant.referee().position_text())
+    };
+    let cases = [
+        ("bichrome", "pole", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR[Oo] w - - 0 1"),
+        ("antichess", "reserves", "4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3[QRRBBNNqrrbbnn] w - - 0 1"),
+        ("hostage", "superpawn", "rnbqkbnr/pppssppp/8/8/8/8/PPPSSPPP/RNBQKBNR[] w KQkq - 0 1"),
+        ("hostage", "chess960", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR[] w HAha - 0 1"),
+        ("free", "placement", "8/pppppppp/8/8/8/8/PPPPPPPP/8[QRRKBBNNqrrkbbnn] w - - 0 1"),
+    ];
+    for (one, other, expected) in cases {
+        assert_eq!(start([one, other]).unwrap(), expected);
+        assert_eq!(start([other, one]).unwrap(), expected);
+    }
+    assert!(start(["bicolour", "grasshopper"]).unwrap_err().contains("each change `position`"));
+}
+
+#[test]
+fn each_parent_adds_and_removes_its_own_promotions_and_powers() {
+    let losing_hunters = read("extends = ['hunter-falcon', 'antichess']").unwrap_err();
+    assert!(losing_hunters.contains("each change `castling`"));
+    let kingly = read("extends = ['hunter-falcon', 'rex-multiplex']").unwrap();
+    claim(&kingly, "K@a1 k@h1 P@c7", "", "c7=5 +c7c8h +c7c8k -c7c8r");
+    let bouncing = read("extends = ['bouncy', 'permuting']").unwrap();
+    claim(&bouncing, "K@b4 N@g2 k@h8", "", "+b4b6 +b4:g2");
+}
+
+#[test]
 fn betza_directions_mean_what_other_programs_mean() {
     let cases = [
         ("fsW", "c4 d5 e4"),
