@@ -1,34 +1,12 @@
-//! The engine through its public entry points.
-
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-use bismar_engine::{Analysis, Budget, Engine, Kernels, WIN, Weights, default_weights};
+use bismar_engine::{WIN, default_weights};
 use bismar_game::{BySide, GameResult, Random, Side};
-use bismar_variants::{Referee, Variant};
+
+use super::*;
 
 const FIRST_FIVE: [&str; 5] = ["brandubh", "tablut", "fetlar", "copenhagen", "perkis19"];
-
-fn untuned(variant: &Variant) -> Engine {
-    Engine::new(variant, &Weights::untuned(variant)).unwrap()
-}
-
-fn analyse(variant: &Variant, referee: &dyn Referee, nodes: u64) -> Analysis {
-    untuned(variant).search(referee.game(), &Budget::nodes(nodes))
-}
-
-/// Each search of a short game of self-play.
-fn self_play(variant: &Variant, kernels: Kernels) -> Vec<Analysis> {
-    let mut engine = Engine::with_kernels(variant, &Weights::untuned(variant), kernels).unwrap();
-    let mut referee = variant.referee();
-    let next = || {
-        let analysis =
-            referee.outcome().is_none().then(|| engine.search(referee.game(), &Budget::nodes(700)))?;
-        referee.play(analysis.best).unwrap();
-        Some(analysis)
-    };
-    std::iter::from_fn(next).take(40).collect()
-}
 
 #[test]
 fn every_kernel_plays_the_pinned_games() {

@@ -1,8 +1,8 @@
-//! The engine on the chess family.
-
-use bismar_engine::{Analysis, Budget, Engine, WIN, Weights, default_weights, is_proved};
+use bismar_engine::{WIN, default_weights, is_proved};
 use bismar_test_support::{Row, reference_table};
-use bismar_variants::{Family, Referee, Variant};
+use bismar_variants::Family;
+
+use super::*;
 
 fn at(id: &str, position: &str, moves: &str) -> (Variant, Box<dyn Referee>) {
     let variant = Variant::builtin(id).unwrap();
@@ -10,10 +10,6 @@ fn at(id: &str, position: &str, moves: &str) -> (Variant, Box<dyn Referee>) {
         if position.is_empty() { variant.referee() } else { variant.referee_at(position).unwrap() };
     moves.split_whitespace().for_each(|text| _ = referee.play_text(text).unwrap());
     (variant, referee)
-}
-
-fn search(variant: &Variant, referee: &dyn Referee, nodes: u64) -> Analysis {
-    Engine::new(variant, &Weights::untuned(variant)).unwrap().search(referee.game(), &Budget::nodes(nodes))
 }
 
 #[test]
@@ -36,7 +32,7 @@ fn finds_the_tactic_that_each_rule_allows() {
     ];
     for (id, position, best, plies) in cases {
         let (variant, referee) = at(id, position, "");
-        let found = search(&variant, &*referee, 30_000);
+        let found = analyse(&variant, &*referee, 30_000);
         assert!(
             best.is_empty() || referee.move_text(found.best) == best,
             "{id}: {}",
@@ -50,7 +46,7 @@ fn finds_the_tactic_that_each_rule_allows() {
 fn finds_and_plays_out_a_mating_series() {
     // Five moves are at hand, and the mate needs four of them.
     let (variant, mut referee) = at("progressive-scottish", "", "e4 a6 a5 a3 b3 h3 a4 b6 b5 b4");
-    let mut engine = Engine::new(&variant, &Weights::untuned(&variant)).unwrap();
+    let mut engine = untuned(&variant);
     let side = referee.chooser();
     while referee.outcome().is_none() {
         let found = engine.search(referee.game(), &Budget::nodes(20_000));
@@ -77,7 +73,7 @@ fn finds_the_mating_series_of_the_published_games() {
         // Longer ones can take millions of nodes.
         if turns.len() <= 5 {
             let last_turn = variant.referee_at(&turns[turns.len() - 1]).unwrap();
-            assert!(search(&variant, &*last_turn, 300_000).score >= WIN - 5, "{}", row["id"]);
+            assert!(analyse(&variant, &*last_turn, 300_000).score >= WIN - 5, "{}", row["id"]);
         }
     }
 }
@@ -86,30 +82,21 @@ fn finds_the_mating_series_of_the_published_games() {
 fn ends_a_turn_so_that_no_series_mates() {
     for moves in ["e3 f6", "e4 e6 Be7 a3 b3"] {
         let (variant, mut referee) = at("progressive-scottish", "", moves);
-        referee.play(search(&variant, &*referee, 20_000).best).unwrap();
-        assert!(!is_proved(search(&variant, &*referee, 200_000).score), "{}", referee.position_text());
+        referee.play(analyse(&variant, &*referee, 20_000).best).unwrap();
+        assert!(!is_proved(analyse(&variant, &*referee, 200_000).score), "{}", referee.position_text());
     }
 }
 
 #[test]
 fn plays_the_pinned_games() {
     // A change that moves these numbers changes how the engine plays, and needs a match to show that it helps.
-    let fingerprints =
-        ["chess", "shogi", "xiangqi", "chu-shogi", "tenjiku-shogi", "alice", "progressive-scottish"].map(
-            |id| {
-                let (variant, mut referee) = at(id, "", "");
-                let mut engine = Engine::new(&variant, &Weights::untuned(&variant)).unwrap();
-                let next = || {
-                    let found = referee
-                        .outcome()
-                        .is_none()
-                        .then(|| engine.search(referee.game(), &Budget::nodes(700)))?;
-                    referee.play(found.best).unwrap();
-                    Some(found.nodes + found.best.0 % 1000 + u64::from(found.score.unsigned_abs()))
-                };
-                std::iter::from_fn(next).take(40).sum::<u64>()
-            },
-        );
+    let ids = ["chess", "shogi", "xiangqi", "chu-shogi", "tenjiku-shogi", "alice", "progressive-scottish"];
+    let fingerprints = ids.map(|id| {
+        let game = self_play(&Variant::builtin(id).unwrap(), Kernels::best());
+        game.iter()
+            .map(|found| found.nodes + found.best.0 % 1000 + u64::from(found.score.unsigned_abs()))
+            .sum::<u64>()
+    });
     assert_eq!(fingerprints, [48251, 55052, 50072, 53725, 94800, 51260, 180554]);
 }
 
@@ -127,7 +114,7 @@ fn mates_a_lone_king_with_a_rook() {
 fn no_first_iteration_goes_far_past_a_small_budget() {
     for variant in Variant::builtins().iter().filter(|variant| variant.family() == Family::Fairy) {
         let referee = variant.referee();
-        let found = search(variant, &*referee, 1000);
+        let found = analyse(variant, &*referee, 1000);
         assert!(
             referee.legal_moves().contains(&found.best) && found.nodes < 1100,
             "{}: {}",
