@@ -75,10 +75,10 @@ impl Position {
     /// A quick guess at whether he would. It overlooks bounces, and what blocks a leap or a hop.
     #[inline(always)]
     pub fn seems_to_attack(&self, profile: &Profile, from: Square, target: Square) -> bool {
-        if profile.strikes_afar {
+        let aim = self.aim(profile, from, target);
+        if aim != Aim::Never && self.strikes_from_afar(profile, from, target) {
             return true;
         }
-        let aim = self.aim(profile, from, target);
         let Some(direction) = from.bearing(target) else { return aim >= Aim::Perhaps };
         let distance = from.distance(target);
         let is_open = self.board.gap(from, direction) + 1 >= distance;
@@ -87,6 +87,16 @@ impl Position {
             Aim::Perhaps => is_open || profile.hops,
             Aim::Always => true,
         }
+    }
+
+    /// Whether such a man on `from` would attack `target` by a power other than bouncing, which is slow to follow.
+    /// A hook mover always counts, since from most cells he threatens to.
+    #[inline(always)]
+    pub fn strikes_from_afar(&self, profile: &Profile, from: Square, target: Square) -> bool {
+        let strikes = |power: &Power| {
+            matches!(power, Power::Hook(_)) || self.power_attacks(power, from, profile, target)
+        };
+        profile.far_powers.iter().any(strikes)
     }
 
     #[inline(never)]

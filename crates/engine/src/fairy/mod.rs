@@ -47,6 +47,7 @@ pub(crate) struct FairyJudge {
     may_pass: bool,
     /// Whether one colour ever makes many moves running.
     has_series: bool,
+    has_jumpers: bool,
     /// One for each position of the current line.
     frames: Vec<Frame>,
     /// The mating series that were last found.
@@ -82,6 +83,7 @@ impl FairyJudge {
             has_series: spec.first_chooser == Sides::None
                 && (spec.progressive
                     || spec.turn_lengths.iter().any(|&length| series::MIN_SERIES <= length.into())),
+            has_jumpers: !start.rules().jumpers.is_empty() && !traits.is_listed,
             frames: Vec::new(),
             mates: Vec::new(),
         }
@@ -172,6 +174,7 @@ impl Judge for FairyJudge {
             && tactics::gain(&position, &self.evaluation.worths, capture) * 5 / 4
                 + self.ordering.params.capture_surplus
                 < deficit
+            && !(self.has_jumpers && tactics::is_jumping_check(&position, capture))
     }
 
     #[inline(always)]
@@ -250,13 +253,16 @@ impl Judge for FairyJudge {
         tactics::keep_gainful(position, &self.evaluation.worths, first, moves);
     }
 
-    /// Only those that get no answer, since the turn goes on. Checks rank high among the quiet moves instead.
+    /// Only those that get no answer, since the turn goes on, and checks by jumping. Other checks rank high among
+    /// the quiet moves instead.
     #[inline(always)]
     fn threats(&self, game: &Fairy, ply: usize, all: bool, moves: &mut Vec<Move>) {
         if all && self.traits.has_long_turns && game.position().may_move_twice() {
             let (position, first) = (&*game.position(), moves.len());
             self.all_moves(position, ply, moves);
             tactics::keep_preparations(position, &self.evaluation.worths, first, moves);
+        } else if all && self.has_jumpers {
+            tactics::quiet_jumping_checks(&game.position(), moves);
         }
     }
 

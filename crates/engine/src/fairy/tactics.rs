@@ -67,6 +67,25 @@ pub(super) fn noisy_candidates(position: &Position, moves: &mut Vec<Move>) {
     }
 }
 
+/// A check over a range of men. Few men can block one, so in a crowd it is often mate.
+#[inline(always)]
+pub(super) fn is_jumping_check(position: &Position, step: Move) -> bool {
+    let (rules, board, side) = (position.rules(), position.board(), position.mover());
+    let kind = board[step.from()].kind();
+    rules.jumpers.contains(&kind)
+        && matches!(*board.royals(!side), [king] if position.strikes_from_afar(rules.profile(side, kind), step.to(), king))
+}
+
+pub(super) fn quiet_jumping_checks(position: &Position, moves: &mut Vec<Move>) {
+    let (rules, first) = (position.rules(), moves.len());
+    for profile in rules.jumpers.iter().map(|&kind| rules.profile(position.mover(), kind)) {
+        for &from in position.board().squares_of(profile.man) {
+            position.moves_of(from, profile, Wanted::All, moves);
+        }
+    }
+    retain_from(moves, first, |step| !position.is_capture(step) && is_jumping_check(position, step));
+}
+
 /// Keeps, best first, those of the moves from `first` on that win something at once.
 #[inline(always)]
 pub(super) fn keep_gainful(position: &Position, worths: &[i32], first: usize, moves: &mut Vec<Move>) {

@@ -14,7 +14,9 @@ impl<J: Judge> Search<'_, J> {
             return Ok(-loss_after(1, ply));
         }
         let is_hurried = J::HURRIES && past > 0 && self.nodes > self.budget.nodes;
-        if past >= LAST_PLY || is_hurried || ply + 1 >= MAX_PLY {
+        // Even in a hurry, a capture that mates must be seen to.
+        let needs_answer = assessment.threatened && past == 1;
+        if past >= LAST_PLY || is_hurried && !needs_answer || ply + 1 >= MAX_PLY {
             return Ok(assessment.score);
         }
 
@@ -35,10 +37,10 @@ impl<J: Judge> Search<'_, J> {
             self.judge.threats(&self.game, ply, past < self.params.threat_plies, self.stack);
         }
 
-        let mut tried = 0;
+        let (mut tried, enough) = (0, if is_hurried { 1 } else { self.params.capture_width });
         for index in base..self.stack.len() {
             // Once an evasion has held, the rest are a matter of degree.
-            if assessment.threatened && tried >= self.params.capture_width && best > -super::MAX_EVAL {
+            if assessment.threatened && tried >= enough && best > -super::MAX_EVAL {
                 break;
             }
             let candidate = self.stack[index];

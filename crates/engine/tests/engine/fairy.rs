@@ -43,6 +43,24 @@ fn finds_the_tactic_that_each_rule_allows() {
 }
 
 #[test]
+fn sees_a_mate_by_jumping_however_small_the_budget() {
+    // Each blunder lets the enemy's great general onto the king's file: by a capture, and by a quiet move.
+    let cases = [("", "9m9d"), ("11p12o 5a5b 12m14k 12f12g 14k13j 9e9f 10l10k 4e4f 11m6h", "8d8m")];
+    for (moves, blunder) in cases {
+        let (variant, referee) = at("tenjiku-shogi", "", moves);
+        let (_, after) = at("tenjiku-shogi", "", &format!("{moves} {blunder}"));
+        assert_eq!(analyse(&variant, &*after, 1).score, WIN - 3);
+        for nodes in [300, 3000] {
+            let found = untuned(&variant).search_near_best(referee.game(), &Budget::nodes(nodes), 200);
+            assert!(
+                found.near_best.iter().all(|&(code, _)| referee.move_text(code) != blunder),
+                "{blunder} at {nodes}"
+            );
+        }
+    }
+}
+
+#[test]
 fn finds_and_plays_out_a_mating_series() {
     // Five moves are at hand, and the mate needs four of them.
     let (variant, mut referee) = at("progressive-scottish", "", "e4 a6 a5 a3 b3 h3 a4 b6 b5 b4");
@@ -97,7 +115,7 @@ fn plays_the_pinned_games() {
             .map(|found| found.nodes + found.best.0 % 1000 + u64::from(found.score.unsigned_abs()))
             .sum::<u64>()
     });
-    assert_eq!(fingerprints, [48251, 55052, 50072, 53725, 94800, 51260, 180554]);
+    assert_eq!(fingerprints, [48251, 55052, 50072, 53725, 53283, 51260, 180558]);
 }
 
 #[test]

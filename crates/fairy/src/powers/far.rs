@@ -2,7 +2,7 @@
 
 use super::{Power, Ways};
 use crate::spec::JumpTakes;
-use crate::{Cells, Position, Profile, Square, Wanted};
+use crate::{Cells, DIRECTIONS, Position, Profile, Square, Wanted};
 
 type Visit<'a> = &'a mut dyn FnMut(Square);
 
@@ -18,7 +18,9 @@ impl Position {
     ) {
         match *power {
             Power::Hook(ways) => ways.of(profile).for_each(|way| self.hook(from, way, wanted, visit)),
-            Power::RangeJump(ways) => ways.of(profile).for_each(|way| self.range_jump(from, way, visit)),
+            Power::RangeJump(ways) => {
+                ways.of(profile).for_each(|way| self.range_jump(from, profile, way, visit))
+            }
             Power::Area(steps) => self.area(from, steps, visit),
             Power::Tetrarch => Ways::ALL.of(profile).for_each(|way| self.tetrarch(from, way, wanted, visit)),
             Power::Bouncer(ways) => ways.of(profile).for_each(|way| self.rebound(from, way, visit)),
@@ -42,9 +44,22 @@ impl Position {
         }
     }
 
-    fn range_jump(&self, from: Square, way: usize, visit: Visit) {
+    /// A hook that sets out one way has only one corner to turn on.
+    pub(super) fn hook_reaches(&self, from: Square, way: usize, target: Square) -> bool {
+        let (step, journey) = (DIRECTIONS[way], from.vector_to(target));
+        let (along, norm) = (step.x * journey.x + step.y * journey.y, step.x * step.x + step.y * step.y);
+        if along <= 0 || along % norm != 0 {
+            return false;
+        }
+        let (steps, gap) = ((along / norm) as u32, self.board.gap(from, way));
+        let corner = from.along(way, steps);
+        let is_open = |turn: usize| self.board.gap(corner, turn) + 1 >= corner.distance(target);
+        steps <= gap + 1 && corner == target || steps <= gap && corner.bearing(target).is_some_and(is_open)
+    }
+
+    pub(super) fn range_jump(&self, from: Square, profile: &Profile, way: usize, visit: Visit) {
         let rank_on = |cell: Square| self.rules.piece(self.board[cell].kind()).spec.jump_rank;
-        let (rank, mut at) = (rank_on(from), self.board.blocker(from, way));
+        let (rank, mut at) = (self.rules.piece(profile.kind()).spec.jump_rank, self.board.blocker(from, way));
         while self.board[at].is_man() && rank_on(at) < rank {
             at = self.board.blocker(at, way);
             let may_take = self.board[at].is_man()

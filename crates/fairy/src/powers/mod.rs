@@ -165,7 +165,7 @@ impl Position {
         }
     }
 
-    /// Whether a power's routes reach `target`, whoever stands there.
+    /// Whether a power's routes reach `target`, whoever stands there. Only a bouncing man need stand on `from`.
     pub(crate) fn power_attacks(
         &self,
         power: &Power,
@@ -175,11 +175,17 @@ impl Position {
     ) -> bool {
         let wanted = if self.board[target].is_empty() { Wanted::All } else { Wanted::Captures };
         let mut is_reached = false;
+        let visit = &mut |to| is_reached |= to == target;
         match *power {
             Power::Bounce => return self.bounce_attacks(from, profile, target),
-            Power::RangeJump(_) | Power::Tetrarch | Power::Bouncer(_) if from.bearing(target).is_none() => {}
+            Power::Hook(ways) => return ways.of(profile).any(|way| self.hook_reaches(from, way, target)),
+            Power::RangeJump(ways) => {
+                let way = from.bearing(target).filter(|&way| ways.of(profile).any(|own| own == way));
+                way.into_iter().for_each(|way| self.range_jump(from, profile, way, visit));
+            }
+            Power::Tetrarch | Power::Bouncer(_) if from.bearing(target).is_none() => {}
             Power::Area(steps) if from.distance(target) > steps.into() => {}
-            _ => self.far_cells(power, from, profile, wanted, &mut |to| is_reached |= to == target),
+            _ => self.far_cells(power, from, profile, wanted, visit),
         }
         is_reached
     }

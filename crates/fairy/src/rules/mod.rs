@@ -37,6 +37,8 @@ pub struct Rules {
     pub(crate) blockable: Vec<Kind>,
     pub(crate) emperors: Vec<Kind>,
     pub burners: Vec<Kind>,
+    /// The kinds that capture over a whole range of men.
+    pub jumpers: Vec<Kind>,
     pub(crate) castlings: BySide<Vec<Castling>>,
     pub(crate) swap_order: Vec<Kind>,
     pub(crate) man_filters: Vec<ManFilter>,
@@ -110,6 +112,7 @@ impl Rules {
             blockable: those(&|_, profile| profile.may_be_blocked),
             emperors: those(&|piece, _| piece.has(Power::Emperor)),
             burners: those(&|piece, _| piece.has(Power::Burn)),
+            jumpers: those(&|piece, _| piece.powers.iter().any(|power| matches!(power, Power::RangeJump(_)))),
             castlings: Castling::all(&spec, &pieces, &geometry).map_err(|fault| fault.of("castling"))?,
             swap_order: kinds_named(&spec, &spec.swap_order).map_err(|fault| fault.of("swap_order"))?,
             man_filters: ManFilter::all(&spec, &pieces),

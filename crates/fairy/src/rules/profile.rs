@@ -49,8 +49,8 @@ pub struct Profile {
     pub(crate) aims: Option<Box<[Aim; OFFSETS]>>,
     pub(crate) may_be_blocked: bool,
     pub(crate) hops: bool,
-    /// Whether he hooks, roams or jumps a whole range, and so may threaten a royal man from anywhere.
-    pub(crate) strikes_afar: bool,
+    /// Those by which he hooks, roams or jumps a whole range.
+    pub(crate) far_powers: Vec<Power>,
     /// Whether what blocks him may lie outside the rectangle between him and his target.
     pub(crate) wanders: bool,
     /// Whether two routes may end on one cell.
@@ -85,7 +85,12 @@ impl Profile {
             aims: None,
             may_be_blocked: false,
             hops: gaits.iter().any(|gait| matches!(gait.term.manner, Manner::Cannon | Manner::Grasshopper)),
-            strikes_afar: piece.powers.iter().any(|power| power.has_routes() && *power != Power::Bounce),
+            far_powers: piece
+                .powers
+                .iter()
+                .copied()
+                .filter(|power| power.has_routes() && *power != Power::Bounce)
+                .collect(),
             wanders,
             overlaps: wanders || !piece.powers.is_empty() || overlap(&gaits),
             promotion_ranks: 0,
