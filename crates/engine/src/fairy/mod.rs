@@ -18,7 +18,7 @@ mod tests;
 use std::cell::OnceCell;
 
 use bismar_fairy::spec::{MustCapture, Rebirth, Royalty, Sides, Stalemate};
-use bismar_fairy::{Action, Fairy, Guard, Move, Position, Traits, Wanted, retain_from};
+use bismar_fairy::{Action, Fairy, Guard, Kind, Move, Position, Traits, Wanted, retain_from};
 use bismar_game::{Game, Outcome};
 
 pub(crate) use evaluation::{PHASES, square_tables};
@@ -47,7 +47,8 @@ pub(crate) struct FairyJudge {
     may_pass: bool,
     /// Whether one colour ever makes many moves running.
     has_series: bool,
-    has_jumpers: bool,
+    /// The kinds whose checks are tried in quiescence, whatever they cost.
+    deadly: Vec<Kind>,
     /// One for each position of the current line.
     frames: Vec<Frame>,
     /// The mating series that were last found.
@@ -83,7 +84,11 @@ impl FairyJudge {
             has_series: spec.first_chooser == Sides::None
                 && (spec.progressive
                     || spec.turn_lengths.iter().any(|&length| series::MIN_SERIES <= length.into())),
-            has_jumpers: !start.rules().jumpers.is_empty() && !traits.is_listed,
+            deadly: if traits.is_listed || spec.must_drop {
+                Vec::new()
+            } else {
+                tactics::deadly_kinds(start.rules())
+            },
             frames: Vec::new(),
             mates: Vec::new(),
         }
@@ -110,6 +115,11 @@ impl FairyJudge {
         if position.rules().spec.rebirth == Rebirth::Anywhere {
             ordering::sort_put_backs(position, &self.evaluation, &self.frames[ply].carried, moves);
         }
+    }
+
+    #[inline(always)]
+    fn is_deadly(&self, position: &Position, chosen: Move) -> bool {
+        !self.deadly.is_empty() && tactics::is_deadly_check(position, &self.deadly, chosen)
     }
 
     fn guard(&self, position: &Position, ply: usize) -> &Guard {
@@ -159,11 +169,13 @@ impl Judge for FairyJudge {
             && (late.is_step() || late.action() == Action::Drop)
             && position.exchange(late, &self.evaluation.worths)
                 < -self.ordering.params.exchange_margin * depth * (depth + 1) / 2
+            && !self.is_deadly(&position, late)
     }
 
     #[inline]
     fn is_losing(&self, game: &Fairy, capture: Move) -> bool {
-        tactics::is_losing(&game.position(), &self.evaluation.worths, capture)
+        let position = game.position();
+        tactics::is_losing(&position, &self.evaluation.worths, capture) && !self.is_deadly(&position, capture)
     }
 
     #[inline]
@@ -174,7 +186,7 @@ impl Judge for FairyJudge {
             && tactics::gain(&position, &self.evaluation.worths, capture) * 5 / 4
                 + self.ordering.params.capture_surplus
                 < deficit
-            && !(self.has_jumpers && tactics::is_jumping_check(&position, capture))
+            && !self.is_deadly(&position, capture)
     }
 
     #[inline(always)]
@@ -253,7 +265,7 @@ impl Judge for FairyJudge {
         tactics::keep_gainful(position, &self.evaluation.worths, first, moves);
     }
 
-    /// Only those that get no answer, since the turn goes on, and checks by jumping. Other checks rank high among
+    /// Only those that get no answer, since the turn goes on, and deadly checks. Other checks rank high among
     /// the quiet moves instead.
     #[inline(always)]
     fn threats(&self, game: &Fairy, ply: usize, all: bool, moves: &mut Vec<Move>) {
@@ -261,8 +273,8 @@ impl Judge for FairyJudge {
             let (position, first) = (&*game.position(), moves.len());
             self.all_moves(position, ply, moves);
             tactics::keep_preparations(position, &self.evaluation.worths, first, moves);
-        } else if all && self.has_jumpers {
-            tactics::quiet_jumping_checks(&game.position(), moves);
+        } else if all && !self.deadly.is_empty() {
+            tactics::quiet_deadly_checks(&game.position(), &self.deadly, moves);
         }
     }
 

@@ -1,7 +1,7 @@
 //! The moves that win something at once, or prepare to.
 
-use bismar_fairy::spec::{Capture, Drops, Rebirth, Royalty};
-use bismar_fairy::{Action, Man, Move, Position, Square, Wanted, retain_from};
+use bismar_fairy::spec::{Capture, Drops, Rebirth, Royalty, SelfCheck};
+use bismar_fairy::{Action, Kind, Man, Move, Position, Rules, Square, Wanted, retain_from};
 
 const SORTED: usize = 16;
 const PREPARATIONS: usize = 3;
@@ -67,23 +67,31 @@ pub(super) fn noisy_candidates(position: &Position, moves: &mut Vec<Move>) {
     }
 }
 
-/// A check over a range of men. Few men can block one, so in a crowd it is often mate.
-#[inline(always)]
-pub(super) fn is_jumping_check(position: &Position, step: Move) -> bool {
-    let (rules, board, side) = (position.rules(), position.board(), position.mover());
-    let kind = board[step.from()].kind();
-    rules.jumpers.contains(&kind)
-        && matches!(*board.royals(!side), [king] if position.strikes_from_afar(rules.profile(side, kind), step.to(), king))
+/// The kinds whose checks often mate: those that jump a whole range, since few men can block them, and all where a
+/// royal man's own side checks him too, since few may come to his aid.
+pub(super) fn deadly_kinds(rules: &Rules) -> Vec<Kind> {
+    if rules.spec.self_check == SelfCheck::None { rules.jumpers.clone() } else { rules.kinds().collect() }
 }
 
-pub(super) fn quiet_jumping_checks(position: &Position, moves: &mut Vec<Move>) {
-    let (rules, first) = (position.rules(), moves.len());
-    for profile in rules.jumpers.iter().map(|&kind| rules.profile(position.mover(), kind)) {
+#[inline(always)]
+pub(super) fn is_deadly_check(position: &Position, deadly: &[Kind], step: Move) -> bool {
+    let (rules, board, side) = (position.rules(), position.board(), position.mover());
+    let checks = |king: Square, kind: Kind| match rules.jumpers.contains(&kind) {
+        true => position.strikes_from_afar(rules.profile(side, kind), step.to(), king),
+        false => position.seems_to_attack(rules.profile(side, kind), step.to(), king),
+    };
+    let kind = board[step.from()].kind();
+    deadly.contains(&kind) && step.is_step() && matches!(*board.royals(!side), [king] if checks(king, kind))
+}
+
+pub(super) fn quiet_deadly_checks(position: &Position, deadly: &[Kind], moves: &mut Vec<Move>) {
+    let first = moves.len();
+    for profile in deadly.iter().map(|&kind| position.rules().profile(position.mover(), kind)) {
         for &from in position.board().squares_of(profile.man) {
             position.moves_of(from, profile, Wanted::All, moves);
         }
     }
-    retain_from(moves, first, |step| !position.is_capture(step) && is_jumping_check(position, step));
+    retain_from(moves, first, |step| !position.is_capture(step) && is_deadly_check(position, deadly, step));
 }
 
 /// Keeps, best first, those of the moves from `first` on that win something at once.

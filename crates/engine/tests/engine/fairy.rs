@@ -43,13 +43,18 @@ fn finds_the_tactic_that_each_rule_allows() {
 }
 
 #[test]
-fn sees_a_mate_by_jumping_however_small_the_budget() {
-    // Each blunder lets the enemy's great general onto the king's file: by a capture, and by a quiet move.
-    let cases = [("", "9m9d"), ("11p12o 5a5b 12m14k 12f12g 14k13j 9e9f 10l10k 4e4f 11m6h", "8d8m")];
-    for (moves, blunder) in cases {
-        let (variant, referee) = at("tenjiku-shogi", "", moves);
-        let (_, after) = at("tenjiku-shogi", "", &format!("{moves} {blunder}"));
-        assert_eq!(analyse(&variant, &*after, 1).score, WIN - 3);
+fn sees_a_deadly_check_however_small_the_budget() {
+    let cases = [
+        // The enemy's great general comes onto the king's file: by a capture, and by a quiet move.
+        ("tenjiku-shogi", "", "9m9d"),
+        ("tenjiku-shogi", "11p12o 5a5b 12m14k 12f12g 14k13j 9e9f 10l10k 4e4f 11m6h", "8d8m"),
+        // The queen mates on c8, which only seems to be protected.
+        ("bicolour", "d1e3 d8c6 b2b3 c6a5 c2c4 c7c6 b1f5", "d7d5"),
+    ];
+    for (id, moves, blunder) in cases {
+        let (variant, referee) = at(id, "", moves);
+        let (_, after) = at(id, "", &format!("{moves} {blunder}"));
+        assert!(analyse(&variant, &*after, 1).score >= WIN - 3);
         for nodes in [300, 3000] {
             let found = untuned(&variant).search_near_best(referee.game(), &Budget::nodes(nodes), 200);
             assert!(
@@ -115,7 +120,7 @@ fn plays_the_pinned_games() {
             .map(|found| found.nodes + found.best.0 % 1000 + u64::from(found.score.unsigned_abs()))
             .sum::<u64>()
     });
-    assert_eq!(fingerprints, [48251, 55052, 50072, 53725, 53283, 51260, 180558]);
+    assert_eq!(fingerprints, [48251, 55052, 50072, 53725, 51542, 51260, 180558]);
 }
 
 #[test]
