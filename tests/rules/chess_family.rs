@@ -1,5 +1,5 @@
 use bismar_test_support::bismar;
-use bismar_test_support::process::{json, refuses, succeeds};
+use bismar_test_support::process::{finish, json, refuses, succeeds};
 
 #[test]
 fn a_provisional_game_is_labelled_in_both_listings() {
@@ -22,6 +22,23 @@ fn a_new_variant_file_is_short_and_is_the_game_that_it_extends() {
         let [mine, parent] = ["mine.toml", id].map(|name| succeeds(bismar!(folder, "perft", name, "2")));
         assert_eq!(mine, parent);
     }
+}
+
+#[test]
+fn a_rule_on_the_command_line_may_name_a_field() {
+    let perft = |id: &str, rules: &[&str], status: i32| {
+        finish(bismar!(".", "perft", id, "3").args(rules.iter().flat_map(|rule| ["--rule", rule])), status)
+    };
+    let nightriders = perft("nightrider", &[], 0).0;
+    assert_ne!(perft("chess", &[], 0).0, nightriders);
+    for rules in [&["pieces.N=NN"][..], &["Pieces.n.Moves = 'NN'", "pieces.\"N\".name=rider"]] {
+        assert_eq!(perft("chess", rules, 0).0, nightriders);
+    }
+    let race = ["goal.a=*3", "goal.b=*6", "goal_pieces=N"];
+    let written_whole = ["goal={ a = '*3', b = '*6' }", "goal_pieces=N"];
+    assert_eq!(perft("chess", &race, 0).0, perft("chess", &written_whole, 0).0);
+    assert!(perft("chess", &["pieces.N.mvoes=NN"], 2).1.contains("did you mean `moves`"));
+    assert!(perft("chess", &["stalemate.white=loss"], 2).1.contains("`stalemate`"));
 }
 
 #[test]

@@ -8,6 +8,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use toml::Spanned;
 
+/// Below a key, as in `pieces.K.region.a`.
+const DEEPEST_FIELD: usize = 3;
+
 /// A TOML table of variant keys.
 pub type RuleTable = BTreeMap<Spanned<String>, Spanned<toml::Value>>;
 
@@ -48,18 +51,28 @@ impl<'a> Changes<'a> {
         self.push(key, text.get_ref().as_str().into(), Some(place))
     }
 
-    /// Takes `key=value` as typed on a command line, where text needs no quotes.
-    pub fn assignment(self, text: &str) -> Result<Self, InputError> {
+    /// Takes `key=value` or `key.field=value` as typed on a command line, where text needs no quotes.
+    pub fn assignment(mut self, text: &str) -> Result<Self, InputError> {
         let Some((key, value)) = text.split_once('=') else {
             let remedy = "write KEY=VALUE, such as repetition=ignored";
             return Err(InputError::with_remedy(format!("`{text}` sets no value"), remedy));
         };
-        let value = value.trim();
-        Ok(self.set(key, value.parse().map_or_else(|_| value.into(), |parsed| to_json(&parsed))))
+        let value = value.trim().parse().map_or_else(|_| value.trim().into(), |parsed| to_json(&parsed));
+        let Some((key, path)) = key.split_once('.') else { return Ok(self.set(key, value)) };
+        // As in a file, the fields of one table add up.
+        let mut table = self.take(&tidy_key(key)).map_or(Value::Null, |earlier| earlier.value);
+        let field = path.splitn(DEEPEST_FIELD, '.').fold(&mut table, |table, name| {
+            if !table.is_object() {
+                *table = Map::new().into();
+            }
+            &mut table[name.trim().trim_matches(['"', '\''])]
+        });
+        *field = value;
+        Ok(self.set(key, table))
     }
 
     fn push(mut self, key: &str, value: Value, place: Option<Place<'a>>) -> Self {
-        self.0.push(Change { key: key.trim().to_lowercase().replace('-', "_"), value, place });
+        self.0.push(Change { key: tidy_key(key), value, place });
         self
     }
 
@@ -69,7 +82,7 @@ impl<'a> Changes<'a> {
     }
 
     pub(crate) fn take(&mut self, key: &str) -> Option<Change<'a>> {
-        let index = self.0.iter().position(|change| change.key == key)?;
+        let index = self.0.iter().rposition(|change| change.key == key)?;
         Some(self.0.remove(index))
     }
 
@@ -117,6 +130,10 @@ impl Change<'_> {
             None => error,
         }
     }
+}
+
+fn tidy_key(key: &str) -> String {
+    key.trim().to_lowercase().replace('-', "_")
 }
 
 fn to_json(value: &toml::Value) -> Value {

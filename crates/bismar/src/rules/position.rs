@@ -25,7 +25,7 @@ pub struct PositionArgs {
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     moves: Option<String>,
 
-    /// Change one key of the variant, such as repetition=ignored (may be repeated)
+    /// Change one key of the variant, such as repetition=ignored or pieces.N.moves=NN (may be repeated)
     #[arg(long = "rule", value_name = "KEY=VALUE")]
     rules: Vec<String>,
 }
