@@ -38,6 +38,7 @@ fn a_rule_on_the_command_line_may_name_a_field() {
     let written_whole = ["goal={ a = '*3', b = '*6' }", "goal_pieces=N"];
     assert_eq!(perft("chess", &race, 0).0, perft("chess", &written_whole, 0).0);
     assert!(perft("chess", &["pieces.N.mvoes=NN"], 2).1.contains("did you mean `moves`"));
+    assert!(perft("chess", &["pieces.N=NN", "pieces.N.name=rider"], 2).1.contains("already set whole"));
     assert!(perft("chess", &["stalemate.white=loss"], 2).1.contains("`stalemate`"));
 }
 

@@ -61,12 +61,14 @@ impl<'a> Changes<'a> {
         let Some((key, path)) = key.split_once('.') else { return Ok(self.set(key, value)) };
         // As in a file, the fields of one table add up.
         let mut table = self.take(&tidy_key(key)).map_or(Value::Null, |earlier| earlier.value);
-        let field = path.splitn(DEEPEST_FIELD, '.').fold(&mut table, |table, name| {
-            if !table.is_object() {
-                *table = Map::new().into();
+        let mut field = &mut table;
+        for name in path.splitn(DEEPEST_FIELD, '.') {
+            if !field.is_null() && !field.is_object() {
+                let message = format!("`{}` is part of something that is already set whole", text.trim());
+                return Err(InputError::with_remedy(message, "set each of its fields by name"));
             }
-            &mut table[name.trim().trim_matches(['"', '\''])]
-        });
+            field = &mut field[name.trim().trim_matches(['"', '\''])];
+        }
         *field = value;
         Ok(self.set(key, table))
     }
