@@ -84,11 +84,7 @@ impl FairyJudge {
             has_series: spec.first_chooser == Sides::None
                 && (spec.progressive
                     || spec.turn_lengths.iter().any(|&length| series::MIN_SERIES <= length.into())),
-            deadly: if traits.is_listed || spec.must_drop {
-                Vec::new()
-            } else {
-                tactics::deadly_kinds(start.rules())
-            },
+            deadly: tactics::deadly_kinds(start.rules()),
             frames: Vec::new(),
             mates: Vec::new(),
         }

@@ -70,7 +70,12 @@ pub(super) fn noisy_candidates(position: &Position, moves: &mut Vec<Move>) {
 /// The kinds whose checks often mate: those that jump a whole range, since few men can block them, and all where a
 /// royal man's own side checks him too, since few may come to his aid.
 pub(super) fn deadly_kinds(rules: &Rules) -> Vec<Kind> {
-    if rules.spec.self_check == SelfCheck::None { rules.jumpers.clone() } else { rules.kinds().collect() }
+    match rules.spec.self_check {
+        // Here a man's safe step need not be legal, so his checks cannot be found from him alone.
+        _ if rules.traits.is_listed || rules.spec.must_drop => Vec::new(),
+        SelfCheck::None => rules.jumpers.clone(),
+        _ => rules.kinds().collect(),
+    }
 }
 
 #[inline(always)]

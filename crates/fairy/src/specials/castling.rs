@@ -187,7 +187,7 @@ impl Position {
     pub(crate) fn settle_castling(&mut self, side: Side) {
         let spec = &self.rules.spec;
         let is_placing = self.board.men_in_hand(side) > 0;
-        let recycles =
+        let may_return =
             spec.rebirth != Rebirth::None || matches!(spec.drops, Drops::Captures | Drops::Hostages);
         let is_needed = |position: &Position, cell: Square| {
             let mut pairs = position.rules.castlings[side]
@@ -196,7 +196,7 @@ impl Position {
             pairs.any(|(king, rook)| cell == king || cell == rook)
         };
         let may_arrive = |leg: Leg| {
-            is_placing || recycles && (spec.royal_rebirth || !self.rules.piece(leg.kind).spec.royal)
+            is_placing || may_return && (spec.royal_rebirth || !self.rules.piece(leg.kind).spec.royal)
         };
         for index in 0..self.rules.castlings[side].len() {
             let Castling { king, rook, .. } = self.rules.castlings[side][index];
