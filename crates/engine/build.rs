@@ -8,6 +8,7 @@ const CRATES: [&str; 7] = ["game", "tafl", "fairy", "variants", "engine", "ticke
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=../../configs/weights");
+    println!("cargo::rerun-if-changed=../../configs/panels");
     let mut hasher = blake3::Hasher::new();
     for name in CRATES {
         let sources = Path::new("..").join(name).join("src");

@@ -27,7 +27,7 @@ fn every_shipped_file_fits_its_schema_and_loads() {
             let (name, text) = (path.to_str().unwrap(), std::fs::read_to_string(&path).unwrap());
             if text.starts_with("kind") {
                 assert_eq!(experiment(&text), Ok(()), "{name}");
-                bismar_experiment::load(name).unwrap_or_else(|error| panic!("{error}"));
+                bismar_experiment::load(name, None).unwrap_or_else(|error| panic!("{error}"));
             } else {
                 assert_eq!(variant(&text), Ok(()), "{name}");
                 succeeds(bismar!(repository(), "replay", name));

@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .flat_map(|model| [(model, USUAL_GAMES), (model, 10 * USUAL_GAMES)])
     {
         let started = Instant::now();
-        let settings = Settings { seed: 1, model, side: None, draw_value: 0.5 };
+        let settings = Settings { seed: 1, model, pull: None, side: None, draw_value: 0.5 };
         let mut fit = Fit::new(&variant, &weights, settings, &|| ControlFlow::Continue(()))?;
         games.iter().cycle().take(count).try_for_each(|game| fit.add(vec![game.clone()]))?;
         let done = fit.finish()?;

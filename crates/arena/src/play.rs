@@ -1,5 +1,6 @@
 //! Referees the games of a ticket.
 
+use bismar_engine::start_position;
 use bismar_game::{BySide, GameResult, MoveCode, PLY_CAP, mix};
 use bismar_ticket::{Fault, GameRecord, PlayJob, Player, PlyScore, RESIGNATION};
 use bismar_variants::{Referee, Variant};
@@ -17,7 +18,7 @@ pub(crate) struct Sheet {
 
 impl Sheet {
     pub fn new(variant: &Variant, job: &PlayJob) -> Result<Sheet, ArenaError> {
-        let position = job.opening.position.clone().or_else(|| variant.drawn_position(job.seed));
+        let position = start_position(variant, job);
         let referee = match &position {
             Some(position) => variant.referee_at(position).map_err(ArenaError::bad_ticket)?,
             None => variant.referee(),
@@ -92,8 +93,8 @@ fn play_game(
 ) -> Result<GameRecord, ArenaError> {
     let mut sheet = Sheet::new(stage.variant, job)?;
     let mut seats = BySide {
-        a: Seat::new(stage, &players.a, &*sheet.referee, mix(seed, 0))?,
-        b: Seat::new(stage, &players.b, &*sheet.referee, mix(seed, 1))?,
+        a: Seat::new(stage, &players.a, &*sheet.referee, job.variation, mix(seed, 0))?,
+        b: Seat::new(stage, &players.b, &*sheet.referee, job.variation, mix(seed, 1))?,
     };
     let mut clocks = BySide::from_fn(|side| seats[side].starting_time());
     let needs_text = seats.a.is_outside() || seats.b.is_outside();

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use bismar_engine::{Analysis, Budget, Engine};
-use bismar_game::{BySide, MoveCode, Random};
-use bismar_ticket::{Clock, FaultKind, Limit, Player, Searcher};
+use bismar_game::{BySide, MoveCode, Random, mix};
+use bismar_ticket::{Clock, FaultKind, Limit, Player, Searcher, Variation};
 use bismar_variants::{Referee, Variant};
 
 use crate::outside::{Failure, Go, Session, StartError, Table};
@@ -46,7 +46,7 @@ pub(crate) struct Seat {
 }
 
 enum Mind {
-    Ours(Box<Engine>),
+    Ours { engine: Box<Engine>, variation: Option<Variation>, seed: u64 },
     Random(Random),
     Outside(Box<Session>),
 }
@@ -68,9 +68,17 @@ impl Turn {
 }
 
 impl Seat {
-    pub fn new(stage: &Stage, player: &Player, start: &dyn Referee, seed: u64) -> Result<Seat, ArenaError> {
+    pub fn new(
+        stage: &Stage,
+        player: &Player,
+        start: &dyn Referee,
+        variation: Option<Variation>,
+        seed: u64,
+    ) -> Result<Seat, ArenaError> {
         let (mind, limit) = match player {
-            Player::Searcher(searcher) => (Mind::Ours(stage.engine(searcher)?.into()), Some(searcher.limit)),
+            Player::Searcher(searcher) => {
+                (Mind::Ours { engine: stage.engine(searcher)?.into(), variation, seed }, Some(searcher.limit))
+            }
             Player::Random => (Mind::Random(Random::new(seed)), None),
             Player::Outside(outside) => {
                 let unlisted = || {
@@ -141,9 +149,17 @@ impl Seat {
     fn choose(&mut self, stage: &Stage, table: &Table, go: Go) -> Result<Turn, ArenaError> {
         let referee = table.referee;
         Ok(match &mut self.mind {
-            Mind::Ours(engine) => {
-                let Analysis { best, score, nodes, .. } =
-                    stage.think(go, |budget| engine.search(referee.game(), budget))?;
+            Mind::Ours { engine, variation, seed } => {
+                let ply = table.moves.len();
+                let Analysis { best, score, nodes, .. } = stage.think(go, |budget| match variation {
+                    Some(variation) => engine.sample(
+                        referee.game(),
+                        budget,
+                        variation.temperature(ply),
+                        mix(*seed, ply as u64),
+                    ),
+                    None => engine.search(referee.game(), budget),
+                })?;
                 Turn::Moved { code: best, score: Some(score), nodes }
             }
             Mind::Random(_) if stage.host.progress().is_break() => return Err(ArenaError::Abandoned),

@@ -74,7 +74,15 @@ impl Memory {
         self.results = (0..games).map(play).collect();
         let digest = self.results.iter().fold(Hash::default(), |digest, output| output.extend_digest(digest));
         let games = vec![Range { stream: 0, tickets: games, digest }];
-        FitJob { seed: 1, model: Model::Linear, weights: player.weights, games, side: None, draw_value: 0.5 }
+        FitJob {
+            seed: 1,
+            model: Model::Linear,
+            weights: player.weights,
+            games,
+            pull: None,
+            side: None,
+            draw_value: 0.5,
+        }
     }
 
     fn fit(&self, job: &FitJob, threads: usize) -> Fitted {
@@ -88,9 +96,22 @@ impl Memory {
 
 fn self_play(player: &Searcher, seed: u64) -> PlayJob {
     let guides = BySide::both(player.clone());
-    let opening =
-        Opening { position: None, moves: Vec::new(), random_plies: 0, plies: 4, window: 40, guides };
-    PlayJob { seed, opening, games: vec![BySide::both(Player::Searcher(player.clone()))], max_plies: 200 }
+    let opening = Opening {
+        position: None,
+        unequal_armies: false,
+        moves: Vec::new(),
+        random_plies: 0,
+        plies: 4,
+        window: 40,
+        guides,
+    };
+    PlayJob {
+        seed,
+        opening,
+        games: vec![BySide::both(Player::Searcher(player.clone()))],
+        max_plies: 200,
+        variation: None,
+    }
 }
 
 fn with_random_plies(mut job: PlayJob, random_plies: u32) -> PlayJob {

@@ -1,12 +1,12 @@
 //! Decoded plans and snapshots, cached by stamp.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use bismar_experiment::{Plan, State};
 use bismar_store::{Experiment, ExperimentKey, Place, Stamp, Store};
-use bismar_ticket::{DecodeError, Hash, StreamId, Ticket};
+use bismar_ticket::{DecodeError, Hash, Output, StreamId, Ticket};
 use bismar_variants::Variant;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +14,7 @@ use crate::count::Outcomes;
 use crate::{Error, Result, blocking, lock};
 
 const SNAPSHOT_FORMAT: u8 = 1;
+const RESULTS_A_STEP: u64 = 4096;
 const MOST_CACHED_VARIANTS: usize = 4096;
 const UNUSED_VIEWS_LAST: Duration = Duration::from_secs(60);
 
@@ -84,18 +85,52 @@ pub fn encode_snapshot(state: &State, notes: &Notes) -> Vec<u8> {
     bytes
 }
 
-fn decode_snapshot(plan: &Plan, bytes: &[u8]) -> Result<(State, Notes), DecodeError> {
+/// A snapshot's state, or for an older format what to count again to have it.
+enum Decoded {
+    State(State),
+    Counted(BTreeMap<StreamId, u64>),
+}
+
+fn decode_snapshot(plan: &Plan, bytes: &[u8]) -> Result<(Decoded, Notes), DecodeError> {
     let what = "snapshot";
     match bytes {
-        [] => Ok((State::new(plan), Notes::default())),
+        [] => Ok((Decoded::State(State::new(plan)), Notes::default())),
         &[found, ..] if found > SNAPSHOT_FORMAT => {
             Err(DecodeError::Newer { what, found: found.into(), newest: SNAPSHOT_FORMAT.into() })
         }
         [_, body @ ..] => {
             let damaged = |error: postcard::Error| DecodeError::Damaged { what, cause: error.to_string() };
             let (notes, state) = postcard::take_from_bytes(body).map_err(damaged)?;
-            Ok((State::decode(state)?, notes))
+            let older = State::counted_by_older(state).map(Decoded::Counted);
+            Ok((older.map_or_else(|| State::decode(state).map(Decoded::State), Ok)?, notes))
         }
+    }
+}
+
+/// Folds so many stored results of each stream. It writes nothing, so a finished experiment stays as it is.
+async fn count_again(store: &Store, fixed: &Arc<Fixed>, counted: BTreeMap<StreamId, u64>) -> Result<State> {
+    let (mut state, counted) = (State::new(&fixed.plan), Arc::new(counted));
+    let is_counted =
+        |counted: &BTreeMap<StreamId, u64>, place: &Place| counted.get(&place.stream) > Some(&place.number);
+    loop {
+        let heads =
+            state.open_streams().into_iter().map(|open| Place { stream: open.stream, number: open.counted });
+        let heads: Vec<Place> = heads.filter(|head| is_counted(&counted, head)).collect();
+        let ready = store.ready(fixed.key, &heads, RESULTS_A_STEP).await?;
+        if ready.is_empty() {
+            return Ok(state);
+        }
+        let (fixed, counted) = (fixed.clone(), counted.clone());
+        state = blocking(move || {
+            for (place, answer) in ready.into_iter().filter(|(place, _)| is_counted(&counted, place)) {
+                if state.open_stream(place.stream).is_some_and(|open| open.counted == place.number) {
+                    let folded = state.fold(&fixed.plan, place.stream, &Output::decode(&answer.output)?);
+                    folded.map_err(|error| Error::Internal(error.to_string()))?;
+                }
+            }
+            Ok(state)
+        })
+        .await?;
     }
 }
 
@@ -141,11 +176,14 @@ impl Views {
         if let Some(view) = self.cached(row.key).filter(|view| view.stamp == snapshot.stamp) {
             return Ok(Ok(view));
         }
-        let decode = move || {
-            let (state, notes) = decode_snapshot(&fixed.plan, &snapshot.bytes)?;
-            Ok(View { fixed, stamp: snapshot.stamp, revision: snapshot.revision, state, notes })
+        let (stamp, revision, known) = (snapshot.stamp, snapshot.revision, fixed.clone());
+        let (state, notes) = match blocking(move || Ok(decode_snapshot(&known.plan, &snapshot.bytes))).await?
+        {
+            Ok((Decoded::State(state), notes)) => (state, notes),
+            Ok((Decoded::Counted(counted), notes)) => (count_again(store, &fixed, counted).await?, notes),
+            Err(error) => return Ok(Err(error)),
         };
-        Ok(blocking(move || Ok(decode())).await?.map(|view| self.put(view)))
+        Ok(Ok(self.put(View { fixed, stamp, revision, state, notes })))
     }
 
     pub fn put(&self, view: View) -> Arc<View> {

@@ -2,10 +2,11 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use bismar_game::MoveCode;
+use bismar_ticket::PlayJob;
 use bismar_variants::{AnyGame, Variant};
 
 use crate::fairy::FairyJudge;
-use crate::search::{Params, Searcher};
+use crate::search::{Choice, Params, Searcher};
 use crate::tafl::TaflJudge;
 use crate::{Kernels, Weights, WeightsError};
 
@@ -40,7 +41,10 @@ pub struct Analysis {
 }
 
 /// A player. It remembers its earlier searches, so make a new one for each game.
-pub struct Engine(Family);
+pub struct Engine {
+    family: Family,
+    points_per_logit: f64,
+}
 
 enum Family {
     Tafl(Searcher<TaflJudge>),
@@ -60,27 +64,40 @@ impl Engine {
     ) -> Result<Engine, WeightsError> {
         weights.check_fit(variant)?;
         let params = Params::new(weights.values());
-        Ok(Engine(match variant.start() {
+        let family = match variant.start() {
             AnyGame::Tafl(_) => Family::Tafl(Searcher::new(TaflJudge::new(weights, kernels), params)),
             AnyGame::Fairy(start) => Family::Fairy(Searcher::new(FairyJudge::new(&start, weights), params)),
-        }))
+        };
+        Ok(Engine { family, points_per_logit: weights.feature_set().points_per_logit() })
     }
 
     /// `game` is of this engine's variant, and is not over.
     pub fn search(&mut self, game: &AnyGame, budget: &Budget) -> Analysis {
-        self.run(game, budget, None)
+        self.run(game, budget, Choice::Best)
     }
 
     /// Also finds the moves that score within `tolerance` of the best, which costs depth.
     pub fn search_near_best(&mut self, game: &AnyGame, budget: &Budget, tolerance: i32) -> Analysis {
-        self.run(game, budget, Some(tolerance))
+        self.run(game, budget, Choice::NearBest { tolerance })
     }
 
-    fn run(&mut self, game: &AnyGame, budget: &Budget, tolerance: Option<i32>) -> Analysis {
-        match (&mut self.0, game) {
-            (Family::Tafl(searcher), AnyGame::Tafl(game)) => searcher.search(game, budget, tolerance),
-            (Family::Fairy(searcher), AnyGame::Fairy(game)) => searcher.search(game, budget, tolerance),
+    /// Draws a move by `seed`: one that scores `temperature` logits less than another is e times less likely.
+    /// It costs no depth, and never gives up a win that it has seen.
+    pub fn sample(&mut self, game: &AnyGame, budget: &Budget, temperature: f64, seed: u64) -> Analysis {
+        self.run(game, budget, Choice::Sample { temperature: temperature * self.points_per_logit, seed })
+    }
+
+    fn run(&mut self, game: &AnyGame, budget: &Budget, choice: Choice) -> Analysis {
+        match (&mut self.family, game) {
+            (Family::Tafl(searcher), AnyGame::Tafl(game)) => searcher.search(game, budget, choice),
+            (Family::Fairy(searcher), AnyGame::Fairy(game)) => searcher.search(game, budget, choice),
             _ => panic!("the game is not of this engine's variant"),
         }
     }
+}
+
+/// Where a job's games begin, if not at the variant's start.
+pub fn start_position(variant: &Variant, job: &PlayJob) -> Option<String> {
+    let unequal = || job.opening.unequal_armies.then(|| variant.unequal_armies(job.seed)).flatten();
+    job.opening.position.clone().or_else(unequal).or_else(|| variant.drawn_position(job.seed))
 }

@@ -1,3 +1,5 @@
+use std::ops::ControlFlow;
+
 use bismar_game::{Game, Outcome};
 
 use crate::network::Inputs;
@@ -74,6 +76,22 @@ pub(crate) trait Judge {
         None
     }
 
+    /// The first move of a proof that the chooser can force a draw or better. It is paid for from `nodes`.
+    fn prove_draw(
+        &self,
+        _game: &Self::Game,
+        _nodes: &mut u64,
+        _stop: &dyn Fn() -> ControlFlow<()>,
+    ) -> Option<MoveOf<Self>> {
+        None
+    }
+
+    /// The other moves that a symmetry of the position makes just like this one.
+    #[inline(always)]
+    fn mirror_images(&self, _game: &Self::Game, _chosen: MoveOf<Self>) -> Vec<MoveOf<Self>> {
+        Vec::new()
+    }
+
     /// The game is not over.
     fn assess(&mut self, game: &Self::Game, ply: usize) -> Assessment<MoveOf<Self>>;
 
@@ -148,11 +166,6 @@ pub(crate) trait Explain: Judge {
     /// The rank of each of these moves, in units of [`RANK_UNITS`].
     fn explain_ranks(&self, _game: &Self::Game, moves: &[MoveOf<Self>]) -> Vec<Vec<Term>> {
         vec![Vec::new(); moves.len()]
-    }
-
-    /// How many more men of each kind side A has than side B, where pieces have values to be found.
-    fn material(&self, _game: &Self::Game) -> Option<Vec<Term>> {
-        None
     }
 }
 

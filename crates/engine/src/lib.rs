@@ -3,6 +3,7 @@
 //! The search is generic over a game and its [`judge::Judge`]. Only non-generic entry points are
 //! exported, so it is compiled once.
 
+mod chances;
 mod engine;
 mod fairy;
 pub mod fit;
@@ -14,10 +15,12 @@ mod tafl;
 mod weights;
 
 pub use bismar_tafl::Kernels;
-pub use engine::{Analysis, Budget, Engine};
+pub use chances::{Chances, ScoreTally};
+pub use engine::{Analysis, Budget, Engine, start_position};
 pub use search::{WIN, is_proved};
 pub use weights::{
-    Origin, Tunable, Weights, WeightsError, WeightsFile, default_weights, square_tables, tunables,
+    Origin, Tunable, Weights, WeightsError, WeightsFile, default_weights, shipped_panel, square_tables,
+    tunables,
 };
 
 /// Names this build's behaviour. Builds with one signature give the same result for every ticket.

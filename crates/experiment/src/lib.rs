@@ -1,6 +1,7 @@
 //! An experiment file becomes a [`Plan`]. A [`State`] turns the plan into tickets, and their results into
 //! a [`Report`]. All of it is synchronous, and only loading reads files.
 
+mod advice;
 mod file;
 pub mod limits;
 mod load;

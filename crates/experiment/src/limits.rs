@@ -27,3 +27,8 @@ pub const ERROR_RATE: RangeInclusive<f64> = 1e-9..=0.49;
 pub const MARGIN: RangeInclusive<f64> = 0.001..=0.49;
 pub const SPSA_RATE: RangeInclusive<f64> = 1e-6..=1.0;
 pub const REPORT_BYTES: u64 = 256 << 20;
+pub const EFFORT: RangeInclusive<f64> = 0.01..=10_000.0;
+pub const PLAYERS: usize = 64;
+pub const PANEL_GENERATIONS: u64 = 100;
+/// The games on one line of a book.
+pub const GAMES_A_LINE: u64 = 500;

@@ -8,6 +8,7 @@ use std::path::Path;
 use bismar_engine::SIGNATURE;
 use bismar_input::{InputError, MAX_FILE_BYTES, Source, did_you_mean};
 use bismar_ticket::Hash;
+use bismar_variants::Variant;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -23,25 +24,48 @@ pub struct Submission {
     pub blobs: BTreeMap<Hash, Vec<u8>>,
 }
 
-/// Takes the path of an experiment file or of a `report.json`, or else a built-in name in any case.
-pub fn load(name_or_path: &str) -> Result<Submission, InputError> {
+/// Takes the path of an experiment file, a `report.json` or a variant file, or else a built-in name in any case:
+/// an experiment's, or failing that a variant's. `effort` overrules the experiment's own.
+pub fn load(name_or_path: &str, effort: Option<f64>) -> Result<Submission, InputError> {
     let path = Path::new(name_or_path);
     let is_file = path.exists() && !path.is_dir();
     if !is_file && !name_or_path.contains(['/', '\\', '.']) {
-        return load_text(&builtin(name_or_path)?);
+        return file::read(&builtin(name_or_path).or_else(|_| builtin_variant(name_or_path))?, None, effort);
     }
-    if path.is_dir() {
-        return replay(&path.join("report.json"));
+    if path.is_dir() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        if effort.is_some() {
+            let remedy = "give the experiment's own file, or leave out --effort";
+            return Err(InputError::with_remedy("a report's plan has its effort already", remedy));
+        }
+        return replay(&if path.is_dir() { path.join("report.json") } else { path.to_owned() });
     }
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-        return replay(path);
+    let source = Source::read(path)?;
+    if !file::is_variant(&source) {
+        return file::read(&source, path.parent(), effort);
     }
-    file::read(&Source::read(path)?, path.parent())
+    // Read here first, so that a fault is shown in its own file alone.
+    Variant::from_source(&source, path.parent())?;
+    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+    file::read(&balance_of(&file_name, &file_name)?, path.parent(), effort)
 }
 
 /// Reads no file, so the experiment can name only built-in variants and weights.
 pub fn load_text(source: &Source) -> Result<Submission, InputError> {
-    file::read(source, None)
+    file::read(source, None, None)
+}
+
+fn builtin_variant(name: &str) -> Result<Source, InputError> {
+    let Ok(variant) = Variant::builtin(name) else {
+        let known = builtin_names().into_iter().chain(Variant::builtins().iter().map(Variant::id));
+        let message = format!("there is no file, built-in experiment or built-in variant called `{name}`");
+        return Err(InputError::with_remedy(message, did_you_mean(name, known)));
+    };
+    balance_of(variant.id(), &format!("{}.toml", variant.id()))
+}
+
+/// The experiment that judges a variant as it stands.
+fn balance_of(variant: &str, file_name: &str) -> Result<Source, InputError> {
+    Source::new(file_name, format!("kind = \"balance\"\nvariant = {}\n", toml::Value::from(variant)))
 }
 
 /// The names of the built-in experiments, in order.

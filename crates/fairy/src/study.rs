@@ -1,8 +1,8 @@
-//! What follows from the rules alone: how mobile each piece is, and the arrays that a shuffle may draw.
+//! What follows from the rules alone: how mobile each piece is, and the arrays that may be drawn by lot.
 
 use std::sync::Arc;
 
-use bismar_game::{Random, Side};
+use bismar_game::{BySide, Random, Side};
 
 use crate::spec::{BareKing, Impasse, Picker, Repetition, Shuffle, Spec};
 use crate::{Cells, Kind, Man, Position, Rules, Square, Wanted, text};
@@ -123,12 +123,52 @@ pub fn shuffled(start: &Position, seed: u64) -> Option<String> {
                 position.board.replace(to, start.board[from]);
             }
         }
-        let written = Side::BOTH
-            .iter()
-            .all(|&side| is_sound_array(&position, start, side))
-            .then(|| text::position_text(&position))?;
-        text::parse_position(start.shared_rules(), &written).ok()?.outcome().is_none().then_some(written)
+        let is_sound = Side::BOTH.iter().all(|&side| is_sound_array(&position, start, side));
+        is_sound.then(|| playable_text(&position))?
     })
+}
+
+/// The position less a few men of each side, as text. The two losses are about as mobile as each other, since a
+/// game that is lost from the start tells little of what was missing. None if there are no such men.
+pub fn unequal_armies(start: &Position, seed: u64) -> Option<String> {
+    let (rules, mut random) = (start.rules(), Random::new(seed));
+    let worth = |cell: &Square| mobility(start.shared_rules())[start.board[*cell].kind().index()];
+    let groups = BySide::from_fn(|side| {
+        let kinds = rules.kinds().filter(|&kind| !rules.piece(kind).spec.royal);
+        let groups = kinds.map(|kind| start.board.squares_of(rules.man(side, kind)).to_vec());
+        Vec::from_iter(groups.filter(|men| !men.is_empty()))
+    });
+    let all: Vec<Square> = [groups.a.concat(), groups.b.concat()].concat();
+    let usual_man = all.iter().map(worth).sum::<f64>() / all.len() as f64;
+    (0..SHUFFLES).find_map(|_| {
+        let [a, b] = Side::BOTH.map(|side| some_men(groups[side].clone(), &mut random));
+        let kinds = |men: &[Square]| men.iter().map(|&cell| start.board[cell].kind().0).collect::<Vec<_>>();
+        let gap = a.iter().map(worth).sum::<f64>() - b.iter().map(worth).sum::<f64>();
+        if gap.abs() > usual_man || kinds(&a) == kinds(&b) {
+            return None;
+        }
+        let mut position = start.clone();
+        a.into_iter().chain(b).for_each(|cell| _ = position.board.lift(cell));
+        playable_text(&position)
+    })
+}
+
+/// Up to three men from each of a few groups.
+fn some_men(mut groups: Vec<Vec<Square>>, random: &mut Random) -> Vec<Square> {
+    random.shuffle(&mut groups);
+    groups.truncate(random.below(3 + groups.len() / 8));
+    let some = |mut men: Vec<Square>| {
+        men.sort();
+        random.shuffle(&mut men);
+        men.truncate(1 + random.below(men.len().min(3)));
+        men
+    };
+    groups.into_iter().flat_map(some).collect()
+}
+
+fn playable_text(position: &Position) -> Option<String> {
+    let written = text::position_text(position);
+    text::parse_position(position.shared_rules(), &written).ok()?.outcome().is_none().then_some(written)
 }
 
 /// Pairs stand on opposite colours, and every castling that there was remains.

@@ -18,6 +18,7 @@
  * @property {string[]} moves
  * @property {string} movers One letter for each move, `a` or `b`.
  * @property {(number | null)[]} scores Side A's view.
+ * @property {(number[] | null)[]} chances Side A's of a loss, a draw and a win, in percent. Empty if unknown.
  * @property {(number | null)[][]} steps For each move: from, to, then the cells of its captures.
  * @property {Record<string, Change[]>} extras What a move changes beyond its step.
  * @property {[ply: number, kinds: number[]][]} hands The men in hand. Each holds until the next.
@@ -346,6 +347,8 @@ class GameViewer extends HTMLElement {
       sentences.push(`Move ${this.#ply} of ${game.moves.length}: ${mover} ${move}.`);
       const score = game.scores[index];
       if (score) sentences.push(`Score ${Math.abs(score)} for the ${score > 0 ? sides.a : sides.b}.`);
+      const chances = game.chances[index];
+      if (chances) sentences.push(`Chances: ${sides.a} ${chances[2]}%, draw ${chances[1]}%, ${sides.b} ${chances[0]}%.`);
     }
     if (this.#stronghold?.text) sentences.push(this.#stronghold.text);
     if (this.#ply === game.moves.length) sentences.push(game.conclusion);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use bismar_engine::Chances;
 use bismar_experiment::{Design, Plan, Report, StreamReport};
 use bismar_game::Side;
 use bismar_input::InputError;
@@ -27,6 +28,8 @@ pub struct Played<'a> {
     pub stream: &'a StreamReport,
     pub variant: Variant,
     pub record: GameRecord,
+    /// What its players' scores meant, where that was measured.
+    pub calibration: Option<&'a Chances>,
 }
 
 impl<'a> Played<'a> {
@@ -54,6 +57,11 @@ impl<'a> Played<'a> {
         }
     }
 
+    /// Side A's chances of a loss, a draw and a win by each move's score.
+    pub fn chances(&self) -> Vec<Option<[f64; 3]>> {
+        self.record.scores.iter().map(|score| Some(self.calibration?.at(score.get()?))).collect()
+    }
+
     /// A referee before the game's first move.
     pub fn referee(&self) -> Result<Box<dyn Referee>> {
         match &self.record.position {
@@ -75,7 +83,7 @@ pub fn games<'a>(
             Box::new(std::iter::empty())
         } else {
             match report.plan.proposal_variant(stream.proposal) {
-                Ok(variant) => Box::new(stream_games(&report.plan, stream, variant, archive, within)),
+                Ok(variant) => Box::new(stream_games(report, stream, variant, archive, within)),
                 Err(error) => Box::new(std::iter::once(Err(error.into()))),
             }
         };
@@ -94,7 +102,7 @@ pub fn game<'a>(report: &'a Report, archive: &'a dyn Archive, number: u64) -> Re
 }
 
 fn stream_games<'a>(
-    plan: &'a Plan,
+    report: &'a Report,
     stream: &'a StreamReport,
     variant: Variant,
     archive: &'a dyn Archive,
@@ -110,9 +118,10 @@ fn stream_games<'a>(
     // An error is never skipped with the first game of a pair.
     let mut to_skip = first % stream.games_per_ticket;
     let mut records = records.skip_while(move |record| record.is_ok() && std::mem::take(&mut to_skip) > 0);
+    let (plan, calibration) = (&report.plan, report.chances(stream));
     numbers.map(move |number| {
         let gone = || Error::Archive(format!("game {number} is no longer counted; try again").into());
         let record = records.next().ok_or_else(gone)??;
-        Ok(Played { number, plan, stream, variant: variant.clone(), record })
+        Ok(Played { number, plan, stream, variant: variant.clone(), record, calibration })
     })
 }

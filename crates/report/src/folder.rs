@@ -10,7 +10,8 @@ use crate::{Archive, Error, Result, html};
 
 const MAX_SLUG_BYTES: usize = 60;
 
-/// Writes `report.html`, `report.json`, `blobs/` and any tuned weights. Returns all but the blobs.
+/// Writes `report.html`, `report.json`, `blobs/` and any trained weights. Returns all but the blobs, and of a
+/// panel its folder.
 pub fn write_folder(report: &Report, archive: &dyn Archive, folder: &Path) -> Result<Vec<PathBuf>> {
     let write = |name: &Path, bytes: &[u8]| {
         let path = folder.join(name);
@@ -27,20 +28,28 @@ pub fn write_folder(report: &Report, archive: &dyn Archive, folder: &Path) -> Re
         vec![write("report.html".as_ref(), html::standalone(report, archive)?.as_bytes())?, json];
     // These come last, since a later release may be unable to read them.
     for file in weights_files(report, &blobs)? {
-        let name = file.proposal.map_or("weights.toml".into(), |name| weights_path(report, &name));
-        written.push(write(&name, file.text.as_bytes())?);
+        let name = match (file.proposal.map(|name| stem(report, &name)), file.player) {
+            (Some(stem), Some(player)) => Path::new("players").join(stem).join(format!("{player}.toml")),
+            (Some(stem), None) => Path::new("weights").join(format!("{stem}.toml")),
+            (None, _) => "weights.toml".into(),
+        };
+        let path = write(&name, file.text.as_bytes())?;
+        written.extend(match file.player {
+            None => Some(path),
+            Some(player) => path.parent().filter(|_| player == 1).map(Path::to_owned),
+        });
     }
 
     Ok(written)
 }
 
 /// Proposals whose names give one slug are told apart by their places in the plan.
-fn weights_path(report: &Report, name: &str) -> PathBuf {
+fn stem(report: &Report, name: &str) -> String {
     let (stem, proposals) = (slug(name), &report.plan.proposals);
     let is_shared = proposals.iter().any(|other| other.name != name && slug(&other.name) == stem);
     let place = proposals.iter().position(|proposal| proposal.name == name).filter(|_| is_shared);
     let suffix = place.map(|index| format!("_{}", index + 1)).unwrap_or_default();
-    Path::new("weights").join(format!("{stem}{suffix}.toml"))
+    format!("{stem}{suffix}")
 }
 
 /// Lets `fill` write a file, which replaces `path` only once it is whole. A device or pipe is

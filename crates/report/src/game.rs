@@ -22,6 +22,8 @@ pub struct Transcript {
     pub moves: Vec<String>,
     /// Side A's view, for each move that was searched.
     pub scores: Vec<Option<i32>>,
+    /// Side A's chances of a loss, a draw and a win at each of those scores, where they were measured.
+    pub chances: Vec<Option<[f64; 3]>>,
     pub opening_plies: u32,
     pub plies: usize,
     /// The last position.
@@ -63,6 +65,7 @@ impl Played<'_> {
             plies: moves.len(),
             moves,
             scores: record.scores.iter().map(|score| score.get()).collect(),
+            chances: self.chances(),
             opening_plies: record.opening_plies,
             position: referee.position_text(),
             result: record.result,

@@ -57,7 +57,8 @@ pub fn markdown(report: &Report) -> String {
 }
 
 fn blocks(report: &Report, proposals: usize) -> impl Iterator<Item = Block> {
-    let Answer { headline, support, proved, mut warnings, more_warnings, conditions } = Answer::of(report);
+    let Answer { headline, support, proved, next_step, mut warnings, more_warnings, conditions } =
+        Answer::of(report);
     if proposals > DETAILED {
         warnings.extend(more_warnings);
     } else if !more_warnings.is_empty() {
@@ -74,7 +75,12 @@ fn blocks(report: &Report, proposals: usize) -> impl Iterator<Item = Block> {
         Block::Paragraph(report.plan.description.clone()),
         Block::Paragraph(headline),
         Block::Paragraph(support),
-        Block::Notes(labelled("Proved", proved).chain(labelled("Warning", warnings)).collect()),
+        Block::Notes(
+            labelled("Proved", proved)
+                .chain(labelled("Warning", warnings))
+                .chain(labelled("Next", next_step))
+                .collect(),
+        ),
         Block::Table(words::table(report, proposals)),
     ];
     let facts = words::facts(report).into_iter().map(|(label, text)| (label.to_owned(), text));
@@ -97,14 +103,16 @@ fn details(report: &Report, proposals: usize) -> Vec<Block> {
             let notes = balance::ranked(report, findings).into_iter().take(DETAILED).filter_map(|judged| {
                 let description = report.plan.proposals[judged.index].description.clone();
                 let tune = judged.proposal.tune.as_ref().map(|tune| duel::tune_answer(tune, true).0);
-                let parts = [description, judged.endings()?, tune.unwrap_or_default()];
-                Some((judged.proposal.name.clone(), parts.join(" ")))
+                let parts =
+                    [Some(description), Some(judged.endings()?), judged.widening(), tune, judged.training()];
+                Some((judged.proposal.name.clone(), Vec::from_iter(parts.into_iter().flatten()).join(" ")))
             });
             let values = balance::ranked(report, findings).into_iter().take(DETAILED).filter_map(|judged| {
                 Some(piece_values(judged.proposal.tune.as_ref()?, &format!("{}: ", judged.proposal.name)))
             });
             let blocks = [Block::Paragraph(rest.unwrap_or_default()), Block::Notes(notes.collect())];
-            blocks.into_iter().chain(values.flatten()).collect()
+            let chances = balance::ranked(report, findings).first().and_then(|best| best.chances_table());
+            blocks.into_iter().chain(chances.map(Block::Table)).chain(values.flatten()).collect()
         }
         Findings::Match { r#match } => duel::games(r#match).map(Block::Paragraph).into_iter().collect(),
         Findings::Tune { tune } => {

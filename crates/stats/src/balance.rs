@@ -21,6 +21,17 @@ pub enum Verdict {
     Undecided,
 }
 
+impl Verdict {
+    pub fn of(interval: Interval, margin: f64) -> Verdict {
+        match interval {
+            _ if interval.most_imbalance() <= margin => Verdict::Balanced,
+            Interval { lower: 0.5.., .. } => Verdict::FavoursA,
+            Interval { upper: ..=0.5, .. } => Verdict::FavoursB,
+            _ => Verdict::Undecided,
+        }
+    }
+}
+
 /// Side A's counts, in the two forms that bound its score from below and from above.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Evidence {
@@ -41,6 +52,11 @@ impl Evidence {
         for_a[0] += unresolved;
         for_b[0] += unresolved;
         Evidence { for_a, for_b }
+    }
+
+    /// Takes the counts as they would be at their worst for side A, and at their best.
+    pub fn between(worst: &[u64], best: &[u64]) -> Self {
+        Evidence { for_a: worst.to_vec(), for_b: best.iter().rev().copied().collect() }
     }
 
     /// The evidence of `factor` times as many games with the same shares.

@@ -10,6 +10,8 @@ use crate::balance::Verdict;
 pub enum Summary {
     /// Shown to be drawn too often, whatever its score. [`summarise`] never says so: it sees no draws.
     Drawish,
+    /// Proved to be won, or drawn by a fortress. [`summarise`] never says so either.
+    Broken,
     Flips,
     StrengthDependent,
     BalancedOnAllRungs,

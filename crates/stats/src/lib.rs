@@ -6,13 +6,16 @@
 
 pub mod balance;
 pub mod elo;
+pub mod grade;
 pub mod ladder;
+pub mod panel;
 pub mod race;
 pub mod sprt;
 pub mod spsa;
 
 mod counts;
 mod interval;
+mod student;
 
 pub use counts::score;
 pub use interval::Interval;

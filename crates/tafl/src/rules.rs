@@ -96,6 +96,14 @@ impl Rules {
         Rules { repetition: Repetition::Ignored, move_limit: 0, ..self.clone() }
     }
 
+    /// Whether defenders whose king can never be taken are sure of a draw.
+    #[inline]
+    pub fn waiting_draws(&self) -> bool {
+        matches!(self.repetition, Repetition::Draw | Repetition::Ignored)
+            && self.encirclement == Encirclement::Off
+            && (self.move_limit == 0 || self.move_limit_result == MoveLimitResult::Draw)
+    }
+
     pub fn range(&self, kind: Kind) -> u8 {
         match kind {
             Kind::Attacker => self.attacker_range,

@@ -13,7 +13,10 @@ pub use output::{
     Answer, Estimate, Fault, FaultKind, Fitted, GameRecord, Output, PieceValue, PlyScore, Proof, RESIGNATION,
 };
 pub use player::{Clock, Limit, Outside, Player, Searcher};
-pub use ticket::{FitJob, Goal, Job, Model, Opening, PlayJob, ProofJob, Question, Range, StreamId, Ticket};
+pub use ticket::{
+    FitJob, Goal, Job, Model, Opening, PlayJob, ProofJob, Question, Range, StreamId, Ticket, ValueJob,
+    Variation,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum DecodeError {

@@ -18,6 +18,8 @@ pub enum Output {
     Fitted(Fitted),
     /// One proof for each of the job's questions.
     Proofs(Vec<Proof>),
+    /// The most valuable piece first.
+    Values(Vec<PieceValue>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,7 +76,7 @@ pub struct Fitted {
     /// The mean loss on held-out games, with the starting weights and with the new ones.
     pub loss_before: f64,
     pub loss_after: f64,
-    /// What each piece was worth in the games, where the family has pieces of several kinds.
+    /// Only the fits of plans of format 1 have these. Now they are a job of their own.
     pub piece_values: Vec<PieceValue>,
 }
 

@@ -25,6 +25,7 @@ pub enum Job {
     Play(Box<PlayJob>),
     Fit(FitJob),
     Prove(ProofJob),
+    Value(ValueJob),
 }
 
 /// Games that share one opening: one for a balance test, a swapped pair for a match.
@@ -35,6 +36,17 @@ pub struct PlayJob {
     pub games: Vec<BySide<Player>>,
     /// Counts the opening too.
     pub max_plies: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variation: Option<Variation>,
+}
+
+/// After the opening, our engine draws each move by seed from a softmax of its scores. Temperatures are in logits.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variation {
+    pub first_temperature: f64,
+    pub last_temperature: f64,
+    /// The plies in which the temperature goes half of the way from the first to the last.
+    pub half_life: f64,
 }
 
 /// The first plies of a game, in the order of the fields.
@@ -42,6 +54,9 @@ pub struct PlayJob {
 pub struct Opening {
     /// A book's position, in place of the variant's start.
     pub position: Option<String>,
+    /// The start lacks a few men, drawn by seed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unequal_armies: bool,
     /// A book's line.
     pub moves: Vec<MoveCode>,
     /// Uniformly random plies, drawn again if they decide the game.
@@ -59,11 +74,21 @@ pub struct FitJob {
     pub model: Model,
     /// The blob of the weights to start from.
     pub weights: Hash,
+    /// How hard a linear fit holds the weights to their start. Without it, some games are held out to choose that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pull: Option<f64>,
     pub games: Vec<Range>,
     /// The side that the weights are for, if they are an exploiter's.
     pub side: Option<Side>,
     /// What a draw is worth to that side, or else to side A: 0 is a loss and 1 a win.
     pub draw_value: f64,
+}
+
+/// Finds what each piece is worth, from games between unequal armies.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ValueJob {
+    pub seed: u64,
+    pub games: Range,
 }
 
 /// The part of the evaluation that a fit changes.
@@ -115,6 +140,13 @@ pub enum Goal {
     Anchor,
 }
 
+impl Variation {
+    pub fn temperature(&self, ply: usize) -> f64 {
+        let left = libm::exp2(-(ply as f64) / self.half_life);
+        self.last_temperature + left * (self.first_temperature - self.last_temperature)
+    }
+}
+
 impl Ticket {
     /// Canonical bytes: equal tickets have equal bytes, whose [`Hash`] keys the result.
     pub fn encode(&self) -> Vec<u8> {
@@ -138,7 +170,7 @@ impl Ticket {
                 searchers.chain([&guides.a, &guides.b]).map(|searcher| searcher.weights).collect()
             }
             Job::Fit(fit) => BTreeSet::from([fit.weights]),
-            Job::Prove(_) => BTreeSet::new(),
+            Job::Prove(_) | Job::Value(_) => BTreeSet::new(),
         }
     }
 

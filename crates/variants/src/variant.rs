@@ -186,10 +186,15 @@ impl Variant {
         self.about.added.iter().any(|key| self.ending_of(key) == Some(ending))
     }
 
-    /// Whether a king who can never be taken is sure of a draw, so that a fortress or an anchor is a
+    /// Whether a king who can never be taken is sure of a draw, so that a forced fortress is a
     /// flaw of the game and not a mere fact about it.
     pub fn strongholds_draw(&self) -> bool {
-        matches!(&*self.setup, Setup::Tafl(setup) if setup.waiting_draws())
+        matches!(&*self.setup, Setup::Tafl(setup) if setup.start().rules().waiting_draws())
+    }
+
+    /// Whether each side makes one choice and then the other.
+    pub fn sides_alternate(&self) -> bool {
+        self.fairy_rules().is_none_or(|rules| rules.sides_alternate())
     }
 
     pub fn start(&self) -> AnyGame {
@@ -204,6 +209,14 @@ impl Variant {
         match &*self.setup {
             Setup::Tafl(_) => None,
             Setup::Fairy(setup) => setup.drawn_position(seed),
+        }
+    }
+
+    /// The start less a few men of each side, drawn by lot, where pieces have values to be measured.
+    pub fn unequal_armies(&self, seed: u64) -> Option<String> {
+        match &*self.setup {
+            Setup::Tafl(_) => None,
+            Setup::Fairy(setup) => setup.unequal_armies(seed),
         }
     }
 

@@ -1,10 +1,10 @@
-use bismar_experiment::{Design, Plan, Warning, limit_of, load};
+use bismar_experiment::{Design, Plan, Warning, limit_of};
 use bismar_input::{InputError, printable};
 use bismar_ticket::{Hash, Limit};
 use serde::Serialize;
 
 use super::cost::Cost;
-use super::outline;
+use super::{ExperimentArgs, outline};
 use crate::output::{print_json, print_text};
 
 /// Boards are drawn for this many proposals.
@@ -14,8 +14,8 @@ const BOARDS: usize = 8;
 #[derive(clap::Args)]
 #[command(after_help = after_help())]
 pub struct Check {
-    /// An experiment file, a report.json, or a built-in name
-    experiment: String,
+    #[command(flatten)]
+    experiment: ExperimentArgs,
 
     /// Print one JSON document
     #[arg(long)]
@@ -47,7 +47,7 @@ fn after_help() -> String {
 
 impl Check {
     pub fn run(self) -> anyhow::Result<()> {
-        let submission = load(&self.experiment)?;
+        let submission = self.experiment.load()?;
         let plan = &submission.plan;
         let proposals = starts(plan)?;
         let warnings = low_budget(plan, &proposals).into_iter().chain(plan.warnings()).collect();

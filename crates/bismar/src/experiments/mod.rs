@@ -5,7 +5,10 @@ mod cost;
 mod new;
 mod outline;
 mod schema;
+mod source;
 mod stats;
+
+pub use source::ExperimentArgs;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -1,6 +1,8 @@
 //! A plan in words, as lines of text.
 
-use bismar_experiment::{BalanceGoal, BalancePlan, Design, MatchPlan, Method, Plan, TunePlan};
+use bismar_experiment::{
+    BalanceGoal, BalancePlan, Design, MatchPlan, Method, Needs, Plan, TunePlan, limit_of,
+};
 use bismar_game::Side;
 use bismar_input::InputError;
 use bismar_ticket::{Clock, Hash, Limit, Player};
@@ -29,7 +31,14 @@ pub fn plan(plan: &Plan) -> Result<Vec<String>, InputError> {
         Design::Tune(design) => tune(plan, design, &variant),
     };
     rows.push(("Openings", openings(plan)));
-    rows.push(("Ply cap", format!("{}, then a draw", plan.max_plies)));
+    rows.push((
+        "Ply cap",
+        format!(
+            "{}, then {}",
+            plan.max_plies,
+            if plan.leaves_capped_games_unresolved() { "no result" } else { "a draw" }
+        ),
+    ));
     let added: Vec<String> = variant
         .notes()
         .into_iter()
@@ -45,16 +54,24 @@ pub fn plan(plan: &Plan) -> Result<Vec<String>, InputError> {
 }
 
 pub fn cost(cost: &Cost) -> Vec<String> {
-    let time = match cost.cpu_seconds {
-        seconds @ ..120.0 => format!("{:.0} CPU seconds", seconds.max(1.0)),
-        seconds @ ..7200.0 => format!("{:.0} CPU minutes", seconds / 60.0),
-        seconds => format!("{:.0} CPU hours", seconds / 3600.0),
+    let time = |seconds: f64| match seconds {
+        ..120.0 => format!("{:.0} CPU seconds", seconds.max(1.0)),
+        ..7200.0 => format!("{:.0} CPU minutes", seconds / 60.0),
+        _ => format!("{:.0} CPU hours", seconds / 3600.0),
     };
-    aligned(vec![
+    let mut rows = vec![
         ("Games", format!("at most {}, of about {:.0} plies", cost.max_games, cost.mean_plies)),
-        ("Cost", format!("roughly {time} on this machine, or less if it stops early")),
+        ("Cost", format!("roughly {} on this machine, or less if it stops early", time(cost.cpu_seconds))),
         ("Cores", format!("it can use up to {}", cost.cores)),
-    ])
+    ];
+    rows.extend(cost.needs.map(|Needs { effort, games, cpu_seconds }| {
+        let time = time(cpu_seconds.unwrap_or_default());
+        (
+            "No verdict",
+            format!("trained players would take {games} games: an effort of {effort}, and roughly {time}"),
+        )
+    }));
+    aligned(rows)
 }
 
 type Rows = Vec<(&'static str, String)>;
@@ -85,8 +102,23 @@ fn balance(plan: &Plan, design: &BalancePlan, variant: &Variant) -> Rows {
             format!("{} games at {} nodes for each proposal that is judged", tune.max_games, tune.nodes),
         )
     }));
+    rows.push(("Effort", design.effort.factor.to_string()));
+    rows.extend(plan.setting(0).panel.as_ref().map(|panel| match panel.shipped.len() {
+        0 => (
+            "Players",
+            format!(
+                "a panel for each proposal, trained on up to {} games at {} nodes",
+                design.effort.training_games, panel.nodes
+            ),
+        ),
+        players => ("Players", format!("the {players} that we ship for this game")),
+    }));
     for players in &plan.setting(0).players {
-        let [a, b] = Side::BOTH.map(|side| player(plan, &players[side]));
+        let has_panel = plan.setting(0).panel.is_some();
+        let [a, b] = Side::BOTH.map(|side| match limit_of(&players[side]) {
+            Some(budget) if has_panel => limit(budget),
+            _ => player(plan, &players[side]),
+        });
         let [name_a, name_b] = Side::BOTH.map(|side| variant.side_name(side));
         rows.push(("Rung", if a == b { a } else { format!("{name_a}: {a}; {name_b}: {b}") }));
     }
@@ -127,11 +159,14 @@ fn tune(plan: &Plan, design: &TunePlan, variant: &Variant) -> Rows {
         }
     };
     let ours = || format!("{} nodes, {}", design.nodes, weights(plan, plan.setting(0).weights));
-    let training = TunePlan::training_games(design.max_games);
+    let training = design.training_games();
     let mut rows = vec![
         ("Start", design.outside.as_ref().map_or_else(ours, |outside| player(plan, outside))),
         ("Method", method),
-        ("Budget", format!("{training} games to train and {} to confirm", design.max_games - training)),
+        (
+            "Budget",
+            format!("{training} games to train and {} to test the result", design.max_games - training),
+        ),
     ];
     if let Some(exploiter) = &design.exploiter {
         let side = variant.side_name(exploiter.side);
@@ -148,6 +183,7 @@ fn openings(plan: &Plan) -> String {
         (openings.random_plies > 0).then(|| format!("{} random plies", openings.random_plies)),
         (openings.plies > 0)
             .then(|| format!("{} plies within {} of the best move", openings.plies, openings.window)),
+        openings.variation.map(|_| "each move drawn by seed from the best few".to_owned()),
     ];
     let parts: Vec<String> = parts.into_iter().flatten().collect();
     if parts.is_empty() {

@@ -1,5 +1,7 @@
 use bismar_engine::{Budget, Engine, WIN, is_proved};
+use bismar_game::Side;
 use bismar_input::InputError;
+use bismar_report::words::percent;
 use serde::Serialize;
 
 use super::WeightsArg;
@@ -31,9 +33,18 @@ pub struct Analyse {
 struct Answer {
     best: String,
     score: i32,
+    /// The mover's. None unless the weights were calibrated on this game.
+    chances: Option<Chances>,
     pv: Vec<String>,
     depth: u32,
     nodes: u64,
+}
+
+#[derive(Serialize)]
+struct Chances {
+    win: f64,
+    draw: f64,
+    loss: f64,
 }
 
 impl Analyse {
@@ -43,8 +54,8 @@ impl Analyse {
             let message = format_args!("the game is already over ({})", outcome.ending);
             return Err(InputError::with_remedy(message, "give a position in which a side can move").into());
         }
-        let mover = variant.side_name(referee.chooser());
-        let mut engine = Engine::new(&variant, &self.weights.load(&variant)?.weights)?;
+        let (side, file) = (referee.chooser(), self.weights.load(&variant)?);
+        let (mover, mut engine) = (variant.side_name(side), Engine::new(&variant, &file.weights)?);
         let analysis = engine.search(referee.game(), &Budget::nodes(self.nodes));
         let best = referee.move_text(analysis.best);
         let mut pv = Vec::new();
@@ -52,19 +63,34 @@ impl Analyse {
             pv.push(referee.move_text(code));
             referee.play(code)?;
         }
-        let answer = Answer { best, score: analysis.score, pv, depth: analysis.depth, nodes: analysis.nodes };
+        let chances = file.chances.as_ref().filter(|_| file.is_trained_on(&variant)).map(|chances| {
+            match (side, chances.at(analysis.score * side.sign())) {
+                (Side::A, [loss, draw, win]) | (Side::B, [win, draw, loss]) => Chances { win, draw, loss },
+            }
+        });
+        let answer =
+            Answer { best, score: analysis.score, chances, pv, depth: analysis.depth, nodes: analysis.nodes };
         if self.json {
             return print_json(&answer);
         }
-        let Answer { best, score, pv, depth, nodes } = answer;
+        let Answer { best, score, chances, pv, depth, nodes } = answer;
         let end = if is_proved(score) {
             format!(" ({} on ply {})", if score > 0 { "a win" } else { "a loss" }, WIN - score.abs())
         } else {
             String::new()
         };
+        let chances = chances.map_or_else(
+            || {
+                "unknown for these weights in this game: `bismar run` on it writes players that have them"
+                    .to_owned()
+            },
+            |Chances { win, draw, loss }| {
+                format!("win {}, draw {}, loss {}", percent(win), percent(draw), percent(loss))
+            },
+        );
         let line = pv.join(" ");
         print_text(format_args!(
-            "best   {best}\nscore  {score:+} for the {mover}{end}\nline   {line}\ndepth  {depth}\nnodes  {nodes}"
+            "best   {best}\nscore  {score:+} for the {mover}{end}\nodds   {chances}\nline   {line}\ndepth  {depth}\nnodes  {nodes}"
         ))
     }
 }

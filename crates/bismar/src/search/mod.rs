@@ -36,9 +36,7 @@ impl WeightsArg {
     pub fn load(&self, variant: &Variant) -> Result<WeightsFile, InputError> {
         match self.weights.as_deref() {
             None => Ok(default_weights(variant)),
-            Some(word) if word.eq_ignore_ascii_case("untuned") => {
-                Ok(WeightsFile { weights: Weights::untuned(variant), origin: None })
-            }
+            Some(word) if word.eq_ignore_ascii_case("untuned") => Ok(Weights::untuned(variant).into()),
             Some(path) => {
                 let file = WeightsFile::read(path)?;
                 file.weights.check_fit(variant).map_err(|error| InputError::new(error).about(path))?;

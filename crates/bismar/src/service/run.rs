@@ -15,6 +15,7 @@ use super::connection::{DATABASE_FILE, database};
 use super::machine::Machine;
 use super::progress::{Display, say};
 use super::{logs, signals, submit};
+use crate::experiments::ExperimentArgs;
 
 const UPLOAD_PERIOD: Duration = Duration::from_millis(400);
 
@@ -24,11 +25,12 @@ const UPLOAD_PERIOD: Duration = Duration::from_millis(400);
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bismar run alea-evangelii
+  bismar run my-game.toml --effort 4
   bismar run my-arrays.toml --threads 4 --out results/my-arrays
   bismar run against-parent.toml --engine 'parent=./bismar-old engine'")]
 pub struct Args {
-    /// An experiment file, a built-in experiment's name, or a report.json to play again
-    experiment: String,
+    #[command(flatten)]
+    experiment: ExperimentArgs,
 
     #[command(flatten)]
     machine: Machine,

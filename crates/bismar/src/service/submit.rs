@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::connection::Server;
 use super::progress::{Display, say};
+use crate::experiments::ExperimentArgs;
 use crate::output::{print_json, print_text};
 
 /// Send an experiment to a coordinator, and print its id
@@ -20,8 +21,8 @@ use crate::output::{print_json, print_text};
   bismar submit alea-evangelii
   bismar submit my-arrays.toml --server https://bismar.example.org:7420 --wait")]
 pub struct Args {
-    /// An experiment file, a built-in experiment's name, or a report.json to play again
-    experiment: String,
+    #[command(flatten)]
+    experiment: ExperimentArgs,
 
     #[command(flatten)]
     server: Server,
@@ -58,8 +59,8 @@ impl Args {
     }
 }
 
-pub fn load(experiment: &str) -> Result<Submission, InputError> {
-    let submission = bismar_experiment::load(experiment)?;
+pub fn load(experiment: &ExperimentArgs) -> Result<Submission, InputError> {
+    let submission = experiment.load()?;
     // The other warnings can wait for the report. This one says that the run is not the replay it seems.
     for warning in submission.plan.warnings().iter().filter(|warning| warning.code == "other-signature") {
         say(printable(&warning.text));

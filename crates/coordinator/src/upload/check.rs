@@ -1,8 +1,10 @@
 //! Replays a result against its ticket and the rules. A forgery of legal moves passes: audits find those.
 
-use bismar_engine::Weights;
+use bismar_engine::{Weights, start_position};
 use bismar_game::{BySide, GameResult, PLY_CAP};
-use bismar_ticket::{GameRecord, Job, Output, PlayJob, Player, Proof, ProofJob, RESIGNATION, Ticket};
+use bismar_ticket::{
+    GameRecord, Job, Output, PieceValue, PlayJob, Player, Proof, ProofJob, RESIGNATION, Ticket,
+};
 use bismar_variants::{Referee, Variant};
 
 /// No honest result comes near these. They keep sums from overflowing, and the database small.
@@ -27,6 +29,15 @@ pub fn check(ticket: &Ticket, variant: &Variant, output: &Output) -> Result<(), 
             require(fits, "its weights are damaged, or are not for this variant")
         }
         (Job::Prove(job), Output::Proofs(proofs)) => check_proofs(job, proofs),
+        (Job::Value(_), Output::Values(values)) => {
+            let pieces = variant.fairy_rules().map_or(&[][..], |rules| &rules.pieces);
+            let is_piece =
+                |value: &PieceValue| pieces.iter().any(|it| it.id == value.id && it.name() == value.name);
+            require(
+                values.len() <= pieces.len() && values.iter().all(is_piece),
+                "it values pieces of another game",
+            )
+        }
         _ => Err("it is another kind of job's result".to_owned()),
     }
 }
@@ -44,7 +55,7 @@ fn check_game(
     let (opening, plies) = (&job.opening, game.moves.len());
     let book_plies = opening.moves.len().min(plies);
     require(plies <= opening.moves.len().max(job.max_plies as usize), "a game is longer than max_plies")?;
-    let start = opening.position.clone().or_else(|| variant.drawn_position(job.seed));
+    let start = start_position(variant, job);
     let on_book = game.position == start && game.moves[..book_plies] == opening.moves[..book_plies];
     require(on_book, "a game does not begin with its opening")?;
     require(

@@ -5,7 +5,6 @@ use bismar_ticket::{GameRecord, Model};
 
 use super::lessons::Lesson;
 use super::samples::{Label, Sample};
-use super::values::Census;
 use super::{FitError, Settings, sigmoid};
 use crate::is_proved;
 use crate::judge::{EVAL_UNITS, Explain, MoveOf, Shares, Term};
@@ -27,7 +26,6 @@ const RESULT_SHARE: f64 = 0.15;
 pub(super) struct Examples {
     pub positions: Vec<u8>,
     pub choices: Vec<u8>,
-    pub census: Census,
 }
 
 pub(super) struct Teacher<J> {
@@ -63,9 +61,6 @@ impl<J: Explain> Teacher<J> {
             if lot < positions && self.is_quiet(&game, played) {
                 let label = Label { target: 1.0, offset: 0.0, class, held_out };
                 self.keep_position(&game, Label { target: target as f32, ..label });
-                if let Some(material) = self.judge.material(&game) {
-                    self.examples.census.add(material, target);
-                }
                 if J::FITS_RANKS && lot < choices && ply >= record.opening_plies as usize {
                     self.compare_with_rivals(&game, played, &mut random, label);
                 }

@@ -36,7 +36,7 @@ use samples::Label;
 use solver::{Problem, Solution};
 use spool::Spool;
 use training::Training;
-use values::Census;
+pub use values::Census;
 
 /// Tickets to a chunk of samples. The order of summation depends on it.
 const CHUNK: usize = 16;
@@ -44,6 +44,8 @@ const CHUNK: usize = 16;
 const BATCH: usize = 16;
 /// One ticket in so many is held out, with all its games, since they share an opening.
 const HOLD_OUT: u64 = 8;
+/// A given pull is this much weaker on the ranking, whose samples are far less alike than a game's positions.
+const RANK_PULL: f64 = 0.1;
 
 #[derive(Debug, thiserror::Error)]
 pub enum FitError {
@@ -63,6 +65,8 @@ pub enum FitError {
 pub struct Settings {
     pub seed: u64,
     pub model: Model,
+    /// How hard a linear fit holds the evaluation to its start. Without it, held-out games choose.
+    pub pull: Option<f64>,
     /// The side that the weights are for, if they are an exploiter's.
     pub side: Option<Side>,
     /// What a draw is worth to that side, or else to side A, from 0 to 1.
@@ -90,7 +94,6 @@ pub struct Fit<'a> {
     wins: [u64; 2],
     positions: Spool,
     choices: Spool,
-    census: Census,
 }
 
 /// What a fit found, and what it cost.
@@ -120,7 +123,6 @@ impl<'a> Fit<'a> {
             wins: [0; 2],
             positions,
             choices,
-            census: Census::default(),
         })
     }
 
@@ -139,8 +141,7 @@ impl<'a> Fit<'a> {
     fn spool_waiting(&mut self) -> Result<(), FitError> {
         let chunks: Result<Vec<Examples>, _> =
             self.waiting.par_chunks(CHUNK).map(|tickets| self.examples(tickets)).collect();
-        for Examples { positions, choices, census } in chunks? {
-            self.census.extend(census);
+        for Examples { positions, choices } in chunks? {
             self.positions.append(&positions)?;
             self.choices.append(&choices)?;
         }
@@ -174,23 +175,16 @@ impl<'a> Fit<'a> {
     ) -> Result<Examples, FitError> {
         let mut teacher = Teacher::new(judge, self.settings, self.start.feature_set().points_per_logit());
         for (seed, games) in tickets {
-            teacher.examples.census.open_ticket();
             // By its moves, so that no later fit learns from a ticket that an earlier one held out, nor the reverse.
             let moves = games.iter().take(1).flat_map(|game| &game.moves);
-            let held_out = moves.fold(0, |hash, code| mix(hash, code.0)) % HOLD_OUT == 0;
+            let held_out =
+                moves.fold(0, |hash, code| mix(hash, code.0)) % HOLD_OUT == 0 && self.settings.pull.is_none();
             for (number, record) in games.iter().enumerate() {
-                let game = of_family(self.start_of(record)?).expect("the variant set it up");
+                let game = of_family(start_of(self.variant, record)?).expect("the variant set it up");
                 teacher.study(game, record, mix(*seed, number as u64), held_out)?;
             }
         }
         Ok(teacher.examples)
-    }
-
-    fn start_of(&self, record: &GameRecord) -> Result<AnyGame, FitError> {
-        let Some(position) = &record.position else { return Ok(self.variant.start()) };
-        let referee =
-            self.variant.referee_at(position).map_err(|error| FitError::BadGame(error.to_string()))?;
-        Ok(referee.game().clone())
     }
 
     pub fn finish(mut self) -> Result<Finished, FitError> {
@@ -202,15 +196,25 @@ impl<'a> Fit<'a> {
         let regress = |spool: &mut Spool,
                        weights: &Weights,
                        units_per_logit: f64,
-                       class_weights: [f64; 3]| {
+                       class_weights: [f64; 3],
+                       pull: Option<f64>| {
             let start: &Vec<f64> = &weights.values().iter().map(|&value| value.into()).collect();
-            let problem =
-                Problem { spool, start, intercepts: &intercepts, units_per_logit, class_weights, progress };
+            let problem = Problem {
+                spool,
+                start,
+                intercepts: &intercepts,
+                units_per_logit,
+                class_weights,
+                pull,
+                progress,
+            };
             problem.solve().map(|solution| solution.map(|values| weights.rounded(&values)))
         };
-        let started = Instant::now();
+        let (started, pull) = (Instant::now(), self.settings.pull);
         let evaluation = match self.settings.model {
-            Model::Linear => regress(&mut self.positions, self.start, eval_units, class_weights(self.wins))?,
+            Model::Linear => {
+                regress(&mut self.positions, self.start, eval_units, class_weights(self.wins), pull)?
+            }
             Model::Network => {
                 let training = Training {
                     spool: &mut self.positions,
@@ -225,22 +229,38 @@ impl<'a> Fit<'a> {
             }
         };
         let solving = started.elapsed();
-        let mut weights =
-            regress(&mut self.choices, &evaluation.weights, RANK_UNITS.into(), [1.0; 3])?.weights;
+        let mut weights = regress(
+            &mut self.choices,
+            &evaluation.weights,
+            RANK_UNITS.into(),
+            [1.0; 3],
+            pull.map(|pull| pull * RANK_PULL),
+        )?
+        .weights;
         let draw = self.settings.draw_for_side_a().clamp(0.05, 0.95);
         weights.set(
             "search.draw_score",
             libm::round(points_per_logit * libm::log(draw / (1.0 - draw))) as i32,
         )?;
         let Solution { samples: positions, loss_before, loss_after, passes, .. } = evaluation;
-        let value = |rules| self.census.piece_values(rules, points_per_logit, self.settings.seed);
-        let piece_values = self.variant.fairy_rules().map(value).unwrap_or_default();
         Ok(Finished {
-            fitted: Fitted { weights: weights.to_blob(), positions, loss_before, loss_after, piece_values },
+            fitted: Fitted {
+                weights: weights.to_blob(),
+                positions,
+                loss_before,
+                loss_after,
+                piece_values: Vec::new(),
+            },
             solving,
             passes,
         })
     }
+}
+
+fn start_of(variant: &Variant, record: &GameRecord) -> Result<AnyGame, FitError> {
+    let Some(position) = &record.position else { return Ok(variant.start()) };
+    let referee = variant.referee_at(position).map_err(|error| FitError::BadGame(error.to_string()))?;
+    Ok(referee.game().clone())
 }
 
 /// How much a position counts, by side A's half points in its game. Where one side wins nearly always,

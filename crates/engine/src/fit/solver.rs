@@ -1,4 +1,4 @@
-//! Logistic regression by L-BFGS, pulled towards the starting weights as hard as held-out games like best.
+//! Logistic regression by L-BFGS, pulled towards the starting weights as hard as it is told or as held-out games like best.
 //!
 //! Features such as the king's reach in two moves and in three are nearly the same thing, so the steps are
 //! preconditioned by the features' covariance. A few passes then do what would take hundreds.
@@ -26,6 +26,8 @@ pub(super) struct Problem<'a> {
     pub intercepts: &'a [bool],
     pub units_per_logit: f64,
     pub class_weights: [f64; 3],
+    /// The one strength to use, where no games are held out.
+    pub pull: Option<f64>,
     pub progress: Progress<'a>,
 }
 
@@ -92,7 +94,10 @@ impl Problem<'_> {
         let mut best = self.measure(&shape, vec![0.0; shape.used.len()])?;
         let loss_before = best.held_out_loss;
         let mut latest = best.clone();
-        for pull in PULLS {
+        if let Some(pull) = self.pull {
+            best = self.minimise(&shape, pull, best, &mut passes)?;
+        }
+        for pull in if self.pull.is_some() { &[][..] } else { &PULLS }.iter().copied() {
             latest = self.minimise(&shape, pull, latest, &mut passes)?;
             if latest.held_out_loss < best.held_out_loss {
                 best = latest.clone();

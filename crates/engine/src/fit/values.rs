@@ -1,63 +1,58 @@
-//! What each piece is worth: a logistic regression of the games' course on the men that one side has more.
+//! What each piece is worth: a logistic regression of games' results on the men that each side began without.
 //!
-//! It is apart from the evaluation's fit, whose value for a piece leaves out all that its squares and
-//! mobility add. Intervals come from resampling whole tickets, since one game's positions are much alike.
+//! Those men were drawn by lot, and no score of the engine's is used, so the values are measured and not
+//! inherited from a first guess. Intervals come from resampling the games.
 
-use std::sync::Arc;
-
-use bismar_fairy::Rules;
-use bismar_game::Random;
-use bismar_ticket::{Estimate, PieceValue};
+use bismar_fairy::{Man, Rules};
+use bismar_game::{Random, Side};
+use bismar_ticket::{Estimate, GameRecord, PieceValue};
+use bismar_variants::{AnyGame, Variant};
 
 use super::cholesky::{Cholesky, Triangle};
-use super::sigmoid;
-use super::solver::{add, sum};
-use crate::judge::Term;
+use super::solver::sum;
+use super::{FitError, sigmoid, start_of};
+use crate::Weights;
 
-const MAX_POSITIONS: usize = 500_000;
+const MAX_GAMES: usize = 100_000;
 const NEWTON_STEPS: usize = 8;
 const RESAMPLES: usize = 400;
-/// A kind gets a value only if the sides' numbers of it differed in this many tickets.
-const MIN_TICKETS: usize = 10;
+/// A kind gets a value only if the sides' losses of it differed in this many games.
+const MIN_GAMES: usize = 10;
 /// Keeps the value of a kind that only ever wins finite.
 const RIDGE: f64 = 0.05;
 
-/// By ticket, each position's surplus of men and side A's expected score.
-#[derive(Default)]
-pub(super) struct Census {
-    tickets: Vec<Vec<(Vec<Term>, f64)>>,
-    positions: usize,
+pub struct Census<'a> {
+    variant: &'a Variant,
+    usual_surplus: Vec<f64>,
+    games: Vec<Trial>,
 }
 
-impl Census {
-    pub fn open_ticket(&mut self) {
-        self.tickets.push(Vec::new());
+struct Trial {
+    /// By kind, how many more side A had than usual, against side B. Last comes a 1, for side A's own edge.
+    terms: Vec<(usize, f64)>,
+    score: f64,
+}
+
+impl<'a> Census<'a> {
+    pub fn new(variant: &'a Variant) -> Self {
+        Census { variant, usual_surplus: surplus(&variant.start()), games: Vec::new() }
     }
 
-    pub fn add(&mut self, surplus: Vec<Term>, target: f64) {
-        if let Some(ticket) = self.tickets.last_mut() {
-            ticket.push((surplus, target));
+    pub fn add(&mut self, game: &GameRecord) -> Result<(), FitError> {
+        if self.games.len() < MAX_GAMES {
+            let change = sum(&surplus(&start_of(self.variant, game)?), &self.usual_surplus, -1.0);
+            let terms = change.into_iter().chain([1.0]).enumerate().filter(|(_, count)| *count != 0.0);
+            self.games
+                .push(Trial { terms: terms.collect(), score: game.result.half_points(Side::A) as f64 / 2.0 });
         }
-    }
-
-    pub fn extend(&mut self, more: Census) {
-        for ticket in more.tickets.into_iter().filter(|ticket| !ticket.is_empty()) {
-            if self.positions < MAX_POSITIONS {
-                self.positions += ticket.len();
-                self.tickets.push(ticket);
-            }
-        }
+        Ok(())
     }
 
     /// The most valuable first.
-    pub fn piece_values(&self, rules: &Arc<Rules>, points_per_logit: f64, seed: u64) -> Vec<PieceValue> {
-        let (best, resampled) = self.estimates(rules.pieces.len(), seed);
-        let is_seen = |kind: usize| {
-            let has_kind = |ticket: &&Vec<(Vec<Term>, f64)>| {
-                ticket.iter().flat_map(|position| &position.0).any(|term| usize::from(term.index) == kind)
-            };
-            self.tickets.iter().filter(has_kind).take(MIN_TICKETS).count() == MIN_TICKETS
-        };
+    pub fn piece_values(&self, seed: u64) -> Vec<PieceValue> {
+        let Some(rules) = self.variant.fairy_rules() else { return Vec::new() };
+        let points_per_logit = Weights::untuned(self.variant).feature_set().points_per_logit();
+        let (best, resampled) = self.estimates(seed);
         let estimate = |of: &dyn Fn(&[f64]) -> f64| {
             let mut values: Vec<f64> = resampled.iter().map(|logits| of(logits)).collect();
             values.sort_by(f64::total_cmp);
@@ -67,13 +62,8 @@ impl Census {
                 upper: values[RESAMPLES - 1 - RESAMPLES / 40],
             }
         };
-        let seen: Vec<usize> = (0..rules.pieces.len()).filter(|&kind| is_seen(kind)).collect();
-        let pawn = seen
-            .iter()
-            .copied()
-            .find(|&kind| rules.pieces[kind].id == "P")
-            .or_else(|| seen.iter().copied().find(|&kind| rules.pieces[kind].spec.pawn));
-        let pawn = pawn.filter(|&pawn| estimate(&|logits| logits[pawn]).lower > 0.0);
+        let seen: Vec<usize> = (0..rules.pieces.len()).filter(|&kind| self.has_seen(kind)).collect();
+        let pawn = pawn_among(&seen, rules).filter(|&pawn| estimate(&|logits| logits[pawn]).lower > 0.0);
         let value = |&kind: &usize| PieceValue {
             id: rules.pieces[kind].id.clone(),
             name: rules.pieces[kind].name().to_owned(),
@@ -85,78 +75,108 @@ impl Census {
         values
     }
 
+    fn has_seen(&self, kind: usize) -> bool {
+        let with_kind = self.games.iter().filter(|game| game.terms.iter().any(|term| term.0 == kind));
+        with_kind.take(MIN_GAMES).count() == MIN_GAMES
+    }
+
     /// Each kind's logit and then side A's own, for the games as played and for each resampling of them.
-    fn estimates(&self, kinds: usize, seed: u64) -> (Vec<f64>, Vec<Vec<f64>>) {
-        let mut logits = vec![0.0; kinds + 1];
-        for _ in 0..NEWTON_STEPS {
-            let (slopes, curvature) = self.derivatives(&logits);
+    fn estimates(&self, seed: u64) -> (Vec<f64>, Vec<Vec<f64>>) {
+        let step = |logits: &[f64], curvature: &Cholesky, games: &mut dyn Iterator<Item = &Trial>| {
             let mut slope: Vec<f64> = logits.iter().map(|logit| RIDGE * logit).collect();
-            slopes.iter().for_each(|part| add(&mut slope, part, 1.0));
-            logits = sum(&logits, &curvature.solve(slope), -1.0);
+            for game in games {
+                let error = game.predicted(logits) - game.score;
+                game.terms.iter().for_each(|&(index, count)| slope[index] += error * count);
+            }
+            sum(logits, &curvature.solve(slope), -1.0)
+        };
+        let mut logits = vec![0.0; self.usual_surplus.len() + 1];
+        for _ in 0..NEWTON_STEPS {
+            logits = step(&logits, &self.curvature(&logits), &mut self.games.iter());
         }
         // One Newton step from the best fit is as good as fitting each resampling afresh.
-        let ((slopes, curvature), mut random) = (self.derivatives(&logits), Random::new(seed));
-        let resample = |_| {
-            let mut slope: Vec<f64> = logits.iter().map(|logit| RIDGE * logit).collect();
-            (0..slopes.len()).for_each(|_| add(&mut slope, random.pick::<Vec<f64>>(&slopes), 1.0));
-            sum(&logits, &curvature.solve(slope), -1.0)
-        };
+        let (curvature, mut random) = (self.curvature(&logits), Random::new(seed));
+        let resample =
+            |_| step(&logits, &curvature, &mut self.games.iter().map(|_| random.pick(&self.games)));
         let resampled = (0..RESAMPLES).map(resample).collect();
         (logits, resampled)
     }
 
-    /// The loss's slope for each ticket, and its curvature for all.
-    fn derivatives(&self, logits: &[f64]) -> (Vec<Vec<f64>>, Cholesky) {
-        let mut curvature: Triangle =
+    fn curvature(&self, logits: &[f64]) -> Cholesky {
+        let mut rows: Triangle =
             (0..logits.len()).map(|row| [vec![0.0; row], vec![RIDGE]].concat()).collect();
-        let mut slopes = vec![vec![0.0; logits.len()]; self.tickets.len()];
-        for (ticket, slope) in self.tickets.iter().zip(&mut slopes) {
-            for (surplus, target) in ticket {
-                let terms = surplus
-                    .iter()
-                    .map(|term| (usize::from(term.index), f64::from(term.count)))
-                    .chain([(logits.len() - 1, 1.0)]);
-                let predicted = sigmoid(terms.clone().map(|(index, count)| logits[index] * count).sum());
-                for (row, count) in terms.clone() {
-                    slope[row] += (predicted - target) * count;
-                    for (column, other) in terms.clone().filter(|&(column, _)| column <= row) {
-                        curvature[row][column] += predicted * (1.0 - predicted) * count * other;
-                    }
+        for game in &self.games {
+            let predicted = game.predicted(logits);
+            for (last, &(row, count)) in game.terms.iter().enumerate() {
+                for &(column, other) in &game.terms[..=last] {
+                    rows[row][column] += predicted * (1.0 - predicted) * count * other;
                 }
             }
         }
-        (slopes, Cholesky::new(curvature))
+        Cholesky::new(rows)
     }
+}
+
+impl Trial {
+    fn predicted(&self, logits: &[f64]) -> f64 {
+        sigmoid(self.terms.iter().map(|&(index, count)| logits[index] * count).sum())
+    }
+}
+
+/// By kind, how many more men side A has on the board than side B.
+fn surplus(game: &AnyGame) -> Vec<f64> {
+    let AnyGame::Fairy(game) = game else { return Vec::new() };
+    let position = game.position();
+    let count = |side, kind| position.board().squares_of(Man::new(side, kind)).len() as f64;
+    position.rules().kinds().map(|kind| count(Side::A, kind) - count(Side::B, kind)).collect()
+}
+
+fn pawn_among(kinds: &[usize], rules: &Rules) -> Option<usize> {
+    let find = |is_it: &dyn Fn(usize) -> bool| kinds.iter().copied().find(|&kind| is_it(kind));
+    find(&|kind| rules.pieces[kind].id == "P").or_else(|| find(&|kind| rules.pieces[kind].spec.pawn))
 }
 
 #[cfg(test)]
 mod tests {
+    use bismar_game::{BySide, GameResult};
+
     use super::*;
 
     #[test]
     fn finds_the_values_that_made_the_results_and_covers_them() {
-        let chess = bismar_variants::Variant::builtin("chess").unwrap();
-        let rules = chess.fairy_rules().unwrap();
-        let index = |id: &str| rules.pieces.iter().position(|piece| piece.id == id).unwrap() as u16;
-        let (mut census, mut random) = (Census::default(), Random::new(3));
-        for _ in 0..4000 {
-            let (knights, pawns) = (random.below(3) as i16 - 1, random.below(7) as i16 - 3);
-            let is_won = random.unit() < sigmoid(1.5 * f64::from(knights) + 0.5 * f64::from(pawns));
-            census.open_ticket();
-            // Ten positions of one game are no more evidence than one.
-            for _ in 0..10 {
-                census.add(
-                    vec![
-                        Term { index: index("N"), count: knights },
-                        Term { index: index("P"), count: pawns },
-                    ],
-                    is_won.into(),
-                );
-            }
+        let chess = Variant::builtin("chess").unwrap();
+        let truth = [("Q", 9.0), ("R", 5.0), ("B", 4.0), ("N", 3.0), ("P", 1.0)];
+        let (mut census, mut random) = (Census::new(&chess), Random::new(3));
+        for seed in 0..3000 {
+            let position = chess.unequal_armies(seed).unwrap();
+            let count = |id: &str| position.split(' ').next().unwrap().matches(id).count() as f64;
+            let lead: f64 =
+                truth.iter().map(|(id, value)| value * (count(id) - count(&id.to_lowercase()))).sum();
+            let result =
+                if random.unit() < sigmoid(0.5 * lead + 0.2) { GameResult::A } else { GameResult::B };
+            let game = GameRecord {
+                position: Some(position),
+                moves: Vec::new(),
+                scores: Vec::new(),
+                opening_plies: 0,
+                rejected_openings: BySide::default(),
+                result,
+                ending: String::new(),
+                draw_cause: None,
+                fault: None,
+                nodes: 0,
+            };
+            census.add(&game).unwrap();
         }
-        let values = census.piece_values(rules, 200.0, 1);
-        assert_eq!(values.iter().map(|value| value.id.as_str()).collect::<Vec<_>>(), ["N", "P"]);
-        let Estimate { lower, upper, .. } = values[0].pawns.unwrap();
-        assert!(lower < 3.0 && 3.0 < upper && (0.3..0.9).contains(&(upper - lower)), "{lower} to {upper}");
+        let values = census.piece_values(1);
+        assert_eq!(values.len(), truth.len());
+        for (value, (id, pawns)) in values.iter().zip(truth) {
+            let Estimate { lower, upper, .. } = value.pawns.unwrap();
+            assert_eq!(value.id, id);
+            assert!(
+                lower <= pawns && pawns <= upper && upper - lower < pawns / 3.0,
+                "{id}: {lower} to {upper}"
+            );
+        }
     }
 }

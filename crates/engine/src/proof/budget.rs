@@ -20,6 +20,10 @@ impl<'a> Budget<'a> {
         Budget { left: nodes, reserved: 0, progress }
     }
 
+    pub fn left(&self) -> u64 {
+        self.left
+    }
+
     /// Pays for one move.
     #[inline]
     pub fn spend(&mut self) -> Result<(), Stop> {

@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 
 use bismar_fairy::Fairy;
 use bismar_game::{Game, Side};
-use bismar_tafl::{ATTACKERS, DEFENDERS, Tafl, study};
+use bismar_tafl::{ATTACKERS, DEFENDERS, Move, Tafl, study};
 use bismar_ticket::{Answer, Goal, Proof, ProofJob, Question};
 use bismar_variants::{AnyGame, Family};
 
@@ -19,6 +19,8 @@ use budget::{Budget, Stop};
 
 /// No search goes deeper than this many turns.
 pub const MAX_WITHIN: u32 = 64;
+/// How far ahead a fortress is sought, unless the user says.
+const FORTRESS_TURNS: u32 = 4;
 
 /// What a balance experiment asks of each proposal: a fifth of a second or so on 19x19.
 pub fn quick_job(family: Family) -> ProofJob {
@@ -29,7 +31,7 @@ pub fn quick_job(family: Family) -> ProofJob {
     let questions = [
         (Goal::Win, ATTACKERS, 3),
         (Goal::Win, DEFENDERS, 3),
-        (Goal::Fortress, DEFENDERS, 4),
+        (Goal::Fortress, DEFENDERS, FORTRESS_TURNS),
         (Goal::Anchor, DEFENDERS, 2),
     ];
     ProofJob {
@@ -45,6 +47,36 @@ pub fn answer(game: &AnyGame, job: &ProofJob, progress: &dyn Fn() -> ControlFlow
         AnyGame::Tafl(game) => answer_all(game, &job.questions, &mut budget).ok(),
         AnyGame::Fairy(game) => answer_all(game, &job.questions, &mut budget).ok(),
     }
+}
+
+/// The defenders' next move towards a fortress that they can force and that draws, or within one that stands.
+/// It is paid for from `nodes`.
+pub(crate) fn way_to_fortress(
+    game: &Tafl,
+    nodes: &mut u64,
+    progress: &dyn Fn() -> ControlFlow<()>,
+) -> Option<Move> {
+    if game.turn() != DEFENDERS || !game.rules().waiting_draws() {
+        return None;
+    }
+    if study::fortress(game).is_some() {
+        return waiting_move(game.clone());
+    }
+    let mut budget = Budget::new(*nodes, progress);
+    let found = siege::prove(game, FORTRESS_TURNS, &mut budget);
+    *nodes = budget.left();
+    found.ok()??.line.first().copied()
+}
+
+fn waiting_move(mut game: Tafl) -> Option<Move> {
+    let mut moves = Vec::new();
+    game.legal_moves(&mut moves);
+    moves.into_iter().find(|&legal| {
+        game.play(legal);
+        let holds = study::fortress(&game).is_some();
+        game.undo();
+        holds
+    })
 }
 
 /// What a family knows about its turns, and about the goals other than a win.

@@ -1,5 +1,6 @@
 //! Principal variation search under a node budget, for any game that has a [`Judge`].
 
+mod choice;
 mod node;
 mod params;
 mod plans;
@@ -13,6 +14,7 @@ use std::time::Instant;
 
 use bismar_game::{Game, Outcome, Side};
 
+pub(crate) use choice::Choice;
 pub(crate) use params::{Params, params};
 
 use crate::Budget;

@@ -1,4 +1,5 @@
-//! Wins within one long turn, which a judge finds by its own means: the player's, and those that his moves allow.
+//! What a judge finds by its own means: a forced draw, and wins within one long turn, the player's and those that
+//! his moves allow.
 
 use std::collections::HashMap;
 use std::time::Instant;
@@ -12,6 +13,8 @@ use crate::judge::{Judge, MoveOf};
 /// The budget is divided by these for the player's own win, and for each answer to a line of his.
 const OWN_SHARE: u64 = 2;
 const ANSWER_SHARE: u64 = 4;
+/// The same for the proof of a draw.
+const DRAW_SHARE: u64 = 4;
 
 pub(super) struct Plans {
     player: Side,
@@ -32,6 +35,22 @@ impl<J: Judge> Search<'_, J> {
         let pv: Vec<MoveCode> = line.into_iter().map(|chosen| self.game.encode(chosen)).collect();
         let (best, score, depth) = (*pv.first()?, WIN - pv.len() as i32, pv.len() as u32);
         Some(Analysis { best, score, near_best: vec![(best, score)], depth, pv, nodes: self.nodes })
+    }
+
+    /// The first move of a proof that the player cannot be made to lose.
+    pub(super) fn proved_draw(&mut self, nodes: u64) -> Option<MoveOf<J>> {
+        let mut left = nodes / DRAW_SHARE;
+        let first = self.judge.prove_draw(&self.game, &mut left, self.budget.stop);
+        self.nodes += nodes / DRAW_SHARE - left;
+        first
+    }
+
+    /// A proved draw replaces whatever the search thinks no better.
+    pub(super) fn no_worse_than(&self, draw: Option<MoveOf<J>>, analysis: Analysis) -> Analysis {
+        let score = self.params.draw_score * self.game.chooser().sign();
+        let Some(draw) = draw.filter(|_| analysis.score <= score) else { return analysis };
+        let best = self.game.encode(draw);
+        Analysis { best, score, near_best: vec![(best, score)], pv: vec![best], ..analysis }
     }
 
     /// `score` is for the side whose turn has just ended at `ply`. If that is the player, and the opponent can now

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use bismar_game::{Game, MoveCode};
 
+use super::choice::{Choice, RootMove};
 use super::plans::Plans;
 use super::{INFINITY, MAX_EVAL, MAX_PLY, Search, Searcher, Stopped, WIN, Window, is_proved};
 use crate::judge::{Judge, MoveOf};
@@ -14,16 +15,9 @@ const MAX_DEPTH: i32 = MAX_PLY as i32 / 2;
 /// A rough speed, to size the table for a search against the clock.
 const NODES_PER_SECOND: f64 = 3e6;
 
-#[derive(Clone, Copy)]
-struct RootMove<M> {
-    chosen: M,
-    /// Exact for the best move and those within the tolerance of it; otherwise an upper bound.
-    score: i32,
-}
-
 impl<J: Judge> Searcher<J> {
-    /// Searches a game that is not over. [`Analysis::near_best`] gets the moves within `tolerance`.
-    pub fn search(&mut self, game: &J::Game, budget: &Budget, tolerance: Option<i32>) -> Analysis {
+    /// Searches a game that is not over.
+    pub fn search(&mut self, game: &J::Game, budget: &Budget, choice: Choice) -> Analysis {
         let time_left = budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         let expected = time_left.map_or(u64::MAX, |time| (time.as_secs_f64() * NODES_PER_SECOND) as u64);
         let (nodes, mut params) = (budget.nodes.min(expected), self.params);
@@ -43,7 +37,11 @@ impl<J: Judge> Searcher<J> {
             // The first iteration always finishes.
             next_check: u64::MAX,
         };
-        search.planned_win(nodes).unwrap_or_else(|| search.deepen(tolerance))
+        search.planned_win(nodes).unwrap_or_else(|| {
+            let draw = search.proved_draw(nodes);
+            let analysis = search.deepen(choice);
+            search.no_worse_than(draw, analysis)
+        })
     }
 }
 
@@ -66,9 +64,8 @@ impl<J: Judge> Search<'_, J> {
         self.score_move(best.chosen, depth - 1, Window { alpha: -INFINITY, beta: INFINITY }, 0)
     }
 
-    fn deepen(mut self, tolerance: Option<i32>) -> Analysis {
-        let (mut moves, forcing) = self.root_moves();
-        let slack = tolerance.map_or(0, |tolerance| tolerance.clamp(0, MAX_EVAL) + 1);
+    fn deepen(&mut self, choice: Choice) -> Analysis {
+        let ((mut moves, forcing), slack) = (self.root_moves(choice), choice.slack());
         let mut near_best = Vec::new();
         let (mut finished, mut pv) = (0, Vec::new());
         for depth in 1..=self.budget.depth.clamp(1, MAX_DEPTH as u32) as i32 {
@@ -79,32 +76,51 @@ impl<J: Judge> Search<'_, J> {
             let Ok(searched) = self.iterate(&mut moves, &mut pv, depth, width, slack) else { break };
             if depth == 1 {
                 // A stable sort, so the best move stays ahead of bounds that equal its score.
-                moves[..searched].sort_by_key(|root| Reverse(root.score));
+                moves[..searched].sort_by_key(|root| Reverse(root.merit()));
             }
             let best = moves[0].score;
-            near_best = moves[..searched].iter().filter(|root| root.score > best - slack).copied().collect();
+            let is_near = |root: &&RootMove<_>| slack > 0 && root.score > best - slack;
+            near_best = moves[..searched].iter().filter(is_near).copied().collect();
             finished = depth;
             self.next_check = self.nodes;
             if is_proved(best) && WIN - best.abs() <= depth + 2 {
                 break;
             }
         }
-        let best = moves[0];
+        let RootMove { chosen, score, .. } = moves[0];
         if near_best.is_empty() {
-            near_best.push(best);
+            near_best.push(moves[0]);
+        }
+        let near_best = near_best.iter().flat_map(|root| {
+            self.images(root.chosen).into_iter().map(|image| (self.game.encode(image), root.score))
+        });
+        let best = self.game.encode(choice.image(&self.images(chosen)));
+        if pv.first() != Some(&best) {
+            pv = vec![best];
         }
         Analysis {
-            best: self.game.encode(best.chosen),
-            score: best.score,
-            near_best: near_best.iter().map(|root| (self.game.encode(root.chosen), root.score)).collect(),
+            best,
+            score,
+            near_best: near_best.collect(),
             pv,
             depth: finished as u32,
             nodes: self.nodes,
         }
     }
 
+    /// The move, and then the others that the position's symmetries make just like it.
+    fn images(&self, chosen: MoveOf<J>) -> Vec<MoveOf<J>> {
+        [vec![chosen], self.judge.mirror_images(&self.game, chosen)].concat()
+    }
+
+    /// Whether the move can be played, and is no image of a `known` one. Images would crowd all other moves out.
+    fn is_new(&self, candidate: MoveOf<J>, known: &[MoveOf<J>]) -> bool {
+        self.judge.mirror_images(&self.game, candidate).iter().all(|image| !known.contains(image))
+            && self.is_playable(candidate)
+    }
+
     /// All legal moves, likeliest first, and how many at their head are forcing.
-    fn root_moves(&mut self) -> (Vec<RootMove<MoveOf<J>>>, usize) {
+    fn root_moves(&mut self, choice: Choice) -> (Vec<RootMove<MoveOf<J>>>, usize) {
         let assessment = self.judge.assess(&self.game, 0);
         let mut moves = Vec::from_iter(assessment.winning_move);
         if assessment.threatened {
@@ -115,7 +131,7 @@ impl<J: Judge> Search<'_, J> {
         self.judge.threats(&self.game, 0, true, &mut moves);
         let mut forcing = Vec::new();
         for candidate in moves {
-            if !forcing.contains(&candidate) && self.is_playable(candidate) {
+            if !forcing.contains(&candidate) && self.is_new(candidate, &forcing) {
                 forcing.push(candidate);
             }
         }
@@ -125,14 +141,16 @@ impl<J: Judge> Search<'_, J> {
         while moves.len() < forcing.len() + self.params.root_width as usize
             && let Some(ranked) = self.judge.next_ranked(0)
         {
-            if !forcing.contains(&ranked) && self.is_playable(ranked) {
+            if !forcing.contains(&ranked) && self.is_new(ranked, &moves) {
                 moves.push(ranked);
             }
         }
         if moves.is_empty() {
             self.game.legal_moves(&mut moves);
         }
-        (moves.into_iter().map(|chosen| RootMove { chosen, score: -INFINITY }).collect(), forcing.len())
+        let root =
+            |chosen| RootMove { chosen, score: -INFINITY, noise: choice.noise(self.game.encode(chosen)) };
+        (moves.into_iter().map(root).collect(), forcing.len())
     }
 
     /// Searches the first `width` moves, and more while all lose. A move that beats the first goes to the
@@ -148,17 +166,17 @@ impl<J: Judge> Search<'_, J> {
         moves[0].score = self.rescore(moves[0], depth)?;
         self.read_line(moves[0].chosen, depth, pv);
         for rank in 1..moves.len() {
-            let best = moves[0].score;
+            let best = moves[0].merit();
             if (rank >= width && best >= -MAX_EVAL) || best == WIN - 1 {
                 return Ok(rank);
             }
-            let window = Window { alpha: best - slack, beta: INFINITY };
+            let window = Window { alpha: moves[rank].score_for(best) - slack, beta: INFINITY };
             moves[rank].score = if depth == 1 {
                 self.score_move(moves[rank].chosen, 0, window, 0)?
             } else {
                 self.scout(moves[rank].chosen, depth - 1, self.reduction(depth, rank as i32), window, 0)?
             };
-            if moves[rank].score > best {
+            if moves[rank].score > window.alpha && moves[rank].merit() > best {
                 moves[..=rank].rotate_right(1);
                 self.read_line(moves[0].chosen, depth, pv);
             }

@@ -36,7 +36,7 @@ fn solve(game: &Heap) -> crate::Analysis {
     Searcher::new(Blind(vec![Vec::new(); MAX_PLY]), Params::new(&[])).search(
         game,
         &Budget::nodes(200_000),
-        None,
+        Choice::Best,
     )
 }
 

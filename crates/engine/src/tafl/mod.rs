@@ -3,6 +3,7 @@
 mod cues;
 mod evaluation;
 mod features;
+mod fortress;
 mod inputs;
 mod ranking;
 mod schema;
@@ -11,11 +12,12 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use bismar_game::Outcome;
 use bismar_tafl::rules::MoveLimitResult;
-use bismar_tafl::{ATTACKERS, Kernels, Move, Tafl, with_kernels, with_planes};
+use bismar_tafl::{ATTACKERS, Kernels, Move, Tafl, study, with_kernels, with_planes};
 use fearless_simd::Simd;
 
 pub(crate) use schema::Schema;
@@ -101,7 +103,10 @@ impl TaflJudge {
         let winning_move;
         (winning_move, frame.threat) =
             if game.turn() == ATTACKERS { (capture, escape) } else { (escape, capture) };
-        let score = (units / EVAL_UNITS).clamp(-MAX_EVAL, MAX_EVAL);
+        let mut score = (units / EVAL_UNITS).clamp(-MAX_EVAL, MAX_EVAL);
+        if score > self.draw_score && fortress::draws::<S, WIDE>(simd, game, &frame.survey) {
+            score = self.draw_score;
+        }
         let threatened = frame.threat.is_some();
         Assessment { score: self.near_move_limit(game, score) * game.turn().sign(), threatened, winning_move }
     }
@@ -135,6 +140,15 @@ impl Judge for TaflJudge {
             Some(parent) => self.frames[parent].squares + self.evaluation.change_of_squares(game),
         };
         with_planes!(self.kernels, self.schema.size, simd, WIDE => self.assess_on::<_, WIDE>(simd, game, ply, squares))
+    }
+
+    fn prove_draw(&self, game: &Tafl, nodes: &mut u64, stop: &dyn Fn() -> ControlFlow<()>) -> Option<Move> {
+        crate::proof::way_to_fortress(game, nodes, stop)
+    }
+
+    #[inline]
+    fn mirror_images(&self, game: &Tafl, chosen: Move) -> Vec<Move> {
+        study::mirror_images(game, chosen)
     }
 
     fn evasions(&self, game: &Tafl, ply: usize, moves: &mut Vec<Move>) {

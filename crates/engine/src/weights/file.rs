@@ -6,21 +6,25 @@ use std::path::Path;
 
 use bismar_game::Definition;
 use bismar_input::{InputError, Source};
+use bismar_variants::Variant;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::rows::RowReader;
-use super::{FORMAT, Weights, WeightsError};
+use super::{FORMAT, FORMAT_WITH_CHANCES, Weights, WeightsError};
+use crate::Chances;
 
-const HEADER_KEYS: [&str; 3] = ["format", "features", "origin"];
+const HEADER_KEYS: [&str; 4] = ["format", "features", "origin", "chances"];
 const NETWORK: &str = "network";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct WeightsFile {
     pub weights: Weights,
     /// None for weights that no tune made.
     pub origin: Option<Origin>,
+    /// What their scores meant in the game of their origin.
+    pub chances: Option<Chances>,
 }
 
 /// The tune that made some weights.
@@ -43,6 +47,7 @@ struct Version {
 struct Header {
     features: Spanned<String>,
     origin: Option<Origin>,
+    chances: Option<Spanned<Chances>>,
 }
 
 #[derive(Serialize)]
@@ -50,9 +55,20 @@ struct WrittenHeader<'a> {
     format: u32,
     features: String,
     origin: Option<&'a Origin>,
+    chances: Option<&'a Chances>,
+}
+
+impl From<Weights> for WeightsFile {
+    fn from(weights: Weights) -> Self {
+        WeightsFile { weights, origin: None, chances: None }
+    }
 }
 
 impl WeightsFile {
+    pub fn is_trained_on(&self, variant: &Variant) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.definition == *variant.definition())
+    }
+
     pub fn read(path: impl AsRef<Path>) -> Result<WeightsFile, InputError> {
         WeightsFile::parse(&Source::read(path)?)
     }
@@ -61,10 +77,14 @@ impl WeightsFile {
         let refuse = |span, error: WeightsError| source.locate(span, InputError::new(error));
         // Read alone, because a newer format may have changed everything else.
         let Version { format } = source.toml()?;
-        if *format.get_ref() > FORMAT {
-            return Err(refuse(format.span(), WeightsError::Newer(*format.get_ref())));
+        if *format.get_ref() > FORMAT_WITH_CHANCES {
+            return Err(refuse(format.span(), WeightsError::Newer(*format.get_ref(), FORMAT_WITH_CHANCES)));
         }
-        let Header { features, origin } = source.toml()?;
+        let Header { features, origin, chances } = source.toml()?;
+        if let Some(chances) = chances.as_ref().filter(|chances| !chances.get_ref().is_sound()) {
+            let remedy = "give rising `scores`, with a chance from 0 to 1 in `wins` and `losses` for each";
+            return Err(source.error(chances.span(), "these are not chances", remedy));
+        }
         let mut weights =
             Weights::blank(features.get_ref()).map_err(|error| refuse(features.span(), error))?;
         let (mut named, mut rows) = (BTreeSet::new(), RowReader::new(&weights));
@@ -111,12 +131,20 @@ impl WeightsFile {
             }
         }
         let network = rows.finish();
-        Ok(WeightsFile { weights: Weights { network, ..weights }, origin })
+        Ok(WeightsFile {
+            weights: Weights { network, ..weights },
+            origin,
+            chances: chances.map(Spanned::into_inner),
+        })
     }
 
     pub fn to_toml(&self) -> String {
-        let header =
-            WrittenHeader { format: FORMAT, features: self.weights.features(), origin: self.origin.as_ref() };
+        let header = WrittenHeader {
+            format: if self.chances.is_some() { FORMAT_WITH_CHANCES } else { FORMAT },
+            features: self.weights.features(),
+            origin: self.origin.as_ref(),
+            chances: self.chances.as_ref(),
+        };
         let mut text = toml::to_string(&header).expect("a definition came from TOML");
         let mut current = "";
         for (name, value) in self.weights.iter() {

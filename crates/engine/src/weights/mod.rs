@@ -14,7 +14,7 @@ use bismar_variants::Variant;
 use serde::{Deserialize, Serialize};
 
 pub use file::{Origin, WeightsFile};
-pub use shipped::default_weights;
+pub use shipped::{default_weights, shipped_panel};
 
 pub(crate) use catalogue::FeatureSet;
 
@@ -24,8 +24,9 @@ use crate::tafl::Schema;
 use catalogue::Catalogue;
 use rows::RowReader;
 
-/// Of weight files and weight blobs.
+/// Of blobs, and of files without chances.
 const FORMAT: u32 = 1;
+const FORMAT_WITH_CHANCES: u32 = 2;
 const SEARCH: &str = "search.";
 pub(crate) const ORDER: &str = "order.";
 
@@ -61,8 +62,8 @@ pub enum WeightsError {
         "the network's row `{name}` {fault}: restore the table [network] as the tune wrote it, or remove it"
     )]
     BadRow { name: String, fault: &'static str },
-    #[error("these weights have format {0}, and this release reads up to {FORMAT}: upgrade Bismar")]
-    Newer(u32),
+    #[error("these weights have format {0}, and this release reads up to {1}: upgrade Bismar")]
+    Newer(u32, u32),
     #[error("the weights are damaged: {0}")]
     Damaged(String),
 }
@@ -116,7 +117,7 @@ impl Weights {
         let blob: Blob =
             serde_json::from_slice(bytes).map_err(|error| WeightsError::Damaged(error.to_string()))?;
         if blob.format > FORMAT {
-            return Err(WeightsError::Newer(blob.format));
+            return Err(WeightsError::Newer(blob.format, FORMAT));
         }
         let mut weights = Weights::blank(&blob.features)?;
         blob.values.into_iter().try_for_each(|(name, value)| weights.set(name, value))?;

@@ -45,7 +45,7 @@ fn files_and_blobs_read_back() {
         signature: "0".into(),
         definition,
     };
-    let file = WeightsFile { weights, origin: Some(origin) };
+    let file = WeightsFile { weights, origin: Some(origin), chances: None };
     assert_eq!(parse(file.to_toml()).unwrap(), file);
     assert_eq!(parse(format!("\u{feff}{}", file.to_toml().replace('\n', "\r\n"))).unwrap(), file);
 }

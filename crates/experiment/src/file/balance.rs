@@ -13,7 +13,9 @@ use super::either::Either;
 use super::keys::{GenerateKeys, PretuneKeys, ProposalKeys};
 use super::{Loader, changed, find_variant, undescribed};
 use crate::plan::validate::{Fault, check_proposal_count};
-use crate::{BalanceGoal, BalancePlan, Method, Screening, Setting, TunePlan, limits};
+use crate::{
+    BalanceGoal, BalancePlan, Design, Effort, Method, PanelPlan, Plan, Screening, Setting, TunePlan, limits,
+};
 
 pub(super) const GOALS: [(&str, BalanceGoal); 2] =
     [("verdicts", BalanceGoal::Verdicts), ("fairest", BalanceGoal::Fairest)];
@@ -34,7 +36,7 @@ impl Loader<'_> {
         let usual_goal = if screening.is_some() { BalanceGoal::Fairest } else { BalanceGoal::Verdicts };
         let design = BalancePlan {
             goal: keys.goal.as_ref().map_or(Ok(usual_goal), |goal| word("goal", goal, &GOALS))?,
-            max_games: keys.max_games.unwrap_or(2000),
+            max_games: self.games(keys.max_games, 2000, 1),
             max_total_games: keys.max_total_games,
             margin: keys.margin.unwrap_or(0.05),
             alpha: keys.alpha.unwrap_or(0.05),
@@ -45,6 +47,7 @@ impl Loader<'_> {
             screening,
             tune: keys.tune.as_ref().map(|tune| self.pretune(tune, rungs[0])).transpose()?,
             rungs,
+            effort: Effort { factor: self.effort, training_games: 0, ends_rungs: keys.max_games.is_none() },
         };
         self.gather_proposals()?;
         Ok(design)
@@ -80,14 +83,18 @@ impl Loader<'_> {
         if !self.player.is_ours() {
             return Err(Fault::new("tune", "only our own engine can be tuned", "remove [tune], or `engine`"));
         }
-        let max_games = keys.max_games.unwrap_or(DEFAULT_TUNE_GAMES);
+        let max_games = self.games(keys.max_games, DEFAULT_TUNE_GAMES, limits::MIN_TUNE_GAMES);
+        let self_play_games = TunePlan::usual_self_play(max_games, self.variant.family());
         let no_nodes = || Fault::new("tune", "a tune is not played on a clock", "add `nodes` to [tune]");
         Ok(TunePlan {
             max_games,
             nodes: keys.nodes.or(lowest_rung).ok_or_else(no_nodes)?,
-            method: Method::Fit(fit(keys.fit.as_ref(), max_games).map_err(|fault| fault.under("tune"))?),
+            method: Method::Fit(
+                fit(keys.fit.as_ref(), max_games, self_play_games).map_err(|fault| fault.under("tune"))?,
+            ),
             exploiter: None,
             outside: None,
+            self_play_games,
         })
     }
 
@@ -97,7 +104,7 @@ impl Loader<'_> {
         for (index, proposal) in keys.proposal.iter().enumerate() {
             let table = format!("proposal.{index}");
             let variant = self.variant_of(proposal).map_err(|fault| fault.under(&table))?;
-            let setting = self.setting(proposal, &table, &variant)?;
+            let setting = self.setting(proposal, &table, &variant, true)?;
             let name = proposal.name.clone().unwrap_or_else(|| format!("proposal {}", index + 1));
             self.propose(&name, proposal.description.as_deref(), variant, setting);
         }
@@ -105,7 +112,7 @@ impl Loader<'_> {
             Some(generate) => self.generate(generate)?,
             None if keys.proposal.is_empty() => {
                 let variant = self.variant.clone();
-                let setting = self.setting(&ProposalKeys::default(), "", &variant)?;
+                let setting = self.setting(&ProposalKeys::default(), "", &variant, true)?;
                 self.propose(variant.id(), None, variant.clone(), setting);
             }
             None => {}
@@ -129,7 +136,7 @@ impl Loader<'_> {
             limit: limits::PROPOSALS - self.proposals.len(),
         };
         let base = undescribed(self.variant.clone());
-        let setting = self.setting(&ProposalKeys::default(), "", &base)?;
+        let setting = self.setting(&ProposalKeys::default(), "", &base, false)?;
         for (name, variant) in base.colourings(&request).map_err(|error| Fault::at("generate", error))? {
             self.propose(&name, None, variant, setting);
         }
@@ -137,7 +144,14 @@ impl Loader<'_> {
     }
 
     /// Later layers override earlier ones: the top level, the proposal, the top-level side, its own side.
-    fn setting(&mut self, proposal: &ProposalKeys, table: &str, variant: &Variant) -> Result<usize, Fault> {
+    /// `is_judged` is false for a variant that only stands for its many arrays.
+    fn setting(
+        &mut self,
+        proposal: &ProposalKeys,
+        table: &str,
+        variant: &Variant,
+        is_judged: bool,
+    ) -> Result<usize, Fault> {
         let keys = self.keys;
         let shared = self.player.with(&proposal.player(), table)?;
         let weights = self.weights(&shared, variant)?;
@@ -150,11 +164,34 @@ impl Loader<'_> {
                 players[side] = self.player(&sides[side], variant, sides[side].limit(rung, rungs)?)?;
             }
         }
-        let mut setting = Setting { about: variant.about().clone(), weights, players };
+        let panel = (!sides.a.is_named && !sides.b.is_named).then(|| {
+            let panel = PanelPlan::new(variant, self.shelf.weights(weights), self.effort);
+            let may_skip_training = is_judged && keys.tune.is_none() && self.effort <= 1.0;
+            PanelPlan {
+                shipped: if may_skip_training { self.shelf.panel(variant) } else { Vec::new() },
+                ..panel
+            }
+        });
+        let first_chooser = variant.sides_alternate().then(|| variant.referee().chooser());
+        let mut setting = Setting { about: variant.about().clone(), weights, players, panel, first_chooser };
         if keys.tune.is_some() {
             setting.start_from(self.starting_weights(&shared, variant)?, &self.params(&shared, weights)?);
         }
         Ok(self.intern(setting))
+    }
+}
+
+/// Gives the panels their games: as many as the effort asks, within two thirds of what `max_total_games` leaves.
+pub(super) fn afford_training(plan: &mut Plan) {
+    let Design::Balance(design) = &plan.design else { return };
+    let (panels, screeners) = design.trainings(plan);
+    let room = design.max_total_games.map_or(u64::MAX, |total| {
+        let share = (total - design.preparing_games(plan)) / 3 * 2 / (panels + screeners).max(1);
+        share.saturating_sub(PanelPlan::PILOT_GAMES)
+    });
+    let wanted = (design.effort.factor * PanelPlan::TRAINING_GAMES as f64) as u64;
+    if let Design::Balance(design) = &mut plan.design {
+        design.effort.training_games = if panels > 0 { wanted.min(room) } else { 0 };
     }
 }
 

@@ -8,7 +8,7 @@ use super::Loader;
 use super::document::word;
 use super::keys::{FitKeys, PlayerKeys, SprtKeys};
 use crate::plan::validate::Fault;
-use crate::{Exploiter, FitPlan, GUIDE_NODES, MatchPlan, Method, Setting, TunePlan};
+use crate::{Exploiter, FitPlan, GUIDE_NODES, MatchPlan, Method, Setting, TunePlan, limits};
 
 pub(super) const DEFAULT_TUNE_GAMES: u64 = 3000;
 
@@ -25,7 +25,7 @@ impl Loader<'_> {
         let keys = self.keys;
         let sprt = keys.sprt.as_ref().map(|keys| sprt(keys, Sprt::GAIN));
         let design = MatchPlan {
-            max_games: keys.max_games.unwrap_or(if sprt.is_some() { 100_000 } else { 1000 }),
+            max_games: self.games(keys.max_games, if sprt.is_some() { 100_000 } else { 1000 }, 2),
             candidate: self.lone_player(&keys.candidate, "candidate")?,
             baseline: self.lone_player(&keys.baseline, "baseline")?,
             sprt: sprt.transpose().map_err(|fault| fault.under("sprt"))?,
@@ -52,7 +52,7 @@ impl Loader<'_> {
             }
         };
         self.propose_variant(start);
-        let max_games = keys.max_games.unwrap_or(DEFAULT_TUNE_GAMES);
+        let max_games = self.games(keys.max_games, DEFAULT_TUNE_GAMES, limits::MIN_TUNE_GAMES);
         let usual = if outside.is_some() { "spsa" } else { "fit" };
         let name = word("method", keys.method.as_deref().unwrap_or(usual), &METHODS)?;
         if name == "fit" && outside.is_some() {
@@ -67,8 +67,11 @@ impl Loader<'_> {
                 remedy,
             ));
         }
+        let is_plain_fit = name == "fit" && keys.side.is_none();
+        let self_play_games =
+            if is_plain_fit { TunePlan::usual_self_play(max_games, variant.family()) } else { 0 };
         let method = match name {
-            "fit" => Method::Fit(fit(keys.fit.as_ref(), max_games)?),
+            "fit" => Method::Fit(fit(keys.fit.as_ref(), max_games, self_play_games)?),
             _ => Method::Spsa(
                 self.spsa(start, outside.as_ref(), max_games).map_err(|fault| fault.under("spsa"))?,
             ),
@@ -79,6 +82,7 @@ impl Loader<'_> {
             method,
             exploiter: self.exploiter()?,
             outside: outside.map(Player::Outside),
+            self_play_games,
         })
     }
 
@@ -108,13 +112,19 @@ impl Loader<'_> {
     /// Makes the variant as it stands the one proposal.
     fn propose_variant(&mut self, weights: Hash) {
         let variant = self.variant.clone();
-        let setting = self.intern(Setting { about: variant.about().clone(), weights, players: Vec::new() });
+        let setting = self.intern(Setting {
+            about: variant.about().clone(),
+            weights,
+            players: Vec::new(),
+            panel: None,
+            first_chooser: None,
+        });
         self.propose(variant.id(), None, variant.clone(), setting);
     }
 }
 
-pub(super) fn fit(keys: Option<&FitKeys>, max_games: u64) -> Result<FitPlan, Fault> {
-    let usual = FitPlan::usual(max_games);
+pub(super) fn fit(keys: Option<&FitKeys>, max_games: u64, self_play_games: u64) -> Result<FitPlan, Fault> {
+    let usual = FitPlan::usual(max_games, self_play_games);
     let Some(keys) = keys else { return Ok(usual) };
     let gate = keys.gate.as_ref().map_or(Ok(usual.gate), |keys| sprt(keys, usual.gate));
     Ok(FitPlan {

@@ -41,7 +41,9 @@ pub(super) struct FileKeys {
     pub seed: Option<u64>,
     /// For each proposal and rung of a balance experiment; otherwise the whole budget.
     pub max_games: Option<u64>,
-    /// A game that reaches it counts as a draw.
+    /// Multiplies the work: the training of players, and every budget of games.
+    pub effort: Option<f64>,
+    /// A game that reaches it is unresolved in a balance experiment, and otherwise a draw.
     pub max_plies: Option<u32>,
     /// What makes the games differ.
     #[serde(default)]
@@ -51,7 +53,7 @@ pub(super) struct FileKeys {
     pub nodes: Option<Nodes>,
     /// Instead of `nodes`: "50ms" for each move, or "10s+0.1s" for the game.
     pub clock: Option<String>,
-    /// "shipped", "untuned", or the path of a weights file.
+    /// "shipped", "untuned", or the path of a weights file. Without it, a balance experiment trains a panel.
     pub weights: Option<String>,
     /// Weights and search parameters to replace, or an outside engine's options.
     #[schemars(with = "Option<Params>")]
@@ -83,7 +85,7 @@ pub(super) struct FileKeys {
     pub generate: Option<GenerateKeys>,
     /// Cuts a large field by successive halving.
     pub screening: Option<ScreeningKeys>,
-    /// Trains weights for each proposal before judging it.
+    /// Tunes weights for each proposal first.
     pub tune: Option<PretuneKeys>,
     /// The player of side A, the attackers in tafl and the upper-case side elsewhere.
     #[serde(default)]
@@ -161,7 +163,7 @@ pub(super) struct PlayerKeys {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table")]
 pub(super) struct OpeningKeys {
-    /// Plies picked by seed among the moves that score within `window` of the best.
+    /// Plies picked by seed among the moves that score within `window` of the best, in place of varying the whole game.
     pub plies: Option<u32>,
     /// A man in tafl, or a pawn, is worth about 100.
     pub window: Option<i32>,

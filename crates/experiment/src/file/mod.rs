@@ -15,6 +15,7 @@ use std::path::Path;
 
 use bismar_engine::SIGNATURE;
 use bismar_input::{InputError, Source};
+use bismar_ticket::Player;
 use bismar_variants::{About, Changes, RuleTable, Variant};
 use toml::Spanned;
 
@@ -22,8 +23,8 @@ use self::document::{Document, word};
 use self::keys::{FileKeys, KEYS_OF_KIND};
 use self::player::Layers;
 use self::shelf::Shelf;
-use crate::plan::validate::Fault;
-use crate::{Design, Openings, PLAN_FORMAT, Plan, Proposal, Setting, Submission};
+use crate::plan::validate::{Fault, within};
+use crate::{Design, Openings, PLAN_FORMAT, Plan, Proposal, Setting, Submission, limits};
 
 const DEFAULT_MAX_PLIES: u32 = 1000;
 
@@ -35,6 +36,7 @@ struct Loader<'a> {
     variant: Variant,
     /// The top-level player.
     player: Layers,
+    effort: f64,
     shelf: Shelf,
     proposals: Vec<Proposal>,
     /// One for each proposal.
@@ -42,22 +44,33 @@ struct Loader<'a> {
     settings: Vec<Setting>,
 }
 
-/// `folder` is what the file's paths are relative to. Without one, no file is read.
-pub(crate) fn read(source: &Source, folder: Option<&Path>) -> Result<Submission, InputError> {
+/// `folder` is what the file's paths are relative to. Without one, no file is read. `effort` overrules the file's.
+pub(crate) fn read(
+    source: &Source,
+    folder: Option<&Path>,
+    effort: Option<f64>,
+) -> Result<Submission, InputError> {
     let document = Document::parse(source, folder)?;
-    Loader::load(&document, &document.keys()?).map_err(|fault| document.blame(fault))
+    Loader::load(&document, &document.keys()?, effort).map_err(|fault| document.blame(fault))
 }
 
 impl<'a> Loader<'a> {
-    fn load(document: &'a Document<'a>, keys: &'a FileKeys) -> Result<Submission, Fault> {
+    fn load(
+        document: &'a Document<'a>,
+        keys: &'a FileKeys,
+        effort: Option<f64>,
+    ) -> Result<Submission, Fault> {
         let kind = word("kind", &keys.kind, &KEYS_OF_KIND.map(|(kind, _)| (kind, kind)))?;
         check_keys_suit(kind, document)?;
+        let effort = effort.or(keys.effort).unwrap_or(1.0);
+        within("effort", effort, limits::EFFORT)?;
         let variant = find_variant(document, &keys.variant)?;
         let mut loader = Loader {
             document,
             keys,
             variant: changed(document, &variant, &keys.rules, &keys.position, &keys.diagram)?,
             player: Layers::new(&keys.player())?,
+            effort,
             shelf: Shelf::default(),
             proposals: Vec::new(),
             variants: Vec::new(),
@@ -83,7 +96,7 @@ impl<'a> Loader<'a> {
                 .try_for_each(|variant| tune.check_model(variant))
                 .map_err(|error| Fault::at(key, error))?;
         }
-        let plan = Plan {
+        let mut plan = Plan {
             format: PLAN_FORMAT,
             name: self.keys.name.as_deref().unwrap_or(&stem).trim().to_owned(),
             description: one_line(self.keys.description.as_deref()),
@@ -92,24 +105,43 @@ impl<'a> Loader<'a> {
             seed,
             variant: self.variant.definition().clone(),
             max_plies: self.keys.max_plies.or(usual_caps.max()).unwrap_or(DEFAULT_MAX_PLIES),
-            openings: self.openings(seed)?,
+            openings: self.openings(seed, &design)?,
             design,
             proposals: self.proposals,
             settings: self.settings,
             weights: self.shelf.sources(),
         };
+        if plan.openings.book.iter().any(|line| line.position.is_some()) {
+            plan.settings.iter_mut().for_each(|setting| setting.first_chooser = None);
+        }
         plan.check_numbers()?;
+        balance::afford_training(&mut plan);
         Ok(Submission { plan, blobs: self.shelf.blobs() })
     }
 
-    fn openings(&self, seed: u64) -> Result<Openings, Fault> {
+    /// A budget of games, times the effort. One that is out of range is left to be refused as it was written.
+    fn games(&self, given: Option<u64>, usual: u64, least: u64) -> u64 {
+        match given.unwrap_or(usual) {
+            games if !(least..=limits::GAMES).contains(&games) => games,
+            games => (libm::round(games as f64 * self.effort) as u64).clamp(least, limits::GAMES),
+        }
+    }
+
+    fn openings(&self, seed: u64, design: &Design) -> Result<Openings, Fault> {
         let (keys, usual) = (&self.keys.openings, Openings::USUAL);
+        let mut players =
+            self.settings.iter().flat_map(|setting| &setting.players).flat_map(|it| [&it.a, &it.b]);
+        // Only our own engine can vary its moves, and a file that says how to open gets just that.
+        let is_varied = matches!(design, Design::Balance(_))
+            && players.all(|player| matches!(player, Player::Searcher(_)))
+            && (keys.plies, keys.window, &keys.book) == (None, None, &None);
         let book = keys.book.as_ref().map(|name| book::read(self.document, name, &self.variants, seed));
         Ok(Openings {
-            plies: keys.plies.unwrap_or(if book.is_some() { 0 } else { usual.plies }),
+            plies: keys.plies.unwrap_or(if book.is_some() || is_varied { 0 } else { usual.plies }),
             window: keys.window.unwrap_or(usual.window),
             random_plies: keys.random_plies.unwrap_or(usual.random_plies),
             book: book.transpose()?.unwrap_or_default(),
+            variation: is_varied.then_some(Openings::VARIATION),
         })
     }
 
@@ -130,6 +162,14 @@ impl<'a> Loader<'a> {
         });
         self.variants.push(variant);
     }
+}
+
+/// Whether the text is that of a variant file, and of no experiment.
+pub(crate) fn is_variant(source: &Source) -> bool {
+    let has = |document: Document, keys: [&str; 3]| {
+        !document.has("kind") && keys.iter().any(|key| document.has(key))
+    };
+    Document::parse(source, None).is_ok_and(|document| has(document, ["extends", "family", "otn"]))
 }
 
 fn check_keys_suit(kind: &str, document: &Document) -> Result<(), Fault> {

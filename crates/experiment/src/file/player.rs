@@ -24,6 +24,8 @@ pub(super) struct Layers {
     weights: Placed<String>,
     /// By the name that the engine knows, so that one spelling overrides another.
     params: BTreeMap<String, Param>,
+    /// Whether some layer names `weights` or an `engine`.
+    pub is_named: bool,
 }
 
 #[derive(Clone)]
@@ -47,6 +49,7 @@ impl Layers {
             limits: (vec![Limit::Nodes(DEFAULT_NODES)], String::new()),
             weights: ("shipped".to_owned(), String::new()),
             params: BTreeMap::new(),
+            is_named: false,
         };
         defaults.with(top_level, "")
     }
@@ -54,6 +57,7 @@ impl Layers {
     /// Adds the keys of `table`. Parameters are merged, but none passes from one engine to another.
     pub fn with(&self, keys: &PlayerKeys, table: &str) -> Result<Self, Fault> {
         let mut layers = self.clone();
+        layers.is_named |= keys.weights.is_some() || keys.engine.is_some();
         if let Some(engine) = keys.engine.as_deref().map(Engine::named).filter(|new| *new != self.engine.0) {
             layers.engine = (engine, table.to_owned());
             layers.params.clear();

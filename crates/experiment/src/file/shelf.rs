@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use bismar_engine::{Weights, WeightsFile, default_weights};
+use bismar_engine::{Weights, WeightsFile, default_weights, shipped_panel};
 use bismar_input::InputError;
 use bismar_ticket::Hash;
 use bismar_variants::Variant;
@@ -26,7 +26,7 @@ impl Shelf {
             return Ok(hash);
         }
         let hash = match name.trim().to_lowercase().as_str() {
-            "untuned" => self.add("untuned", WeightsFile { weights: untuned, origin: None }),
+            "untuned" => self.add("untuned", untuned.into()),
             "shipped" => {
                 let file = default_weights(variant);
                 self.add(if file.origin.is_some() { "shipped" } else { "untuned" }, file)
@@ -37,6 +37,11 @@ impl Shelf {
         fit.map_err(|error| Fault::at("weights", InputError::new(error).about(name)))?;
         self.found.insert(request, hash);
         Ok(hash)
+    }
+
+    /// The players that we ship for this very game, if any.
+    pub fn panel(&mut self, variant: &Variant) -> Vec<Hash> {
+        shipped_panel(variant).into_iter().map(|file| self.add("shipped", file)).collect()
     }
 
     pub fn weights(&self, hash: Hash) -> &Weights {
@@ -50,7 +55,7 @@ impl Shelf {
         }
         let (weights, source) = self.stock[&hash].clone();
         let weights = weights.with(params).map_err(|error| Fault::at("params", InputError::new(error)))?;
-        Ok(self.add(&source.name, WeightsFile { weights, origin: source.origin }))
+        Ok(self.add(&source.name, WeightsFile { origin: source.origin, ..weights.into() }))
     }
 
     pub fn sources(&self) -> BTreeMap<Hash, WeightsSource> {
@@ -72,7 +77,7 @@ impl Shelf {
         Ok(self.add(&path.file_name().unwrap_or_default().to_string_lossy(), file))
     }
 
-    fn add(&mut self, name: &str, WeightsFile { weights, origin }: WeightsFile) -> Hash {
+    fn add(&mut self, name: &str, WeightsFile { weights, origin, .. }: WeightsFile) -> Hash {
         let hash = Hash::of(&weights.to_blob());
         self.stock.entry(hash).or_insert_with(|| (weights, WeightsSource { name: name.to_owned(), origin }));
         hash

@@ -55,7 +55,7 @@ impl Loader<'_> {
             }
         }
         let most_lag = limits::SPSA_LAG_TIMES_PARAMS / params.len().max(1) as u64;
-        let usual_lag = (TunePlan::training_games(max_games) / 2 / 100).max(16).min(most_lag);
+        let usual_lag = (TunePlan::games_before_confirmation(max_games) / 2 / 100).max(16).min(most_lag);
         let start = String::from_utf8(weights.to_blob()).expect("a blob of weights is JSON");
         Ok(SpsaPlan { lag: keys.lag.unwrap_or(usual_lag), params, start })
     }

@@ -1,7 +1,8 @@
 use bismar_ticket::ProofJob;
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, TunePlan};
+use super::{PanelPlan, Plan, Setting, TunePlan};
+use crate::limits;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BalancePlan {
@@ -19,6 +20,24 @@ pub struct BalancePlan {
     pub screening: Option<Screening>,
     /// Gives each proposal that passes the screening weights of its own.
     pub tune: Option<TunePlan>,
+    #[serde(default)]
+    pub effort: Effort,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Effort {
+    /// The multiple of the usual work.
+    pub factor: f64,
+    /// The most for one proposal's panel.
+    pub training_games: u64,
+    /// Whether it also ends a panel's rungs. It does not where the file gives `max_games`.
+    pub ends_rungs: bool,
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Effort { factor: 1.0, training_games: 0, ends_rungs: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,10 +95,23 @@ impl BalancePlan {
         added.sum()
     }
 
-    /// The most games on one rung. Screening uses up openings from the far end of a book.
+    /// The lines of a book that are left for the rungs. Screening uses up openings from its far end.
+    fn lines(&self, plan: &Plan) -> u64 {
+        plan.openings.supply().saturating_sub(self.rounds(plan).last().map_or(0, |round| round.games))
+    }
+
+    /// How often a rung plays each line of the book. Only guided plies make it worth playing again.
+    pub fn games_a_line(&self, plan: &Plan) -> u64 {
+        if plan.openings.book.is_empty() || plan.openings.plies == 0 || plan.has_format_one() {
+            return 1;
+        }
+        self.max_games.div_ceil(self.lines(plan).max(1)).clamp(1, limits::GAMES_A_LINE)
+    }
+
+    /// The most games on one rung.
     pub fn games_per_rung(&self, plan: &Plan) -> u64 {
-        let screened = self.rounds(plan).last().map_or(0, |round| round.games);
-        self.max_games.min(plan.openings.supply().saturating_sub(screened))
+        let repeats = self.games_a_line(plan);
+        (self.max_games / repeats).min(self.lines(plan)) * repeats
     }
 
     /// The most games on all the rungs together.
@@ -92,9 +124,27 @@ impl BalancePlan {
         self.tune.as_ref().map_or(0, |tune| tune.max_games * self.contenders(plan) as u64)
     }
 
+    /// The panels that may be trained, and the players that may be trained to screen.
+    pub fn trainings(&self, plan: &Plan) -> (u64, u64) {
+        let is_trained = |setting: &&Setting| setting.panel.as_ref().is_some_and(PanelPlan::is_trained);
+        let settings = plan.settings.iter().filter(is_trained).count();
+        if settings == 0 {
+            return (0, 0);
+        }
+        let proposals = (0..plan.proposals.len()).map(|proposal| plan.setting(proposal)).filter(is_trained);
+        let screeners = if self.rounds(plan).is_empty() { 0 } else { settings };
+        (proposals.take(self.contenders(plan)).count() as u64, screeners as u64)
+    }
+
+    pub fn training_games(&self, plan: &Plan) -> u64 {
+        let ((panels, screeners), games) = (self.trainings(plan), self.effort.training_games);
+        let pilot = if games > 0 { PanelPlan::PILOT_GAMES } else { 0 };
+        panels * (pilot + games) + screeners * (pilot + games / PanelPlan::PLAYERS as u64)
+    }
+
     /// The most games before the judging begins.
     pub fn preparing_games(&self, plan: &Plan) -> u64 {
-        self.screening_games(plan) + self.tuning_games(plan)
+        self.screening_games(plan) + self.tuning_games(plan) + self.training_games(plan)
     }
 
     pub(super) fn most_games(&self, plan: &Plan) -> u64 {

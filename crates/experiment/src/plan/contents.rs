@@ -22,6 +22,7 @@ pub(super) fn check(plan: &Plan, blobs: &BTreeMap<Hash, Vec<u8>>) -> Result<(), 
         let mut check_proposal = || {
             let variant = plan.proposal_variant(index)?;
             let mut used = BTreeSet::from([plan.setting(index).weights]);
+            used.extend(plan.setting(index).panel.iter().flat_map(|panel| &panel.shipped));
             let is_new_setting = settings_seen.insert(proposal.setting);
             for player in plan.players(index) {
                 let Player::Searcher(searcher) = player else { continue };

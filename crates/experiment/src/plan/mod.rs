@@ -3,6 +3,7 @@
 mod balance;
 mod contents;
 mod openings;
+mod panel;
 mod role;
 mod tune;
 pub(crate) mod validate;
@@ -10,20 +11,21 @@ pub(crate) mod validate;
 use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_engine::Origin;
-use bismar_game::{BySide, Definition};
+use bismar_game::{BySide, Definition, Side};
 use bismar_input::InputError;
 use bismar_stats::sprt::Sprt;
-use bismar_ticket::{DecodeError, Hash, Job, Limit, Player, StreamId, Ticket};
+use bismar_ticket::{DecodeError, Goal, Hash, Job, Limit, Player, StreamId, Ticket};
 use bismar_variants::{About, Variant};
 use serde::{Deserialize, Serialize};
 
-pub use balance::{BalanceGoal, BalancePlan, Round, Screening};
+pub use balance::{BalanceGoal, BalancePlan, Effort, Round, Screening};
 pub use openings::{BookLine, GUIDE_NODES, Openings};
-pub(crate) use role::Role;
+pub use panel::{Course, PanelPlan};
+pub(crate) use role::{Role, SCREENER};
 pub use tune::{Exploiter, FitPlan, Method, SpsaParam, SpsaPlan, TunePlan};
 pub use validate::validate_sprt;
 
-pub const PLAN_FORMAT: u32 = 1;
+pub const PLAN_FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -90,6 +92,12 @@ pub struct Setting {
     pub weights: Hash,
     /// In a balance experiment, the players on each rung.
     pub players: Vec<BySide<Player>>,
+    /// Its members take the place of `weights` in those players. None where the file names its player.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub panel: Option<PanelPlan>,
+    /// Who begins, where the sides then choose by turns. It tells whose each score of a game is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_chooser: Option<Side>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -126,7 +134,33 @@ impl Plan {
     }
 
     pub fn with_signature(self, signature: &str) -> Plan {
-        Plan { signature: signature.to_owned(), ..self }
+        // Under another signature it is a new experiment, which is counted as any new one.
+        let format = if self.signature == signature { self.format } else { self.format.max(PLAN_FORMAT) };
+        Plan { format, signature: signature.to_owned(), ..self }
+    }
+
+    /// Such a plan's stored games are counted as they always were: a capped game is a draw, a rung stops at its first
+    /// verdict, and a proof stops nothing.
+    pub fn has_format_one(&self) -> bool {
+        self.format == 1
+    }
+
+    pub fn leaves_capped_games_unresolved(&self) -> bool {
+        matches!(self.design, Design::Balance(_)) && !self.has_format_one()
+    }
+
+    /// Whether this proof about a proposal leaves nothing for games to decide.
+    pub fn is_broken_by(&self, proposal: usize, goal: Goal) -> bool {
+        let has_one_start = |variant: &Variant| {
+            variant.drawn_position(0).is_none()
+                && self.openings.book.iter().all(|line| line.position.is_none())
+        };
+        let variant = || self.proposal_variant(proposal).ok().filter(has_one_start);
+        match goal {
+            Goal::Win => variant().is_some(),
+            Goal::Fortress => variant().is_some_and(|variant| variant.strongholds_draw()),
+            Goal::Anchor => false,
+        }
     }
 
     pub fn kind(&self) -> &'static str {

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use bismar_game::{BySide, MoveCode};
-use bismar_ticket::{Hash, Limit, Opening, Searcher};
+use bismar_ticket::{Hash, Limit, Opening, Searcher, Variation};
 use serde::{Deserialize, Serialize};
 
 /// The budget of the engine that picks an opening for other players.
@@ -15,6 +15,9 @@ pub struct Openings {
     /// Without duplicates, and already shuffled. Empty without a book.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub book: Vec<BookLine>,
+    /// How the rest of a balance experiment's games is varied.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variation: Option<Variation>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,7 +29,10 @@ pub struct BookLine {
 }
 
 impl Openings {
-    pub const USUAL: Openings = Openings { plies: 8, window: 40, random_plies: 0, book: Vec::new() };
+    pub const USUAL: Openings =
+        Openings { plies: 8, window: 40, random_plies: 0, book: Vec::new(), variation: None };
+    pub const VARIATION: Variation =
+        Variation { first_temperature: 0.1, last_temperature: 0.015, half_life: 8.0 };
 
     /// How many different openings there are to use.
     pub fn supply(&self) -> u64 {
@@ -38,7 +44,7 @@ impl Openings {
         let line = usize::try_from(line).ok().and_then(|line| self.book.get(line));
         let BookLine { position, moves } = line.cloned().unwrap_or_default();
         let Openings { plies, window, random_plies, .. } = *self;
-        Opening { position, moves, random_plies, plies, window, guides }
+        Opening { position, unequal_armies: false, moves, random_plies, plies, window, guides }
     }
 
     pub(crate) fn guide(weights: Hash) -> Searcher {

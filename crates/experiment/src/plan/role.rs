@@ -10,10 +10,20 @@ const SCREENING: u32 = 9;
 const MATCH: u32 = 10;
 const SPSA: u32 = 11;
 const GENERATIONS: u32 = 12;
+const PILOT: u32 = BLOCK - 4;
+const SELF_PLAY: u32 = BLOCK - 3;
+const VALUES: u32 = BLOCK - 2;
 const CONFIRMATION: u32 = BLOCK - 1;
+/// Each player of a panel has blocks of its own, in a range of so many ids.
+const PLAYER: u32 = 1 << 25;
+
+/// The player who screens, whose seeds no panel shares.
+pub(crate) const SCREENER: usize = limits::PLAYERS;
 
 const _: () = assert!(limits::RUNGS as u32 <= PROOFS);
-const _: () = assert!(GENERATIONS + 3 * limits::GENERATIONS as u32 <= CONFIRMATION);
+const _: () = assert!(GENERATIONS + 3 * limits::GENERATIONS as u32 <= PILOT);
+const _: () =
+    assert!(limits::PROPOSALS as u32 * BLOCK <= PLAYER && limits::PLAYERS as u32 + 2 <= u32::MAX / PLAYER);
 
 /// What a stream does for its proposal. Rungs and generations count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +37,13 @@ pub(crate) enum Role {
     Fit(usize),
     Gate(usize),
     Confirmation,
+    /// The tuned weights against themselves, and the piece values from those games.
+    SelfPlay,
+    Values,
+    Pilot,
+    /// By player and generation.
+    PanelTraining(usize, usize),
+    PanelFit(usize, usize),
 }
 
 impl Role {
@@ -35,7 +52,7 @@ impl Role {
     }
 
     pub fn proposal(stream: StreamId) -> usize {
-        (stream / BLOCK) as usize
+        (stream % PLAYER / BLOCK) as usize
     }
 
     pub fn of(stream: StreamId) -> Role {
@@ -46,9 +63,16 @@ impl Role {
             MATCH => Role::Match,
             SPSA => Role::Spsa,
             CONFIRMATION => Role::Confirmation,
+            SELF_PLAY => Role::SelfPlay,
+            VALUES => Role::Values,
+            PILOT => Role::Pilot,
             slot => {
                 let step = (slot - GENERATIONS) as usize;
-                [Role::Training, Role::Fit, Role::Gate][step % 3](step / 3)
+                match ((stream / PLAYER) as usize).checked_sub(1) {
+                    None => [Role::Training, Role::Fit, Role::Gate][step % 3](step / 3),
+                    Some(player) if step.is_multiple_of(3) => Role::PanelTraining(player, step / 3),
+                    Some(player) => Role::PanelFit(player, step / 3),
+                }
             }
         }
     }
@@ -62,7 +86,8 @@ impl Role {
 
     pub fn games_per_ticket(self) -> u64 {
         match self {
-            Role::Proofs | Role::Fit(_) => 0,
+            Role::Proofs | Role::Fit(_) | Role::PanelFit(..) | Role::Values => 0,
+            Role::SelfPlay | Role::Pilot | Role::PanelTraining(..) => 1,
             Role::Rung(_) | Role::Screening | Role::Training(_) => 1,
             Role::Match | Role::Spsa | Role::Gate(_) | Role::Confirmation => 2,
         }
@@ -79,6 +104,13 @@ impl Role {
             Role::Fit(generation) => GENERATIONS + 3 * generation as u32 + 1,
             Role::Gate(generation) => GENERATIONS + 3 * generation as u32 + 2,
             Role::Confirmation => CONFIRMATION,
+            Role::SelfPlay => SELF_PLAY,
+            Role::Values => VALUES,
+            Role::Pilot => PILOT,
+            Role::PanelTraining(player, generation) => {
+                (player as u32 + 1) * PLAYER + Role::Training(generation).slot()
+            }
+            Role::PanelFit(player, generation) => (player as u32 + 1) * PLAYER + Role::Fit(generation).slot(),
         }
     }
 }

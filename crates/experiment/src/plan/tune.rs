@@ -1,7 +1,10 @@
 use bismar_game::Side;
 use bismar_stats::sprt::Sprt;
 use bismar_ticket::{Limit, Model, Player};
+use bismar_variants::Family;
 use serde::{Deserialize, Serialize};
+
+const MOST_SELF_PLAY: u64 = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TunePlan {
@@ -14,6 +17,9 @@ pub struct TunePlan {
     /// The engine whose options are tuned in place of our weights, with their starting values.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outside: Option<Player>,
+    /// The tuned weights' games against themselves, which show what their scores and the pieces are worth.
+    #[serde(default)]
+    pub self_play_games: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,8 +84,18 @@ impl TunePlan {
         max_games / 10
     }
 
-    pub fn training_games(max_games: u64) -> u64 {
+    /// What the confirmation leaves.
+    pub(crate) fn games_before_confirmation(max_games: u64) -> u64 {
         max_games - 2 * Self::confirmation_pairs(max_games)
+    }
+
+    pub fn training_games(&self) -> u64 {
+        Self::games_before_confirmation(self.max_games) - self.self_play_games
+    }
+
+    /// Piece values need more games than chances do.
+    pub(crate) fn usual_self_play(max_games: u64, family: Family) -> u64 {
+        (max_games / if family == Family::Fairy { 5 } else { 10 }).min(MOST_SELF_PLAY)
     }
 }
 
@@ -91,12 +107,12 @@ impl FitPlan {
 
     /// Four generations for 3,000 games, and two more each time that the budget doubles. A smaller
     /// budget has fewer, since a fit needs some hundreds of games.
-    pub fn usual(max_games: u64) -> Self {
+    pub fn usual(max_games: u64, self_play_games: u64) -> Self {
         let generations = match max_games {
             ..3000 => (max_games / 500).clamp(1, 4),
             _ => (4 + 2 * u64::from((max_games / 3000).ilog2())).min(12),
         };
-        let share = TunePlan::training_games(max_games) / generations;
+        let share = (TunePlan::games_before_confirmation(max_games) - self_play_games) / generations;
         let gate_games = FitPlan::gate_for(share / 4);
         FitPlan {
             model: Model::Linear,

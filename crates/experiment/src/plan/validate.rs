@@ -6,10 +6,11 @@ use std::ops::RangeInclusive;
 
 use bismar_input::InputError;
 use bismar_stats::sprt::{MAX_LOGISTIC_BOUND, MAX_NORMALIZED_BOUND, Model, Sprt};
-use bismar_ticket::{Clock, Hash, Limit, Player, ProofJob};
+use bismar_ticket::{Clock, Hash, Limit, Player, ProofJob, Variation};
 
 use super::{
-    BalancePlan, Design, FitPlan, Method, PLAN_FORMAT, Plan, SpsaParam, SpsaPlan, TunePlan, limit_of,
+    BalancePlan, Design, FitPlan, Method, PLAN_FORMAT, PanelPlan, Plan, SpsaParam, SpsaPlan, TunePlan,
+    limit_of,
 };
 use crate::limits;
 
@@ -57,6 +58,7 @@ impl Plan {
         within("openings.plies", self.openings.plies, 0..=limits::OPENING_PLIES)?;
         within("openings.random_plies", self.openings.random_plies, 0..=limits::OPENING_PLIES)?;
         within("openings.window", self.openings.window, 0..=limits::WINDOW)?;
+        self.openings.variation.iter().try_for_each(check_variation)?;
         self.check_proposals()?;
         check_book_size(self.openings.book.len(), self.proposals.len())?;
         match &self.design {
@@ -101,6 +103,9 @@ impl Plan {
         within("alpha", design.alpha, limits::ERROR_RATE)?;
         within("epsilon", design.epsilon, 0.0..=0.5)?;
         within("max_draws", design.max_draws, 0.0..=1.0)?;
+        within("effort", design.effort.factor, limits::EFFORT)?;
+        within("training_games", design.effort.training_games, 0..=limits::GAMES)?;
+        self.settings.iter().flat_map(|setting| &setting.panel).try_for_each(check_panel)?;
         design.proofs.iter().try_for_each(check_proofs)?;
         if let Some(screening) = design.screening {
             within("screening.games", screening.games, 1..=limits::GAMES)?;
@@ -216,6 +221,21 @@ fn check_sprt(sprt: &Sprt) -> Checked {
     within("beta", sprt.beta, limits::ERROR_RATE)
 }
 
+fn check_variation(variation: &Variation) -> Checked {
+    within("first_temperature", variation.first_temperature, 0.0..=1.0)?;
+    within("last_temperature", variation.last_temperature, 0.0..=1.0)?;
+    within("half_life", variation.half_life, 1.0..=limits::PLIES.into())
+}
+
+fn check_panel(panel: &PanelPlan) -> Checked {
+    if !panel.is_trained() {
+        within("players", panel.shipped.len(), 3..=limits::PLAYERS)?;
+    }
+    within("max_plies", panel.max_plies, 1..=limits::PLIES)?;
+    within("seconds_a_node", panel.seconds_a_node, 0.0..=1.0)?;
+    check_limit(Limit::Nodes(panel.nodes))
+}
+
 fn check_proofs(job: &ProofJob) -> Checked {
     within("proofs.nodes", job.nodes, 1..=limits::NODES)?;
     within("proofs.goals", job.questions.len(), 1..=limits::PROOF_QUESTIONS)?;
@@ -226,6 +246,7 @@ fn check_proofs(job: &ProofJob) -> Checked {
 
 fn check_tune(tune: &TunePlan) -> Checked {
     within("max_games", tune.max_games, limits::MIN_TUNE_GAMES..=limits::GAMES)?;
+    within("self_play_games", tune.self_play_games, 0..=tune.max_games / 5)?;
     check_limit(Limit::Nodes(tune.nodes))?;
     tune.exploiter.iter().try_for_each(|exploiter| within("draw_value", exploiter.draw_value, 0.0..=1.0))?;
     let suits = |player| matches!((player, &tune.method), (&Player::Outside(_), Method::Spsa(_)));

@@ -1,9 +1,12 @@
 use std::collections::BTreeMap;
 
-use bismar_game::{BySide, Side};
+use bismar_engine::Chances;
+use bismar_game::{BySide, PLY_CAP, Side};
+use bismar_stats::Interval;
 use bismar_stats::balance::Verdict;
+use bismar_stats::grade::Grade;
 use bismar_stats::ladder::Summary;
-use bismar_ticket::{Answer, Goal, StreamId};
+use bismar_ticket::{Answer, Goal, Hash, StreamId};
 use serde::{Deserialize, Serialize};
 
 use super::{Lengths, Step, TuneReport, TypicalGames};
@@ -12,13 +15,26 @@ use super::{Lengths, Step, TuneReport, TypicalGames};
 pub struct BalanceReport {
     /// Named once a race has concluded.
     pub leader: Option<String>,
+    /// The playable proposal that is nearest to even, whether or not a race has shown it to be.
+    #[serde(default)]
+    pub fairest: Option<String>,
     /// The proposals that were not eliminated, best first.
     pub survivors: Vec<String>,
     /// Each interval's own error rate: the plan's `alpha`, shared among the proposals and rungs.
     pub level: f64,
     pub firmer: Option<Firmer>,
+    /// Given once the experiment has finished.
+    #[serde(default)]
+    pub next_step: Option<NextStep>,
     /// In plan order.
     pub proposals: Vec<ProposalReport>,
+}
+
+/// The one thing that would help most.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NextStep {
+    pub code: String,
+    pub text: String,
 }
 
 /// What it would take, if the scores hold, for each survivor to have on every rung both a verdict and an
@@ -35,7 +51,8 @@ pub struct Firmer {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ProposalReport {
     pub name: String,
-    /// From 1 for the best: survivors, then the eliminated, then the drawish, then those screened out.
+    /// From 1 for the best: survivors, then the eliminated, then the drawish, then those screened out,
+    /// then those without players and the broken.
     /// Only the order of the survivors has a guarantee behind it.
     pub rank: usize,
     pub summary: Summary,
@@ -47,6 +64,38 @@ pub struct ProposalReport {
     /// The tune that made the weights that judged it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tune: Option<Box<TuneReport>>,
+    /// None where the file names its player, and for a proposal that needed none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub panel: Option<PanelReport>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PanelReport {
+    /// The weights of each player. Empty until all are trained.
+    pub players: Vec<Hash>,
+    pub shipped: bool,
+    pub training_games: u64,
+    /// Side A's score in all the players' training games of each generation.
+    pub training_scores: Vec<f64>,
+    pub still_moving: Option<bool>,
+    /// What trained players would take, where the effort could not buy them.
+    pub needs: Option<Needs>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Needs {
+    pub effort: f64,
+    pub games: u64,
+    /// On a usual core. None if not even a pilot game could be played.
+    pub cpu_seconds: Option<f64>,
+}
+
+/// One player of a panel on one rung.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlayerReport {
+    /// Side A's losses, draws and wins in the games in which it played each side.
+    pub counts: BySide<[u64; 3]>,
+    pub chances: Option<Chances>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +127,11 @@ pub struct RungReport {
     pub lower: Option<f64>,
     pub upper: Option<f64>,
     pub verdict: Verdict,
+    /// The size of the edge, and whose it is.
+    #[serde(default)]
+    pub grade: Option<Grade>,
+    #[serde(default)]
+    pub edge: Option<Side>,
     pub drawish: bool,
     pub stopped: Option<Stopped>,
     /// Different games. It is an estimate where `distinct_estimated` says so.
@@ -90,7 +144,7 @@ pub struct RungReport {
     pub stream: StreamId,
     /// The sum of `counts` and `unresolved`.
     pub games: u64,
-    /// Games that an engine's failure ended. They are not in `counts`, and they widen the interval.
+    /// Games that the ply cap or an engine's failure ended. They are not in `counts`, and they widen the interval.
     pub unresolved: u64,
     /// For the best twenty proposals.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -103,6 +157,12 @@ pub enum Stopped {
     Verdict,
     Eliminated,
     Budget,
+    /// A proof left nothing to play for.
+    Proved,
+    /// The effort could not buy trained players.
+    Untrained,
+    /// More games would hardly narrow what the players' luck leaves.
+    Settled,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,7 +170,7 @@ pub struct RungDetail {
     pub draw_rate: Rate,
     pub capped_rate: Rate,
     pub ending_rates: BTreeMap<String, Rate>,
-    /// Present if the ply cap, or a move limit that we added to the rules, ended any game.
+    /// Present if a move limit that we added to the rules ended any game.
     pub without_limits: Option<Sensitivity>,
     /// Random openings that were drawn again, by the side that they had won for.
     pub rejected_openings: BySide<u64>,
@@ -118,6 +178,15 @@ pub struct RungDetail {
     pub typical: TypicalGames,
     /// At sizes that grow by a quarter each time, and last at the present one.
     pub history: Vec<Step>,
+    /// What the scores in these games meant, where both sides are played alike.
+    #[serde(default)]
+    pub chances: Option<Chances>,
+    /// In the order of the panel.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub players: Vec<PlayerReport>,
+    /// The numbers of the games from which the variation was wider, since those before had repeated.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub widened: Vec<u64>,
 }
 
 /// A share of the games, with an interval at the report's `level`.
@@ -136,4 +205,21 @@ pub struct Sensitivity {
     pub lower: f64,
     pub upper: f64,
     pub verdict: Verdict,
+}
+
+impl ProposalReport {
+    /// The strongest rung that has games.
+    pub fn top_rung(&self) -> Option<&RungReport> {
+        self.rungs.iter().rfind(|rung| rung.games > 0)
+    }
+}
+
+impl RungReport {
+    pub fn interval(&self) -> Option<Interval> {
+        Some(Interval { lower: self.lower?, upper: self.upper? })
+    }
+
+    pub fn capped(&self) -> u64 {
+        self.endings.get(PLY_CAP).copied().unwrap_or(0)
+    }
 }

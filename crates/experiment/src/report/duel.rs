@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use bismar_engine::Chances;
 use bismar_game::BySide;
 use bismar_stats::sprt::Decision;
 use bismar_ticket::{Hash, PieceValue, StreamId};
@@ -75,9 +76,12 @@ pub struct TuneReport {
     pub gained: bool,
     /// Empty for SPSA.
     pub generations: Vec<Generation>,
-    /// From the last fit, the most valuable first. Empty for SPSA and for tafl.
+    /// From games between unequal armies, the most valuable first. Empty for SPSA and for tafl.
     #[serde(default)]
     pub piece_values: Vec<PieceValue>,
+    /// What the tuned weights' scores meant in their games against themselves.
+    #[serde(default)]
+    pub chances: Option<Chances>,
     /// Empty for a fit.
     pub paths: Vec<SpsaPath>,
     /// An outside engine's tuned options, as `params` takes them. `weights` are then only the openings' guide.

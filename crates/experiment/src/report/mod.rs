@@ -6,12 +6,13 @@ mod games;
 
 use std::collections::BTreeSet;
 
+use bismar_engine::Chances;
 use bismar_ticket::{Hash, StreamId};
 use serde::{Deserialize, Serialize};
 
 pub use balance::{
-    BalanceReport, Firmer, ProofReport, ProposalReport, Rate, RungDetail, RungReport, ScreeningReport,
-    Sensitivity, Stopped,
+    BalanceReport, Firmer, Needs, NextStep, PanelReport, PlayerReport, ProofReport, ProposalReport, Rate,
+    RungDetail, RungReport, ScreeningReport, Sensitivity, Stopped,
 };
 pub use duel::{Generation, IntervalKind, MatchReport, MatchStep, SpsaFlag, SpsaPath, TuneReport};
 pub use games::{ByResult, Lengths, Step, TypicalGames};
@@ -115,6 +116,7 @@ pub enum Phase {
     Gate,
     Spsa,
     Confirmation,
+    SelfPlay,
 }
 
 /// Where a game is stored: it is game `index` of the result of `ticket`.
@@ -147,10 +149,38 @@ impl Report {
         }
     }
 
-    /// The plan's blobs and the tuned weights.
+    /// What the scores in a stream's games meant, where that was measured.
+    pub fn chances(&self, stream: &StreamReport) -> Option<&Chances> {
+        match &self.findings {
+            Findings::Balance(balance) => {
+                let rung = balance
+                    .proposals
+                    .get(stream.proposal)?
+                    .rungs
+                    .iter()
+                    .find(|it| it.stream == stream.stream);
+                rung?.detail.as_ref()?.chances.as_ref()
+            }
+            Findings::Tune { tune } => tune.chances.as_ref().filter(|_| stream.phase == Phase::SelfPlay),
+            Findings::Match { .. } => None,
+        }
+    }
+
+    /// Each panel that was trained and has played, with the index of its proposal.
+    pub fn trained_panels(&self) -> Vec<(usize, &[Hash], &RungDetail)> {
+        let Findings::Balance(balance) = &self.findings else { return Vec::new() };
+        let panels = balance.proposals.iter().enumerate().filter_map(|(index, proposal)| {
+            let panel = proposal.panel.as_ref().filter(|panel| !panel.shipped)?;
+            Some((index, &panel.players[..], proposal.top_rung()?.detail.as_deref()?))
+        });
+        panels.collect()
+    }
+
+    /// The plan's blobs and the trained weights.
     pub fn blobs(&self) -> BTreeSet<Hash> {
         let tuned = self.tunes().into_iter().map(|(_, tune)| tune.weights);
-        self.plan.blobs().into_iter().chain(tuned).collect()
+        let players = self.trained_panels().into_iter().flat_map(|(_, players, _)| players.iter().copied());
+        self.plan.blobs().into_iter().chain(tuned).chain(players).collect()
     }
 }
 

@@ -27,6 +27,7 @@ impl Contest {
             opening: plan.openings.opening(number, guides),
             games: Pairing::Swapped.games(design.candidate.clone(), design.baseline.clone()),
             max_plies: plan.max_plies,
+            variation: None,
         }))
     }
 

@@ -81,7 +81,7 @@ impl Duel {
         self.pairs[pairing.cell(pair, number)] += 1;
         self.history.record(number + 1, self.pairs);
         for (game, (candidate, _)) in pair.iter().zip(pairing.seats()) {
-            self.tally.record(game, Distinct::room(1));
+            self.tally.record(game, Distinct::room(1), false);
             if let Some(side) = candidate {
                 self.sides[side][game.result.half_points(side)] += 1;
             }

@@ -12,6 +12,8 @@ mod streams;
 mod tally;
 mod tune;
 
+use std::collections::BTreeMap;
+
 use bismar_ticket::{DecodeError, Hash, Output, StreamId, Ticket};
 use serde::{Deserialize, Serialize};
 
@@ -26,8 +28,8 @@ use crate::{Design, Findings, Plan, REPORT_FORMAT, Report, Run, Status, warnings
 pub use progress::{Progress, ProgressLine};
 
 /// The first byte of a snapshot. The rest is postcard, so any change to the machines' fields is a new
-/// format. No old one needs reading: folding the stored results rebuilds a snapshot.
-const FORMAT: u8 = 1;
+/// format. An old one is rebuilt by folding the stored results that its ledger, which never changes, has counted.
+const FORMAT: u8 = 2;
 
 const OTHER_PLAN: &str = "a state is used only with the plan that made it";
 
@@ -90,6 +92,13 @@ impl State {
         }
     }
 
+    /// The tickets of each stream that a snapshot of an older format has counted. None for any other.
+    pub fn counted_by_older(bytes: &[u8]) -> Option<BTreeMap<StreamId, u64>> {
+        let [1..FORMAT, body @ ..] = bytes else { return None };
+        let ledger: Ledger = postcard::from_bytes(body).ok()?;
+        Some(ledger.ranges().map(|range| (range.stream, range.tickets)).collect())
+    }
+
     /// In plan order. Ids are sparse, and a stream that has closed may open again with a higher limit.
     pub fn open_streams(&self) -> Vec<OpenStream> {
         self.ledger.open_streams().collect()
@@ -147,7 +156,8 @@ impl State {
         let role = Role::of(stream);
         let fits = match output {
             Output::Games(games) => !games.is_empty() && games.len() as u64 == role.games_per_ticket(),
-            Output::Fitted(_) => matches!(role, Role::Fit(_)),
+            Output::Fitted(_) => matches!(role, Role::Fit(_) | Role::PanelFit(..)),
+            Output::Values(_) => role == Role::Values,
             Output::Proofs(_) => role == Role::Proofs,
         };
         if !fits {

@@ -3,14 +3,14 @@
 use bismar_ticket::{Limit, StreamId};
 
 use super::ledger::Ledger;
-use crate::plan::Role;
+use crate::plan::{Role, SCREENER};
 use crate::{Design, Phase, Plan, StreamReport, limit_of};
 
 pub(super) fn number_games(plan: &Plan, ledger: &Ledger) -> Vec<StreamReport> {
     let mut next_game = 0;
     let streams = ledger.ranges().filter_map(|range| {
         let role = Role::of(range.stream);
-        let nodes = nodes(plan, role);
+        let nodes = nodes(plan, Role::proposal(range.stream), role);
         let (phase, label) = describe(role, nodes)?;
         let (first_game, games) = (next_game, range.tickets * role.games_per_ticket());
         next_game += games;
@@ -36,8 +36,9 @@ pub(super) fn rung_label(nodes: Option<u64>) -> String {
     nodes.map_or_else(|| "on the clock".to_owned(), |nodes| format!("{nodes} nodes"))
 }
 
-fn nodes(plan: &Plan, role: Role) -> Option<u64> {
+fn nodes(plan: &Plan, proposal: usize, role: Role) -> Option<u64> {
     match (&plan.design, role) {
+        (_, Role::Pilot | Role::PanelTraining(..)) => Some(plan.setting(proposal).panel.as_ref()?.nodes),
         (Design::Balance(design), Role::Rung(rung)) => design.rungs[rung],
         (Design::Balance(design), Role::Screening) => *design.rungs.last()?,
         (Design::Balance(design), _) => Some(design.tune.as_ref()?.nodes),
@@ -61,6 +62,14 @@ fn describe(role: Role, nodes: Option<u64>) -> Option<(Phase, String)> {
         Role::Training(generation) => (Phase::Training, format!("generation {}", generation + 1)),
         Role::Gate(generation) => (Phase::Gate, format!("generation {}, gate", generation + 1)),
         Role::Confirmation => (Phase::Confirmation, "confirmation".to_owned()),
-        Role::Proofs | Role::Fit(_) => return None,
+        Role::SelfPlay => (Phase::SelfPlay, "self-play".to_owned()),
+        Role::Pilot => (Phase::Training, "pilot".to_owned()),
+        Role::PanelTraining(SCREENER, generation) => {
+            (Phase::Training, format!("screening's player, generation {}", generation + 1))
+        }
+        Role::PanelTraining(player, generation) => {
+            (Phase::Training, format!("player {}, generation {}", player + 1, generation + 1))
+        }
+        Role::Proofs | Role::Fit(_) | Role::PanelFit(..) | Role::Values => return None,
     })
 }

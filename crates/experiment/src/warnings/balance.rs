@@ -15,7 +15,8 @@ pub(super) fn about(
     is_finished: bool,
 ) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    if is_finished && design.goal == BalanceGoal::Fairest && report.leader.is_none() {
+    let has_raced = report.proposals.iter().any(|proposal| proposal.top_rung().is_some());
+    if is_finished && design.goal == BalanceGoal::Fairest && report.leader.is_none() && has_raced {
         warnings.push(no_leader(report));
     }
     if !design.rounds(plan).is_empty() {
@@ -29,7 +30,8 @@ pub(super) fn about(
     }
     let cap = design.games_per_rung(plan);
     let mut rungs = report.proposals.iter().flat_map(|proposal| &proposal.rungs);
-    if cap < design.max_games && rungs.any(|rung| rung.games == cap && rung.stopped == Some(Stopped::Budget))
+    if cap + design.games_a_line(plan) <= design.max_games
+        && rungs.any(|rung| rung.games == cap && rung.stopped == Some(Stopped::Budget))
     {
         warnings.push(book_exhausted(plan));
     }
@@ -86,23 +88,27 @@ fn about_proposal(
             Some(nodes) if design.rungs.len() > 1 => format!("{name} at {nodes} nodes"),
             _ => name.clone(),
         };
-        let all =
-            about_rung(design, rung, detail).into_iter().chain(rejected_openings(plan, index, rung, detail));
+        let all = about_rung(plan, design, rung, detail)
+            .into_iter()
+            .chain(rejected_openings(plan, index, rung, detail));
         warnings.extend(all.map(|warning| about(&subject, warning)));
     }
     warnings
 }
 
-fn about_rung(design: &BalancePlan, rung: &RungReport, detail: &RungDetail) -> Vec<Warning> {
+fn about_rung(plan: &Plan, design: &BalancePlan, rung: &RungReport, detail: &RungDetail) -> Vec<Warning> {
     let mut warnings =
-        about_games(rung.games, rung.distinct, rung.distinct_estimated, detail.capped_rate.count);
+        about_games(plan, rung.games, rung.distinct, rung.distinct_estimated, detail.capped_rate.count);
     let mut warn = |code, text: String| warnings.push(Warning::new(code, text));
     let drawn = percent(rung.counts[1], rung.games);
     if rung.drawish {
-        warn(
-            "drawish",
-            format!("{drawn} of the games are drawn, so an even score would not make it a good game."),
-        );
+        // From a panel that is the answer, and no doubt about it.
+        if detail.players.is_empty() {
+            warn(
+                "drawish",
+                format!("{drawn} of the games are drawn, so an even score would not make it a good game."),
+            );
+        }
     } else if !race::draws_are_few(rung.counts, design.max_draws) {
         warn(
             "many-draws",
@@ -112,17 +118,16 @@ fn about_rung(design: &BalancePlan, rung: &RungReport, detail: &RungDetail) -> V
     let doubt = detail.without_limits.filter(|doubt| doubt.verdict != rung.verdict);
     if let Some(doubt) = doubt.filter(|_| rung.verdict != Verdict::Undecided && !rung.drawish) {
         let text = format!(
-            "The verdict changes if nothing is assumed about the {} of {} games that the ply cap or an added \
-             move limit ended.",
+            "The verdict changes if nothing is assumed about the {} of {} games that an imposed limit \
+             ended.",
             doubt.games, rung.games
         );
         warn("verdict-rests-on-limits", text);
     }
-    if rung.unresolved > 0 {
-        let text = format!(
-            "An engine failed in {} of {} games, which widens the interval.",
-            rung.unresolved, rung.games
-        );
+    let faults = rung.unresolved.saturating_sub(if plan.has_format_one() { 0 } else { rung.capped() });
+    if faults > 0 {
+        let text =
+            format!("An engine failed in {faults} of {} games, which widens the interval.", rung.games);
         warn("unresolved-games", text);
     }
     warnings

@@ -10,7 +10,7 @@ pub(super) fn about_match(
     report: &MatchReport,
     is_finished: bool,
 ) -> Vec<Warning> {
-    let mut warnings = about_pairs(report, design.candidate == design.baseline);
+    let mut warnings = about_pairs(plan, report, design.candidate == design.baseline);
     let is_open = design.sprt.is_none() || report.verdict == Decision::Undecided;
     if is_finished && is_open && design.pairs(plan) < design.max_games / 2 {
         warnings.push(book_exhausted(plan));
@@ -18,7 +18,7 @@ pub(super) fn about_match(
     warnings
 }
 
-pub(super) fn about_tune(tune: &TuneReport, is_finished: bool) -> Vec<Warning> {
+pub(super) fn about_tune(plan: &Plan, tune: &TuneReport, is_finished: bool) -> Vec<Warning> {
     let mut warnings = Vec::new();
     if is_finished && !tune.gained {
         warnings.push(no_gain(tune));
@@ -38,7 +38,7 @@ pub(super) fn about_tune(tune: &TuneReport, is_finished: bool) -> Vec<Warning> {
             warnings.push(Warning::new(code, format!("Of the tuned values, {} {advice}.", some_of(names))));
         }
     }
-    warnings.extend(about_pairs(&tune.confirmation, tune.is_unchanged()));
+    warnings.extend(about_pairs(plan, &tune.confirmation, tune.is_unchanged()));
     warnings
 }
 
@@ -52,11 +52,11 @@ pub(super) fn no_gain(tune: &TuneReport) -> Warning {
     Warning::new("no-gain", text)
 }
 
-fn about_pairs(report: &MatchReport, players_are_equal: bool) -> Vec<Warning> {
+fn about_pairs(plan: &Plan, report: &MatchReport, players_are_equal: bool) -> Vec<Warning> {
     // Equal players play the same game twice in each pair.
     let distinct = report.distinct * if players_are_equal { 2 } else { 1 };
     let capped = report.endings.get(PLY_CAP).copied().unwrap_or(0);
-    let mut warnings = about_games(report.games, distinct, report.distinct_estimated, capped);
+    let mut warnings = about_games(plan, report.games, distinct, report.distinct_estimated, capped);
     for (player, faults) in [("candidate", &report.candidate_faults), ("baseline", &report.baseline_faults)] {
         let kinds: Vec<String> = faults.iter().map(|(kind, games)| format!("{games} by {kind}")).collect();
         if !kinds.is_empty() {

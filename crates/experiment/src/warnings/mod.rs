@@ -21,7 +21,7 @@ pub(crate) fn about(plan: &Plan, findings: &Findings, is_finished: bool) -> Vec<
         (Findings::Match { r#match }, Design::Match(design)) => {
             duel::about_match(plan, design, r#match, is_finished)
         }
-        (Findings::Tune { tune }, _) => duel::about_tune(tune, is_finished),
+        (Findings::Tune { tune }, _) => duel::about_tune(plan, tune, is_finished),
         _ => Vec::new(),
     };
     warnings.extend(plan.warnings());
@@ -61,7 +61,7 @@ impl Plan {
         let mut users: BTreeMap<Hash, BTreeSet<usize>> = BTreeMap::new();
         for proposal in 0..self.proposals.len() {
             for player in self.players(proposal) {
-                if let Player::Searcher(searcher) = player {
+                if let (Player::Searcher(searcher), None) = (player, &self.setting(proposal).panel) {
                     users.entry(searcher.weights).or_default().insert(proposal);
                 }
             }
@@ -77,8 +77,8 @@ impl Plan {
         let Some(origin) = &source.origin else {
             let users = some_of(users.map(|proposal| proposal.name.as_str()).collect());
             let text = format!(
-                "The player of {users} has untuned weights, and a trained one may judge otherwise. Add [tune] \
-                 to train one first."
+                "The player of {users} has untuned weights, and a trained one may judge otherwise. Remove \
+                 `weights` to train a panel."
             );
             return (is_balance && source.name == "untuned").then(|| Warning::new("untuned-weights", text));
         };
@@ -92,7 +92,7 @@ impl Plan {
         } else {
             format!("The weights {}", source.name)
         };
-        let remedy = if is_balance { " Add [tune] to give each proposal its own." } else { "" };
+        let remedy = if is_balance { " Remove `weights` to train players for each proposal." } else { "" };
         (!strangers.is_empty()).then(|| {
             let text = format!(
                 "{subject} were trained on {} by {}, with other rules or another array than {}.{remedy}",
@@ -124,20 +124,28 @@ fn exceeds_share(part: u64, whole: u64, share: f64) -> bool {
 }
 
 /// Warnings about how a stream's games went, as codes and sentences.
-fn about_games(games: u64, distinct: u64, is_estimate: bool, capped: u64) -> Vec<Warning> {
+fn about_games(plan: &Plan, games: u64, distinct: u64, is_estimate: bool, capped: u64) -> Vec<Warning> {
     let mut warnings = Vec::new();
     if exceeds_share(capped, games, NOTABLE_SHARE) {
         let text = format!(
-            "{} of the games reached `max_plies` and were counted as draws. Raise it to see how they end.",
-            percent(capped, games)
+            "{} of the games reached `max_plies` and {}. Raise it to see how they end.",
+            percent(capped, games),
+            if plan.leaves_capped_games_unresolved() {
+                "have no result, which widens the range"
+            } else {
+                "were counted as draws"
+            }
         );
         warnings.push(Warning::new("many-capped", text));
     }
     // An estimate is given the benefit of its error.
     if (distinct as f64) < FEW_DISTINCT * games as f64 * if is_estimate { 0.8 } else { 1.0 } {
+        let remedy = match plan.openings.variation {
+            Some(_) => "The game may have few that are sensible.",
+            None => "Raise `plies` or `window` in [openings].",
+        };
         let text = format!(
-            "Only {distinct} of the {games} games differ, so the result describes few lines of play. Raise \
-             `plies` or `window` in [openings]."
+            "Only {distinct} of the {games} games differ, so the result describes few lines of play. {remedy}"
         );
         warnings.push(Warning::new("few-distinct", text));
     }
@@ -146,7 +154,7 @@ fn about_games(games: u64, distinct: u64, is_estimate: bool, capped: u64) -> Vec
 
 fn book_exhausted(plan: &Plan) -> Warning {
     let text = format!(
-        "The book ran out: it has {} different openings, and each is used once.",
+        "The book ran out: it has {} different openings, and none is left.",
         plan.openings.book.len()
     );
     Warning::new("book-exhausted", text)

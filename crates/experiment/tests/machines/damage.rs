@@ -31,7 +31,7 @@ fn damaged_books() {
     let book = "d2-c2 d3-e3 # a comment\n/3t3/3t3/3T3/ttTKTtt/3T3/7/3t3/ defenders moves d3-a3\n";
     survives(book, |bytes| {
         std::fs::write(folder.path().join("book.txt"), bytes).unwrap();
-        valid(load(file.to_str().unwrap()))
+        valid(load(file.to_str().unwrap(), None))
     });
 }
 

@@ -4,6 +4,7 @@ mod balance;
 mod contest;
 mod damage;
 mod guarantees;
+mod panel;
 mod plans;
 mod race;
 mod tune;

@@ -14,11 +14,14 @@ const BOOK: &str = "# Seven lines, of which one transposes to another\r\n\r\nd2-
 
 fn with_book(kind: &str, keys: &str) -> World {
     let folder = tempfile::tempdir().unwrap();
-    let text = format!("kind = '{kind}'\nvariant = 'brandubh'\nopenings.book = 'book.txt'\n{keys}");
+    let text = format!(
+        "kind = '{kind}'\nvariant = 'brandubh'\nweights = 'shipped'\nopenings.book = 'book.txt'\n{keys}"
+    );
     std::fs::write(folder.path().join("book.txt"), BOOK).unwrap();
     std::fs::write(folder.path().join("test.toml"), text).unwrap();
     World::of(
-        load(folder.path().join("test.toml").to_str().unwrap()).unwrap_or_else(|error| panic!("{error}")),
+        load(folder.path().join("test.toml").to_str().unwrap(), None)
+            .unwrap_or_else(|error| panic!("{error}")),
     )
 }
 
@@ -34,9 +37,10 @@ fn openings(world: &World, stream: u32) -> BTreeSet<String> {
 fn every_shipped_experiment_loads_to_the_same_valid_plan_each_time() {
     assert!(builtin_names().contains(&"alea-evangelii"));
     for name in builtin_names() {
-        let Submission { plan, blobs } = load(&name.to_uppercase()).unwrap_or_else(|error| panic!("{error}"));
+        let Submission { plan, blobs } =
+            load(&name.to_uppercase(), None).unwrap_or_else(|error| panic!("{error}"));
         plan.validate(&blobs).unwrap();
-        assert_eq!(Plan::decode(&plan.encode()).unwrap().id(), load(name).unwrap().plan.id());
+        assert_eq!(Plan::decode(&plan.encode()).unwrap().id(), load(name, None).unwrap().plan.id());
     }
 }
 
@@ -50,7 +54,7 @@ fn every_training_benchmark_and_study_file_loads() {
         .map(|entry| entry.unwrap().path())
         .filter(|path| std::fs::read_to_string(path).is_ok_and(|text| text.starts_with("kind")));
     let loaded =
-        experiments.map(|path| load(path.to_str().unwrap()).unwrap_or_else(|error| panic!("{error}")));
+        experiments.map(|path| load(path.to_str().unwrap(), None).unwrap_or_else(|error| panic!("{error}")));
     assert!(loaded.count() >= 7);
 }
 

@@ -6,7 +6,7 @@ use bismar_engine::Weights;
 use bismar_experiment::{
     BalanceReport, Findings, MatchReport, Plan, Report, State, Submission, TuneReport, load_text,
 };
-use bismar_game::{BySide, GameResult, MoveCode, PLY_CAP, Random, Side, mix};
+use bismar_game::{BySide, GameResult, MoveCode, Random, Side, mix};
 use bismar_input::Source;
 use bismar_ticket::{
     Answer, Fault, FaultKind, Fitted, GameRecord, Goal, Hash, Job, Output, PlayJob, Player, PlyScore, Proof,
@@ -16,6 +16,10 @@ use bismar_ticket::{
 /// The one parameter that decides a player's strength here.
 pub const SKILL: &str = "search.width";
 
+/// What a player believes about the game: each unit, on either side, adds a quarter of a point to side A's score.
+const BELIEF: &str = "search.history_bonus";
+const USUAL_BELIEF: i32 = 60;
+
 /// A proposal that draws this many games in a hundred has a forced fortress.
 pub const FORTRESS_DRAWS: u64 = 1;
 
@@ -24,11 +28,19 @@ pub struct World {
     pub blobs: BTreeMap<Hash, Vec<u8>>,
     /// What each fit adds to the skill.
     pub lesson: i32,
+    /// What each fit adds to the belief, and the most that it may add or take besides.
+    pub drift: i32,
+    pub luck: i32,
+    /// The ending of every drawn game.
+    pub draw_ending: &'static str,
+    /// How many different games there are.
+    pub lines: u64,
+    pub nodes_a_game: u64,
     /// The share of an outside engine's games in which it crashes.
     pub crashes: f64,
     /// All that has been counted, in order.
     pub log: Vec<(StreamId, Ticket, Output)>,
-    skills: BTreeMap<Hash, i32>,
+    traits: BTreeMap<Hash, [i32; 2]>,
 }
 
 /// A proposal in which side A wins and draws so many games in a hundred. The move limit carries them.
@@ -48,7 +60,26 @@ impl World {
 
     pub fn of(Submission { plan, blobs }: Submission) -> Self {
         plan.validate(&blobs).unwrap();
-        World { plan, blobs, lesson: 10, crashes: 0.0, log: Vec::new(), skills: BTreeMap::new() }
+        World {
+            plan,
+            blobs,
+            lesson: 10,
+            drift: 0,
+            luck: 0,
+            draw_ending: "move-limit",
+            lines: u64::MAX,
+            nodes_a_game: 1000,
+            crashes: 0.0,
+            log: Vec::new(),
+            traits: BTreeMap::new(),
+        }
+    }
+
+    /// A balance experiment that names no player, of a game for which we ship none.
+    pub fn with_panels(keys: &str) -> Self {
+        let text = format!("kind = 'balance'\nvariant = 'brandubh25w'\n{keys}");
+        let loaded = load_text(&Source::new("test.toml", text).unwrap());
+        World { lesson: 0, ..World::of(loaded.unwrap_or_else(|error| panic!("{error}"))) }
     }
 
     /// Finishes the first open stream before it touches another.
@@ -78,8 +109,20 @@ impl World {
     }
 
     pub fn skill(&mut self, weights: Hash) -> i32 {
-        let read = || Weights::from_blob(&self.blobs[&weights]).unwrap().get(SKILL).unwrap();
-        *self.skills.entry(weights).or_insert_with(read)
+        self.traits(weights)[0]
+    }
+
+    fn traits(&mut self, weights: Hash) -> [i32; 2] {
+        let read = || {
+            let weights = Weights::from_blob(&self.blobs[&weights]).unwrap();
+            [SKILL, BELIEF].map(|name| weights.get(name).unwrap())
+        };
+        *self.traits.entry(weights).or_insert_with(read)
+    }
+
+    fn bias(&mut self, player: &Player) -> f64 {
+        let Player::Searcher(searcher) = player else { return 0.0 };
+        f64::from(self.traits(searcher.weights)[1] - USUAL_BELIEF) / 400.0
     }
 
     fn play(&mut self, ticket: &Ticket) -> Output {
@@ -99,6 +142,8 @@ impl World {
             Job::Fit(fit) => {
                 let mut weights = Weights::from_blob(&self.blobs[&fit.weights]).unwrap();
                 weights.set(SKILL, (self.skill(fit.weights) + self.lesson).clamp(1, 60)).unwrap();
+                let luck = Random::new(fit.seed).below(2 * self.luck as usize + 1) as i32 - self.luck;
+                weights.set(BELIEF, (self.traits(fit.weights)[1] + self.drift + luck).clamp(0, 400)).unwrap();
                 Output::Fitted(Fitted {
                     piece_values: Vec::new(),
                     weights: weights.to_blob(),
@@ -107,6 +152,7 @@ impl World {
                     loss_after: 0.6,
                 })
             }
+            Job::Value(_) => Output::Values(Vec::new()),
             Job::Prove(job) => Output::Proofs(Vec::from_iter(job.questions.iter().map(|&question| {
                 let is_forced =
                     question.goal == Goal::Fortress && code.is_some_and(|code| code % 100 == FORTRESS_DRAWS);
@@ -120,12 +166,15 @@ impl World {
     }
 
     fn game(&mut self, code: u64, players: &BySide<Player>, seed: u64) -> GameRecord {
+        let seed = seed % self.lines;
         let mut random = Random::new(mix(seed, code));
-        let edge = f64::from(self.strength(&players.a) - self.strength(&players.b)) / 50.0;
+        let edge = f64::from(self.strength(&players.a) - self.strength(&players.b)) / 50.0
+            + self.bias(&players.a)
+            + self.bias(&players.b);
         let (wins, draws) = ((code / 100) as f64 / 100.0 + edge, (code % 100) as f64 / 100.0);
         let (result, ending, plies) = match random.unit() {
             luck if luck < wins => (GameResult::A, "king-captured", 100 + random.below(200)),
-            luck if luck < wins + draws => (GameResult::Draw, PLY_CAP, 400),
+            luck if luck < wins + draws => (GameResult::Draw, self.draw_ending, 400),
             _ => (GameResult::B, "escape", 5 + random.below(40)),
         };
         let mut game = GameRecord {
@@ -138,7 +187,7 @@ impl World {
             ending: ending.to_owned(),
             draw_cause: (result == GameResult::Draw && seed.is_multiple_of(2)).then(|| "anchor".to_owned()),
             fault: None,
-            nodes: 1000,
+            nodes: self.nodes_a_game,
         };
         let outside = Side::BOTH.into_iter().find(|&side| matches!(players[side], Player::Outside(_)));
         if let Some(side) = outside.filter(|_| random.unit() < self.crashes) {

@@ -168,6 +168,13 @@ fn reach_table(profiles: &[Profile]) -> Box<[[u8; 8]; PIECES]> {
     table
 }
 
+impl Rules {
+    /// Whether each side makes one choice and then the other.
+    pub fn sides_alternate(&self) -> bool {
+        !self.traits.has_long_turns && self.spec.offers == Offers::None && !self.spec.capture.is_by_mating()
+    }
+}
+
 impl Traits {
     fn of(rules: &Rules) -> Traits {
         let Rules { spec, pieces, .. } = rules;

@@ -38,7 +38,7 @@ pub fn plot(proposals: &[Judged], design: &BalancePlan, sides: Sides) -> Markup 
                             small { (share(rung.counts[1], rung.games)) " drawn" }
                         }
                         .verdict {
-                            (badge(standing.tone(), &standing.label(sides)))
+                            (badge(standing.tone(), &standing.label(judged.sides)))
                             @if let Some(flaw) = judged.flaw().filter(|_| place == 0) { (badge(Tone::Warn, flaw)) }
                         }
                     }

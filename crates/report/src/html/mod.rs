@@ -6,6 +6,7 @@ mod chart;
 mod duel;
 mod forest;
 pub mod parts;
+mod players;
 mod proposal;
 mod tallies;
 mod tune;
@@ -27,6 +28,7 @@ pub const VIEWER_SCRIPT: &str = include_str!("../../assets/viewer.js");
 const MARK: &str = "M10 3v6M2 9h22M4 9l-3 9h6zM19 9v5m0 0a2.5 2.5 0 1 0 .01 0";
 
 /// What every section is drawn from.
+#[derive(Clone, Copy)]
 struct Context<'a> {
     report: &'a Report,
     archive: &'a dyn Archive,
@@ -115,7 +117,9 @@ pub fn sections(report: &Report, archive: &dyn Archive) -> Result<Markup> {
     })
 }
 
-fn answer(Answer { headline, support, proved, warnings, more_warnings, conditions }: Answer) -> Markup {
+fn answer(
+    Answer { headline, support, proved, next_step, warnings, more_warnings, conditions }: Answer,
+) -> Markup {
     html! {
         .card.answer {
             p.headline { (headline) }
@@ -128,6 +132,7 @@ fn answer(Answer { headline, support, proved, warnings, more_warnings, condition
                     (parts::notices("Caution", &more_warnings))
                 }
             }
+            (parts::notices("Next", &next_step))
             p.quiet { (conditions) }
         }
     }

@@ -8,10 +8,10 @@ use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Span};
 use super::parts::{badge, figure, labelled_split, panel};
-use super::{Board, Context, Reel, tallies, tune};
+use super::{Board, Context, Reel, players, tallies, tune};
 use crate::Result;
 use crate::sample::Sample;
-use crate::words::balance::{Judged, design, flaw_name, proof_sentence, top_rung};
+use crate::words::balance::{Judged, design, flaw_name, proof_sentence};
 use crate::words::{Sides, count, counted, duel, list, percent, range, share};
 
 /// `sampled` games at most are replayed for the figures that need it.
@@ -22,11 +22,12 @@ pub fn card(
     is_unfolded: bool,
     reel: &mut Reel,
 ) -> Result<Markup> {
-    let (report, sides, &Judged { index, proposal, standing, .. }) = (context.report, context.sides, judged);
+    let (report, &Judged { index, proposal, standing, sides, .. }) = (context.report, judged);
+    let context = &Context { sides, ..*context };
     let (design, variant) = (design(report), report.plan.proposal_variant(index)?);
     let board = reel.board(&variant);
     let proofs = proofs(judged, &variant, sides, reel)?;
-    let measured = match top_rung(proposal).and_then(|rung| Some((rung, rung.detail.as_deref()?))) {
+    let measured = match proposal.top_rung().and_then(|rung| Some((rung, rung.detail.as_deref()?))) {
         Some((rung, detail)) => {
             let sample = context.sample(rung.stream, &variant, sampled)?;
             let watch = reel.add_typical(context, &proposal.name, detail.typical)?;
@@ -47,8 +48,9 @@ pub fn card(
                 div {
                     (proofs)
                     @if let Some((overview, _)) = &measured { (overview) } @else { (unjudged(proposal, sides)) }
+                    @for note in [judged.training(), judged.widening()].into_iter().flatten() { p.quiet.aside { (note) } }
                     @if let Some(tune) = proposal.tune.as_ref().filter(|tune| tune.confirmation.games > 0) {
-                        p.quiet.aside { "It has a player of its own. " (duel::tune_answer(tune, measured.is_some()).0) }
+                        p.quiet.aside { "It was tuned first. " (duel::tune_answer(tune, measured.is_some()).0) }
                     }
                 }
             }
@@ -93,7 +95,7 @@ fn proofs(judged: &Judged, variant: &Variant, sides: Sides, reel: &mut Reel) -> 
         }
         @for proof in facts {
             p.quiet {
-                "It has a " (flaw_name(proof.goal)) ", which is no sure draw under its rules. "
+                "It has a " (flaw_name(proof.goal)) ", which settles nothing by itself. "
                 (proof_sentence(proof, sides)) " " code { (proof.line.join(" ")) }
             }
         }
@@ -169,6 +171,7 @@ fn charts(
         (tallies::lengths(&detail.lengths, sides))
         @if has_ladder { .stack { (endings) (first_moves) } } @else { (first_moves) .stack { (endings) } }
         (tallies::heat_maps(sample, board))
+        (players::panels(judged))
         @if let Some(tune) = &judged.proposal.tune { (tune::generations(tune)) }
     }
 }

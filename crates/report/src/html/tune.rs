@@ -11,7 +11,7 @@ use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Span};
 use super::parts::{panel, table};
-use super::{Board, Context, Reel, duel};
+use super::{Board, Context, Reel, duel, players};
 use crate::Result;
 use crate::words::{self, Table, Tone, signed};
 
@@ -37,6 +37,9 @@ pub fn sections(context: &Context, tune: &TuneReport, reel: &mut Reel) -> Result
             }
         }
         (confirmation)
+        @if let Some(chances) = &tune.chances {
+            section { h2 { "The tuned player's scores" } .card { .panels { (players::chances(chances, context.sides)) } } }
+        }
         @if !tune.piece_values.is_empty() {
             section #piece-values {
                 h2 { "What the pieces are worth" }

@@ -45,6 +45,7 @@ struct Shown<'a> {
     board: &'a str,
     opening_plies: u32,
     conclusion: String,
+    chances: Vec<Option<[u8; 3]>>,
     #[serde(flatten)]
     film: Film,
 }
@@ -76,8 +77,11 @@ impl Reel {
             )?;
             let conclusion = words::conclusion(game, Sides::of(&game.variant));
             let board = self.board(&game.variant);
-            let shown =
-                Shown { key: &key, board: board.id(), opening_plies: record.opening_plies, conclusion, film };
+            let percents = |chances: [f64; 3]| chances.map(|chance| (100.0 * chance).round() as u8);
+            let chances = game.chances().into_iter().map(|chances| chances.map(percents));
+            let chances = chances.filter(|_| game.calibration.is_some()).collect();
+            let opening_plies = record.opening_plies;
+            let shown = Shown { key: &key, board: board.id(), opening_plies, conclusion, chances, film };
             let (result, ending) = (Some(record.result), Some(record.ending.clone()));
             let (group, title, json) = (group.to_owned(), title.to_owned(), json(&shown).0);
             self.push(Entry { key: key.clone(), group, title, note: note(game), result, ending, json });
@@ -126,7 +130,15 @@ impl Reel {
         let (key, board) = (format!("proof-{}", self.entries.len()), self.board(variant));
         let conclusion = format!("This is one line of the {}.", flaw_name(proof.goal));
         let film = Film::record(&mut *variant.referee(), &moves, &[], proof.goal == Goal::Win)?;
-        let json = json(&Shown { key: &key, board: board.id(), opening_plies: 0, conclusion, film }).0;
+        let json = json(&Shown {
+            key: &key,
+            board: board.id(),
+            opening_plies: 0,
+            conclusion,
+            chances: Vec::new(),
+            film,
+        })
+        .0;
         let title = format!("The {}", flaw_name(proof.goal));
         let note = format!("A proof, {}", counted(moves.len() as u64, "move"));
         self.push(Entry {

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bismar_experiment::{BalanceGoal, BalancePlan, Design, Method, Plan, Report, TunePlan, limit_of};
+use bismar_experiment::{
+    BalanceGoal, BalancePlan, Design, Method, PanelPlan, Plan, Report, Setting, TunePlan, limit_of,
+};
 use bismar_game::Side;
 use bismar_stats::sprt::{Model, Sprt};
 use bismar_ticket::{Clock, Limit, Player};
@@ -26,9 +28,12 @@ pub fn sentence(report: &Report) -> String {
     let (players, openings) = (players(report), openings(plan));
     let cap = counted(plan.max_plies.into(), "move");
     let provisional = provisional(plan);
-    format!(
-        "{players} {openings} A game that is still open after {cap} (plies) counts as drawn.{added}{provisional}"
-    )
+    let fate = if plan.leaves_capped_games_unresolved() {
+        "has no result, and widens the range"
+    } else {
+        "counts as drawn"
+    };
+    format!("{players} {openings} A game that is still open after {cap} (plies) {fate}.{added}{provisional}")
 }
 
 fn provisional(plan: &Plan) -> String {
@@ -115,8 +120,12 @@ fn players(report: &Report) -> String {
 
 /// One side's players in a balance experiment, over all proposals and rungs.
 fn ladder(plan: &Plan, design: &BalancePlan, side: Side) -> String {
-    let rungs = || plan.settings.iter().flat_map(|setting| &setting.players).map(|players| &players[side]);
-    let engines = in_order(rungs().map(|player| match player {
+    let seated = || {
+        plan.settings.iter().flat_map(|setting| setting.players.iter().map(move |it| (setting, &it[side])))
+    };
+    let rungs = || seated().map(|(_, player)| player);
+    let engines = in_order(seated().map(|(setting, player)| match player {
+        _ if setting.panel.is_some() => "a panel of our engine's players, each trained apart,".to_owned(),
         Player::Searcher(_) if design.tune.is_some() => "our engine, tuned for each proposal,".to_owned(),
         _ => engine(plan, player),
     }));
@@ -195,9 +204,15 @@ fn openings(plan: &Plan) -> String {
             )
         }),
     ];
+    let rest = openings.variation.map(|_| ", and go on with moves drawn by chance from the best few");
     match Vec::from_iter(parts.into_iter().flatten()).as_slice() {
-        [] => "Openings are not varied.".to_owned(),
-        parts => format!("Games open with {}.", parts.join(", then ")),
+        [] => rest
+            .map_or(
+                "Openings are not varied.",
+                |_| "Moves are drawn by chance from the best few, most freely at first.",
+            )
+            .to_owned(),
+        parts => format!("Games open with {}{}.", parts.join(", then "), rest.unwrap_or_default()),
     }
 }
 
@@ -230,7 +245,11 @@ fn notes(plan: &Plan, kind: NoteKind) -> Vec<String> {
 
 fn weights(plan: &Plan) -> String {
     let origins = plan.weights.iter().map(|(&hash, source)| {
-        let name = capitalised(&weights_name(plan, hash));
+        let trains = |setting: &&Setting| setting.panel.as_ref().is_some_and(PanelPlan::is_trained);
+        let name = match plan.settings.iter().filter(trains).any(|setting| setting.weights == hash) {
+            true => format!("Training began from {}, which", weights_name(plan, hash)),
+            false => capitalised(&weights_name(plan, hash)),
+        };
         match &source.origin {
             Some(origin) => format!("{name} were trained on {} by {}.", origin.variant, origin.experiment),
             None if source.name == "untuned" => format!("{name} are a first guess, trained on nothing."),
@@ -242,7 +261,7 @@ fn weights(plan: &Plan) -> String {
 
 fn method(plan: &Plan) -> String {
     match &plan.design {
-        Design::Balance(design) => balance_method(design),
+        Design::Balance(design) => balance_method(plan, design),
         Design::Match(design) => {
             let games = counted(design.max_games, "game");
             design.sprt.map_or(format!("A match of {games}."), |test| {
@@ -253,16 +272,21 @@ fn method(plan: &Plan) -> String {
     }
 }
 
-fn balance_method(design: &BalancePlan) -> String {
+fn balance_method(plan: &Plan, design: &BalancePlan) -> String {
+    let cover = if plan.settings.iter().any(|setting| setting.panel.is_some()) {
+        "the luck of the games and of the training included. They cannot show what all the players miss"
+    } else {
+        "however often they were looked at"
+    };
     let stop = match design.goal {
         _ if !design.stop_early => "Each proposal plays",
-        BalanceGoal::Verdicts => "Each proposal stops at its verdict, or after",
+        BalanceGoal::Verdicts => "Each proposal stops at its answer, or after",
         BalanceGoal::Fairest => "Proposals race: one leaves when another is shown to be fairer, or after",
     };
     format!(
         "{stop} {}. A win scores 1 and a draw ½. Balanced means a score within {} points of 50%, and drawish \
          means more than {} draws. With a chance of at least {}%, all the intervals of scores hold together, \
-         however often they were looked at.",
+         {cover}.",
         counted(design.max_games, "game"),
         points(design.margin),
         percent(design.max_draws),

@@ -7,15 +7,17 @@ mod games;
 mod numbers;
 pub(crate) mod values;
 
-use bismar_experiment::{Findings, Report, Status, Warning};
+use std::collections::BTreeMap;
+
+use bismar_experiment::{Findings, Plan, Report, Status, Warning};
 use bismar_game::{BySide, GameResult, Side};
 use bismar_variants::Variant;
 
 pub(crate) use conditions::facts;
 pub(crate) use games::{commonest_first, draw_cause, stronghold};
 pub use games::{conclusion, ending, result};
-pub(crate) use numbers::{between, list, percent, range, share, signed};
-pub use numbers::{count, counted, duration};
+pub(crate) use numbers::{between, list, range, share, signed};
+pub use numbers::{count, counted, duration, percent};
 
 /// So many warnings about single proposals stand beside the answer.
 const FOREMOST_WARNINGS: usize = 8;
@@ -26,6 +28,7 @@ pub(crate) struct Answer {
     pub support: String,
     /// What was proved, which outweighs any score.
     pub proved: Vec<String>,
+    pub next_step: Vec<String>,
     pub warnings: Vec<String>,
     /// Those about the lesser of many proposals, which would bury the answer.
     pub more_warnings: Vec<String>,
@@ -51,23 +54,24 @@ pub enum Tone {
 }
 
 /// The names of the sides, as in "the attackers".
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Sides(BySide<&'static str>);
 
 impl Answer {
     pub fn of(report: &Report) -> Answer {
-        let sides = Sides::of_report(report);
+        let mut next_step = Vec::new();
         let ((mut headline, mut support), proved) = match &report.findings {
             Findings::Balance(findings) => {
                 let proposals = balance::ranked(report, findings);
-                (balance::answer(report, findings, &proposals, sides), balance::proved(&proposals, sides))
+                next_step.extend(findings.next_step.iter().map(|step| step.text.clone()));
+                (balance::answer(report, findings, &proposals), balance::proved(&proposals))
             }
             Findings::Match { r#match } => (duel::match_answer(report, r#match), Vec::new()),
             Findings::Tune { tune } => {
                 (duel::tune_answer(tune, report.state == Status::Finished), Vec::new())
             }
         };
-        if report.games == 0 {
+        if report.games == 0 && report.state != Status::Finished {
             (headline, support) = ("No games have been counted yet.".to_owned(), String::new());
         } else if report.state != Status::Finished {
             headline = format!("So far: {headline}");
@@ -85,6 +89,7 @@ impl Answer {
             headline,
             support,
             proved,
+            next_step,
             warnings,
             more_warnings,
             conditions: conditions::sentence(report),
@@ -126,14 +131,23 @@ pub fn capitalised(text: &str) -> String {
 }
 
 impl Sides {
+    const UNNAMED: Sides = Sides(BySide { a: "side A players", b: "side B players" });
+
     pub fn of(variant: &Variant) -> Sides {
         Sides(BySide::from_fn(|side| variant.side_name(side)))
     }
 
     /// A report's figures can be read even where this release cannot load its variant.
+    pub fn of_proposal(plan: &Plan, proposal: usize) -> Sides {
+        plan.proposal_variant(proposal).map_or(Sides::UNNAMED, |variant| Sides::of(&variant))
+    }
+
+    /// The names that all its proposals share, if they do.
     pub fn of_report(report: &Report) -> Sides {
-        let unknown = Sides(BySide { a: "players of side A", b: "players of side B" });
-        report.plan.proposal_variant(0).map_or(unknown, |variant| Sides::of(&variant))
+        let by_setting: BTreeMap<usize, usize> =
+            report.plan.proposals.iter().map(|it| it.setting).zip(0..).collect();
+        let mut all = by_setting.into_values().map(|proposal| Sides::of_proposal(&report.plan, proposal));
+        all.next().filter(|first| all.all(|other| other == *first)).unwrap_or(Sides::UNNAMED)
     }
 
     pub fn name(self, side: Side) -> &'static str {

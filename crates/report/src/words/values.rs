@@ -4,7 +4,7 @@ use bismar_ticket::{Estimate, PieceValue};
 
 use super::{Table, capitalised, signed};
 
-pub const EXPLANATION: &str = "What one more of each piece was worth in the games of the last fit, with 95% intervals. \
+pub const EXPLANATION: &str = "What one more of each piece was worth in the tuned player's games, with 95% intervals. \
     A piece is left out if the sides' numbers of it seldom differed.";
 
 pub fn table(values: &[PieceValue]) -> Table {

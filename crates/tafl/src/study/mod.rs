@@ -1,12 +1,14 @@
-//! Questions about rules and positions that play itself never asks.
+//! Questions about rules and positions that the rules of play never ask.
 
 mod anchor;
 mod check;
 mod colourings;
 mod fortress;
+mod mirror;
 mod sets;
 
 pub use anchor::anchor;
 pub use check::{Fault, MAX_MOVE_LIMIT, check_position, check_rules, idle_switches};
 pub use colourings::{Orbits, Symmetry};
 pub use fortress::{Garrison, cordon, fortress};
+pub use mirror::mirror_images;

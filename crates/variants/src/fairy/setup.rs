@@ -58,6 +58,10 @@ impl Setup {
         study::shuffled(&self.0, seed)
     }
 
+    pub fn unequal_armies(&self, seed: u64) -> Option<String> {
+        study::unequal_armies(&self.0, seed)
+    }
+
     pub fn game_at(&self, position: &str) -> Result<Fairy, InputError> {
         text::parse_position(self.rules(), position).map(Fairy::new).map_err(from_fault)
     }

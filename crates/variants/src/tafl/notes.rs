@@ -20,14 +20,6 @@ pub fn ending_of(key: &str) -> Option<&'static str> {
 }
 
 impl Setup {
-    /// Whether no ending beats defenders who only wait.
-    pub fn waiting_draws(&self) -> bool {
-        let rules = &self.rules;
-        matches!(rules.repetition, Repetition::Draw | Repetition::Ignored)
-            && rules.encirclement == Encirclement::Off
-            && (rules.move_limit == 0 || rules.move_limit_result == MoveLimitResult::Draw)
-    }
-
     /// The rule under `key` as a clause, unless it is switched off.
     pub fn describe(&self, key: &str) -> Option<String> {
         let rules = &self.rules;

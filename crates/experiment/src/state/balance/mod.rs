@@ -1,20 +1,26 @@
-//! `kind = "balance"`: screening, tuning, a race and verdicts, each where the plan asks for it.
+//! `kind = "balance"`: proofs, screening, tuning, training, a race and verdicts, each where the plan asks for it.
 
+mod panel;
+mod preparation;
 mod progress;
 mod report;
+mod results;
 mod rounds;
 mod rung;
 
-use bismar_game::BySide;
-use bismar_stats::balance::Verdict;
+use std::collections::BTreeMap;
+
+use bismar_game::{BySide, Side};
+use bismar_stats::panel::seats;
 use bismar_ticket::{Hash, Job, Limit, Output, PlayJob, Player, Proof, Searcher, StreamId};
 use serde::{Deserialize, Serialize};
 
-use self::rung::{Results, Rung};
+use self::panel::{School, Training, Work};
+use self::results::Results;
+use self::rung::Rung;
 use super::ledger::Ledger;
-use super::tally::Distinct;
 use super::tune::{Tune, Tuning};
-use crate::plan::Role;
+use crate::plan::{Role, SCREENER};
 use crate::{BalancePlan, Openings, Plan, Stopped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,15 +28,22 @@ pub(super) struct Balance {
     stage: Stage,
     /// One for each proposal.
     entries: Vec<Entry>,
+    /// By setting, the player who screens all its proposals.
+    screeners: BTreeMap<usize, Training>,
     /// The winner of a race that has concluded.
     leader: Option<usize>,
 }
 
+/// What has been dealt, and must be counted before the next stage can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Stage {
-    /// So many rounds have been dealt.
+    Proofs,
+    ScreenersPilots,
+    /// So many rounds have been dealt. Before the first, the screeners are trained.
     Screening(usize),
+    /// With the pilot games of the panels.
     Tuning,
+    Training,
     Race,
     Verdicts,
     Over,
@@ -42,6 +55,10 @@ struct Entry {
     screening: Results,
     dropped_in_round: Option<u32>,
     tune: Option<Box<Tune>>,
+    pilot: Work,
+    training: Option<Box<Training>>,
+    /// The weights of the panel, once it is ready.
+    players: Vec<Hash>,
     rungs: Vec<Rung>,
 }
 
@@ -50,12 +67,17 @@ impl Entry {
         self.rungs.last().expect("a ladder has a rung")
     }
 
-    fn is_eliminated(&self) -> bool {
-        self.top().stopped == Some(Stopped::Eliminated)
+    /// Whether it can no longer be the fairest.
+    fn is_out(&self) -> bool {
+        matches!(self.top().stopped, Some(Stopped::Eliminated | Stopped::Proved | Stopped::Untrained))
     }
 
-    fn eliminate(&mut self) {
-        self.rungs.iter_mut().for_each(|rung| rung.stop(Stopped::Eliminated));
+    fn stop(&mut self, reason: Stopped) {
+        self.rungs.iter_mut().for_each(|rung| rung.stop(reason));
+    }
+
+    fn tuned(&self) -> Option<Hash> {
+        self.tune.as_ref()?.result()
     }
 }
 
@@ -63,11 +85,14 @@ impl Balance {
     pub fn new(plan: &Plan, design: &BalancePlan, ledger: &mut Ledger) -> Self {
         let entry = Entry { rungs: vec![Rung::default(); design.rungs.len()], ..Entry::default() };
         let entries = vec![entry; plan.proposals.len()];
-        let mut balance = Balance { stage: Stage::Screening(0), entries, leader: None };
-        balance.advance(plan, design, ledger);
+        let mut balance = Balance { stage: Stage::Proofs, entries, screeners: BTreeMap::new(), leader: None };
+        if plan.has_format_one() {
+            balance.advance(plan, design, ledger);
+        }
         if design.proofs.is_some() {
             (0..plan.proposals.len()).for_each(|proposal| ledger.open(Role::Proofs.stream(proposal), 1));
         }
+        balance.advance(plan, design, ledger);
         balance
     }
 
@@ -80,15 +105,36 @@ impl Balance {
         number: u64,
     ) -> Option<Job> {
         let (proposal, role) = (Role::proposal(stream), Role::of(stream));
-        let (setting, tune) = (plan.setting(proposal), self.entries[proposal].tune.as_deref());
-        let (mut players, line) = match role {
+        let (setting, entry) = (plan.setting(proposal), &self.entries[proposal]);
+        let screener = self.screeners.get(&plan.proposals[proposal].setting);
+        let (mut players, weights, line, variation) = match role {
             Role::Proofs => return design.proofs.clone().map(Job::Prove),
-            Role::Screening => (setting.players.last()?.clone(), plan.openings.supply() - 1 - number),
-            Role::Rung(rung) => (setting.players[rung].clone(), number),
-            _ => return tune?.job(Tuning::new(plan, design.tune.as_ref()?, proposal), ledger, role, number),
+            Role::Pilot => return Some(School::of(plan, proposal)?.pilot_job(number)),
+            Role::PanelTraining(player, _) | Role::PanelFit(player, _) => {
+                let training = if player == SCREENER { screener } else { entry.training.as_deref() };
+                return training?.job(School::of(plan, proposal)?, ledger, role, number);
+            }
+            Role::Screening => {
+                let weights = screener.and_then(Training::results).map(|trained| [trained[0]; 2]);
+                let line = plan.openings.supply() - 1 - number;
+                (setting.players.last()?.clone(), weights, line, plan.openings.variation)
+            }
+            Role::Rung(rung) => {
+                let weights = match entry.players.len() {
+                    0 => entry.tuned().map(|tuned| [tuned; 2]),
+                    size => Some(seats(number, size).map(|seat| entry.players[seat])),
+                };
+                let variation =
+                    plan.openings.variation.map(|usual| entry.rungs[rung].variation(usual, number));
+                (setting.players[rung].clone(), weights, number / design.games_a_line(plan), variation)
+            }
+            _ => {
+                let tuning = Tuning::new(plan, design.tune.as_ref()?, proposal);
+                return entry.tune.as_ref()?.job(tuning, ledger, role, number);
+            }
         };
-        if let (Role::Rung(_), Some(tuned)) = (role, tune.and_then(Tune::result)) {
-            replace_weights(&mut players, setting.weights, tuned);
+        for (side, new) in Side::BOTH.into_iter().zip(weights.into_iter().flatten()) {
+            replace_weights(&mut players[side], setting.weights, new);
         }
         let guides = BySide::from_fn(|side| guide(&players[side], setting.weights));
         Some(Job::Play(Box::new(PlayJob {
@@ -96,6 +142,7 @@ impl Balance {
             opening: plan.openings.opening(line, guides),
             games: vec![players],
             max_plies: plan.max_plies,
+            variation,
         })))
     }
 
@@ -108,15 +155,28 @@ impl Balance {
         output: &Output,
     ) {
         let (proposal, role) = (Role::proposal(stream), Role::of(stream));
-        let entry = &mut self.entries[proposal];
+        let (entry, school) = (&mut self.entries[proposal], School::of(plan, proposal));
         match (role, output) {
             (_, Output::Proofs(proofs)) => entry.proofs.clone_from(proofs),
-            (Role::Screening, Output::Games(games)) => entry.screening.record(&games[0]),
+            (Role::Screening, Output::Games(games)) => entry.screening += Results::of(plan, &games[0]),
+            (Role::Pilot, Output::Games(games)) => {
+                entry.pilot.record(&games[0]);
+                if school.is_some_and(|school| school.is_hopeless(entry.pilot)) {
+                    ledger.close(stream);
+                }
+            }
+            (Role::PanelTraining(player, _) | Role::PanelFit(player, _), _) => {
+                let screener = self.screeners.get_mut(&plan.proposals[proposal].setting);
+                let training = if player == SCREENER { screener } else { entry.training.as_deref_mut() };
+                if let Some((training, school)) = training.zip(school) {
+                    training.fold(school, ledger, role, output);
+                }
+            }
             (Role::Rung(rung), Output::Games(games)) => {
                 let rung = &mut entry.rungs[rung];
-                rung.record(&games[0], Distinct::room(design.contenders(plan) * design.rungs.len()));
-                if let Some(reason) =
-                    reason_to_stop(plan, design, rung).filter(|_| self.stage == Stage::Verdicts)
+                rung.record(plan, design, plan.setting(proposal).first_chooser, &games[0]);
+                if self.stage == Stage::Verdicts
+                    && let Some(reason) = reason_to_stop(plan, design, proposal, rung)
                 {
                     rung.stop(reason);
                     ledger.close(stream);
@@ -134,35 +194,35 @@ impl Balance {
     pub fn alarm(&self, plan: &Plan) -> Option<String> {
         let mut failing = self.entries.iter().zip(&plan.proposals).flat_map(|(entry, proposal)| {
             let all = entry.rungs.iter().map(|rung| rung.results).chain([entry.screening]);
-            all.filter(|results| results.unresolved * 100 > results.games().max(100))
-                .map(move |r| (proposal, r))
+            all.filter(|results| results.faults * 100 > results.games().max(100)).map(move |r| (proposal, r))
         });
         let (proposal, results) = failing.next()?;
         Some(format!(
             "an engine failed in {} of {} games of {}, which is over 1%: mend the engine, or resume to go on \
              with a wider interval",
-            results.unresolved,
+            results.faults,
             results.games(),
             proposal.name
         ))
     }
 }
 
-fn reason_to_stop(plan: &Plan, design: &BalancePlan, rung: &Rung) -> Option<Stopped> {
-    let verdict = || rung.results.evidence().verdict(design.level(plan), design.margin);
-    if design.stop_early && verdict() != Verdict::Undecided {
-        return Some(Stopped::Verdict);
-    }
-    (rung.games() >= design.games_per_rung(plan)).then_some(Stopped::Budget)
+fn reason_to_stop(plan: &Plan, design: &BalancePlan, proposal: usize, rung: &Rung) -> Option<Stopped> {
+    let conclusion = design.stop_early.then(|| rung.conclusion(plan, design)).flatten();
+    conclusion.or_else(|| is_spent(plan, design, proposal, rung).then_some(Stopped::Budget))
 }
 
-fn replace_weights(players: &mut BySide<Player>, old: Hash, new: Hash) {
-    for player in [&mut players.a, &mut players.b] {
-        if let Player::Searcher(searcher) = player
-            && searcher.weights == old
-        {
-            searcher.weights = new;
-        }
+fn is_spent(plan: &Plan, design: &BalancePlan, proposal: usize, rung: &Rung) -> bool {
+    let panel = plan.setting(proposal).panel.as_ref().filter(|_| design.effort.ends_rungs);
+    rung.games() >= design.games_per_rung(plan)
+        || panel.is_some_and(|panel| rung.tally.plies > panel.judging_plies())
+}
+
+fn replace_weights(player: &mut Player, old: Hash, new: Hash) {
+    if let Player::Searcher(searcher) = player
+        && searcher.weights == old
+    {
+        searcher.weights = new;
     }
 }
 

@@ -1,21 +1,28 @@
 use bismar_stats::balance::Verdict;
+use bismar_stats::grade::Grade;
 
-use super::rung::Rung;
+use super::panel::School;
+use super::rung::{Judgement, Rung};
 use super::{Balance, Stage};
 use crate::state::ledger::Ledger;
 use crate::state::tune::Tuning;
 use crate::state::{Progress, ProgressLine, rung_label};
-use crate::{BalancePlan, Plan, Stopped};
+use crate::{BalancePlan, PanelPlan, Plan, Stopped};
 
 impl Balance {
     pub fn progress(&self, plan: &Plan, design: &BalancePlan, ledger: &Ledger) -> Progress {
         let survivors = self.survivors();
         let (phase, lines) = match self.stage {
+            Stage::Proofs => ("looking for proofs".to_owned(), Vec::new()),
+            Stage::ScreenersPilots | Stage::Screening(0) => {
+                ("training a player to screen".to_owned(), Vec::new())
+            }
+            Stage::Tuning if design.tune.is_some() => ("tuning".to_owned(), self.tune_lines(plan, design)),
+            Stage::Tuning | Stage::Training => ("training players".to_owned(), Vec::new()),
             Stage::Screening(round) => {
                 let rounds = design.rounds(plan).len();
                 (format!("screening {} proposals, round {round} of {rounds}", survivors.len()), Vec::new())
             }
-            Stage::Tuning => ("tuning".to_owned(), self.tune_lines(plan, design)),
             Stage::Race => (format!("racing {} proposals", survivors.len()), self.rung_lines(plan, design)),
             Stage::Verdicts | Stage::Over => ("playing".to_owned(), self.rung_lines(plan, design)),
         };
@@ -23,17 +30,30 @@ impl Balance {
     }
 
     fn most_games(&self, plan: &Plan, design: &BalancePlan, ledger: &Ledger) -> u64 {
-        if let Stage::Screening(_) = self.stage {
+        if let Stage::Proofs | Stage::ScreenersPilots | Stage::Screening(_) = self.stage {
             return plan.max_games();
         }
         let tunes = self.entries.iter().enumerate().filter_map(|(proposal, entry)| {
             Some(entry.tune.as_ref()?.games_left(Tuning::new(plan, design.tune.as_ref()?, proposal)))
         });
+        let training: u64 = match self.stage {
+            Stage::Tuning => {
+                let pilots =
+                    self.survivors().into_iter().filter(|&proposal| School::of(plan, proposal).is_some());
+                let pilots =
+                    pilots.map(|proposal| PanelPlan::PILOT_GAMES - self.entries[proposal].pilot.games);
+                pilots
+                    .filter(|_| design.effort.training_games > 0)
+                    .map(|left| left + design.effort.training_games)
+                    .sum()
+            }
+            _ => self.entries.iter().flat_map(|entry| &entry.training).map(|it| it.games_left()).sum(),
+        };
         let cap = design.games_per_rung(plan);
         let playing =
             self.entries.iter().flat_map(|entry| &entry.rungs).filter(|rung| rung.stopped.is_none());
         let wanted: u64 = playing.map(|rung| cap - rung.games()).sum();
-        ledger.games + tunes.sum::<u64>() + wanted.min(self.judging_left(plan, design))
+        ledger.games + tunes.sum::<u64>() + training + wanted.min(self.judging_left(plan, design))
     }
 
     /// Each tune's latest comparison.
@@ -57,7 +77,7 @@ impl Balance {
         });
         let shown = rungs.filter(|(rung, ..)| are_few || (rung.stopped.is_none() && rung.games() > 0));
         let lines = shown.take(Progress::MAX_LINES).map(|(rung, name, nodes)| {
-            let interval = rung.results.evidence().interval(level);
+            let judgement = rung.judgement(design, level);
             ProgressLine {
                 label: if design.rungs.len() > 1 {
                     format!("{name}, {}", rung_label(nodes))
@@ -66,21 +86,24 @@ impl Balance {
                 },
                 games: rung.games(),
                 score: rung.results.score(),
-                lower: interval.lower,
-                upper: interval.upper,
-                note: note(rung, design, level).to_owned(),
+                lower: judgement.interval.lower,
+                upper: judgement.interval.upper,
+                note: note(rung, judgement).to_owned(),
             }
         });
         lines.collect()
     }
 }
 
-fn note(rung: &Rung, design: &BalancePlan, level: f64) -> &'static str {
-    match (rung.stopped, rung.results.evidence().verdict(level, design.margin)) {
-        _ if rung.results.is_drawish(design.max_draws, level) => "drawish",
+fn note(rung: &Rung, judgement: Judgement) -> &'static str {
+    match (rung.stopped, judgement.verdict) {
+        _ if judgement.drawish => "drawish",
+        (Some(Stopped::Proved), _) => "broken",
+        (Some(Stopped::Untrained), _) => "no verdict",
         (Some(Stopped::Eliminated), _) => "eliminated",
         (_, Verdict::Balanced) => "balanced",
         (_, Verdict::FavoursA | Verdict::FavoursB) => "unbalanced",
+        _ if Grade::of(judgement.interval) == Grade::AboutEven => "about even",
         (Some(_), Verdict::Undecided) => "undecided",
         (None, Verdict::Undecided) => "",
     }

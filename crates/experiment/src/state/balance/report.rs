@@ -1,29 +1,24 @@
 use std::collections::BTreeMap;
 
-use bismar_game::PLY_CAP;
+use bismar_game::{PLY_CAP, Side};
 use bismar_stats::balance::Verdict;
+use bismar_stats::grade::Grade;
 use bismar_stats::ladder::{self, Summary};
-use bismar_stats::{Interval, race};
+use bismar_ticket::{Answer, Goal};
 
-use super::rung::{Results, Rung};
-use super::{Balance, Entry};
+use super::results::Results;
+use super::rung::{Judgement, Rung};
+use super::{Balance, Entry, Stage};
 use crate::plan::Role;
 use crate::state::first_game;
 use crate::state::tune::Tuning;
 use crate::{
-    BalancePlan, BalanceReport, Firmer, Plan, ProofReport, ProposalReport, RungReport, ScreeningReport,
-    StreamReport,
+    BalancePlan, BalanceReport, Firmer, PanelPlan, PanelReport, Plan, ProofReport, ProposalReport,
+    RungReport, ScreeningReport, Stopped, StreamReport, advice,
 };
 
 /// So many of the best proposals are reported in detail.
 const DETAILED: usize = 20;
-
-#[derive(Clone, Copy)]
-struct Judgement {
-    interval: Interval,
-    verdict: Verdict,
-    drawish: bool,
-}
 
 struct Writer<'a> {
     plan: &'a Plan,
@@ -45,15 +40,21 @@ impl Balance {
             .zip(1..)
             .map(|(&index, rank)| (index, writer.proposal(index, &self.entries[index], rank)));
         let proposals: BTreeMap<usize, ProposalReport> = ranked.collect();
-        ranking.retain(|&index| !self.entries[index].is_eliminated());
+        ranking.retain(|&index| !self.entries[index].is_out());
+        let fairest = ranking.first().copied().filter(|&index| writer.is_playable(&self.entries[index]));
         let name = |index: usize| plan.proposals[index].name.clone();
-        BalanceReport {
+        let mut report = BalanceReport {
             leader: leader.map(name),
+            fairest: fairest.map(name),
+            next_step: None,
             survivors: ranking.iter().copied().map(name).collect(),
             level: writer.level,
             firmer: writer.firmer(&ranking.iter().map(|&index| &self.entries[index]).collect::<Vec<_>>()),
             proposals: proposals.into_values().collect(),
-        }
+        };
+        report.next_step =
+            (self.stage == Stage::Over).then(|| advice::next_step(plan, design, &report)).flatten();
+        report
     }
 }
 
@@ -61,18 +62,23 @@ impl<'a> Writer<'a> {
     fn new(plan: &'a Plan, design: &'a BalancePlan, streams: &'a [StreamReport], entries: &[Entry]) -> Self {
         let level = design.level(plan);
         let mut judgements = BTreeMap::new();
-        for Rung { results, .. } in entries.iter().flat_map(|entry| &entry.rungs) {
-            judgements.entry(*results).or_insert_with(|| Judgement {
-                interval: results.evidence().interval(level),
-                verdict: results.evidence().verdict(level, design.margin),
-                drawish: results.is_drawish(design.max_draws, level),
-            });
+        for rung in entries.iter().flat_map(|entry| &entry.rungs).filter(|rung| !rung.is_clustered()) {
+            judgements.entry(rung.results).or_insert_with(|| rung.judgement(design, level));
         }
         Writer { plan, design, streams, level, judgements }
     }
 
     fn judgement(&self, rung: &Rung) -> Judgement {
-        self.judgements[&rung.results]
+        if rung.is_clustered() {
+            rung.judgement(self.design, self.level)
+        } else {
+            self.judgements[&rung.results]
+        }
+    }
+
+    fn is_playable(&self, entry: &Entry) -> bool {
+        let results = entry.top().results;
+        results.games() > 0 && results.is_decisive_enough(self.design.max_draws) && !self.is_drawish(entry)
     }
 
     fn is_drawish(&self, entry: &Entry) -> bool {
@@ -82,12 +88,13 @@ impl<'a> Writer<'a> {
     /// Lower is better. Draws narrow an interval, so a proposal with many of them goes behind the others.
     fn standing(&self, entry: &Entry) -> impl Ord + use<> {
         let top = entry.top();
-        let has_many_draws = !race::draws_are_few(top.results.counts, self.design.max_draws);
+        let has_many_draws = !top.results.is_decisive_enough(self.design.max_draws);
+        let unjudged = [Stopped::Untrained, Stopped::Proved].iter().position(|&why| top.stopped == Some(why));
         let screened = entry.dropped_in_round.map(std::cmp::Reverse);
         // The bits of a positive float sort as it does.
         let imbalance = self.judgement(top).interval.most_imbalance().to_bits();
         let lean = top.results.score().map(|score| (score - 0.5).abs().to_bits());
-        let group = (screened, entry.is_eliminated(), self.is_drawish(entry), has_many_draws);
+        let group = (unjudged, screened, entry.is_out(), self.is_drawish(entry), has_many_draws);
         (group, imbalance, lean, entry.screening_rank(self.design))
     }
 
@@ -102,6 +109,13 @@ impl<'a> Writer<'a> {
         });
         let mut rungs: Vec<RungReport> =
             entry.rungs.iter().enumerate().map(|(step, rung)| self.rung(index, step, rung)).collect();
+        let is_broken = entry.top().stopped == Some(Stopped::Proved);
+        let mut wins =
+            entry.proofs.iter().filter(|it| it.answer == Answer::Yes && it.question.goal == Goal::Win);
+        if let Some(winner) = wins.next().map(|proof| proof.question.side).filter(|_| is_broken) {
+            let verdict = if winner == Side::A { Verdict::FavoursA } else { Verdict::FavoursB };
+            rungs.iter_mut().for_each(|rung| rung.verdict = verdict);
+        }
         if rank <= DETAILED {
             self.add_details(index, entry, &mut rungs);
         }
@@ -110,6 +124,7 @@ impl<'a> Writer<'a> {
             name: self.plan.proposals[index].name.clone(),
             rank,
             summary: match self.is_drawish(entry) {
+                _ if is_broken => Summary::Broken,
                 true => Summary::Drawish,
                 false => ladder::summarise(&ladder.collect::<Vec<_>>()),
             },
@@ -126,12 +141,37 @@ impl<'a> Writer<'a> {
                 .as_ref()
                 .zip(tuning)
                 .map(|(tune, tuning)| tune.report(tuning, self.streams).into()),
+            panel: self.plan.setting(index).panel.as_ref().and_then(|panel| self.panel(panel, entry)),
         }
+    }
+
+    fn panel(&self, panel: &PanelPlan, entry: &Entry) -> Option<PanelReport> {
+        let players = entry.players.clone();
+        if entry.top().stopped == Some(Stopped::Untrained) {
+            let nodes_a_game = (entry.pilot.games > 0).then(|| entry.pilot.nodes_a_game());
+            let needs = panel.needs(self.design.effort.factor, nodes_a_game);
+            return Some(PanelReport { needs: Some(needs), ..PanelReport::default() });
+        }
+        let Some(training) = &entry.training else {
+            return (!players.is_empty()).then(|| PanelReport {
+                players,
+                shipped: true,
+                ..PanelReport::default()
+            });
+        };
+        Some(PanelReport {
+            players,
+            training_games: training.games(),
+            training_scores: training.scores(),
+            still_moving: training.is_moving(),
+            ..PanelReport::default()
+        })
     }
 
     fn rung(&self, proposal: usize, step: usize, rung: &Rung) -> RungReport {
         let Judgement { interval, verdict, drawish } = self.judgement(rung);
         let played = rung.games() > 0;
+        let grade = played.then(|| Grade::of(interval));
         RungReport {
             nodes: self.design.rungs[step],
             counts: rung.results.counts,
@@ -139,6 +179,10 @@ impl<'a> Writer<'a> {
             lower: played.then_some(interval.lower),
             upper: played.then_some(interval.upper),
             verdict,
+            grade,
+            edge: grade
+                .filter(|grade| grade.has_side())
+                .map(|_| if interval.middle() > 0.5 { Side::A } else { Side::B }),
             drawish,
             stopped: rung.stopped,
             distinct: rung.tally.distinct.count(),
@@ -156,17 +200,27 @@ impl<'a> Writer<'a> {
     fn add_details(&self, proposal: usize, entry: &Entry, reports: &mut [RungReport]) {
         let variant = self.plan.proposal_variant(proposal).ok();
         let is_added = |ending: &str| variant.as_ref().is_some_and(|variant| variant.is_added_ending(ending));
-        let is_imposed = |ending: &str| ending == PLY_CAP || (ending == "move-limit" && is_added(ending));
+        let is_capped_draw = |ending: &str| ending == PLY_CAP && self.plan.has_format_one();
+        let is_imposed =
+            |ending: &str| is_capped_draw(ending) || (ending == "move-limit" && is_added(ending));
         for (rung, report) in entry.rungs.iter().zip(reports).filter(|(rung, _)| rung.games() > 0) {
             let first_game = first_game(self.streams, report.stream);
-            report.detail =
-                Some(Box::new(rung.detail(self.level, self.design.margin, first_game, is_imposed)));
+            let mut detail = rung.detail(self.level, self.design.margin, first_game, is_imposed);
+            // Two different players' scores have no one meaning.
+            detail
+                .chances
+                .take_if(|_| self.plan.setting(proposal).players.iter().any(|sides| sides.a != sides.b));
+            report.detail = Some(Box::new(detail));
         }
     }
 
     /// The best survivors set the number of games, and all the survivors would have to play them.
     fn firmer(&self, survivors: &[&Entry]) -> Option<Firmer> {
-        let best = survivors.iter().take(DETAILED).flat_map(|entry| &entry.rungs);
+        let best = survivors
+            .iter()
+            .take(DETAILED)
+            .flat_map(|entry| &entry.rungs)
+            .filter(|rung| !rung.is_clustered());
         let max_games = round_up(best.filter_map(|rung| self.games_for_firm_answer(rung.results)).max()?);
         let mut firmer = Firmer { max_games, more_games: 0, more_nodes: 0 };
         for rung in survivors.iter().flat_map(|entry| &entry.rungs) {

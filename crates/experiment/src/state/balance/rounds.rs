@@ -1,21 +1,21 @@
 //! The decisions that compare proposals. Each is made when every game dealt so far has been counted.
 
 use bismar_stats::race::{self, Runner};
-use bismar_ticket::{Answer, Goal};
 
-use super::{Balance, Entry, Stage, reason_to_stop};
+use super::{Balance, Stage, is_spent, reason_to_stop};
 use crate::plan::Role;
 use crate::state::ledger::Ledger;
-use crate::state::tune::{Tune, Tuning};
-use crate::{BalanceGoal, BalancePlan, Plan, Stopped};
+use crate::{BalancePlan, Plan, Stopped};
 
 impl Balance {
     pub(super) fn advance(&mut self, plan: &Plan, design: &BalancePlan, ledger: &mut Ledger) {
         while ledger.is_idle() && self.stage != Stage::Over {
             self.stage = match self.stage {
+                Stage::Proofs => self.heed_proofs(plan, design, ledger),
+                Stage::ScreenersPilots => self.train_screeners(plan, design, ledger),
                 Stage::Screening(dealt) => self.screen(plan, design, ledger, dealt),
-                Stage::Tuning if design.goal == BalanceGoal::Fairest => Stage::Race,
-                Stage::Tuning => Stage::Verdicts,
+                Stage::Tuning => self.train_panels(plan, design, ledger),
+                Stage::Training => self.seat_players(plan, design),
                 Stage::Race => self.race(plan, design, ledger),
                 Stage::Verdicts | Stage::Over => self.seek_verdicts(plan, design, ledger),
             };
@@ -23,30 +23,7 @@ impl Balance {
     }
 
     pub(super) fn survivors(&self) -> Vec<usize> {
-        (0..self.entries.len()).filter(|&proposal| !self.entries[proposal].is_eliminated()).collect()
-    }
-
-    fn screen(&mut self, plan: &Plan, design: &BalancePlan, ledger: &mut Ledger, dealt: usize) -> Stage {
-        let rounds = design.rounds(plan);
-        if let Some(finished) = dealt.checked_sub(1) {
-            let mut ranked = self.survivors();
-            ranked.sort_by_key(|&proposal| self.entries[proposal].screening_rank(design));
-            for &proposal in &ranked[rounds[finished].kept..] {
-                self.entries[proposal].dropped_in_round = Some(dealt as u32);
-                self.entries[proposal].eliminate();
-            }
-        }
-        for proposal in self.survivors() {
-            match (rounds.get(dealt), &design.tune) {
-                (Some(round), _) => ledger.open(Role::Screening.stream(proposal), round.games),
-                (None, Some(tune)) => {
-                    let tune = Tune::new(Tuning::new(plan, tune, proposal), ledger);
-                    self.entries[proposal].tune = Some(Box::new(tune));
-                }
-                (None, None) => {}
-            }
-        }
-        if dealt < rounds.len() { Stage::Screening(dealt + 1) } else { Stage::Tuning }
+        (0..self.entries.len()).filter(|&proposal| !self.entries[proposal].is_out()).collect()
     }
 
     fn race(&mut self, plan: &Plan, design: &BalancePlan, ledger: &mut Ledger) -> Stage {
@@ -57,7 +34,9 @@ impl Balance {
         let runners: Vec<(usize, usize)> = self.survivors().into_iter().map(|index| (index, top)).collect();
         let reason = match self.leader {
             None => {
-                self.deal(plan, design, ledger, &runners);
+                let can_play =
+                    |&&(at, top): &&(usize, usize)| !is_spent(plan, design, at, &self.entries[at].rungs[top]);
+                self.deal(plan, design, ledger, &Vec::from_iter(runners.iter().filter(can_play).copied()));
                 if !ledger.is_idle() {
                     return Stage::Race;
                 }
@@ -73,19 +52,19 @@ impl Balance {
 
     fn judge(&mut self, plan: &Plan, design: &BalancePlan) {
         let level = design.level(plan);
-        for entry in self.entries.iter_mut().filter(|entry| !entry.is_eliminated()) {
-            if entry.top().results.is_drawish(design.max_draws, level) {
-                entry.eliminate();
+        for entry in self.entries.iter_mut().filter(|entry| !entry.is_out()) {
+            if entry.top().is_drawish(design.max_draws, level) {
+                entry.stop(Stopped::Eliminated);
             }
         }
         let field = self.survivors();
         let runners = field.iter().map(|&proposal| {
-            let results = self.entries[proposal].top().results;
-            let may_lead = race::draws_are_few(results.counts, design.max_draws);
-            Runner { interval: results.evidence().interval(level), may_lead }
+            let top = self.entries[proposal].top();
+            let may_lead = top.results.is_decisive_enough(design.max_draws);
+            Runner { interval: top.judgement(design, level).interval, may_lead }
         });
         let standing = race::judge(&runners.collect::<Vec<_>>(), design.epsilon);
-        standing.eliminated.iter().for_each(|&runner| self.entries[field[runner]].eliminate());
+        standing.eliminated.iter().for_each(|&runner| self.entries[field[runner]].stop(Stopped::Eliminated));
         self.leader = standing.leader.filter(|_| standing.concluded).map(|runner| field[runner]);
     }
 
@@ -94,7 +73,7 @@ impl Balance {
         for (proposal, entry) in self.entries.iter_mut().enumerate() {
             for (index, rung) in entry.rungs.iter_mut().enumerate().filter(|(_, rung)| rung.stopped.is_none())
             {
-                match reason_to_stop(plan, design, rung) {
+                match reason_to_stop(plan, design, proposal, rung) {
                     Some(reason) => rung.stop(reason),
                     None => undecided.push((proposal, index)),
                 }
@@ -113,15 +92,13 @@ impl Balance {
     /// Gives each of these proposals' rungs its next round, as far as the budgets go.
     fn deal(&self, plan: &Plan, design: &BalancePlan, ledger: &mut Ledger, rungs: &[(usize, usize)]) {
         let cap = design.games_per_rung(plan);
-        let played: Vec<u64> = rungs.iter().map(|&(at, rung)| self.entries[at].rungs[rung].games()).collect();
-        let mut wants: Vec<u64> = played.iter().map(|played| cap - played).collect();
+        let all = || rungs.iter().map(|&(at, rung)| &self.entries[at].rungs[rung]);
+        let played: Vec<u64> = all().map(|rung| rung.games()).collect();
         let budget = self.judging_left(plan, design);
-        if self.stage == Stage::Race || wants.iter().sum::<u64>() > budget {
-            wants
-                .iter_mut()
-                .zip(&played)
-                .for_each(|(want, &games)| *want = race::round_size(games).min(*want));
-        }
+        let in_rounds =
+            self.stage == Stage::Race || played.iter().map(|played| cap - played).sum::<u64>() > budget;
+        let wants: Vec<u64> =
+            all().map(|rung| rung.horizon(plan, in_rounds).min(cap) - rung.games()).collect();
         for ((&(proposal, rung), played), more) in rungs.iter().zip(played).zip(share(budget, &wants)) {
             ledger.open(Role::Rung(rung).stream(proposal), played + more);
         }
@@ -130,19 +107,6 @@ impl Balance {
     pub(super) fn judging_left(&self, plan: &Plan, design: &BalancePlan) -> u64 {
         let played: u64 = self.entries.iter().flat_map(|entry| &entry.rungs).map(|rung| rung.games()).sum();
         design.judging_games(plan) - played
-    }
-}
-
-impl Entry {
-    /// Lower is better: no forced win or fortress, then few draws, then a score near ½.
-    pub(super) fn screening_rank(&self, design: &BalancePlan) -> (bool, bool, u64, u64) {
-        let is_broken = self
-            .proofs
-            .iter()
-            .any(|proof| proof.answer == Answer::Yes && proof.question.goal != Goal::Anchor);
-        let [losses, draws, wins] = self.screening.counts;
-        let imbalance = losses.abs_diff(wins) + self.screening.unresolved;
-        (is_broken, !race::draws_are_few(self.screening.counts, design.max_draws), imbalance, draws)
     }
 }
 

@@ -19,6 +19,7 @@ const OTHER: &str = "other";
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Tally {
     pub games: u64,
+    pub plies: u64,
     pub nodes: u64,
     /// Side A's losses, draws and wins by each ending.
     pub endings: BTreeMap<String, [u64; 3]>,
@@ -37,9 +38,9 @@ pub(super) struct History<T> {
 
 impl Tally {
     /// `room` bounds the games that are remembered to count the distinct ones.
-    pub fn record(&mut self, game: &GameRecord, room: usize) {
+    pub fn record(&mut self, game: &GameRecord, room: usize, is_unresolved: bool) {
         slot(&mut self.endings, &game.ending)[game.result.half_points(Side::A)] += 1;
-        if game.result == GameResult::Draw {
+        if game.result == GameResult::Draw && !is_unresolved {
             *slot(&mut self.draw_causes, game.draw_cause.as_deref().unwrap_or(OTHER)) += 1;
         }
         for side in Side::BOTH {
@@ -48,6 +49,7 @@ impl Tally {
         self.lengths.record(self.games, game);
         self.distinct.record(game.line_hash(), room);
         self.nodes = self.nodes.saturating_add(game.nodes);
+        self.plies += game.moves.len() as u64;
         self.games += 1;
     }
 

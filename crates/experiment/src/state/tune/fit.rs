@@ -7,6 +7,7 @@ use bismar_ticket::{FitJob, Hash, Job, Opening, Output, PieceValue};
 use serde::{Deserialize, Serialize};
 
 use super::Tuning;
+use super::self_play::finite;
 use crate::plan::Role;
 use crate::state::duel::{Duel, against};
 use crate::state::ledger::Ledger;
@@ -49,12 +50,6 @@ fn trainees(rounds: &[Round], sparring: f64, seed: u64) -> BySide<Hash> {
     weights
 }
 
-/// JSON has no way to write any other number.
-fn is_finite(piece: &PieceValue) -> bool {
-    let estimates = [Some(piece.points), piece.pawns].into_iter().flatten();
-    estimates.flat_map(|it| [it.value, it.lower, it.upper]).all(f64::is_finite)
-}
-
 impl Generations {
     pub fn new(tuning: Tuning, method: &FitPlan, ledger: &mut Ledger) -> Self {
         let mut generations = Generations(Vec::new());
@@ -73,7 +68,7 @@ impl Generations {
         }
     }
 
-    /// What the last fit found, whether or not its weights were kept: the values come from the games alone.
+    /// What the last fit found, in a plan of format 1.
     pub fn piece_values(&self) -> Vec<PieceValue> {
         let last = self.0.iter().rev().find_map(|round| round.fitted.as_ref());
         last.map_or_else(Vec::new, |fitted| fitted.piece_values.clone())
@@ -113,6 +108,7 @@ impl Generations {
                     seed,
                     model: method.model,
                     weights: self.0.get(generation)?.champion,
+                    pull: None,
                     games: roles.filter_map(|role| ledger.range(tuning.stream(role))).collect(),
                     side: exploiter.map(|exploiter| exploiter.side),
                     draw_value: exploiter.map_or(0.5, |exploiter| exploiter.draw_value),
@@ -147,7 +143,7 @@ impl Generations {
             (_, Output::Fitted(fitted)) => {
                 let (positions, weights) = (fitted.positions, Hash::of(&fitted.weights));
                 let (loss_before, loss_after) = (fitted.loss_before, fitted.loss_after);
-                let piece_values = fitted.piece_values.iter().filter(|it| is_finite(it)).cloned().collect();
+                let piece_values = finite(&fitted.piece_values);
                 round.fitted = Some(Challenger { weights, positions, loss_before, loss_after, piece_values });
                 if weights == round.champion {
                     round.accepted = Some(false);

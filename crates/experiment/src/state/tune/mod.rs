@@ -1,6 +1,7 @@
 //! A tune trains by one of two methods, and then confirms its result against its start.
 
 mod fit;
+mod self_play;
 mod spsa;
 
 use std::collections::BTreeMap;
@@ -8,9 +9,11 @@ use std::collections::BTreeMap;
 use bismar_game::BySide;
 use bismar_stats::sprt::Decision;
 use bismar_ticket::{Hash, Job, Limit, Opening, Output, PlayJob, Player, Searcher, StreamId};
+use bismar_variants::Family;
 use serde::{Deserialize, Serialize};
 
 use self::fit::Generations;
+use self::self_play::SelfPlay;
 use self::spsa::Spsa;
 use super::duel::{Duel, Pairing};
 use super::ledger::Ledger;
@@ -32,6 +35,7 @@ pub(super) struct Tune {
     /// Set when the training is over.
     result: Option<Hash>,
     confirmation: Duel,
+    self_play: SelfPlay,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,7 +58,7 @@ impl<'a> Tuning<'a> {
     }
 
     fn training_games(self) -> u64 {
-        TunePlan::training_games(self.design.max_games)
+        self.design.training_games()
     }
 
     /// A balance experiment keeps its own openings for the games that it judges by.
@@ -78,6 +82,11 @@ impl<'a> Tuning<'a> {
         self.openings().opening(line, BySide::both(Openings::guide(self.start())))
     }
 
+    fn has_piece_values(self) -> bool {
+        let family = self.plan.definition(self.stream(Role::Values)).and_then(|mut it| it.0.remove("family"));
+        family.is_some_and(|family| family == Family::Fairy.name())
+    }
+
     fn pairing(self) -> Pairing<'a> {
         self.design.exploiter.as_ref().map_or(Pairing::Swapped, Pairing::Against)
     }
@@ -95,7 +104,7 @@ impl<'a> Tuning<'a> {
     }
 
     fn play(self, seed: u64, opening: Opening, games: Vec<BySide<Player>>) -> Job {
-        Job::Play(Box::new(PlayJob { seed, opening, games, max_plies: self.plan.max_plies }))
+        Job::Play(Box::new(PlayJob { seed, opening, games, max_plies: self.plan.max_plies, variation: None }))
     }
 }
 
@@ -105,7 +114,7 @@ impl Tune {
             Method::Fit(method) => Trainer::Fit(Generations::new(tuning, method, ledger)),
             Method::Spsa(method) => Trainer::Spsa(Spsa::new(tuning, method, ledger)),
         };
-        Tune { trainer, result: None, confirmation: Duel::default() }
+        Tune { trainer, result: None, confirmation: Duel::default(), self_play: SelfPlay::default() }
     }
 
     pub fn result(&self) -> Option<Hash> {
@@ -125,6 +134,9 @@ impl Tune {
             let tuned = tuning.player_with(self.result?, self.options(tuning));
             let games = tuning.pairing().games(tuned, tuning.player(tuning.start()));
             return Some(tuning.play(role.seed(tuning.plan.seed, number), tuning.opening(number), games));
+        }
+        if let Role::SelfPlay | Role::Values = role {
+            return SelfPlay::job(tuning, ledger, self.result?, role, number);
         }
         match (&self.trainer, &tuning.design.method) {
             (Trainer::Fit(fit), Method::Fit(method)) => fit.job(tuning, method, ledger, role, number),
@@ -149,6 +161,10 @@ impl Tune {
             }
             return None;
         }
+        if let Role::SelfPlay | Role::Values = role {
+            self.self_play.fold(tuning, ledger, output);
+            return None;
+        }
         let mut derived = None;
         self.result = match (&mut self.trainer, &tuning.design.method) {
             (Trainer::Fit(fit), Method::Fit(method)) => fit.fold(tuning, method, ledger, role, output),
@@ -160,6 +176,7 @@ impl Tune {
         };
         if self.result.is_some() {
             ledger.open(confirmation, tuning.confirmation_pairs());
+            ledger.open(tuning.stream(Role::SelfPlay), tuning.design.self_play_games);
         }
         derived
     }
@@ -173,7 +190,7 @@ impl Tune {
             phase = "confirmation".to_owned();
             lines.push(ProgressLine::of_pairs("tuned against start", &self.confirmation.pairs, ""));
         }
-        let games = trained + self.confirmation.games();
+        let games = trained + self.confirmation.games() + self.self_play.games;
         Progress { games, max_games: games + self.games_left(tuning), phase, lines }
     }
 
@@ -184,7 +201,8 @@ impl Tune {
             Trainer::Fit(fit) => tuning.training_games() - fit.games(),
             Trainer::Spsa(spsa) => tuning.training_games() - spsa.games(),
         };
-        training_left + 2 * tuning.confirmation_pairs() - self.confirmation.games()
+        let self_play_left = tuning.design.self_play_games - self.self_play.games;
+        training_left + self_play_left + 2 * tuning.confirmation_pairs() - self.confirmation.games()
     }
 
     pub fn report(&self, tuning: Tuning, streams: &[StreamReport]) -> TuneReport {
@@ -206,9 +224,10 @@ impl Tune {
             confirmation,
             generations,
             piece_values: match &self.trainer {
-                Trainer::Fit(fit) => fit.piece_values(),
-                Trainer::Spsa(_) => Vec::new(),
+                Trainer::Fit(fit) if tuning.design.self_play_games == 0 => fit.piece_values(),
+                _ => self.self_play.piece_values.clone(),
             },
+            chances: self.self_play.scores.chances(),
             paths,
             options: self.options(tuning),
         }

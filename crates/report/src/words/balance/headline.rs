@@ -1,53 +1,70 @@
 use bismar_experiment::{BalanceReport, Report, Status};
 use bismar_game::Side;
+use bismar_ticket::Goal;
 
-use super::{Judged, Standing, design, top_rung};
+use super::{Judged, Standing, design};
 use crate::words::conditions::points;
-use crate::words::{Sides, between, count, counted, duration, list, share};
+use crate::words::{between, count, counted, duration, list, share};
 
 /// The headline, and the sentences that support it. `proposals` come best first.
-pub fn answer(
-    report: &Report,
-    findings: &BalanceReport,
-    proposals: &[Judged],
-    sides: Sides,
-) -> (String, String) {
+pub fn answer(report: &Report, findings: &BalanceReport, proposals: &[Judged]) -> (String, String) {
     let Some((best, others)) = proposals.split_first() else { return Default::default() };
-    let flaw = best.flaw().map(|flaw| format!(" It has a {flaw}.")).unwrap_or_default();
-    let (name, predicate, score) = (best.mention(), best.standing.predicate(sides, true), score(best, sides));
-    let is_unanimous = others.iter().all(|other| other.standing == best.standing);
+    let (name, predicate, score) = (best.mention(), best.standing.predicate(best.sides, true), score(best));
+    let is_unanimous = others.iter().all(|other| other.label() == best.label());
+    let is_poor = matches!(
+        best.standing,
+        Standing::Favours(..) | Standing::Drawish | Standing::Broken | Standing::Untrained
+    );
     let (headline, support) = if others.is_empty() {
-        (format!("{name} {predicate}{score}.{flaw}"), String::new())
+        (format!("{name} {predicate}{score}."), String::new())
     } else if findings.leader.is_some() {
         let (field, within) = (field(proposals), points(design(report).epsilon));
         let verdict =
             if best.standing == Standing::Undecided { "may or may not be balanced" } else { &predicate };
-        let headline = format!(
-            "{name} is the fairest of {field}, to within {within} points. It {verdict}{score}.{flaw}"
-        );
-        (headline, overview(others, sides))
-    } else if is_unanimous && matches!(best.standing, Standing::Favours(_) | Standing::Drawish) {
+        (
+            format!("{name} is the fairest of {field}, to within {within} points. It {verdict}{score}."),
+            overview(others),
+        )
+    } else if is_unanimous && is_poor {
         let all = if others.len() == 1 {
             "Both".to_owned()
         } else {
             format!("All {}", count(proposals.len() as u64))
         };
-        (format!("{all} proposals {}.", best.standing.predicate(sides, false)), String::new())
+        let nearest = findings.fairest.as_ref().map(|_| format!("{name} looks the fairest{score}."));
+        (
+            format!("{all} proposals {}.", best.standing.predicate(best.sides, false)),
+            nearest.unwrap_or_default(),
+        )
+    } else if findings.fairest.is_some() {
+        let verb = if is_clearly_fairest(best, others) { "is" } else { "looks" };
+        (format!("{name} {verb} the fairest. It {predicate}{score}."), overview(others))
     } else {
-        (without_leader(proposals, sides), overview(proposals, sides))
+        (without_leader(proposals), overview(proposals))
     };
-    let sentences = [support, firmer(report, findings).unwrap_or_default()];
-    (headline, sentences.join(" ").trim().to_owned())
+    let by_one_player =
+        |judged: &Judged| judged.proposal.panel.is_none() && judged.proposal.top_rung().is_some();
+    let whose = if by_one_player(best) { "In the hands of one player: " } else { "" };
+    let sentences =
+        [support, moving(proposals), untrained(proposals), firmer(report, findings).unwrap_or_default()];
+    (
+        format!("{whose}{headline}"),
+        Vec::from_iter(sentences.into_iter().filter(|it| !it.is_empty())).join(" "),
+    )
 }
 
 /// Such as ": the attackers score between 41% and 52%, and 12% of the games were drawn".
-fn score(judged: &Judged, sides: Sides) -> String {
-    let clause = top_rung(judged.proposal).and_then(|rung| {
+fn score(judged: &Judged) -> String {
+    if let Some(proof) = judged.flaws.first() {
+        let aim = if proof.goal == Goal::Win { "a win" } else { "a fortress, which draws" };
+        return format!(": the {} can force {aim}", judged.sides.name(proof.side));
+    }
+    let clause = judged.proposal.top_rung().and_then(|rung| {
         let at = rung
             .nodes
             .filter(|_| judged.proposal.rungs.len() > 1)
             .map(|nodes| format!("at {} nodes ", count(nodes)));
-        let (side, score) = (sides.name(Side::A), between(rung.lower?, rung.upper?));
+        let (side, score) = (judged.sides.name(Side::A), between(rung.lower?, rung.upper?));
         let drawn = if rung.counts[1] == 0 { "none".to_owned() } else { share(rung.counts[1], rung.games) };
         Some(format!(
             ": {}the {side} score {score}, and {drawn} of the games were drawn",
@@ -55,6 +72,46 @@ fn score(judged: &Judged, sides: Sides) -> String {
         ))
     });
     clause.unwrap_or_default()
+}
+
+/// Whether every other proposal is unplayable, or has a range that lies wholly further from even.
+fn is_clearly_fairest(best: &Judged, others: &[Judged]) -> bool {
+    let interval = |judged: &Judged| judged.proposal.top_rung()?.interval();
+    let is_behind = |other: &Judged| {
+        matches!(other.standing, Standing::Broken | Standing::Drawish)
+            || interval(best)
+                .zip(interval(other))
+                .is_some_and(|(best, other)| other.least_imbalance() > best.most_imbalance())
+    };
+    others.iter().all(is_behind)
+}
+
+fn moving(proposals: &[Judged]) -> String {
+    let is_moving =
+        |judged: &&Judged| judged.proposal.panel.as_ref().is_some_and(|it| it.still_moving == Some(true));
+    match Vec::from_iter(proposals.iter().filter(is_moving)).as_slice() {
+        [] => String::new(),
+        some => format!(
+            "The score of {} was still moving as the players trained, so longer training may take it out of its range.",
+            mention_all(some)
+        ),
+    }
+}
+
+fn untrained(proposals: &[Judged]) -> String {
+    let needs = proposals.iter().filter_map(|judged| Some((judged, judged.proposal.panel.as_ref()?.needs?)));
+    let (lacking, needs): (Vec<_>, Vec<_>) = needs.unzip();
+    let time = needs.iter().map(|needs| needs.cpu_seconds).sum::<Option<f64>>();
+    let time =
+        time.map(|seconds| format!(", and about {} of CPU time", duration(seconds))).unwrap_or_default();
+    match needs.iter().map(|needs| needs.games).sum() {
+        0 => String::new(),
+        games => format!(
+            "The effort cannot buy players who know {}, and others might name the wrong side. A verdict would take {} of training{time}.",
+            mention_all(&lacking),
+            counted(games, "game")
+        ),
+    }
 }
 
 /// Those among which a race's leader is the fairest.
@@ -67,42 +124,23 @@ fn field(proposals: &[Judged]) -> String {
     }
 }
 
-fn without_leader(proposals: &[Judged], sides: Sides) -> String {
-    let balanced = proposals.iter().filter(|judged| judged.standing == Standing::Balanced);
-    let (sound, flawed): (Vec<_>, Vec<_>) = balanced.partition(|judged| judged.flaws.is_empty());
-    match (sound.as_slice(), flawed.first()) {
-        ([only], _) => format!("{} is balanced{}.", only.mention(), score(only, sides)),
-        ([_, ..], _) => format!("{} are balanced.", mention_all(&sound)),
-        ([], Some(one)) => {
-            format!("{} is balanced, but has a {}.", one.mention(), one.flaw().unwrap_or_default())
-        }
-        ([], None) => {
-            let none = match proposals.len() {
-                2 => "Neither proposal".to_owned(),
-                all => format!("None of the {} proposals", count(all as u64)),
-            };
-            let is_open = |judged: &&Judged| {
-                judged.standing == Standing::Undecided
-                    && judged.flaws.is_empty()
-                    && top_rung(judged.proposal)
-                        .is_some_and(|rung| rung.counts[1] as f64 <= judged.max_draws * rung.games as f64)
-            };
-            let hope = proposals
-                .iter()
-                .find(is_open)
-                .map(|it| format!(" {} may yet be{}.", it.mention(), score(it, sides)));
-            format!("{none} is shown to be balanced.{}", hope.unwrap_or_default())
-        }
+fn without_leader(proposals: &[Judged]) -> String {
+    let balanced: Vec<_> = proposals.iter().filter(|judged| judged.standing == Standing::Balanced).collect();
+    match (balanced.as_slice(), proposals.len()) {
+        ([only], _) => format!("{} is balanced{}.", only.mention(), score(only)),
+        ([_, ..], _) => format!("{} are balanced.", mention_all(&balanced)),
+        ([], 2) => "Neither proposal is shown to be balanced.".to_owned(),
+        ([], all) => format!("None of the {} proposals is shown to be balanced.", count(all as u64)),
     }
 }
 
 /// One short sentence for each standing that some proposal has.
-fn overview(proposals: &[Judged], sides: Sides) -> String {
+fn overview(proposals: &[Judged]) -> String {
     let mut sorted: Vec<&Judged> = proposals.iter().collect();
-    sorted.sort_by_key(|judged| judged.standing);
-    let groups = sorted.chunk_by(|one, other| one.standing == other.standing);
+    sorted.sort_by_cached_key(|judged| (judged.standing, judged.label()));
+    let groups = sorted.chunk_by(|one, other| one.label() == other.label());
     let sentence = |group: &[&Judged]| {
-        format!("{} {}.", mention_all(group), group[0].standing.predicate(sides, group.len() == 1))
+        format!("{} {}.", mention_all(group), group[0].standing.predicate(group[0].sides, group.len() == 1))
     };
     groups.map(sentence).collect::<Vec<_>>().join(" ")
 }

@@ -1,14 +1,17 @@
 //! Words for balance experiments.
 
 mod headline;
+mod players;
 mod proofs;
 mod standing;
+
+use std::collections::BTreeMap;
 
 use bismar_experiment::{
     BalancePlan, BalanceReport, Design, ProofReport, ProposalReport, Report, RungReport,
 };
 use bismar_game::Side;
-use bismar_ticket::{Answer, Goal};
+use bismar_ticket::Answer;
 
 pub use headline::answer;
 pub use proofs::{flaw_name, proof_sentence, proved};
@@ -26,9 +29,10 @@ pub struct Judged<'a> {
     pub index: usize,
     pub proposal: &'a ProposalReport,
     pub standing: Standing,
-    /// What was proved against it, the gravest first.
+    pub sides: Sides,
+    /// The proofs that break it, the gravest first.
     pub flaws: Vec<&'a ProofReport>,
-    /// Fortresses and anchors that were proved, but are no sure draw under its rules.
+    /// What else was proved: an anchor, or a fortress that is no sure draw under its rules.
     pub facts: Vec<&'a ProofReport>,
     max_draws: f64,
 }
@@ -43,22 +47,21 @@ pub fn design(report: &Report) -> &BalancePlan {
 /// Best first.
 pub fn ranked<'a>(report: &Report, findings: &'a BalanceReport) -> Vec<Judged<'a>> {
     let max_draws = design(report).max_draws;
+    // The proposals of one setting name their sides alike.
+    let mut names = BTreeMap::new();
     let judge = |(index, proposal): (usize, &'a ProposalReport)| {
         let mut found: Vec<_> = proposal.proofs.iter().filter(|proof| proof.answer == Answer::Yes).collect();
         found.sort_by_key(|proof| proof.goal);
-        let strongholds_draw = || report.plan.proposal_variant(index).is_ok_and(|it| it.strongholds_draw());
-        let (flaws, facts) =
-            found.into_iter().partition(|proof| proof.goal == Goal::Win || strongholds_draw());
-        Judged { index, proposal, standing: Standing::of(proposal, max_draws), flaws, facts, max_draws }
+        let (flaws, facts): (Vec<_>, _) =
+            found.into_iter().partition(|proof| report.plan.is_broken_by(index, proof.goal));
+        let standing = if flaws.is_empty() { Standing::of(proposal, max_draws) } else { Standing::Broken };
+        let setting = report.plan.proposals[index].setting;
+        let sides = *names.entry(setting).or_insert_with(|| Sides::of_proposal(&report.plan, index));
+        Judged { index, proposal, standing, sides, flaws, facts, max_draws }
     };
     let mut all: Vec<Judged> = findings.proposals.iter().enumerate().map(judge).collect();
     all.sort_by_key(|judged| judged.proposal.rank);
     all
-}
-
-/// The strongest rung that has games.
-pub fn top_rung(proposal: &ProposalReport) -> Option<&RungReport> {
-    proposal.rungs.iter().rfind(|rung| rung.games > 0)
 }
 
 impl Judged<'_> {
@@ -66,6 +69,10 @@ impl Judged<'_> {
     fn mention(&self) -> String {
         let name = &self.proposal.name;
         if name.contains(char::is_whitespace) { format!("“{name}”") } else { name.clone() }
+    }
+
+    pub fn label(&self) -> String {
+        self.standing.label(self.sides)
     }
 
     /// Such as "forced fortress".
@@ -76,12 +83,15 @@ impl Judged<'_> {
     /// The rungs that have games, the weakest first.
     pub fn rungs(&self) -> impl Iterator<Item = (&RungReport, Standing)> {
         let played = self.proposal.rungs.iter().filter(|rung| rung.games > 0);
-        played.map(|rung| (rung, Standing::of_rung_in(self.proposal, rung, self.max_draws)))
+        played.map(|rung| match self.standing {
+            Standing::Broken => (rung, Standing::Broken),
+            _ => (rung, Standing::of_rung_in(self.proposal, rung, self.max_draws)),
+        })
     }
 
     /// How the games on the top rung ended, in a sentence or two.
     pub fn endings(&self) -> Option<String> {
-        let rung = top_rung(self.proposal)?;
+        let rung = self.proposal.top_rung()?;
         let distinct =
             format!("{}{}", if rung.distinct_estimated { "About " } else { "" }, count(rung.distinct));
         let draws = match shares(&rung.draws, draw_cause) {
@@ -93,30 +103,35 @@ impl Judged<'_> {
     }
 
     /// One row for each rung that has games. Without any, it gets its screening games, or dashes.
-    fn rows(&self, sides: Sides) -> Vec<Vec<String>> {
+    fn rows(&self) -> Vec<Vec<String>> {
         let dash = || "–".to_owned();
         let flaw = self.flaw().map(|flaw| format!("; {flaw}")).unwrap_or_default();
-        let row =
-            |nodes: Option<u64>, [b, draws, a]: [u64; 3], score, length: Option<f64>, standing: Standing| {
-                vec![
-                    self.proposal.name.clone(),
-                    nodes.map_or_else(dash, count),
-                    count(a + draws + b),
-                    score,
-                    format!("{} / {} / {}", count(a), count(draws), count(b)),
-                    length.map_or_else(dash, |plies| count(plies.round() as u64)),
-                    format!("{}{flaw}", standing.label(sides)),
-                ]
-            };
-        if top_rung(self.proposal).is_none() {
+        let row = |nodes: Option<u64>,
+                   games: u64,
+                   [b, draws, a]: [u64; 3],
+                   score,
+                   length: Option<f64>,
+                   standing: Standing| {
+            vec![
+                self.proposal.name.clone(),
+                nodes.map_or_else(dash, count),
+                count(games),
+                score,
+                format!("{} / {} / {}", count(a), count(draws), count(b)),
+                length.map_or_else(dash, |plies| count(plies.round() as u64)),
+                format!("{}{flaw}", standing.label(self.sides)),
+            ]
+        };
+        if self.proposal.top_rung().is_none() {
             let screening = self.proposal.screening.as_ref();
             let score =
                 screening.and_then(|it| it.score).map_or_else(dash, |it| format!("({})", percent(it)));
-            return vec![row(None, screening.map_or([0; 3], |it| it.counts), score, None, self.standing)];
+            let counts = screening.map_or([0; 3], |it| it.counts);
+            return vec![row(None, counts.iter().sum(), counts, score, None, self.standing)];
         }
         let rungs = self.rungs().map(|(rung, standing)| {
             let interval = rung.lower.zip(rung.upper).map_or_else(dash, |(lower, upper)| range(lower, upper));
-            row(rung.nodes, rung.counts, interval, rung.mean_plies, standing)
+            row(rung.nodes, rung.games, rung.counts, interval, rung.mean_plies, standing)
         });
         rungs.collect()
     }
@@ -125,6 +140,6 @@ impl Judged<'_> {
 pub fn table(proposals: &[Judged], sides: Sides) -> Table {
     let score = format!("{}' score", sides.title(Side::A));
     let header = ["Proposal", "Nodes", "Games", &score, "Won / drawn / lost", "Moves", "Verdict"];
-    let rows = proposals.iter().flat_map(|judged| judged.rows(sides));
+    let rows = proposals.iter().flat_map(|judged| judged.rows());
     Table { header: header.map(str::to_owned).into(), rows: rows.collect() }
 }

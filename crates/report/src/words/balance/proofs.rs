@@ -30,7 +30,7 @@ pub fn proof_sentence(proof: &ProofReport, sides: Sides) -> String {
 }
 
 /// One sentence for each of a few flaws, or else one for each kind of flaw.
-pub fn proved(proposals: &[Judged], sides: Sides) -> Vec<String> {
+pub fn proved(proposals: &[Judged]) -> Vec<String> {
     let of_goal = |goal: Goal| {
         let all = proposals.iter().flat_map(|judged| judged.flaws.iter().map(move |proof| (judged, *proof)));
         let found: Vec<_> = all.filter(|(_, proof)| proof.goal == goal).collect();
@@ -45,9 +45,9 @@ pub fn proved(proposals: &[Judged], sides: Sides) -> Vec<String> {
             } else {
                 format!(" One line: `{}`.", proof.line.join(" "))
             };
-            format!("{} has a {flaw}. {}{line}", judged.mention(), proof_sentence(proof, sides))
+            format!("{} has a {flaw}. {}{line}", judged.mention(), proof_sentence(proof, judged.sides))
         };
         found.into_iter().map(tell).collect()
     };
-    [Goal::Win, Goal::Fortress, Goal::Anchor].into_iter().flat_map(of_goal).collect()
+    [Goal::Win, Goal::Fortress].into_iter().flat_map(of_goal).collect()
 }
