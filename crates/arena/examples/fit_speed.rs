@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let settings = Settings { seed: 1, model, pull: None, side: None, draw_value: 0.5 };
         let mut fit = Fit::new(&variant, &weights, settings, &|| ControlFlow::Continue(()))?;
         games.iter().cycle().take(count).try_for_each(|game| fit.add(vec![game.clone()]))?;
-        let done = fit.finish()?;
+        let done = fit.finish(&[])?;
         let (positions, passes) = (done.fitted.positions, done.passes);
         let rate = positions as f64 * f64::from(passes) / done.solving.as_secs_f64();
         let seconds = started.elapsed().as_secs_f64();

@@ -78,7 +78,9 @@ fn fit(variant: &Variant, job: &FitJob, host: &dyn Host) -> Result<Output, Arena
     };
     let mut fit = Fit::new(variant, &start, settings, &progress)?;
     job.games.iter().try_for_each(|range| read_games(range, host, |games| fit.add(games)))?;
-    Ok(Output::Fitted(fit.finish()?.fitted))
+    let others = job.blend.iter().map(|&(weights, share)| Ok((load_weights(weights, host)?, share)));
+    let others = others.collect::<Result<Vec<_>, ArenaError>>()?;
+    Ok(Output::Fitted(fit.finish(&others)?.fitted))
 }
 
 fn value(variant: &Variant, job: &ValueJob, host: &dyn Host) -> Result<Output, ArenaError> {

@@ -80,6 +80,7 @@ impl Memory {
             weights: player.weights,
             games,
             pull: None,
+            blend: Vec::new(),
             side: None,
             draw_value: 0.5,
         }
@@ -213,6 +214,21 @@ fn half_points_of_400(host: &mut Memory, weights: Vec<u8>, opponent: &Searcher) 
         pair[0].result.half_points(Side::A) + pair[1].result.half_points(Side::B)
     };
     (5000..5100).map(half_points).sum()
+}
+
+#[test]
+fn a_fit_is_blended_with_other_weights_by_their_shares() {
+    let (mut host, untuned) = Memory::new();
+    let job = FitJob { pull: Some(30.0), ..host.train(&untuned, 40) };
+    let attackers = |job: &FitJob| {
+        f64::from(Weights::from_blob(&host.fit(job, 1).weights).unwrap().get("eval.attackers").unwrap())
+    };
+    let (alone, blended) =
+        (attackers(&job), attackers(&FitJob { blend: vec![(untuned.weights, 0.75)], ..job }));
+    assert!(
+        (alone - 1000.0).abs() > 20.0 && (blended - 750.0 - alone / 4.0).abs() <= 0.5,
+        "{alone} {blended}"
+    );
 }
 
 #[test]

@@ -78,6 +78,9 @@ pub struct FitJob {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pull: Option<f64>,
     pub games: Vec<Range>,
+    /// Other weights, each with its share of the result. The fitted weights have the rest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blend: Vec<(Hash, f64)>,
     /// The side that the weights are for, if they are an exploiter's.
     pub side: Option<Side>,
     /// What a draw is worth to that side, or else to side A: 0 is a loss and 1 a win.
@@ -169,7 +172,7 @@ impl Ticket {
                 let guides = &play.opening.guides;
                 searchers.chain([&guides.a, &guides.b]).map(|searcher| searcher.weights).collect()
             }
-            Job::Fit(fit) => BTreeSet::from([fit.weights]),
+            Job::Fit(fit) => fit.blend.iter().map(|&(weights, _)| weights).chain([fit.weights]).collect(),
             Job::Prove(_) | Job::Value(_) => BTreeSet::new(),
         }
     }

@@ -187,7 +187,8 @@ impl<'a> Fit<'a> {
         Ok(teacher.examples)
     }
 
-    pub fn finish(mut self) -> Result<Finished, FitError> {
+    /// The result is blended with `others`, each by its share.
+    pub fn finish(mut self, others: &[(Weights, f64)]) -> Result<Finished, FitError> {
         self.spool_waiting()?;
         let points_per_logit = self.start.feature_set().points_per_logit();
         let (eval_units, progress) =
@@ -237,6 +238,8 @@ impl<'a> Fit<'a> {
             pull.map(|pull| pull * RANK_PULL),
         )?
         .weights;
+        others.iter().try_for_each(|(other, _)| other.check_fit(self.variant))?;
+        weights = weights.blended(others);
         let draw = self.settings.draw_for_side_a().clamp(0.05, 0.95);
         weights.set(
             "search.draw_score",

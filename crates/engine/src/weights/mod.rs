@@ -201,6 +201,15 @@ impl Weights {
         Weights { network: Some(Arc::new(network)), ..self.clone() }
     }
 
+    /// A weighted mean with `others` of the same features, in which these weights have the share that is left.
+    pub(crate) fn blended(&self, others: &[(Weights, f64)]) -> Weights {
+        let mean = |(index, &own): (usize, &i32)| {
+            let shifts = others.iter().map(|(other, share)| share * f64::from(other.values[index] - own));
+            f64::from(own) + shifts.sum::<f64>()
+        };
+        self.rounded(&Vec::from_iter(self.values.iter().enumerate().map(mean)))
+    }
+
     /// Rounds each real value into its weight's range.
     pub(crate) fn rounded(&self, values: &[f64]) -> Weights {
         let round =

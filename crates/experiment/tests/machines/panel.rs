@@ -52,6 +52,21 @@ fn players_are_trained_apart_and_then_each_meets_the_others_on_both_sides() {
 }
 
 #[test]
+fn a_finished_player_keeps_more_of_its_start_the_worse_its_fits_have_done_against_it() {
+    let share_of_start = |lesson: i32| {
+        let mut world = World::with_panels(&format!("max_games = 8\n{}", proposal("x", 45, 10)));
+        world.lesson = lesson;
+        world.run();
+        let blend = |job: &Job| if let Job::Fit(fit) = job { fit.blend.last().copied() } else { None };
+        let starts = Vec::from_iter(world.log.iter().filter_map(|entry| blend(&entry.1.job)));
+        assert!(starts.len() == 8 && starts.iter().all(|start| start.0 == world.plan.setting(0).weights));
+        starts.iter().map(|start| start.1).sum::<f64>() / 8.0
+    };
+    let [better, same, worse] = [3, 0, -3].map(share_of_start);
+    assert!(better < 0.05 && (0.3..0.6).contains(&same) && worse > same + 0.1, "{better} {same} {worse}");
+}
+
+#[test]
 fn a_named_player_is_not_trained() {
     for keys in ["weights = 'shipped'", "engine = 'random'", "side_a.weights = 'untuned'"] {
         let mut world = World::with_panels(&format!("max_games = 20\n{keys}"));
@@ -70,8 +85,9 @@ fn the_range_covers_the_luck_of_the_players_where_that_of_the_games_would_not() 
         world.luck = 22;
         let report = world.run();
         // The belief cannot fall below 0, which is far enough from its start to move the truth by under a point.
-        held += usize::from(rung(&report).interval().unwrap().contains(0.5));
-        held_by_games += usize::from(Evidence::new(&rung(&report).counts).interval(0.05).contains(0.5));
+        held += usize::from(rung(&report).interval().unwrap().least_imbalance() == 0.0);
+        held_by_games +=
+            usize::from(Evidence::new(&rung(&report).counts).interval(0.05).least_imbalance() == 0.0);
         moving += usize::from(panel(&report).still_moving.unwrap());
     }
     assert!(held >= 36 && held_by_games < held - 3 && moving <= 9, "{held} {held_by_games} {moving}");

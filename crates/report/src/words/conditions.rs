@@ -273,7 +273,10 @@ fn method(plan: &Plan) -> String {
 }
 
 fn balance_method(plan: &Plan, design: &BalancePlan) -> String {
-    let cover = if plan.settings.iter().any(|setting| setting.panel.is_some()) {
+    let has_panel = plan.settings.iter().any(|setting| setting.panel.is_some());
+    let sooner =
+        if has_panel && design.effort.ends_rungs { ", or sooner if the effort is spent" } else { "" };
+    let cover = if has_panel {
         "the luck of the games and of the training included. They cannot show what all the players miss"
     } else {
         "however often they were looked at"
@@ -284,7 +287,7 @@ fn balance_method(plan: &Plan, design: &BalancePlan) -> String {
         BalanceGoal::Fairest => "Proposals race: one leaves when another is shown to be fairer, or after",
     };
     format!(
-        "{stop} {}. A win scores 1 and a draw ½. Balanced means a score within {} points of 50%, and drawish \
+        "{stop} {}{sooner}. A win scores 1 and a draw ½. Balanced means a score within {} points of 50%, and drawish \
          means more than {} draws. With a chance of at least {}%, all the intervals of scores hold together, \
          {cover}.",
         counted(design.max_games, "game"),

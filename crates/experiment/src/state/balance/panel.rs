@@ -14,13 +14,19 @@ use crate::plan::Role;
 use crate::state::ledger::Ledger;
 use crate::{Course, Openings, PanelPlan, Plan};
 
-/// The share of games against the player's own earlier weights, lest it forget how to answer them.
+/// The share of games against the player's own earlier weights, lest it forget how to answer them. Half of them are
+/// against its start.
 const SPARRING: f64 = 0.3;
 const RANDOM_PLIES: u32 = 4;
 /// A fit reads this share of the generations.
 const HISTORY: f64 = 0.4;
 /// How hard a fit holds the evaluation to where it was. Held-out games are too few here to choose that.
 const PULL: f64 = 300.0;
+/// The finished player is a mean of so many last fits, and of its start.
+const LAST_FITS: usize = 3;
+/// The fits' share rises from the least to the whole as their score against the start does over this range.
+const LEAST_SHARE: f64 = 0.2;
+const SCORES_AGAINST_START: [f64; 2] = [0.25, 0.7];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Work {
@@ -43,6 +49,8 @@ struct Trainee {
     weights: Vec<Hash>,
     /// Side A's counts in each generation that has begun.
     counts: Vec<[u64; 3]>,
+    /// Its own losses, draws and wins against its start, in the second half of its training.
+    against_start: [u64; 3],
     spent: Work,
     /// The latest generation's, or at first the pilot's.
     pace: Work,
@@ -110,8 +118,13 @@ impl Training {
         pilot: Work,
         ledger: &mut Ledger,
     ) -> Self {
-        let trainee =
-            Trainee { weights: vec![start], counts: Vec::new(), spent: Work::default(), pace: pilot };
+        let trainee = Trainee {
+            weights: vec![start],
+            counts: Vec::new(),
+            against_start: [0; 3],
+            spent: Work::default(),
+            pace: pilot,
+        };
         let mut training = Training { course, first: players.start, players: vec![trainee; players.len()] };
         players.for_each(|player| training.begin_generation(school, ledger, player));
         training
@@ -134,11 +147,12 @@ impl Training {
         let (Role::PanelTraining(player, generation) | Role::PanelFit(player, generation)) = role else {
             return None;
         };
-        let past = self.players.get(player.checked_sub(self.first)?)?.weights.get(..=generation)?;
+        let trainee = self.players.get(player.checked_sub(self.first)?)?;
+        let past = trainee.weights.get(..=generation)?;
         if let Role::PanelTraining(..) = role {
-            let (mut weights, mut random) = (BySide::both(past[generation]), Random::new(seed));
-            if random.unit() < SPARRING {
-                weights[*random.pick(&Side::BOTH)] = *random.pick(past);
+            let mut weights = BySide::both(past[generation]);
+            if let Some((side, earlier)) = sparring_partner(seed, generation) {
+                weights[side] = past[earlier];
             }
             return Some(school.game(seed, weights));
         }
@@ -151,6 +165,7 @@ impl Training {
             weights: past[generation],
             pull: Some(PULL),
             games: streams.filter_map(|stream| ledger.range(stream)).collect(),
+            blend: if generation + 1 == self.course.generations { trainee.blend(past) } else { Vec::new() },
             side: None,
             draw_value: 0.5,
         }))
@@ -161,6 +176,12 @@ impl Training {
             (Role::PanelTraining(player, generation), Output::Games(games)) => {
                 let trainee = &mut self.players[player - self.first];
                 trainee.counts[generation][games[0].result.half_points(Side::A)] += 1;
+                if let Some((side, 0)) =
+                    sparring_partner(role.seed(school.plan.seed, trainee.pace.games), generation)
+                    && 2 * generation >= self.course.generations
+                {
+                    trainee.against_start[games[0].result.half_points(!side)] += 1;
+                }
                 trainee.spent.record(&games[0]);
                 trainee.pace.record(&games[0]);
                 if ledger.open_stream(role.stream(school.proposal)).is_none() {
@@ -212,6 +233,26 @@ impl Training {
         };
         Some(panel::is_moving(&self.players.iter().map(change).collect::<Option<Vec<_>>>()?))
     }
+}
+
+impl Trainee {
+    /// What its last fit is blended with. So few games make a fit noisy, and a start that was trained on a like game
+    /// may know more. So the fits count for as much as they have shown against it.
+    fn blend(&self, past: &[Hash]) -> Vec<(Hash, f64)> {
+        let [low, high] = SCORES_AGAINST_START;
+        let shown = score(&self.against_start).unwrap_or(0.5);
+        let share = ((shown - low) / (high - low)).clamp(LEAST_SHARE, 1.0);
+        let fits = past.iter().rev().take(LAST_FITS - 1).map(|&fit| (fit, share / LAST_FITS as f64));
+        fits.chain([(past[0], 1.0 - share)]).collect()
+    }
+}
+
+/// The side that earlier weights take in the training game with this seed, if any, and their generation.
+fn sparring_partner(seed: u64, generation: usize) -> Option<(Side, usize)> {
+    let mut random = Random::new(seed);
+    let lot = random.unit();
+    let earlier = if lot < SPARRING / 2.0 { 0 } else { random.below(generation + 1) };
+    (lot < SPARRING).then(|| (*random.pick(&Side::BOTH), earlier))
 }
 
 fn pooled<'a>(counts: impl Iterator<Item = &'a [u64; 3]>) -> Option<f64> {

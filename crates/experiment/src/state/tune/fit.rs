@@ -109,6 +109,7 @@ impl Generations {
                     model: method.model,
                     weights: self.0.get(generation)?.champion,
                     pull: None,
+                    blend: Vec::new(),
                     games: roles.filter_map(|role| ledger.range(tuning.stream(role))).collect(),
                     side: exploiter.map(|exploiter| exploiter.side),
                     draw_value: exploiter.map_or(0.5, |exploiter| exploiter.draw_value),
