@@ -72,7 +72,7 @@ fn new_writes_files_that_work_as_they_are_and_with_every_example_in_use() {
         let lines = text.lines().map(|line| line.strip_prefix("# ").filter(is_example).unwrap_or(line));
         std::fs::write(folder.path().join(name), lines.collect::<Vec<_>>().join("\n")).unwrap();
     }
-    assert!(succeeds(bismar!(folder, "check", "balance.toml")).contains("Tuning"));
+    assert!(succeeds(bismar!(folder, "check", "balance.toml")).contains("up to 2000 games"));
     assert!(succeeds(bismar!(folder, "check", "tune.toml")).contains("the defenders, with a draw worth 1"));
 }
 

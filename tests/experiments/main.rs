@@ -3,6 +3,7 @@
 mod bad_input;
 mod books;
 mod commands;
+mod panels;
 mod pgn;
 mod runs;
 mod schemas;

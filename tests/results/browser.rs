@@ -183,7 +183,7 @@ fn the_viewer_names_the_pieces_and_shows_the_men_in_hand() {
     let mut site = Site::start("");
     site.add_worker("one");
     let id = site.finish(
-        "kind = 'balance'\nvariant = 'minishogi'\nnodes = 200\nmax_games = 1\nproofs = false\n\
+        "kind = 'balance'\nweights = 'shipped'\nvariant = 'minishogi'\nnodes = 200\nmax_games = 1\nproofs = false\n\
          position = '3sk/4p/5/5/K3R[GG] w - - 0 1'\nrules = { must_capture = 'always' }\nopenings.plies = 0",
     );
     browser.open(&format!("{}/experiments/{id}/games", site.url));

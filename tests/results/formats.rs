@@ -46,7 +46,13 @@ fn assert_includes(new: &Value, old: &Value, path: &str) {
 fn a_stored_database_gives_its_report_and_every_game() {
     for folder in formats() {
         let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
-        let report: Value = serde_json::from_str(&read("report.json")).unwrap();
+        let mut report: Value = serde_json::from_str(&read("report.json")).unwrap();
+        if report["state"] != "finished" {
+            // Only a finished report is stored. This one is worded afresh.
+            report["warnings"].as_array_mut().unwrap().iter_mut().for_each(|warning| {
+                warning.as_object_mut().unwrap().remove("text");
+            });
+        }
         let id = report["run"]["id"].as_str().unwrap();
         assert_includes(&json(bismar!(folder, "report", id, "--db", ".", "--json")), &report, "report");
         let games = |lines: &str| Value::from_iter(lines.lines().map(|line| line.parse::<Value>().unwrap()));
@@ -75,7 +81,7 @@ fn stored_weights_keep_every_value() {
             toml::from_str::<Value>(&stored).unwrap()["origin"]["variant"].as_str().unwrap().to_owned();
         let printed = succeeds(bismar!(folder, "weights", &variant, "--weights", "weights.toml"));
         let [stored, printed] = [stored, printed].map(|text| toml::from_str::<Value>(&text).unwrap());
-        assert!(stored["network"].is_object() || stored["mid_value"].is_object());
+        assert!(stored["eval"].is_object() || stored["mid_value"].is_object());
         assert_includes(&printed, &stored, "weights");
     }
 }

@@ -95,7 +95,7 @@ fn an_illegal_or_missing_move_is_recorded() {
 fn another_bismar_plays_custom_rules_as_ours_does() {
     let lab = Lab::new();
     lab.write("odd.toml", "extends = 'brandubh'\ngoal = 'edge'\nking_range = 1\n");
-    let ours = format!("weights = 'untuned'\n{}", balance(1, 4).replace("'brandubh'", "'odd.toml'"));
+    let ours = balance(1, 4).replace("'brandubh'", "'odd.toml'").replace("'shipped'", "'untuned'");
     lab.write("ours.toml", &ours);
     let theirs = format!("{ours}[side_b]\nengine = 'ours'\nparams = {{ Weights = 'untuned' }}\n");
     assert_eq!(run(&lab, &theirs, &our_engine())["digest"], lab.undisturbed("ours.toml")["digest"]);

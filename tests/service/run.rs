@@ -14,6 +14,7 @@ const RACE: &str = r#"
 kind = "balance"
 name = "Race / 1"
 variant = "brandubh"
+weights = "shipped"
 nodes = [120, 240]
 goal = "fairest"
 max_games = 120

@@ -16,7 +16,7 @@ const GAMES: u64 = 1_000_000;
 const EXPERIMENTS: [(&str, &str); 3] = [
     (
         "one proposal",
-        "kind = 'balance'\nvariant = 'copenhagen'\nproofs = false\nmargin = 0.001\nalpha = 1e-9",
+        "kind = 'balance'\nweights = 'shipped'\nvariant = 'copenhagen'\nproofs = false\nmargin = 0.001\nalpha = 1e-9",
     ),
     (
         "an SPRT",
@@ -24,7 +24,7 @@ const EXPERIMENTS: [(&str, &str); 3] = [
     ),
     (
         "3,129 arrays",
-        "kind = 'balance'\nvariant = 'perkis19'\nproofs = false\ngenerate.symmetry = 'quarter-turn'",
+        "kind = 'balance'\nweights = 'shipped'\nvariant = 'perkis19'\nproofs = false\ngenerate.symmetry = 'quarter-turn'",
     ),
 ];
 

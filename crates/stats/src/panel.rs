@@ -9,6 +9,9 @@ use crate::{Interval, score};
 
 /// The first planned look. Each later one has twice the games.
 pub const FIRST_LOOK: u64 = 128;
+/// A verdict ends play before its time only if it holds at this share of the error rate, or each look would be
+/// another chance for luck to end it.
+pub const EARLY_SHARE: f64 = 0.2;
 /// The chance of saying that a settled score is still moving.
 const FALSE_MOVEMENT: f64 = 0.15;
 

@@ -1,7 +1,7 @@
 //! The panel's error rates, by seeded simulation with players that differ.
 
 use bismar_game::Random;
-use bismar_stats::panel::{Estimate, is_moving, next_look, seats};
+use bismar_stats::panel::{EARLY_SHARE, Estimate, is_moving, next_look, seats};
 
 const RUNS: u64 = 1500;
 
@@ -57,8 +57,8 @@ fn the_interval_holds_the_score_at_whichever_look_play_stops() {
         for _ in 0..RUNS {
             let looks = truth.looks(size, &mut random);
             let is_final = |look: &&Estimate| {
-                let interval = look.interval(0.05);
-                look.narrowing() > 0.93 || interval.width() < 0.15 && interval.least_imbalance() > 0.0
+                let has_verdict = look.interval(EARLY_SHARE * 0.05).least_imbalance() > 0.0;
+                look.narrowing() > 0.93 || has_verdict && look.interval(0.05).width() < 0.15
             };
             let interval = looks.iter().find(is_final).unwrap_or(&looks[4]).interval(0.05);
             misses += u64::from(!(interval.lower..=interval.upper).contains(&score));

@@ -55,7 +55,7 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 /// A balance experiment of exactly `games` quick games.
 pub fn balance(seed: u64, games: u64) -> String {
     format!(
-        "kind = 'balance'\nvariant = 'brandubh'\nseed = {seed}\nnodes = 150\nmax_games = {games}\nstop_early = false\n\
+        "kind = 'balance'\nweights = 'shipped'\nvariant = 'brandubh'\nseed = {seed}\nnodes = 150\nmax_games = {games}\nstop_early = false\n\
          proofs = false\nopenings = {{ plies = 0, random_plies = 4 }}\n"
     )
 }

@@ -16,6 +16,7 @@ pub const EXPERIMENT: &str = r#"
 kind = "balance"
 name = "Load benchmark"
 variant = "copenhagen"
+weights = "shipped"
 nodes = 100
 max_games = 100_000_000
 stop_early = false

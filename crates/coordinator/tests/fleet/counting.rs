@@ -20,7 +20,7 @@ const TWO_PROPOSALS: &str =
 async fn late_and_repeated_uploads_through_two_coordinators_count_once(location: &str) {
     let (here, there) = (Rig::open(location).await, Rig::open(location).await);
     let race = brandubh(&format!(
-        "kind = \"balance\"\ngoal = \"fairest\"\nmax_games = 80\nproofs = false\n{TWO_PROPOSALS}"
+        "kind = \"balance\"\nweights = 'shipped'\ngoal = \"fairest\"\nmax_games = 80\nproofs = false\n{TWO_PROPOSALS}"
     ));
     let id = here.submit(&race).await;
     assert_eq!(there.submit(&race).await, id);

@@ -116,7 +116,9 @@ pub fn brandubh(keys: &str) -> Submission {
 
 /// A balance experiment that plays all its games, and nothing else.
 pub fn games(count: u64, more: &str) -> Submission {
-    brandubh(&format!("kind = \"balance\"\nmax_games = {count}\nstop_early = false\nproofs = false\n{more}"))
+    brandubh(&format!(
+        "kind = \"balance\"\nweights = 'shipped'\nmax_games = {count}\nstop_early = false\nproofs = false\n{more}"
+    ))
 }
 
 /// The report that comes of doing each ticket in order, with no coordinator.

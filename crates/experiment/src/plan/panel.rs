@@ -49,7 +49,7 @@ impl PanelPlan {
     pub(crate) fn new(variant: &Variant, start: &Weights, effort: f64) -> Self {
         let cells = variant.board().cells.len() as f64;
         let (seconds, seconds_a_node) = match variant.fairy_rules().map(|rules| rules.traits) {
-            None => (libm::sqrt(cells) * 33.0, if start.has_network() { 1.1e-6 } else { 0.8e-6 }),
+            None => (cells * 33.0 / 9.0, if start.has_network() { 1.1e-6 } else { 0.8e-6 }),
             Some(traits) => {
                 let slowness = if traits.is_listed || traits.has_effects { 2.0 } else { 1.0 };
                 (720.0, 1.2e-6 * slowness * libm::sqrt(cells / 100.0).max(1.0))
@@ -59,7 +59,7 @@ impl PanelPlan {
             shipped: Vec::new(),
             // A search must at least try the moves at its root.
             nodes: (2 * cells as u64).max(300),
-            max_plies: variant.about().max_plies.unwrap_or((2.5 * cells).max(200.0) as u32),
+            max_plies: variant.about().max_plies.unwrap_or((2.5 * cells).clamp(200.0, 400.0) as u32),
             budget: (effort * seconds / seconds_a_node) as u64,
             seconds_a_node,
         }

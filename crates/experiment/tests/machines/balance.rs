@@ -11,7 +11,7 @@ fn rungs(report: &Report) -> Vec<&RungReport> {
 }
 
 #[test]
-fn each_rung_stops_at_its_first_verdict_with_its_share_of_alpha() {
+fn each_rung_stops_once_it_has_a_verdict_and_a_narrow_range_at_its_share_of_alpha() {
     let field = [proposal("a", 75, 10), proposal("b", 15, 10), proposal("even", 48, 4)].concat();
     let mut world = World::new("balance", &format!("nodes = [100, 400]\nmargin = 0.1\n{field}"));
     let report = world.run();
@@ -23,11 +23,12 @@ fn each_rung_stops_at_its_first_verdict_with_its_share_of_alpha() {
     );
     assert_eq!((balance(&report).leader.as_deref(), balance(&report).survivors[0].as_str()), (None, "even"));
     for rung in rungs(&report) {
-        let (mut counts, mut verdict) = ([0; 3], Verdict::Undecided);
+        let (mut counts, mut verdict, mut width) = ([0; 3], Verdict::Undecided, 1.0);
         for (_, _, output) in world.log.iter().filter(|entry| entry.0 == rung.stream) {
-            assert_eq!(verdict, Verdict::Undecided);
+            assert!(verdict == Verdict::Undecided || width > 0.2);
             counts[output.games()[0].result.half_points(Side::A)] += 1;
             verdict = Evidence::new(&counts).verdict(0.05 / 6.0, 0.1);
+            width = Evidence::new(&counts).interval(0.05 / 6.0).width();
         }
         assert_eq!((rung.counts, rung.verdict, rung.stopped), (counts, verdict, Some(Stopped::Verdict)));
         assert_eq!(rung.lower, Some(Evidence::new(&counts).interval(0.05 / 6.0).lower));
@@ -42,8 +43,8 @@ fn the_total_budget_is_dealt_evenly_and_what_a_verdict_saves_goes_to_the_others(
     };
     assert_eq!(games(format!("max_total_games = 100\n{even}")), [34, 33, 33]);
     assert_eq!(games(format!("max_total_games = 2\n{even}")), [1, 1, 0]);
-    let mixed = games(format!("max_total_games = 500\n{}{even}", proposal("won", 99, 0)));
-    assert!(mixed[0] < 30 && mixed.iter().sum::<u64>() == 500 && mixed[1] - mixed[3] <= 1, "{mixed:?}");
+    let mixed = games(format!("max_total_games = 1000\n{}{even}", proposal("won", 99, 0)));
+    assert!(mixed[0] < 130 && mixed.iter().sum::<u64>() == 1000 && mixed[1] - mixed[3] <= 1, "{mixed:?}");
 }
 
 #[test]
@@ -62,12 +63,16 @@ fn a_dead_game_is_drawish_and_never_summed_up_as_balanced() {
     let report = World::new("balance", &proposal("dead", 2, 96)).run();
     assert_eq!((rungs(&report)[0].verdict, rungs(&report)[0].drawish), (Verdict::Balanced, true));
     assert_eq!(balance(&report).proposals[0].summary, Summary::Drawish);
-    assert!(warns(&report, "drawish") && warns(&report, "many-capped"));
+    assert!(warns(&report, "drawish") && !warns(&report, "many-capped"));
 }
 
 #[test]
-fn a_verdict_that_rests_on_capped_games_says_so() {
-    let report = World::new("balance", &format!("margin = 0.1\n{}", proposal("capped", 35, 30))).run();
+fn a_verdict_that_rests_on_an_added_move_limit_says_so() {
+    let report = World::new(
+        "balance",
+        &format!("margin = 0.1\nrules.added = ['move_limit']\n{}", proposal("capped", 35, 30)),
+    )
+    .run();
     let doubt = rungs(&report)[0].detail.as_ref().unwrap().without_limits.unwrap();
     assert_eq!((doubt.games, doubt.verdict), (rungs(&report)[0].counts[1], Verdict::Undecided));
     assert!(warns(&report, "verdict-rests-on-limits"));
@@ -82,7 +87,10 @@ fn the_tallies_describe_the_games() {
         (rungs(&report)[0], Vec::from_iter(world.log.iter().map(|entry| &entry.2.games()[0])));
     let detail = rung.detail.as_ref().unwrap();
     assert_eq!((rung.games, rung.distinct, rung.stopped), (500, 500, Some(Stopped::Budget)));
-    assert_eq!([rung.endings["escape"], rung.endings["ply-cap"], rung.endings["king-captured"]], rung.counts);
+    assert_eq!(
+        [rung.endings["escape"], rung.endings["move-limit"], rung.endings["king-captured"]],
+        rung.counts
+    );
     assert_eq!(rung.draws["anchor"] + rung.draws["other"], rung.counts[1]);
     assert_eq!(
         rung.mean_plies,
@@ -166,4 +174,22 @@ fn each_proposal_is_judged_by_its_own_tuned_weights() {
     assert_eq!(Vec::from_iter(files.iter().map(|file| file.proposal.as_deref())), [Some("x"), Some("y")]);
     assert!(files[1].text.contains("reduction = 9") && files[1].text.contains("6010"), "{}", files[1].text);
     assert!(!warns(&report, "untuned-weights"));
+}
+
+#[test]
+fn a_short_book_with_guided_plies_fills_the_budget_but_counts_as_its_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("book.txt"), "d2-c2\nd2-b2\nd1-c1\nd1-b1").unwrap();
+    let run = |plies: u32| {
+        let keys = format!(
+            "max_games = 400\nstop_early = false\nopenings = {{ book = 'book.txt', plies = {plies} }}"
+        );
+        let file = folder.path().join("x.toml");
+        std::fs::write(&file, format!("kind = 'balance'\nvariant = 'brandubh'\nweights = 'untuned'\n{keys}"))
+            .unwrap();
+        World::of(bismar_experiment::load(file.to_str().unwrap(), None).unwrap()).run()
+    };
+    let (once, often) = (run(0), run(4));
+    assert_eq!([rungs(&once)[0].games, rungs(&often)[0].games], [4, 400]);
+    assert!(rungs(&often)[0].interval().unwrap().width() > 0.5);
 }

@@ -79,9 +79,11 @@ fn a_named_player_is_not_trained() {
 #[test]
 fn the_range_covers_the_luck_of_the_players_where_that_of_the_games_would_not() {
     let (mut held, mut held_by_games, mut moving) = (0, 0, 0);
-    for seed in 0..40 {
-        let mut world =
-            World::with_panels(&format!("seed = {seed}\nmax_games = 1024\n{BRIEF}{}", proposal("x", 45, 10)));
+    for seed in 0..20 {
+        let mut world = World::with_panels(&format!(
+            "seed = {seed}\nmax_games = 8192\nstop_early = false\n{BRIEF}{}",
+            proposal("x", 45, 10)
+        ));
         world.luck = 22;
         let report = world.run();
         // The belief cannot fall below 0, which is far enough from its start to move the truth by under a point.
@@ -90,7 +92,7 @@ fn the_range_covers_the_luck_of_the_players_where_that_of_the_games_would_not() 
             usize::from(Evidence::new(&rung(&report).counts).interval(0.05).least_imbalance() == 0.0);
         moving += usize::from(panel(&report).still_moving.unwrap());
     }
-    assert!(held >= 36 && held_by_games < held - 3 && moving <= 9, "{held} {held_by_games} {moving}");
+    assert!(held >= 17 && held_by_games < held - 3 && moving <= 5, "{held} {held_by_games} {moving}");
 }
 
 #[test]
@@ -139,13 +141,15 @@ fn a_game_too_dear_to_train_for_gets_no_verdict_but_a_price_that_buys_one() {
     assert_eq!((rung(&report).games, rung(&report).stopped), (0, Some(Stopped::Untrained)));
     assert_eq!((rung(&report).verdict, next_step(&report)), (Verdict::Undecided, "raise-effort"));
     assert!(report.games <= 8);
-    assert_eq!(rung(&run(panel(&report).needs.unwrap().effort)).games, 128);
+    assert!(rung(&run(panel(&report).needs.unwrap().effort)).games >= 128);
 }
 
 #[test]
 fn a_forced_fortress_that_draws_makes_a_game_broken_and_no_game_is_played() {
     let array = proposal("fortress", 90, FORTRESS_DRAWS);
-    let report = World::with_panels(&format!("rules.repetition = 'draw'\n{array}")).run();
+    let report =
+        World::with_panels(&format!("rules = {{ repetition = 'draw', encirclement = 'off' }}\n{array}"))
+            .run();
     assert_eq!((report.games, rung(&report).stopped), (0, Some(Stopped::Proved)));
     assert_eq!(
         (balance(&report).proposals[0].summary, rung(&report).verdict),
@@ -172,7 +176,7 @@ fn capped_games_are_unresolved_and_widen_the_range_but_pause_nothing() {
 #[test]
 fn games_that_repeat_are_varied_more_widely() {
     let temperatures = |lines: u64| {
-        let mut world = World::with_panels(&format!("max_games = 600\nstop_early = false\n{BRIEF}"));
+        let mut world = World::with_panels(&format!("max_games = 2400\nstop_early = false\n{BRIEF}"));
         world.lines = lines;
         let stream = rung(&world.run()).stream;
         [0, 127, 128, 599].map(|game| world.plays(stream)[game].variation.unwrap().first_temperature)

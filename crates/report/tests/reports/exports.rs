@@ -10,7 +10,7 @@ use crate::fixture::{Fixture, assert_has};
 
 fn two_proposals() -> Fixture {
     Fixture::played(
-        "kind = 'balance'\nvariant = 'brandubh'\nnodes = 50\nmax_games = 6\nproofs = false\n\
+        "kind = 'balance'\nweights = 'shipped'\nvariant = 'brandubh'\nnodes = 50\nmax_games = 6\nproofs = false\n\
          [[proposal]]\nname = '=1+1'\n[[proposal]]\nname = 'Ragnarök \"v2\" | <b>'\nrules.first_move = 'defenders'",
     )
 }

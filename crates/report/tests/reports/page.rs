@@ -22,7 +22,7 @@ fn long_game(ticket: &Ticket, number: u64) -> GameRecord {
 
 #[test]
 fn three_thousand_proposals_with_long_games_fit_in_two_megabytes() {
-    let file = "kind = 'balance'\nvariant = 'perkis19'\nmax_games = 3\nproofs = false\n\
+    let file = "kind = 'balance'\nweights = 'shipped'\nvariant = 'perkis19'\nmax_games = 3\nproofs = false\n\
                 rules = { goal = 'corner', move_limit = 0 }\n[generate]\nsymmetry = 'quarter-turn'";
     let script = |proposal, number, ticket: &Ticket| {
         if proposal < 20 { long_game(ticket, number) } else { in_turn("a", 0) }
@@ -37,7 +37,7 @@ fn three_thousand_proposals_with_long_games_fit_in_two_megabytes() {
 
 #[test]
 fn a_page_reads_a_bounded_sample_and_says_so() {
-    let file = "kind = 'balance'\nvariant = 'brandubh'\nmax_games = 5000\nstop_early = false\nproofs = false";
+    let file = "kind = 'balance'\nweights = 'shipped'\nvariant = 'brandubh'\nmax_games = 5000\nstop_early = false\nproofs = false";
     let fixture =
         Fixture::scripted(
             file,
@@ -50,7 +50,7 @@ fn a_page_reads_a_bounded_sample_and_says_so() {
 #[test]
 fn names_stay_text_and_the_page_needs_no_network() {
     let file = format!(
-        "kind = 'balance'\nvariant = 'brandubh'\nnodes = 50\nmax_games = 10\nproofs = false\nname = '{HOSTILE}'\n\
+        "kind = 'balance'\nweights = 'shipped'\nvariant = 'brandubh'\nnodes = 50\nmax_games = 10\nproofs = false\nname = '{HOSTILE}'\n\
          description = '{HOSTILE}'\n[[proposal]]\nname = '{HOSTILE}'\ndescription = '{HOSTILE}'\n\
          [[proposal]]\nname = 'Other'\nrules.first_move = 'defenders'"
     );
@@ -63,7 +63,7 @@ fn names_stay_text_and_the_page_needs_no_network() {
 
 #[test]
 fn a_balance_page_has_every_chart() {
-    let page = Fixture::played("kind = 'balance'\nvariant = 'brandubh'\nnodes = [50, 100]\nmax_games = 40\nmax_plies = 30\nproofs = false").page();
+    let page = Fixture::played("kind = 'balance'\nweights = 'shipped'\nvariant = 'brandubh'\nnodes = [50, 100]\nmax_games = 40\nrules.move_limit = 12\nproofs = false").page();
     let titles = [
         "Score against strength",
         "As the games came in",
@@ -80,7 +80,7 @@ fn a_balance_page_has_every_chart() {
 
 #[test]
 fn proposals_whose_names_give_one_slug_get_their_own_weights_files() {
-    let file = "kind = 'balance'\nvariant = 'brandubh'\nnodes = 30\nmax_games = 2\nproofs = false\ntune.max_games = 40\n\
+    let file = "kind = 'balance'\nweights = 'shipped'\nvariant = 'brandubh'\nnodes = 30\nmax_games = 2\nproofs = false\ntune.max_games = 40\n\
                 [[proposal]]\nname = '../x'\n[[proposal]]\nname = '<X>'\nrules.first_move = 'defenders'";
     let (fixture, folder) = (Fixture::played(file), tempfile::tempdir().unwrap());
     let written = bismar_report::write_folder(&fixture.report, &fixture.store, folder.path()).unwrap();
@@ -107,8 +107,9 @@ fn a_tunes_page_shows_its_weights_and_still_opens_once_they_cannot_be_read() {
 
 #[test]
 fn a_chess_family_report_has_no_words_of_tafl() {
-    let fixture =
-        Fixture::played("kind = 'balance'\nvariant = 'minishogi'\nnodes = 50\nmax_games = 4\nproofs = false");
+    let fixture = Fixture::played(
+        "kind = 'balance'\nweights = 'shipped'\nvariant = 'minishogi'\nnodes = 50\nmax_games = 4\nproofs = false",
+    );
     let page = fixture.page();
     assert_has(&page, "Score by first move");
     assert_has(&page, r#""hands":[["#);

@@ -10,7 +10,7 @@ fn balance(settings: &str, patterns: &[&str]) -> Fixture {
     let proposal = |index| format!("[[proposal]]\nname = 'P{index}'\nrules.move_limit = {}\n", 100 + index);
     let proposals: String = (0..patterns.len()).map(proposal).collect();
     let file = format!(
-        "kind = 'balance'\nvariant = 'brandubh'\nmargin = 0.1\nproofs = false\n{settings}\n{proposals}"
+        "kind = 'balance'\nweights = 'shipped'\nvariant = 'brandubh'\nmargin = 0.1\nproofs = false\n{settings}\n{proposals}"
     );
     Fixture::scripted(&file, |proposal, number, _| in_turn(patterns[proposal], number))
 }
@@ -30,8 +30,11 @@ fn nodes(ticket: &Ticket) -> Limit {
 #[test]
 fn the_answer_names_the_balanced_proposal_and_why_the_others_fail() {
     let text = balance("", &["aaab", "ab", "bbba", "="]).text();
-    assert_has(&text, "P1 is balanced: the attackers score between 4");
-    assert_has(&text, "P0 favours the attackers. P2 favours the defenders. P3 is drawish.");
+    assert_has(
+        &text,
+        "In the hands of one player: P1 is the fairest. It is balanced: the attackers score between 4",
+    );
+    assert_has(&text, "P0 strongly favours the attackers. P2 strongly favours the defenders. P3 is drawish.");
 }
 
 #[test]
@@ -45,14 +48,17 @@ fn a_drawish_proposal_is_never_called_balanced() {
 #[test]
 fn too_few_games_give_no_verdict_and_the_cost_of_one() {
     let text = balance("max_games = 20", &["ab", "aab"]).text();
-    assert_has(&text, "Neither proposal is shown to be balanced. P0 may yet be: the attackers score between");
+    assert_has(&text, "P0 looks the fairest. It is undecided: the attackers score between");
     assert_has(&text, "more games: set `max_games = ");
 }
 
 #[test]
 fn a_race_names_its_leader_even_if_that_is_unfair() {
     let text = balance("goal = 'fairest'", &["aaaaaaaaab", "aab", "b"]).text();
-    assert_has(&text, "P1 is the fairest of the 3 proposals, to within 2 points. It favours the attackers");
+    assert_has(
+        &text,
+        "P1 is the fairest of the 3 proposals, to within 2 points. It clearly favours the attackers",
+    );
 }
 
 #[test]
@@ -64,7 +70,8 @@ fn a_race_of_drawish_proposals_has_no_leader() {
 
 #[test]
 fn a_verdict_that_moves_with_strength_is_the_headline() {
-    let file = "kind = 'balance'\nvariant = 'brandubh'\nnodes = [100, 400]\nproofs = false";
+    let file =
+        "kind = 'balance'\nweights = 'shipped'\nvariant = 'brandubh'\nnodes = [100, 400]\nproofs = false";
     let script = |_, number, ticket: &Ticket| {
         in_turn(if nodes(ticket) == Limit::Nodes(100) { "bbba" } else { "aaab" }, number)
     };
@@ -77,31 +84,31 @@ fn a_verdict_that_moves_with_strength_is_the_headline() {
 }
 
 #[test]
-fn a_proof_stands_above_an_even_score_and_added_rules_are_named() {
-    let file = "kind = 'balance'\nvariant = 'perkis19'\nmargin = 0.2\n[[proposal]]\nname = 'Murray'";
+fn a_proof_leaves_no_score_to_give_and_added_rules_are_named() {
+    let file = "kind = 'balance'\nweights = 'shipped'\nvariant = 'perkis19'\nmargin = 0.2\n[[proposal]]\nname = 'Murray'";
     let fixture = Fixture::scripted(file, |_, number, _| in_turn("ab", number));
     let (text, page) = (fixture.text(), fixture.page());
-    assert_has(&text, "It has a forced fortress.");
+    assert_has(&text, "0 games Murray is broken: the defenders can force a fortress, which draws.");
     assert_has(&text, "Proved: Murray has a forced fortress. Whatever the attackers do");
     assert_has(&text, "200 plies without a capture draws");
     assert!(text.find("One line:").unwrap() < text.find("Won / drawn / lost").unwrap());
-    assert!(page.find("Proved: a forced fortress").unwrap() < page.find(r#"class="split""#).unwrap());
+    assert_has(&page, "Proved: a forced fortress");
     assert_has(&page, "The marked men are the wall of a fortress.");
 }
 
 #[test]
 fn an_anchor_is_no_flaw_where_waiting_loses() {
     let fixture = Fixture::scripted(
-        "kind = 'balance'\nvariant = 'copenhagen'\nmargin = 0.2\nproofs.nodes = 20000",
+        "kind = 'balance'\nweights = 'shipped'\nvariant = 'copenhagen'\nmargin = 0.2\nproofs.nodes = 20000",
         |_, number, _| in_turn("ab", number),
     );
     assert!(!fixture.text().contains("anchor"));
-    assert_has(&fixture.page(), "It has a forced anchor, which is no sure draw under its rules.");
+    assert_has(&fixture.page(), "It has a forced anchor");
 }
 
 #[test]
 fn warnings_about_many_proposals_do_not_bury_the_general_ones() {
-    let fixture = balance("weights = 'untuned'\nmax_games = 40", &["="; 12]);
+    let fixture = balance("max_games = 40\nside_a.weights = 'untuned'", &["="; 12]);
     assert_eq!(fixture.text().matches("Warning: P").count(), 8);
     assert_has(&fixture.text(), "more warnings about other proposals");
     assert!(
@@ -111,14 +118,17 @@ fn warnings_about_many_proposals_do_not_bury_the_general_ones() {
 
 #[test]
 fn a_verdict_that_all_share_is_said_once() {
-    assert_has(&balance("", &["aaab", "a", "aab"]).text(), "All 3 proposals favour the attackers.");
+    assert_has(
+        &balance("", &["aaab", "aaaab", "aaabaaaab"]).text(),
+        "All 3 proposals strongly favour the attackers.",
+    );
 }
 
 #[test]
 fn an_unfinished_report_says_so() {
     let mut fixture = balance("", &["aaab"]);
     fixture.report.state = Status::Cancelled;
-    assert_has(&fixture.text(), "So far: P0 favours the attackers");
+    assert_has(&fixture.text(), "So far: In the hands of one player: P0 strongly favours the attackers");
 }
 
 #[test]

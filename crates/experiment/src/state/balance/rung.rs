@@ -215,8 +215,9 @@ impl Rung {
             return is_known.then_some(Stopped::Verdict);
         }
         let [worst, best] = self.is_at_look().then(|| self.estimates()).flatten()?;
-        let Judgement { interval, verdict, drawish } = self.judgement(design, level);
-        if (verdict != Verdict::Undecided || drawish) && interval.width() <= known {
+        let verdict = Verdict::of(self.interval(panel::EARLY_SHARE * level), design.margin);
+        let has_answer = verdict != Verdict::Undecided || self.is_drawish(design.max_draws, level);
+        if has_answer && self.interval(level).width() <= known {
             return Some(Stopped::Verdict);
         }
         (worst.narrowing().min(best.narrowing()) > SETTLED).then_some(Stopped::Settled)
