@@ -13,7 +13,7 @@ const SPRINT: &str =
 #[test]
 fn a_variant_file_is_judged_by_players_trained_for_it_and_they_know_their_chances() {
     let folder = folder(&[("sprint.toml", SPRINT)]);
-    let report = json(bismar!(folder, "run", "sprint.toml", "--effort", "0.25", "--out", "out", "--json"));
+    let report = json(bismar!(folder, "run", "sprint.toml", "--effort", "0.2", "--out", "out", "--json"));
     let (panel, rung) = (&report["proposals"][0]["panel"], &report["proposals"][0]["rungs"][0]);
     assert_eq!((panel["players"].as_array().unwrap().len(), &panel["training_games"]), (8, &2400.into()));
     assert_eq!((&rung["verdict"], &rung["grade"]), (&"favours_a".into(), &"one_sided".into()));

@@ -7,7 +7,7 @@ mod rules;
 mod search;
 mod service;
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use bismar_input::InputError;
@@ -56,7 +56,7 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("error: {error:#}");
+            let _ = writeln!(std::io::stderr(), "error: {error:#}");
             ExitCode::from(if error.chain().any(|cause| cause.is::<InputError>()) { 2 } else { 1 })
         }
     }

@@ -64,10 +64,11 @@ impl Coordinator {
     }
 
     /// Submits an experiment and works on no other, for a process that has the database to itself.
-    /// Whatever an earlier process had leased is free at once.
-    pub async fn dedicate(&self, submission: Submission) -> Result<v1::Experiment> {
+    /// Whatever an earlier process had leased is free at once. `builds` are those of its worker's outside engines.
+    pub async fn dedicate(&self, submission: Submission, builds: Vec<String>) -> Result<v1::Experiment> {
         let local = &self.0.local;
-        let id = local.submit(submission).await?.id;
+        let engines = submission.plan.outside_engines().into_iter().chain(builds).collect();
+        let id = local.submit_for(submission, engines).await?.id;
         let row = local.row(&id).await?;
         self.0
             .dedicated

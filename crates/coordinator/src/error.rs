@@ -22,6 +22,9 @@ pub enum Error {
     Full,
     #[error("{0}")]
     Unavailable(String),
+    /// A stored row is not what was written.
+    #[error("{0}")]
+    Damaged(String),
     #[error("{0}")]
     Internal(String),
 }
@@ -50,6 +53,7 @@ impl Error {
             Error::RateLimited => (Code::ResourceExhausted, StatusCode::TOO_MANY_REQUESTS),
             Error::Full => (Code::ResourceExhausted, StatusCode::INSUFFICIENT_STORAGE),
             Error::Unavailable(_) => (Code::Unavailable, StatusCode::SERVICE_UNAVAILABLE),
+            Error::Damaged(_) => (Code::DataLoss, StatusCode::INTERNAL_SERVER_ERROR),
             Error::Internal(_) => (Code::Internal, StatusCode::INTERNAL_SERVER_ERROR),
         }
     }
@@ -80,6 +84,7 @@ impl From<Status> for Error {
             Code::ResourceExhausted if text == Error::RateLimited.to_string() => Error::RateLimited,
             // A message that is too large once it is decompressed.
             Code::ResourceExhausted => Error::Invalid(text),
+            Code::DataLoss => Error::Damaged(text),
             Code::Internal => Error::Internal(text),
             _ if bismar_proto::is_transient(&status) => Error::Unavailable(text),
             _ => Error::Internal(text),
@@ -93,6 +98,7 @@ impl From<StoreError> for Error {
             StoreError::Unusable { .. } | StoreError::Newer(_) => Error::Invalid(error.to_string()),
             StoreError::Full => Error::Full,
             StoreError::Unavailable(_) => Error::Unavailable(error.to_string()),
+            StoreError::Damaged(_) => Error::Damaged(error.to_string()),
             StoreError::Failed(_) => Error::Internal(error.to_string()),
         }
     }

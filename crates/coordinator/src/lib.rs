@@ -6,6 +6,7 @@
 
 mod access;
 mod batch;
+mod builds;
 mod coordinator;
 mod count;
 mod error;

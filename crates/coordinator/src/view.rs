@@ -5,15 +5,14 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use bismar_experiment::{Plan, State};
-use bismar_store::{Experiment, ExperimentKey, Place, Stamp, Store};
+use bismar_store::{Experiment, ExperimentKey, Place, Stamp, Store, StoreError};
 use bismar_ticket::{DecodeError, Hash, Output, StreamId, Ticket};
 use bismar_variants::Variant;
-use serde::{Deserialize, Serialize};
 
-use crate::count::Outcomes;
+use crate::count::Notes;
 use crate::{Error, Result, blocking, lock};
 
-const SNAPSHOT_FORMAT: u8 = 1;
+const SNAPSHOT_FORMAT: u8 = 2;
 const RESULTS_A_STEP: u64 = 4096;
 const MOST_CACHED_VARIANTS: usize = 4096;
 const UNUSED_VIEWS_LAST: Duration = Duration::from_secs(60);
@@ -35,14 +34,6 @@ pub struct View {
     pub notes: Notes,
 }
 
-/// The part of a snapshot that concerns the fleet.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Notes {
-    /// The experiment has paused itself once, and will not again.
-    pub alarmed: bool,
-    pub outcomes: Outcomes,
-}
-
 pub struct Encoded {
     pub ticket: Ticket,
     pub bytes: Vec<u8>,
@@ -54,8 +45,8 @@ impl Fixed {
     pub fn ticket(&self, state: &State, place: Place) -> Option<Encoded> {
         let ticket = state.ticket(&self.plan, place.stream, place.number)?;
         let bytes = ticket.encode();
-        // With a clock or an outside engine, the ticket alone does not decide the result: another
-        // experiment may mean another build by the same name. So it gets games of its own.
+        // With a clock or an outside engine, the ticket alone does not decide the result. The experiment's id
+        // stands for the one build that plays it.
         let hash = Hash::of(&bytes);
         let hash = if ticket.is_reproducible() { hash } else { hash.chain(self.id.as_bytes()) };
         Some(Encoded { ticket, bytes, hash })
@@ -98,9 +89,9 @@ fn decode_snapshot(plan: &Plan, bytes: &[u8]) -> Result<(Decoded, Notes), Decode
         &[found, ..] if found > SNAPSHOT_FORMAT => {
             Err(DecodeError::Newer { what, found: found.into(), newest: SNAPSHOT_FORMAT.into() })
         }
-        [_, body @ ..] => {
+        [format, body @ ..] => {
             let damaged = |error: postcard::Error| DecodeError::Damaged { what, cause: error.to_string() };
-            let (notes, state) = postcard::take_from_bytes(body).map_err(damaged)?;
+            let (notes, state) = Notes::take(*format, body).map_err(damaged)?;
             let older = State::counted_by_older(state).map(Decoded::Counted);
             Ok((older.map_or_else(|| State::decode(state).map(Decoded::State), Ok)?, notes))
         }
@@ -172,7 +163,10 @@ impl Views {
                 Arc::new(Fixed { key: row.key, id: row.id.clone(), plan, variants: Mutex::default() })
             }
         };
-        let snapshot = store.snapshot(row.key).await?.ok_or_else(gone)?;
+        let snapshot = match store.snapshot(row.key).await {
+            Err(StoreError::Damaged(cause)) => return Ok(Err(DecodeError::Damaged { what: "snapshot", cause })),
+            read => read?.ok_or_else(gone)?,
+        };
         if let Some(view) = self.cached(row.key).filter(|view| view.stamp == snapshot.stamp) {
             return Ok(Ok(view));
         }

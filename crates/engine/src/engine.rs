@@ -10,20 +10,22 @@ use crate::search::{Choice, Params, Searcher};
 use crate::tafl::TaflJudge;
 use crate::{Kernels, Weights, WeightsError};
 
-/// When a search stops. Its first iteration finishes whatever the budget; after that `nodes` is exact.
+/// When a search stops. Its first iteration may overdraw the budget by a little; after that `nodes` is exact.
 pub struct Budget<'a> {
     /// A node is one move made, in quiescence too.
     pub nodes: u64,
     /// The last iteration.
     pub depth: u32,
     pub deadline: Option<Instant>,
-    /// Asked every few hundred nodes.
+    /// The legal moves to choose among, or none for all.
+    pub moves: &'a [MoveCode],
+    /// Asked every few dozen nodes.
     pub stop: &'a dyn Fn() -> ControlFlow<()>,
 }
 
 impl Budget<'static> {
     pub fn nodes(nodes: u64) -> Self {
-        Budget { nodes, depth: u32::MAX, deadline: None, stop: &|| ControlFlow::Continue(()) }
+        Budget { nodes, depth: u32::MAX, deadline: None, moves: &[], stop: &|| ControlFlow::Continue(()) }
     }
 }
 

@@ -230,6 +230,9 @@ impl Position {
             self.update_counts();
         }
         self.now.key = self.board.key() ^ self.state_key();
+        if !self.passants().is_empty() {
+            self.now.key ^= self.passant_key();
+        }
         (self.now.repeats, self.now.cycle) = (0, 0);
         let seen = &mut self.seen[self.now.key as usize % SEEN];
         *seen = seen.wrapping_add(1);
@@ -245,9 +248,6 @@ impl Position {
     fn state_key(&self) -> u64 {
         let Frame { mover, extras: Extras { lion, swaps, checks, length, .. }, .. } = self.now;
         let mut key = 0x5bd1_e995_7f4a_7c15 * mover as u64;
-        for passant in self.passants() {
-            key ^= mix(passant.crossed.index() as u64, passant.pawn.index() as u64);
-        }
         let counts = u64::from(u32::from_le_bytes([swaps.a, swaps.b, checks.a, checks.b]));
         let extras = counts | u64::from(length) << 32 | lion.map_or(0, |lion| lion.index() as u64 + 1) << 48;
         if extras != 0 {

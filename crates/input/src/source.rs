@@ -1,4 +1,3 @@
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
@@ -6,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 use serde::de::DeserializeOwned;
 
 use crate::{InputError, Location, did_you_mean, printable};
@@ -38,21 +37,27 @@ impl Source {
         Source::new(name, bytes)
     }
 
-    /// Takes UTF-8, UTF-16 or Windows-1252.
+    /// Takes UTF-8, or UTF-16 with its mark. A PGN file may have other bytes too, since its standard is Latin-1 and
+    /// they stand only in tags and comments.
     pub fn new(name: impl Into<String>, text: impl AsRef<[u8]>) -> Result<Source, InputError> {
         let (name, bytes) = (name.into(), text.as_ref());
         if bytes.len() > MAX_FILE_BYTES {
             let message = format!("{name} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
             return Err(InputError::with_remedy(message, "check that it is the right file, or split it"));
         }
-        let Some(text) = decode(bytes).filter(|text| !text.contains('\0')) else {
-            return Err(InputError::with_remedy(
-                format!("{name} is not a text file"),
-                "save it as UTF-8 text",
-            ));
-        };
+        let (text, _, is_malformed) = UTF_8.decode(bytes);
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Source { name, text })
+        let is_strict = is_malformed && !name.to_lowercase().trim_end_matches(".gz").ends_with(".pgn");
+        let fault = text.find(|letter| letter == '\0' || is_strict && letter == char::REPLACEMENT_CHARACTER);
+        let source = Source { name, text };
+        match fault {
+            None => Ok(source),
+            Some(at) => Err(source.error(
+                at..at + 1,
+                format!("{} is not a text file in UTF-8", source.name),
+                "save it as UTF-8 text",
+            )),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -167,17 +172,6 @@ fn in_plain_words(expected: &str) -> &str {
     }
 }
 
-fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let encoding = match (Encoding::for_bom(bytes), bytes) {
-        (Some((marked, _)), _) => marked,
-        (None, [1..=255, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=255, ..]) => UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    encoding.decode_without_bom_handling_and_without_replacement(bytes)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -197,18 +191,27 @@ mod tests {
     fn files_read_alike_however_they_were_saved() {
         let text = "name = \"Þór\"\r\n\r\n\tseed = 7\r\n";
         let marked = format!("\u{feff}{text}");
-        let saved: [Vec<u8>; 6] = [
+        let saved: [Vec<u8>; 4] = [
             marked.clone().into(),
             text.replace("\r\n", "\r").into(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            WINDOWS_1252.encode(text).0.into(),
         ];
         for bytes in saved {
             let sample = read(bytes).unwrap();
             assert_eq!((sample.name.as_str(), sample.seed), ("Þór", 7));
         }
+    }
+
+    #[test]
+    fn another_encoding_is_refused_with_its_line_but_in_a_pgn_file() {
+        let text = "seed = 7\nname = '将棋'";
+        let unmarked = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for (bytes, line) in [(encoding_rs::SHIFT_JIS.encode(text).0.into_owned(), 2), (unmarked, 1)] {
+            let error = read(bytes).unwrap_err();
+            assert_eq!((error.location().unwrap().line, error.remedy()), (line, "save it as UTF-8 text"));
+        }
+        assert!(Source::new("Games.PGN", b"{R\xe9ti} 1. Nf3").unwrap().text().ends_with("ti} 1. Nf3"));
     }
 
     #[test]

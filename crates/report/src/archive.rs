@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use bismar_engine::Chances;
-use bismar_experiment::{Design, Plan, Report, StreamReport};
+use bismar_experiment::{Design, EngineBuild, Plan, Report, StreamReport};
 use bismar_game::Side;
 use bismar_input::InputError;
 use bismar_ticket::{GameRecord, Hash, Output, StreamId};
@@ -30,11 +30,17 @@ pub struct Played<'a> {
     pub record: GameRecord,
     /// What its players' scores meant, where that was measured.
     pub calibration: Option<&'a Chances>,
+    pub builds: &'a [EngineBuild],
 }
 
 impl<'a> Played<'a> {
     pub fn proposal(&self) -> &'a str {
         &self.plan.proposals[self.stream.proposal].name
+    }
+
+    /// Its stream and its place there. Unlike its number, that stays the same while the experiment runs.
+    pub fn key(&self) -> String {
+        format!("{}-{}", self.stream.stream, self.number - self.stream.first_game)
     }
 
     /// The ticket's number in its stream. The two games of a pair share it.
@@ -64,10 +70,13 @@ impl<'a> Played<'a> {
 
     /// A referee before the game's first move.
     pub fn referee(&self) -> Result<Box<dyn Referee>> {
-        match &self.record.position {
-            Some(position) => Ok(self.variant.referee_at(position)?),
-            None => Ok(self.variant.referee()),
-        }
+        let mut referee = match &self.record.position {
+            Some(position) => self.variant.referee_at(position)?,
+            None => self.variant.referee(),
+        };
+        // The release that played it may have missed a repetition.
+        referee.waive_claims();
+        Ok(referee)
     }
 }
 
@@ -101,6 +110,16 @@ pub fn game<'a>(report: &'a Report, archive: &'a dyn Archive, number: u64) -> Re
     })
 }
 
+/// The game with this [`Played::key`].
+pub fn game_at<'a>(report: &'a Report, archive: &'a dyn Archive, key: &str) -> Result<Played<'a>> {
+    let number = key.split_once('-').and_then(|(stream, place)| {
+        let stream = report.streams.iter().find(|found| stream.parse() == Ok(found.stream))?;
+        place.parse().ok().filter(|&place| place < stream.games).map(|place: u64| stream.first_game + place)
+    });
+    let unknown = || InputError::with_remedy("the experiment has no such game", "pick one from its list");
+    game(report, archive, number.ok_or_else(unknown)?)
+}
+
 fn stream_games<'a>(
     report: &'a Report,
     stream: &'a StreamReport,
@@ -118,10 +137,10 @@ fn stream_games<'a>(
     // An error is never skipped with the first game of a pair.
     let mut to_skip = first % stream.games_per_ticket;
     let mut records = records.skip_while(move |record| record.is_ok() && std::mem::take(&mut to_skip) > 0);
-    let (plan, calibration) = (&report.plan, report.chances(stream));
+    let (plan, calibration, builds) = (&report.plan, report.chances(stream), &report.run.outside_engines[..]);
     numbers.map(move |number| {
         let gone = || Error::Archive(format!("game {number} is no longer counted; try again").into());
         let record = records.next().ok_or_else(gone)??;
-        Ok(Played { number, plan, stream, variant: variant.clone(), record, calibration })
+        Ok(Played { number, plan, stream, variant: variant.clone(), record, calibration, builds })
     })
 }

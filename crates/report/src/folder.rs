@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use bismar_experiment::{Report, weights_files};
+use bismar_experiment::{Report, Status, weights_files};
 
 use crate::{Archive, Error, Result, html};
 
@@ -33,6 +33,9 @@ pub fn write_folder(report: &Report, archive: &dyn Archive, folder: &Path) -> Re
             (Some(stem), None) => Path::new("weights").join(format!("{stem}.toml")),
             (None, _) => "weights.toml".into(),
         };
+        // What an experiment had when it stopped short must not replace another's result.
+        let is_taken = report.state != Status::Finished && folder.join(&name).exists();
+        let name = if is_taken { name.with_extension("unfinished.toml") } else { name };
         let path = write(&name, file.text.as_bytes())?;
         written.extend(match file.player {
             None => Some(path),

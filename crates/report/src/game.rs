@@ -106,7 +106,10 @@ impl Played<'_> {
                 "rules infraction"
             }
         };
-        let more_tags = [("Termination", termination), ("Ending", &record.ending)];
+        let builds = self.builds.iter().map(|build| format!("{}: {}", build.name, build.identity()));
+        let builds = Vec::from_iter(builds).join("; ");
+        let mut more_tags = vec![("Termination", termination), ("Ending", &record.ending)];
+        more_tags.extend((!builds.is_empty()).then_some(("Engines", builds.as_str())));
         Ok(self.variant.pgn(record.position.as_deref(), &record.moves, record.result, &tags, &more_tags)?)
     }
 

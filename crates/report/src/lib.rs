@@ -16,7 +16,7 @@ pub mod words;
 use std::io;
 use std::path::PathBuf;
 
-pub use archive::{Archive, Played, game, games};
+pub use archive::{Archive, Played, game, game_at, games};
 pub use folder::{slug, write_atomically, write_folder};
 pub use game::Transcript;
 pub use text::text;

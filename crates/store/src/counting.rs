@@ -8,18 +8,26 @@ use crate::documents::{self, REPORT, SNAPSHOT};
 use crate::experiments::call_off;
 use crate::leases::{decode_cursors, save_cursors};
 use crate::sql::{Mode, Session, from_row, values};
-use crate::{ExperimentKey, Place, Result, ResultId, Stamp, Store, Totals, WorkerId, results};
+use crate::{ExperimentKey, Place, Result, ResultId, Stamp, Store, Totals, WorkerId, damage, results};
 
 /// A stored result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {
     pub id: ResultId,
+    /// The one that it was first played for.
+    pub experiment: ExperimentKey,
     pub worker: WorkerId,
     pub cpu_micros: u64,
     pub output: Vec<u8>,
 }
 
-from_row!(Answer { id, worker, cpu_micros, output });
+from_row!(Answer { id, experiment, worker, cpu_micros, output });
+
+impl Answer {
+    fn verified(self) -> Result<Answer> {
+        Ok(Answer { output: damage::verified(self.id, self.output)?, ..self })
+    }
+}
 
 /// One step of an experiment's count.
 #[derive(Default)]
@@ -59,20 +67,29 @@ impl Store {
         let range = |&(head, end): &(Place, u64)| {
             values![head.stream, head.number, if fits { end } else { end.min(head.number + share) }]
         };
-        let read = "SELECT a.stream, a.number, r.id, r.worker, r.cpu_micros, r.output \
+        let read = "SELECT a.stream, a.number, r.id, r.experiment, r.worker, r.cpu_micros, r.output \
             FROM ({rows}) AS v CROSS JOIN answers a CROSS JOIN results r WHERE r.id = a.result \
             AND a.experiment = $1 AND a.stream = column1 AND a.number >= column2 AND a.number < column3";
         let mut ready: Vec<(Place, Answer)> =
             session.all_for(read, values![key], runs.iter().map(range).collect()).await?;
         ready.sort_unstable_by_key(|(place, _)| *place);
-        Ok(ready)
+        ready.into_iter().map(|(place, answer)| Ok((place, answer.verified()?))).collect()
     }
 
-    /// The valid results of those tickets that have one, from any experiment.
+    /// The valid results of those tickets that have one, from any experiment. It discards any that is damaged.
     pub async fn answers_to(&self, tickets: Vec<Hash>) -> Result<HashMap<Hash, Answer>> {
-        let sql = format!("SELECT ticket, id, worker, cpu_micros, output {}", results::BY_TICKET);
+        let sql = format!("SELECT ticket, id, experiment, worker, cpu_micros, output {}", results::BY_TICKET);
         let rows = tickets.into_iter().map(|ticket| values![ticket]).collect();
-        Ok(self.read().await?.all_for(&sql, values![], rows).await?.into_iter().collect())
+        let found: Vec<(Hash, Answer)> = self.read().await?.all_for(&sql, values![], rows).await?;
+        let (mut sound, mut damaged) = (HashMap::new(), Vec::new());
+        for (ticket, answer) in found {
+            let id = answer.id;
+            match answer.verified() {
+                Ok(answer) => drop(sound.insert(ticket, answer)),
+                Err(_) => damaged.push(id),
+            }
+        }
+        self.discard(damaged).await.map(|()| sound)
     }
 
     /// Replaces the snapshot `from` of a running experiment. Returns the new stamp, or nothing if

@@ -41,14 +41,20 @@ impl Store {
         let found: Option<Snapshot> = self.read().await?.first(sql, values![key, SNAPSHOT, vec![]]).await?;
         match found {
             Some(snapshot) if !snapshot.bytes.is_empty() => {
-                Ok(Some(Snapshot { bytes: decompress(snapshot.bytes).await?, ..snapshot }))
+                Ok(Some(Snapshot { bytes: decompress(key, SNAPSHOT, snapshot.bytes).await?, ..snapshot }))
             }
             other => Ok(other),
         }
     }
 
     pub async fn blob(&self, hash: Hash) -> Result<Option<Vec<u8>>> {
-        self.read().await?.first("SELECT bytes FROM blobs WHERE hash = $1", values![hash]).await
+        let sql = "SELECT bytes FROM blobs WHERE hash = $1";
+        match self.read().await?.first::<Vec<u8>>(sql, values![hash]).await? {
+            Some(bytes) if Hash::of(&bytes) != hash => {
+                Err(StoreError::Damaged(format!("the row of `blobs` with hash {hash}")))
+            }
+            found => Ok(found),
+        }
     }
 
     /// The blobs of its plan, and those that it has made.
@@ -63,7 +69,7 @@ impl Store {
         let sql = "SELECT bytes FROM documents WHERE experiment = $1 AND kind = $2 AND revision = $3";
         let found = self.read().await?.first(sql, values![key, kind, revision]).await?;
         match found {
-            Some(bytes) => decompress(bytes).await.map(Some),
+            Some(bytes) => decompress(key, kind, bytes).await.map(Some),
             None => Ok(None),
         }
     }
@@ -87,7 +93,10 @@ pub(crate) async fn add_blobs(
     blobs: BTreeMap<Hash, Vec<u8>>,
 ) -> Result<()> {
     for (hash, bytes) in blobs {
-        session.run("INSERT INTO blobs VALUES ($1, $2) ON CONFLICT DO NOTHING", values![hash, bytes]).await?;
+        // A sound copy replaces a damaged one.
+        let sql = "INSERT INTO blobs VALUES ($1, $2) \
+            ON CONFLICT (hash) DO UPDATE SET bytes = excluded.bytes WHERE blobs.bytes <> excluded.bytes";
+        session.run(sql, values![hash, bytes]).await?;
         session
             .run("INSERT INTO experiment_blobs VALUES ($1, $2) ON CONFLICT DO NOTHING", values![key, hash])
             .await?;
@@ -96,17 +105,21 @@ pub(crate) async fn add_blobs(
 }
 
 pub(crate) async fn compress(bytes: Vec<u8>) -> Result<Vec<u8>> {
-    let work = tokio::task::spawn_blocking(move || zstd::bulk::compress(&bytes, 1));
+    let work = tokio::task::spawn_blocking(move || {
+        let mut compressor = zstd::bulk::Compressor::new(1)?;
+        compressor.include_checksum(true)?;
+        compressor.compress(&bytes)
+    });
     let compressed = work.await.map_err(|error| StoreError::Unavailable(error.to_string()))?;
     Ok(compressed.expect("any bytes can be compressed"))
 }
 
-async fn decompress(compressed: Vec<u8>) -> Result<Vec<u8>> {
+async fn decompress(key: ExperimentKey, kind: &str, compressed: Vec<u8>) -> Result<Vec<u8>> {
     let work = tokio::task::spawn_blocking(move || {
         let mut bytes = Vec::new();
         zstd::Decoder::new(compressed.as_slice())?.take(MAX_DECOMPRESSED_BYTES).read_to_end(&mut bytes)?;
         std::io::Result::Ok(bytes)
     });
-    let damaged = |error| StoreError::Failed(format!("a stored document is damaged: {error}"));
+    let damaged = |_| StoreError::Damaged(format!("the row of `documents` with the {kind} of experiment key {}", key.0));
     work.await.map_err(|error| StoreError::Unavailable(error.to_string()))?.map_err(damaged)
 }

@@ -12,6 +12,9 @@ pub enum StoreError {
     /// It is down, busy or cut off. The same call may succeed later.
     #[error("the database is unavailable: {0}")]
     Unavailable(String),
+    /// It names the row.
+    #[error("{0} in the database is damaged: `bismar run` or `submit` of its experiment mends it")]
+    Damaged(String),
     #[error("the database failed: {0}")]
     Failed(String),
 }

@@ -4,7 +4,7 @@ use bismar_ticket::Hash;
 
 use crate::documents::{self, PLAN};
 use crate::sql::{Mode, Session, from_row, values};
-use crate::{ExperimentKey, Result, Stamp, Store};
+use crate::{ExperimentKey, Result, Stamp, Store, WorkerId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -102,7 +102,7 @@ from_row!(Experiment {
 });
 
 impl Store {
-    /// Adds an experiment, unless one has its id.
+    /// Adds an experiment, unless one has its id. Either way its plan and blobs are stored, which mends damaged ones.
     pub async fn create(&self, new: NewExperiment) -> Result<ExperimentKey> {
         let plan = documents::compress(new.plan).await?;
         let mut session = self.write(Mode::Durable).await?;
@@ -120,13 +120,11 @@ impl Store {
             vec![]
         ];
         let key = match session.first(insert, row).await? {
-            Some(key) => {
-                documents::put(&mut session, key, PLAN, 0, plan).await?;
-                documents::add_blobs(&mut session, key, new.blobs).await?;
-                key
-            }
+            Some(key) => key,
             None => session.one("SELECT key FROM experiments WHERE id = $1", values![&new.id]).await?,
         };
+        documents::put(&mut session, key, PLAN, 0, plan).await?;
+        documents::add_blobs(&mut session, key, new.blobs).await?;
         session.commit().await.map(|()| key)
     }
 
@@ -179,12 +177,27 @@ impl Store {
         session.commit().await
     }
 
+    /// Replaces what it asks of a worker, unless another coordinator has done so first.
+    pub async fn set_engines(&self, row: &Experiment, engines: &BTreeSet<String>) -> Result<()> {
+        let mut session = self.write(Mode::Durable).await?;
+        let sql = "UPDATE experiments SET engines = $3, stamp = stamp + 1 WHERE key = $1 AND engines = $2";
+        session.run(sql, values![row.key, &row.engines, engines]).await?;
+        session.commit().await
+    }
+
     /// Forgets all of an experiment's leases, so that its tickets are free at once.
     pub async fn free_leases(&self, key: ExperimentKey) -> Result<()> {
         let mut session = self.write(Mode::Quick).await?;
         call_off(&mut session, key).await?;
         session.run("UPDATE experiments SET advanced_at = {now} WHERE key = $1", values![key]).await?;
         session.commit().await
+    }
+
+    /// The workers that have a counted result in it. A name is empty once its worker is forgotten.
+    pub async fn contributors_by_name(&self, key: ExperimentKey) -> Result<Vec<(WorkerId, String)>> {
+        let sql = "SELECT c.worker, COALESCE(w.name, '') FROM contributors c LEFT JOIN workers w ON w.id = c.worker \
+            WHERE c.experiment = $1 ORDER BY 2, 1";
+        self.read().await?.all(sql, values![key]).await
     }
 
     /// How many workers have a counted result in it.

@@ -5,6 +5,7 @@
 
 mod audits;
 mod counting;
+mod damage;
 mod documents;
 mod error;
 mod experiments;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use bismar_ticket::{Hash, StreamId};
 
 use crate::sql::{Mode, Session, values};
-use crate::{ExperimentKey, Place, Result, ResultId, Store, TokenId, WorkerId, audits};
+use crate::{ExperimentKey, Place, Result, ResultId, Store, TokenId, WorkerId, audits, damage};
 
 /// The valid results of the tickets in `{rows}`. Without the subquery PostgreSQL reads the whole index, until
 /// it has learnt that most results are valid.
@@ -98,15 +98,12 @@ impl Store {
         stream: StreamId,
         numbers: Range<u64>,
     ) -> Result<Vec<Vec<u8>>> {
-        let sql = "SELECT a.number, r.output FROM answers a CROSS JOIN results r WHERE r.id = a.result \
+        let sql = "SELECT a.number, r.id, r.output FROM answers a CROSS JOIN results r WHERE r.id = a.result \
             AND a.experiment = $1 AND a.stream = $2 AND a.number >= $3 AND a.number < $4 ORDER BY a.number";
-        let rows: Vec<(u64, Vec<u8>)> =
+        let rows: Vec<(u64, (ResultId, Vec<u8>))> =
             self.read().await?.all(sql, values![key, stream, numbers.start, numbers.end]).await?;
-        Ok(rows
-            .into_iter()
-            .zip(numbers)
-            .map_while(|((found, output), wanted)| (found == wanted).then_some(output))
-            .collect())
+        let consecutive = rows.into_iter().zip(numbers).take_while(|((found, _), wanted)| found == wanted);
+        consecutive.map(|((_, (id, output)), _)| damage::verified(id, output)).collect()
     }
 }
 
@@ -134,7 +131,7 @@ async fn insert(session: &mut Session, results: Vec<&NewResult>) -> Result<HashM
     let sql = "INSERT INTO results (ticket, experiment, token, worker, cpu_micros, output) {rows} \
         ON CONFLICT (ticket) WHERE voided = 0 DO NOTHING RETURNING ticket, id";
     let row = |new: &NewResult| {
-        values![new.ticket, new.experiment, new.token, new.worker, new.cpu_micros, new.output.clone()]
+        values![new.ticket, new.experiment, new.token, new.worker, new.cpu_micros, damage::with_checksum(&new.output)]
     };
     Ok(session.all_for(sql, values![], results.into_iter().map(row).collect()).await?.into_iter().collect())
 }

@@ -1,15 +1,36 @@
 //! Work that takes results away. Each such transaction runs alone.
 
+use std::collections::BTreeSet;
+
 use crate::documents::SNAPSHOT;
 use crate::experiments::call_off;
 use crate::sql::{Mode, Session, values};
-use crate::{ExperimentKey, Result, Store, TokenId, tokens};
+use crate::{ExperimentKey, Result, Store, TokenId, WorkerId, tokens};
 
 impl Store {
     /// Shuts a token out, voids its results, and rewinds every experiment that used one.
     pub async fn quarantine(&self, token: TokenId, evidence: &str) -> Result<()> {
         let mut session = self.write(Mode::Alone).await?;
         quarantine(&mut session, token, evidence).await?;
+        session.commit().await
+    }
+
+    /// Voids these workers' results in an experiment, and rewinds every experiment that used one.
+    pub async fn void(&self, key: ExperimentKey, workers: &[WorkerId]) -> Result<()> {
+        let mut session = self.write(Mode::Alone).await?;
+        let mut users = BTreeSet::from([key]);
+        for &worker in workers {
+            let void = "UPDATE results SET voided = 1 WHERE worker = $2 \
+                AND (experiment = $1 OR id IN (SELECT result FROM answers WHERE experiment = $1))";
+            session.run(void, values![key, worker]).await?;
+            let used_by = "SELECT DISTINCT a.experiment FROM results r CROSS JOIN answers a \
+                WHERE r.worker = $1 AND r.voided = 1 AND a.result = r.id";
+            users.extend(session.all::<ExperimentKey>(used_by, values![worker]).await?);
+        }
+        for user in users {
+            rewind(&mut session, user).await?;
+        }
+        tidy_up(&mut session).await?;
         session.commit().await
     }
 
@@ -75,7 +96,7 @@ async fn rewind(session: &mut Session, key: ExperimentKey) -> Result<()> {
 }
 
 /// Closes the audits of results that are gone. The new stamps stop any count that had read one.
-async fn tidy_up(session: &mut Session) -> Result<()> {
+pub(crate) async fn tidy_up(session: &mut Session) -> Result<()> {
     session
         .script(
             "DELETE FROM audits WHERE NOT EXISTS (SELECT 1 FROM results WHERE id = audits.result AND voided = 0); \

@@ -16,6 +16,8 @@ pub trait Referee: Send {
     fn parse_move(&self, text: &str) -> Result<MoveCode, MoveError>;
     fn move_text(&self, code: MoveCode) -> String;
     fn play(&mut self, code: MoveCode) -> Result<(), MoveError>;
+    /// From now on a draw that a player would have to claim stops no move, as in a record where nobody did.
+    fn waive_claims(&mut self) {}
     /// The position and the side to move, as `--position` takes them.
     fn position_text(&self) -> String;
     fn diagram(&self) -> String;

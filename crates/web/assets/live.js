@@ -5,16 +5,8 @@ const PAUSE_MILLIS = 2000;
 /** Each region's markup as the server last sent it. @type {Map<string, string>} */
 const shown = new Map();
 
-/**
- * Whether replacing `region` would take something from under the reader's hands.
- * @param {Element} region
- * @returns {boolean}
- */
-function isInUse(region) {
-  const selection = getSelection();
-  const isSelected = selection?.isCollapsed === false && selection.containsNode(region, true);
-  return isSelected || region.querySelector("game-viewer[data-used]") !== null;
-}
+/** The viewer's newest region, while the reader is using an older one. @type {Element | null} */
+let newerGames = null;
 
 /**
  * Replaces a region, and keeps its open folds, its scrolled lists and the focus.
@@ -51,18 +43,16 @@ async function refresh() {
     return false;
   }
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  let isBehind = false;
+  // Regions refer to each other, so while the reader has text selected they all stay.
+  if (getSelection()?.isCollapsed === false) return true;
   for (const fresh of page.querySelectorAll("[data-live]")) {
     const region = document.getElementById(fresh.id);
     if (!region || shown.get(fresh.id) === fresh.outerHTML) continue;
-    if (isInUse(region)) {
-      isBehind ||= !region.querySelector("game-viewer");
-      continue;
-    }
     shown.set(fresh.id, fresh.outerHTML);
-    replace(region, fresh);
+    if (region.querySelector("game-viewer[data-used]")) newerGames = fresh;
+    else replace(region, fresh);
   }
-  return isBehind || page.querySelector("[data-changing]") !== null;
+  return page.querySelector("[data-changing]") !== null;
 }
 
 async function follow() {
@@ -84,6 +74,17 @@ document.addEventListener("submit", (event) => {
   const question = /** @type {HTMLFormElement} */ (event.target).dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+// A Watch button may be newer than the viewer. This comes before the viewer's own listener.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (!newerGames || !(/** @type {Element} */ (event.target).closest("[data-watch]"))) return;
+    document.getElementById(newerGames.id)?.replaceWith(newerGames);
+    newerGames = null;
+  },
+  { capture: true },
+);
 
 follow();
 

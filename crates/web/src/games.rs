@@ -7,7 +7,7 @@ use bismar_game::GameResult;
 use bismar_input::InputError;
 use bismar_report::html::{Reel, game_link};
 use bismar_report::words::{self, Sides, count, result_code};
-use bismar_report::{Archive, Played, game, games};
+use bismar_report::{Archive, Played, game, game_at, games};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,8 @@ pub struct Search {
     from: String,
     /// The game on the board, which is otherwise the list's first.
     game: String,
+    /// The same by its key, which a link keeps to.
+    at: String,
 }
 
 pub async fn browse(
@@ -54,16 +56,22 @@ impl Search {
     fn page(&self, report: &Report, archive: &dyn Archive) -> bismar_report::Result<Markup> {
         let (found, next) = self.find(report, archive)?;
         let mut reel = Reel::default();
-        if let Some(number) = number(&self.game)?.or(found.first().map(|game| game.number)) {
-            reel.add_game(&game(report, archive, number)?, "", "")?;
+        let chosen = match number(&self.game)? {
+            _ if !self.at.is_empty() => Some(game_at(report, archive, &self.at)?),
+            Some(number) => Some(game(report, archive, number)?),
+            None => None,
+        };
+        if let Some(shown) = chosen.as_ref().or(found.first()) {
+            reel.add_game(shown, "", "")?;
         }
+        let unchosen = Search { game: String::new(), at: String::new(), ..self.clone() };
         let chooser = html! {
             ul.games data-part="games" {
-                @for game in &found { (game_link(game, &Search { game: game.number.to_string(), ..self.clone() }.address())) }
+                @for game in &found { (game_link(game, &Search { at: game.key(), ..unchosen.clone() }.address())) }
             }
         };
         let further =
-            next.map(|from| Search { from: from.to_string(), game: String::new(), ..self.clone() }.address());
+            next.map(|from| Search { from: from.to_string(), ..unchosen }.address());
         let further = html! { @if let (Some(href), Some(next)) = (further, next) { a href=(href) { "Look on from game " (count(next)) } } };
         Ok(html! {
             p.eyebrow { a href={ "/experiments/" (report.run.id) } { (report.name) } }

@@ -30,6 +30,12 @@ impl TaskHost<'_> {
         let _ = self.worker.runtime.block_on(self.worker.client.workers().fail(request));
     }
 
+    async fn abandoned(&self) {
+        while !self.task.is_abandoned() {
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    }
+
     /// Repeats a call until it succeeds, fails for good, or the ticket is abandoned.
     fn persist<T>(&self, mut call: impl AsyncFnMut() -> Result<T, Status>) -> Result<T, HostError> {
         let attempts = async {
@@ -41,15 +47,10 @@ impl TaskHost<'_> {
                 }
             }
         };
-        let abandoned = async {
-            while !self.task.is_abandoned() {
-                tokio::time::sleep(Duration::from_millis(100)).await;
-            }
-        };
         self.worker.runtime.block_on(async {
             tokio::select! {
                 done = attempts => done,
-                () = abandoned => Err(HostError("the ticket was abandoned".to_owned())),
+                () = self.abandoned() => Err(HostError("the ticket was abandoned".to_owned())),
             }
         })
     }
@@ -93,6 +94,12 @@ impl Host for TaskHost<'_> {
     }
 
     fn outside_engine(&self, name: &str) -> Option<&Listing> {
-        self.worker.settings.engines.iter().find(|listing| listing.name == name)
+        let offer = self.worker.settings.engines.iter().find(|offer| offer.listing.name == name)?;
+        if offer.changed_file().is_some() {
+            // The ticket is for the old build. The worker is about to notice too, and to hand it back.
+            self.worker.runtime.block_on(self.abandoned());
+            return None;
+        }
+        Some(&offer.listing)
     }
 }

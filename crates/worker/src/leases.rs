@@ -123,7 +123,10 @@ pub async fn renew(worker: &Worker) -> Infallible {
         sleep(RENEWAL_SPACING).await;
         let period = worker.desk.lapse() / 4;
         let _ = timeout(period, worker.desk.in_doubt.notified()).await;
-        for leases in worker.desk.take_renewable().chunks(MAX_BATCH) {
+        let renewable = worker.desk.take_renewable();
+        // A worker whose tickets are all stuck asks for none, and must still show that it is there.
+        let sign_of_life = (renewable.is_empty() && worker.desk.wanted() == 0).then_some(&[][..]);
+        for leases in renewable.chunks(MAX_BATCH).chain(sign_of_life) {
             let request = v1::RenewRequest { worker: Some(worker.identity.clone()), leases: leases.to_vec() };
             // The other loops report an outage. A renewal that fails costs at most a ticket played twice.
             if let Ok(Ok(response)) = timeout(period, worker.client.workers().renew(request)).await {

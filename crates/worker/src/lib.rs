@@ -18,7 +18,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bismar_arena::outside::Listing;
+use bismar_arena::outside::Offer;
 use bismar_arena::{ArenaError, Host};
 use bismar_proto::{Client, explain, v1};
 use bismar_ticket::{Output, Ticket};
@@ -37,12 +37,14 @@ use crate::players::Players;
 
 /// Bounds each step of leaving, so that all fit in the grace that a service manager gives.
 const PARTING_STEP: Duration = Duration::from_secs(3);
+const ENGINE_WATCH_PERIOD: Duration = Duration::from_millis(100);
 
+#[derive(Clone)]
 pub struct Settings {
     pub name: String,
     pub signature: String,
     pub threads: NonZeroUsize,
-    pub engines: Vec<Listing>,
+    pub engines: Vec<Offer>,
     /// Without one, unsent results last only as long as the process.
     pub spool: Option<Spool>,
     pub exit_when_idle: Option<Duration>,
@@ -67,6 +69,8 @@ pub enum WorkerError {
     Refused(String),
     #[error("the coordinator never answered: {0}")]
     Unreachable(String),
+    #[error("the engine `{engine}` is another build now: {file} has changed")]
+    EngineChanged { engine: String, file: String },
     #[error("cannot start the playing threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
 }
@@ -81,7 +85,7 @@ struct Worker {
     runtime: tokio::runtime::Handle,
 }
 
-/// Works until it is shut down, has been idle for too long, or is refused.
+/// Works until it is shut down, has been idle for too long, is refused, or finds an outside engine replaced.
 pub async fn work(client: Client, settings: Settings, shutdown: Shutdown) -> Result<(), WorkerError> {
     let worker = Arc::new(Worker::new(client, settings));
     let players = Players::start(worker.clone())?;
@@ -102,6 +106,7 @@ pub async fn work(client: Client, settings: Settings, shutdown: Shutdown) -> Res
         () = shutdown.stop.cancelled() => Ok(()),
         ended = until_drained => ended,
         refusal = courier.run() => Err(refusal),
+        change = watch_engines(&worker.settings.engines) => Err(change),
         never = leases::renew(&worker) => match never {},
         never = summarise(&worker) => match never {},
     };
@@ -115,15 +120,23 @@ pub async fn work(client: Client, settings: Settings, shutdown: Shutdown) -> Res
     ended
 }
 
+impl Settings {
+    pub fn builds(&self) -> Vec<String> {
+        self.engines.iter().filter_map(|offer| offer.build.clone().ok()).collect()
+    }
+}
+
 impl Worker {
     fn new(client: Client, settings: Settings) -> Self {
+        let working = settings.engines.iter().filter(|offer| offer.build.is_ok());
         let identity = v1::Worker {
             instance: format!("{:016x}", RandomState::new().hash_one(std::process::id())),
             name: settings.name.clone(),
             signature: settings.signature.clone(),
             release: env!("CARGO_PKG_VERSION").to_owned(),
             threads: settings.threads.get().try_into().unwrap_or(u32::MAX),
-            engines: settings.engines.iter().map(|listing| listing.name.clone()).collect(),
+            engines: working.map(|offer| offer.listing.name.clone()).collect(),
+            builds: settings.builds(),
         };
         let desk = Desk::new(settings.threads.get());
         Worker {
@@ -141,6 +154,18 @@ impl Worker {
 fn refusal(status: &Status) -> Option<WorkerError> {
     matches!(status.code(), Code::Unauthenticated | Code::PermissionDenied)
         .then(|| WorkerError::Refused(explain(status)))
+}
+
+async fn watch_engines(engines: &[Offer]) -> WorkerError {
+    if engines.is_empty() {
+        return std::future::pending().await;
+    }
+    loop {
+        tokio::time::sleep(ENGINE_WATCH_PERIOD).await;
+        if let Some((offer, file)) = engines.iter().find_map(|offer| Some((offer, offer.changed_file()?))) {
+            return WorkerError::EngineChanged { engine: offer.listing.name.clone(), file: file.display().to_string() };
+        }
+    }
 }
 
 async fn summarise(worker: &Worker) -> std::convert::Infallible {

@@ -11,7 +11,7 @@ pub struct Listing {
     /// It must be said, since such an engine may answer `uci` with silence, or as a lesser UCI engine.
     pub(super) speaks_xboard: bool,
     program: String,
-    arguments: Vec<String>,
+    pub(super) arguments: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

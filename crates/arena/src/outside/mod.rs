@@ -7,6 +7,7 @@ mod builtin;
 mod dialect;
 mod listing;
 pub mod notation;
+mod offer;
 mod opentafl;
 mod options;
 mod process;
@@ -23,6 +24,7 @@ use bismar_variants::Referee;
 
 pub use dialect::{DEFINITION_OPTION, ERROR_PREFIX};
 pub use listing::{Listing, ListingError};
+pub use offer::Offer;
 pub use session::Session;
 
 /// Long enough to load a large network.

@@ -92,7 +92,7 @@ impl Session {
 
 impl Listing {
     /// Starts the engine once, to learn that we can talk to it. Gives the name that it calls itself.
-    pub fn probe(&self) -> Result<String, StartError> {
+    pub(super) fn probe(&self) -> Result<String, StartError> {
         Ok(match self.greet(&|| ControlFlow::Continue(()))?.1 {
             Greeting::Uci { name, .. } => name,
             Greeting::XBoard(features) => features.name,

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use super::Target;
 use crate::output::{print_json, print_text};
+use crate::service::say;
 
 /// Show an experiment's report, finished or not
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ impl Args {
             Ok((report, written.transpose()?))
         })?;
         for path in written.into_iter().flatten() {
-            eprintln!("Wrote {}", path.display());
+            say(format_args!("Wrote {}", path.display()));
         }
         if self.json { print_json(&report) } else { print_text(bismar_report::text(&report)) }
     }

@@ -7,6 +7,7 @@ use bismar_variants::{Imported, Remark, import};
 use serde_json::json;
 
 use crate::output::{print_json, print_text};
+use crate::service::say;
 
 /// Convert the games of a Fairy-Stockfish variants.ini to variant files
 ///
@@ -54,7 +55,7 @@ impl Import {
         if files.is_empty() || refused > 0 && !self.sections.is_empty() {
             return Err(InputError::new(format!("{}: {tally}", source.name())).into());
         }
-        eprintln!("{tally}");
+        say(tally);
         Ok(())
     }
 
@@ -97,7 +98,7 @@ fn print(files: &[(&str, &str)]) -> anyhow::Result<()> {
 fn explain(file: &str, section: &Imported) {
     let say = |verdict: &str, Remark { key, line, cause }: &Remark| {
         let key = if key.is_empty() { String::new() } else { format!("`{key}`: ") };
-        eprintln!("{}", printable(&format!("{file}:{line}: [{}] {verdict}: {key}{cause}", section.name)));
+        say(printable(&format!("{file}:{line}: [{}] {verdict}: {key}{cause}", section.name)));
     };
     section.refused.iter().for_each(|remark| say("refused", remark));
     section.approximated.iter().for_each(|remark| say("approximated", remark));

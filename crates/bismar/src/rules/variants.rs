@@ -2,6 +2,7 @@ use bismar_variants::{Family, Shape, Variant, builtin_text};
 use serde_json::{Value, json};
 
 use crate::output::{print_json, print_text};
+use crate::service::say;
 
 /// List the built-in variants, or show one
 #[derive(clap::Args)]
@@ -49,8 +50,8 @@ fn show(id: &str) -> anyhow::Result<()> {
 
 fn show_otn(variant: &Variant) -> anyhow::Result<()> {
     let otn = variant.otn()?;
-    otn.lost.iter().for_each(|setting| eprintln!("warning: OTN cannot say {setting}"));
-    otn.ignored.iter().for_each(|setting| eprintln!("warning: OpenTafl does not act on {setting}"));
+    otn.lost.iter().for_each(|setting| say(format_args!("warning: OTN cannot say {setting}")));
+    otn.ignored.iter().for_each(|setting| say(format_args!("warning: OpenTafl does not act on {setting}")));
     print_text(otn.text)
 }
 

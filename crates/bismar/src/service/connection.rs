@@ -53,8 +53,9 @@ impl Token {
 }
 
 fn read_token(file: &Path) -> Result<String, InputError> {
-    let source = bismar_input::Source::read(file)?;
-    // The message quotes no line, since any of them may be the secret.
+    // No message quotes a line, since any of them may be the secret.
+    let unquoted = |error: InputError| InputError::with_remedy(error.message(), error.remedy());
+    let source = bismar_input::Source::read(file).map_err(unquoted)?;
     match source.text().split_whitespace().collect::<Vec<_>>()[..] {
         [token] => Ok(token.to_owned()),
         ref words => Err(InputError::with_remedy(

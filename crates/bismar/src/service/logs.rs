@@ -24,8 +24,9 @@ enum Format {
 
 impl Logs {
     pub fn start(&self) {
-        let log =
-            tracing_subscriber::fmt().with_env_filter(filter("warn,bismar=info")).with_writer(io::stderr);
+        // The report of a failed write would go to standard error too, and panic there.
+        let log = tracing_subscriber::fmt().log_internal_errors(false);
+        let log = log.with_env_filter(filter("warn,bismar=info")).with_writer(io::stderr);
         match self.log_format {
             Format::Text => log.with_target(false).with_ansi(wants_colour()).init(),
             Format::Json => log.json().flatten_event(true).init(),
@@ -35,7 +36,7 @@ impl Logs {
 
 /// Only warnings, and above the progress bar.
 pub fn start_quietly() {
-    let log = tracing_subscriber::fmt().with_env_filter(filter(QUIET)).with_writer(|| AboveBars);
+    let log = tracing_subscriber::fmt().log_internal_errors(false).with_env_filter(filter(QUIET)).with_writer(|| AboveBars);
     log.without_time().with_target(false).with_ansi(wants_colour()).init();
 }
 

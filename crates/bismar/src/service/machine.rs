@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use bismar_arena::outside::Listing;
+use bismar_arena::outside::{Listing, Offer};
 use bismar_input::InputError;
 use bismar_worker::{Settings, default_threads};
 
@@ -42,19 +42,20 @@ impl Machine {
     /// Starts each engine once, so that a mistyped command fails here and not in somebody's experiment.
     pub fn settings(self, name: Option<String>, upload_period: Duration) -> Result<Settings, InputError> {
         let mut names = BTreeSet::new();
-        for listing in &self.engines {
-            if !names.insert(&listing.name) {
-                let message = format!("--engine lists `{}` twice", listing.name);
-                return Err(InputError::with_remedy(message, "give each engine a name of its own"));
-            }
-            let id = listing.probe().map_err(|error| InputError::with_remedy(error, "mend its --engine"))?;
-            tracing::info!(name = listing.name, id, "offering an outside engine");
+        if let Some(twice) = self.engines.iter().find(|listing| !names.insert(&listing.name)) {
+            let message = format!("--engine lists `{}` twice", twice.name);
+            return Err(InputError::with_remedy(message, "give each engine a name of its own"));
+        }
+        let engines = Vec::from_iter(self.engines.into_iter().map(Offer::new));
+        for offer in &engines {
+            let build = offer.build.as_ref().map_err(|error| InputError::with_remedy(error, "mend its --engine"))?;
+            tracing::info!(build, "offering an outside engine");
         }
         Ok(Settings {
             name: name.unwrap_or_else(|| gethostname::gethostname().to_string_lossy().into_owned()),
             signature: bismar_engine::SIGNATURE.to_owned(),
             threads: self.threads.count(),
-            engines: self.engines,
+            engines,
             spool: None,
             exit_when_idle: None,
             upload_period,

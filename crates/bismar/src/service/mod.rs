@@ -23,6 +23,8 @@ use bismar_input::InputError;
 pub use connection::Source;
 use steer::Step;
 
+pub use progress::say;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     Run(run::Args),
@@ -43,6 +45,15 @@ pub enum Command {
     /// Plan an experiment again under the coordinator's engine signature, as after an upgrade
     #[command(after_help = "Example:\n  bismar restart 3fa85f64")]
     Restart(steer::Args),
+    /// Drop one worker's games from an experiment, so that others play them again
+    #[command(after_help = "Example:\n  bismar void 3fa85f64 --worker rack-7")]
+    Void {
+        #[command(flatten)]
+        args: steer::Args,
+        /// The worker's name, or the id that the report gives it
+        #[arg(long, value_name = "NAME")]
+        worker: String,
+    },
     /// Set an experiment's priority: a higher one is served first, and equals share the fleet
     #[command(after_help = "Examples:\n  bismar priority 3fa85f64 10\n  bismar priority 3fa85f64 -1")]
     Priority {
@@ -74,6 +85,7 @@ impl Command {
             Command::Resume(args) => block_on(args.run(Step::Resume)),
             Command::Cancel(args) => block_on(args.run(Step::Cancel)),
             Command::Restart(args) => block_on(args.run(Step::Restart)),
+            Command::Void { args, worker } => block_on(args.run(Step::Void(worker))),
             Command::Priority { args, priority } => block_on(args.run(Step::Priority(priority))),
             Command::Delete(args) => block_on(args.run(Step::Delete)),
             Command::Token(args) => block_on(args.run()),

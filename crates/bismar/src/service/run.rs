@@ -69,7 +69,8 @@ impl Args {
         let secret = new_secret();
         let coordinator = Coordinator::open(&db, Access::Private { secret: secret.clone() }).await?;
         let done = async {
-            let experiment = coordinator.dedicate(submission).await?;
+            let experiment = coordinator.dedicate(submission, settings.builds()).await?;
+            submit::tell_if_finished(&experiment);
             if experiment.state == "running" {
                 if experiment.games > 0 {
                     say(format_args!("Resuming after {} games.", experiment.games));

@@ -18,12 +18,12 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy)]
 pub enum Step {
     Pause,
     Resume,
     Cancel,
     Restart,
+    Void(String),
     Priority(i32),
     Delete,
 }
@@ -31,12 +31,13 @@ pub enum Step {
 impl Args {
     pub async fn run(self, step: Step) -> anyhow::Result<()> {
         let (service, id) = (self.server.service()?, self.id.trim());
-        let experiment = match step {
+        let experiment = match &step {
             Step::Pause => service.pause(id).await,
             Step::Resume => service.resume(id).await,
             Step::Cancel => service.cancel(id).await,
             Step::Restart => service.restart(id).await,
-            Step::Priority(priority) => service.set_priority(id, priority).await,
+            Step::Void(worker) => service.void(id, worker).await,
+            Step::Priority(priority) => service.set_priority(id, *priority).await,
             Step::Delete => service.delete(id).await,
         }?;
         if self.json {
@@ -45,6 +46,7 @@ impl Args {
         let news = match step {
             Step::Pause | Step::Resume | Step::Cancel => format!("is {}", experiment.state),
             Step::Restart => format!("is {} under the signature {}", experiment.state, experiment.signature),
+            Step::Void(_) => format!("is {}, and counts again without that worker's games", experiment.state),
             Step::Priority(_) => format!("has priority {}", experiment.priority),
             Step::Delete => "is deleted".to_owned(),
         };

@@ -1,8 +1,9 @@
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use anyhow::bail;
 use bismar_coordinator::{Error, Service};
-use bismar_experiment::{Report, Submission};
+use bismar_experiment::{EngineBuild, Report, Submission};
 use bismar_input::{InputError, printable};
 use bismar_proto::v1;
 use bismar_worker::Backoff;
@@ -40,7 +41,12 @@ impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
         let submission = load(&self.experiment)?;
         let service = self.server.service()?;
+        let engines = submission.plan.outside_engines();
         let experiment = service.submit(submission).await?;
+        tell_if_finished(&experiment);
+        if !engines.is_empty() {
+            tell_of_rival_builds(&engines, &service.workers().await?);
+        }
         if experiment.signature != bismar_engine::SIGNATURE {
             say(format_args!(
                 "The coordinator's engine signature is {}, and this binary's is {}: its workers play by the first.",
@@ -66,6 +72,32 @@ pub fn load(experiment: &ExperimentArgs) -> Result<Submission, InputError> {
         say(printable(&warning.text));
     }
     Ok(submission)
+}
+
+pub fn tell_if_finished(experiment: &v1::Experiment) {
+    if experiment.state == "finished" {
+        say(format_args!(
+            "Experiment {} has finished already, so its {} stored games are reused and nothing is played.",
+            experiment.id, experiment.games
+        ));
+    }
+}
+
+fn tell_of_rival_builds(engines: &BTreeSet<String>, workers: &[v1::WorkerRecord]) {
+    for engine in engines {
+        let mut holders: BTreeMap<String, &str> = BTreeMap::new();
+        for worker in workers.iter().filter(|worker| worker.connected) {
+            let builds = worker.builds.iter().filter_map(|build| EngineBuild::parse(build));
+            holders.extend(builds.filter(|build| build.name == *engine).map(|build| (build.identity(), &*worker.name)));
+        }
+        if holders.len() > 1 {
+            let offers = Vec::from_iter(holders.iter().map(|(build, worker)| format!("{worker} has {build}")));
+            say(printable(&format!(
+                "The workers have different builds of `{engine}`: {}. Only one build will play, which the report names.",
+                offers.join(", and ")
+            )));
+        }
+    }
 }
 
 async fn await_end(service: &Service, id: &str) -> Result<v1::Experiment, Error> {

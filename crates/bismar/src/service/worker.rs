@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use bismar_arena::outside::Offer;
 use bismar_input::InputError;
-use bismar_worker::{Settings, Spool};
+use bismar_worker::{Settings, Spool, WorkerError};
 
 use super::connection::{Server, variable};
 use super::logs::Logs;
@@ -49,11 +50,23 @@ impl Args {
         let client = self.server.client()?;
         let spool = Some(self.spool()?);
         let settings = self.machine.settings(self.name, UPLOAD_PERIOD)?;
-        let settings = Settings { spool, exit_when_idle: self.exit_when_idle, ..settings };
+        let mut settings = Settings { spool, exit_when_idle: self.exit_when_idle, ..settings };
         let shutdown = signals::watch("Finishing the games in play. Press Ctrl-C again to hand them back.")?;
         let Settings { name, threads, signature, .. } = &settings;
         tracing::info!(server = self.server.url(), name, threads, signature, "worker starting");
-        Ok(bismar_worker::work(client, settings, shutdown).await?)
+        loop {
+            match bismar_worker::work(client.clone(), settings.clone(), shutdown.clone()).await {
+                Err(change @ WorkerError::EngineChanged { .. }) => tracing::info!("{change}"),
+                ended => return Ok(ended?),
+            }
+            for offer in settings.engines.iter_mut().filter(|offer| offer.changed_file().is_some()) {
+                *offer = Offer::new(offer.listing.clone());
+                match &offer.build {
+                    Ok(build) => tracing::info!(build, "offering an outside engine"),
+                    Err(error) => tracing::warn!("{error}; it is not offered until its files change again"),
+                }
+            }
+        }
     }
 
     fn spool(&self) -> Result<Spool, InputError> {

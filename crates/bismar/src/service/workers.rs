@@ -48,6 +48,6 @@ fn row(worker: &v1::WorkerRecord) -> [String; 9] {
             .as_ref()
             .map_or_else(|| worker.standing.clone(), |token| format!("{} ({token})", worker.standing)),
         audits(worker.audits_passed, worker.audits_failed),
-        worker.engines.join(", "),
+        if worker.builds.is_empty() { &worker.engines } else { &worker.builds }.join(", "),
     ]
 }

@@ -1,5 +1,6 @@
 //! The task that advances snapshots, finishes experiments, and tells the scheduler what is open.
 
+mod notes;
 mod outcomes;
 mod tally;
 
@@ -9,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use bismar_store::{Experiment, ExperimentKey, Stamp, Status};
 use bismar_ticket::DecodeError;
-pub use outcomes::Outcomes;
+pub use notes::{Notes, worker_label};
 use tally::{Probes, Tally};
 
 use crate::coordinator::Shared;
@@ -68,6 +69,10 @@ async fn count_all(
     let (mut open, mut behind) = (Vec::new(), false);
     for row in rows {
         let pass = count(shared, &row, memories.entry(row.key).or_default(), urgent).await;
+        let pass = match pass {
+            Err(error) if !error.is_transient() => cope(shared, &row, error).await,
+            pass => pass,
+        };
         let view = match shared.local.signals.survive(&format!("count experiment {}", row.id), pass) {
             Some(Pass::Open(view)) => Some(view),
             Some(Pass::Behind(view)) => {
@@ -123,11 +128,27 @@ async fn count(shared: &Shared, row: &Experiment, memory: &mut Memory, urgent: b
     *memory = Memory { probes, written: Some(view.stamp) };
     shared.metrics.games_counted.inc_by(games);
     match alarm {
-        _ if view.state.is_finished() => finish(shared, row, view).await,
-        Some(reason) => stop(shared, row, Status::Paused, &reason).await,
+        Some(reason) => {
+            shared.roster.flush(&local.store, LONGEST_REST).await?;
+            let blame = notes::blame(&view.notes.by_worker(&local.store, row.key).await?, &row.id);
+            stop(shared, row, Status::Paused, &(reason + &blame)).await
+        }
+        None if view.state.is_finished() => finish(shared, row, view).await,
         None if full => Ok(Pass::Behind((!reused).then_some(view))),
         None => Ok(Pass::Open(view)),
     }
+}
+
+/// Mends what the count cannot get past, or else has `list` say what that is.
+async fn cope(shared: &Shared, row: &Experiment, error: Error) -> Result<Pass> {
+    if matches!(error, Error::Damaged(_)) && shared.local.mend(row.key).await? {
+        return Ok(Pass::Behind(None));
+    }
+    let reason = format!("it cannot be counted: {error}");
+    if row.reason != reason {
+        shared.local.store.set_status(row.key, &[Status::Running], Status::Running, &reason).await?;
+    }
+    Err(error)
 }
 
 /// Finishes once the audits have passed, or nobody is there to do them.
@@ -147,9 +168,8 @@ async fn finish(shared: &Shared, row: &Experiment, view: Arc<View>) -> Result<Pa
         }
     }
     let (stamp, games) = (view.stamp, view.state.games());
-    let report = blocking(move || {
-        serde_json::to_vec(&report_of(&view)).map_err(|error| Error::Internal(error.to_string()))
-    });
+    let report = report_of(store, view).await?;
+    let report = blocking(move || serde_json::to_vec(&report).map_err(|error| Error::Internal(error.to_string())));
     if store.finish(row.key, stamp, report.await?, RELEASE).await? {
         tracing::info!(experiment = row.id, games, "finished");
         signals.changed.send_replace(());

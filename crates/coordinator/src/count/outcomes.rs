@@ -20,16 +20,24 @@ pub struct Outcomes(BTreeMap<i64, [u64; 3]>);
 
 impl Outcomes {
     pub fn add(&mut self, worker: WorkerId, output: &Output) {
-        for (game, side) in output.games().iter().zip(Side::BOTH) {
+        for (game, side) in output.games().iter().zip(Side::BOTH).filter(|(game, _)| game.fault.is_none()) {
             self.0.entry(worker.0).or_default()[game.result.half_points(side)] += 1;
         }
+    }
+
+    pub fn of(&self, worker: WorkerId) -> [u64; 3] {
+        self.0.get(&worker.0).copied().unwrap_or_default()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn warning(&self) -> Option<Warning> {
         let p = self.p_value().filter(|&p| p < ALARMING_P)?;
         let text = format!(
             "The workers' outcomes differ by more than chance (chi-square test, p = {p:.1e}). Some machine may be \
-             slower than the others, or run another build of an engine."
+             slower than the others."
         );
         Some(Warning::new("workers-differ", text))
     }

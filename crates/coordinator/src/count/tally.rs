@@ -7,8 +7,9 @@ use bismar_experiment::State;
 use bismar_store::{Advance, Answer, Experiment, Place, Store, Totals};
 use bismar_ticket::{Hash, Output, StreamId};
 
+use super::Notes;
 use crate::service::Local;
-use crate::view::{Notes, View, encode_snapshot};
+use crate::view::{View, encode_snapshot};
 use crate::{Error, Result, blocking};
 
 /// The most results in one step, which bounds its memory and how long others wait for it.
@@ -167,7 +168,10 @@ impl Tally {
         self.step.blobs.extend(blobs.map(|blob| (Hash::of(&blob), blob)));
         self.step.contributors.insert(answer.worker);
         if !reproducible {
-            self.notes.outcomes.add(answer.worker, &output);
+            self.notes.watch(answer.worker, &output);
+        }
+        if answer.experiment != self.from.fixed.key {
+            self.notes.reused_games += output.games().len() as u64;
         }
         self.folded += 1;
         self.cpu_micros += answer.cpu_micros;

@@ -16,8 +16,8 @@ use deal::Stretch;
 use desk::Waiter;
 pub use desk::{Desk, Open};
 
-use crate::Result;
 use crate::coordinator::Shared;
+use crate::{Result, builds};
 
 /// How often lapsed leases and stragglers are looked for, while workers wait.
 const SWEEP_PERIOD: Duration = Duration::from_millis(500);
@@ -102,8 +102,19 @@ impl Dealer {
     async fn deal(&mut self) -> Result<bool> {
         let mut moved = false;
         for (ability, queue) in &mut self.queues {
+            if builds::builds(&ability.1).next().is_some() {
+                // A worker that has left must not decide which build an experiment gets.
+                queue.retain(Waiter::is_there);
+            }
             moved |= audits::deal(&self.shared, &ability.0, queue).await?;
             for (open, stretch) in turns(&self.shared.desk, ability) {
+                let pinned = builds::pinned(&open.row.engines, &ability.1);
+                if !queue.is_empty() && pinned != open.row.engines {
+                    // Nothing is leased until the count has seen which build the experiment got.
+                    self.shared.local.store.set_engines(&open.row, &pinned).await?;
+                    self.shared.local.signals.count.notify_one();
+                    continue;
+                }
                 let hint = self.hints.entry(open.row.key).or_default();
                 let sweep = hint.swept.is_none_or(|swept| swept.elapsed() >= SWEEP_PERIOD);
                 let dry = hint.dry.is_some_and(|(stamp, reach)| stamp == open.view.stamp && reach >= stretch);

@@ -67,6 +67,11 @@ impl ExperimentService for Rpc {
         reply(v1::RestartResponse { experiment: Some(self.0.local.restart(&request.get_ref().id).await?) })
     }
 
+    async fn void_worker(&self, request: Request<v1::VoidWorkerRequest>) -> Reply<v1::VoidWorkerResponse> {
+        let v1::VoidWorkerRequest { id, worker } = request.into_inner();
+        reply(v1::VoidWorkerResponse { experiment: Some(self.0.local.void(&id, &worker).await?) })
+    }
+
     async fn set_priority(&self, request: Request<v1::SetPriorityRequest>) -> Reply<v1::SetPriorityResponse> {
         let v1::SetPriorityRequest { id, priority } = request.into_inner();
         reply(v1::SetPriorityResponse { experiment: Some(self.0.local.set_priority(&id, priority).await?) })

@@ -15,7 +15,7 @@ use crate::coordinator::Shared;
 use crate::{Action, Caller, Error, Peer, Result};
 
 /// What each of our methods needs. One that is not listed is for admins alone.
-const METHODS: [(&str, Action); 24] = [
+const METHODS: [(&str, Action); 25] = [
     ("WorkerService/Lease", Action::Work),
     ("WorkerService/Renew", Action::Work),
     ("WorkerService/Upload", Action::Work),
@@ -35,6 +35,7 @@ const METHODS: [(&str, Action); 24] = [
     ("ExperimentService/Cancel", Action::Submit),
     ("ExperimentService/Restart", Action::Submit),
     ("ExperimentService/SetPriority", Action::Administer),
+    ("ExperimentService/VoidWorker", Action::Administer),
     ("ExperimentService/Delete", Action::Administer),
     ("TokenService/CreateToken", Action::Administer),
     ("TokenService/ListTokens", Action::Administer),

@@ -5,16 +5,16 @@ use bismar_engine::SIGNATURE;
 use bismar_proto::pieces::Joiner;
 use bismar_proto::v1::worker_service_server::WorkerService;
 use bismar_proto::{Finished, MAX_BATCH, MAX_UPLOAD_BYTES, MAX_WAIT, v1};
-use bismar_store::{LAPSE, WorkerId};
+use bismar_store::{Experiment, LAPSE, WorkerId};
 use bismar_ticket::Hash;
 use futures_util::stream;
 use tonic::{Extensions, Request, Status, Streaming};
 
 use super::{Messages, Reply, Rpc, in_pieces, reply};
 use crate::lease::{self, Lease};
-use crate::roster::Member;
+use crate::roster::{Member, Roster};
 use crate::schedule::Desk;
-use crate::{Caller, Error, RELEASE, Result, upload};
+use crate::{Caller, Error, RELEASE, Result, builds, upload};
 
 impl Rpc {
     fn member(&self, extensions: &Extensions, worker: Option<v1::Worker>) -> Result<Arc<Member>> {
@@ -37,14 +37,34 @@ impl Rpc {
         if self.0.local.signals.disk_is_full() {
             return Error::Full.to_string();
         }
-        let theirs = &member.info.signature;
-        if theirs == SIGNATURE || self.0.desk.open().iter().any(|open| open.row.signature == *theirs) {
+        let (theirs, engines, open) = (&member.info.signature, &member.info.engines, self.0.desk.open());
+        let wants_another_build =
+            |row: &&Experiment| builds::lists_all(engines, &row.engines) && !engines.is_superset(&row.engines);
+        if let Some(row) = open.iter().map(|open| &open.row).find(wants_another_build) {
+            let wanted = Vec::from_iter(builds::builds(&row.engines)).join(", ");
+            return format!("experiment {} is played by another build than this worker's: {wanted}", row.id);
+        }
+        if theirs == SIGNATURE || open.iter().any(|open| open.row.signature == *theirs) {
             return String::new();
         }
         format!(
             "this worker has the engine signature {theirs}, which no running experiment wants; the coordinator \
              (release {RELEASE}) plans for {SIGNATURE}, so install the same build here"
         )
+    }
+}
+
+/// A worker that hangs up is taken to be gone until it calls again, so that its engines are not thought to be on offer.
+struct HangUp<'a> {
+    roster: &'a Roster,
+    member: &'a Member,
+}
+
+impl Drop for HangUp<'_> {
+    fn drop(&mut self) {
+        if !self.member.info.engines.is_empty() {
+            self.roster.set_gone(self.member.info.id, true);
+        }
     }
 }
 
@@ -93,7 +113,9 @@ impl WorkerService for Rpc {
         self.0.roster.set_gone(member.info.id, false);
         let wanted = if request.wanted == 0 { member.info.threads } else { request.wanted };
         let wait = Duration::from_millis(request.wait_millis.into()).min(MAX_WAIT);
+        let hang_up = HangUp { roster: &self.0.roster, member: &member };
         let assignments = Desk::wait_for_tickets(&self.0, member.clone(), wanted as usize, wait).await;
+        std::mem::forget(hang_up);
         if assignments.is_empty() && self.0.stopping.is_cancelled() {
             return Err(Error::stopping().into());
         }

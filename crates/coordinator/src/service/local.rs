@@ -12,7 +12,7 @@ use futures_util::stream::{self, BoxStream};
 use futures_util::{StreamExt, TryStreamExt};
 use tokio::time::{Instant, timeout_at};
 
-use super::summary::{summary, worker_record};
+use super::summary::{Circumstances, summary, worker_record};
 use crate::signals::Signals;
 use crate::view::{View, Views};
 use crate::{Error, Result, blocking, one_line};
@@ -54,8 +54,13 @@ impl Local {
     }
 
     pub async fn list(&self) -> Result<Vec<v1::Experiment>> {
-        let (fleet, full) = (self.store.fleet().await?, self.signals.disk_is_full());
-        Ok(self.store.experiments().await?.into_iter().map(|row| summary(row, &fleet, full)).collect())
+        let circumstances = self.circumstances().await?;
+        Ok(self.store.experiments().await?.into_iter().map(|row| summary(row, &circumstances)).collect())
+    }
+
+    async fn circumstances(&self) -> Result<Circumstances> {
+        let (fleet, running) = (self.store.fleet().await?, self.store.running().await?);
+        Ok(Circumstances { fleet, running, disk_is_full: self.signals.disk_is_full() })
     }
 
     pub async fn experiment(&self, id: &str) -> Result<v1::Experiment> {
@@ -63,8 +68,8 @@ impl Local {
     }
 
     pub async fn summarise(&self, row: Experiment) -> Result<v1::Experiment> {
-        let fleet = if row.status == Status::Running { self.store.fleet().await? } else { Vec::new() };
-        Ok(summary(row, &fleet, self.signals.disk_is_full()))
+        let is_running = row.status == Status::Running;
+        Ok(summary(row, &if is_running { self.circumstances().await? } else { Circumstances::default() }))
     }
 
     pub async fn wait(&self, id: &str, at_most: Duration) -> Result<v1::Experiment> {

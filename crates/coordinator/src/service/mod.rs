@@ -5,6 +5,7 @@ mod local;
 mod remote;
 mod report;
 mod steer;
+mod submit;
 mod summary;
 
 use std::collections::BTreeMap;
@@ -79,6 +80,7 @@ impl Service {
         fn cancel(id: &str) -> v1::Experiment;
         /// Gives the new experiment.
         fn restart(id: &str) -> v1::Experiment;
+        fn void(id: &str, worker: &str) -> v1::Experiment;
         fn set_priority(id: &str, priority: i32) -> v1::Experiment;
         fn delete(id: &str) -> v1::Experiment;
     }

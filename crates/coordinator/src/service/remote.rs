@@ -38,6 +38,11 @@ impl Remote {
         Ok(self.0.submit(submission.plan.encode(), submission.blobs.into_values().collect()).await?)
     }
 
+    pub async fn void(&self, id: &str, worker: &str) -> Result<v1::Experiment> {
+        let request = v1::VoidWorkerRequest { id: id.to_owned(), worker: worker.to_owned() };
+        Ok(self.0.experiments().void_worker(request).await?.into_inner().experiment.unwrap_or_default())
+    }
+
     pub async fn set_priority(&self, id: &str, priority: i32) -> Result<v1::Experiment> {
         let answer =
             self.0.experiments().set_priority(v1::SetPriorityRequest { id: id.to_owned(), priority }).await?;

@@ -1,17 +1,24 @@
 //! Adds to a report what concerns the fleet.
 
+use std::sync::Arc;
+
 use bismar_experiment::{Report, Status as Reported, Warning};
-use bismar_store::{Experiment, OpenAudit, Status};
+use bismar_store::{Experiment, OpenAudit, Status, Store};
 
 use super::Local;
 use crate::view::View;
-use crate::{Error, RELEASE, Result, blocking};
+use crate::{Error, RELEASE, Result, blocking, builds};
 
-/// All that the snapshot alone decides. A finished experiment stores this.
-pub fn report_of(view: &View) -> Report {
-    let mut report = view.state.report(&view.fixed.plan);
-    report.run.warnings.extend(view.notes.outcomes.warning());
-    report
+/// All that the snapshot decides. A finished experiment stores this.
+pub async fn report_of(store: &Store, view: Arc<View>) -> Result<Report> {
+    let by_worker = view.notes.by_worker(store, view.fixed.key).await?;
+    blocking(move || {
+        let mut report = view.state.report(&view.fixed.plan);
+        report.run.warnings.extend(view.notes.outcomes.warning());
+        (report.run.by_worker, report.run.reused_games) = (by_worker, view.notes.reused_games);
+        Ok(report)
+    })
+    .await
 }
 
 impl Local {
@@ -24,10 +31,7 @@ impl Local {
         };
         let mut report = match stored {
             Some(json) => blocking(move || parse("report", &json)).await?,
-            None => {
-                let view = self.views.at(&self.store, &row).await?;
-                blocking(move || Ok(report_of(&view))).await?
-            }
+            None => report_of(&self.store, self.views.at(&self.store, &row).await?).await?,
         };
         report.run.workers = self.store.contributors(row.key).await?;
         describe_run(&mut report, row.clone(), &self.store.open_audits(Some(row.key)).await?);
@@ -50,12 +54,13 @@ fn describe_run(report: &mut Report, row: Experiment, audits: &[OpenAudit]) {
         Status::Failed => Reported::Failed,
     };
     let run = &mut report.run;
+    run.outside_engines = builds::described(&row.engines);
     run.id = row.id;
     run.release = if row.status == Status::Finished { row.finished_by } else { RELEASE.to_owned() };
     run.seconds = row.totals.active_millis as f64 / 1e3;
     run.cpu_seconds = row.totals.cpu_micros as f64 / 1e6;
     run.nodes = row.totals.nodes;
-    run.audited = audits.is_empty();
+    run.audited = audits.is_empty() && report.plan.is_reproducible();
     run.revision = row.revision;
 
     let mut warn =

@@ -1,33 +1,23 @@
-//! Submitting experiments, and changing their course.
+//! Changing an experiment's course.
 
-use bismar_engine::SIGNATURE;
 use bismar_experiment::Submission;
 use bismar_proto::v1;
-use bismar_store::NewExperiment;
+use bismar_store::ExperimentKey;
 use bismar_store::Status::{self, Cancelled, Failed, Paused, Running};
 
 use super::Local;
-use crate::{Error, Result, blocking};
-
-/// Of the plan's hash. Enough that no two meet by chance, and few enough to read out.
-const ID_DIGITS: usize = 16;
+use crate::count::worker_label;
+use crate::{Error, Result, one_line};
 
 impl Local {
-    pub async fn submit(&self, submission: Submission) -> Result<v1::Experiment> {
-        let new = blocking(move || checked(submission)).await?;
-        let id = new.id.clone();
-        let key = self.store.create(new).await?;
-        self.store.set_status(key, &[Cancelled, Failed], Running, "").await?;
-        tracing::info!(experiment = id, "submitted");
-        self.signals.experiment_changed();
-        self.experiment(&id).await
-    }
-
     pub async fn pause(&self, id: &str) -> Result<v1::Experiment> {
         self.turn(id, &[Running], Paused, "paused").await
     }
 
     pub async fn resume(&self, id: &str) -> Result<v1::Experiment> {
+        if let row @ bismar_store::Experiment { status: Failed, .. } = self.row(id).await? {
+            self.mend(row.key).await?;
+        }
         self.turn(id, &[Paused, Cancelled, Failed], Running, "resumed").await
     }
 
@@ -49,6 +39,33 @@ impl Local {
         }
         self.signals.experiment_changed();
         self.experiment(&new.id).await
+    }
+
+    pub async fn void(&self, id: &str, worker: &str) -> Result<v1::Experiment> {
+        let (row, worker) = (self.row(id).await?, worker.trim());
+        let contributors = self.store.contributors_by_name(row.key).await?.into_iter();
+        let meant = contributors.filter(|(id, name)| name == worker || worker_label(*id) == worker);
+        let workers = Vec::from_iter(meant.map(|(id, _)| id));
+        if workers.is_empty() {
+            return Err(Error::NotFound(format!(
+                "no worker `{}` has games in experiment {}: its report lists those that have",
+                one_line(worker, 80),
+                row.id
+            )));
+        }
+        self.store.void(row.key, &workers).await?;
+        tracing::warn!(experiment = row.id, worker, "a worker's games are void");
+        self.signals.experiment_changed();
+        self.experiment(&row.id).await
+    }
+
+    /// Says whether anything was damaged.
+    pub async fn mend(&self, key: ExperimentKey) -> Result<bool> {
+        let was_damaged = self.store.mend(key).await?;
+        if was_damaged {
+            tracing::warn!("some of the experiment's rows were damaged, and are being made again");
+        }
+        Ok(was_damaged)
     }
 
     pub async fn set_priority(&self, id: &str, priority: i32) -> Result<v1::Experiment> {
@@ -83,21 +100,4 @@ impl Local {
             ))),
         }
     }
-}
-
-fn checked(Submission { plan, mut blobs }: Submission) -> Result<NewExperiment> {
-    let plan = plan.with_signature(SIGNATURE);
-    plan.validate(&blobs).map_err(|error| Error::Invalid(error.to_string()))?;
-    let named = plan.blobs();
-    blobs.retain(|hash, _| named.contains(hash));
-    Ok(NewExperiment {
-        id: format!("{:.ID_DIGITS$}", plan.id()),
-        name: plan.name.clone(),
-        kind: plan.kind().to_owned(),
-        signature: plan.signature.clone(),
-        engines: plan.outside_engines(),
-        max_games: plan.max_games(),
-        plan: plan.encode(),
-        blobs,
-    })
 }

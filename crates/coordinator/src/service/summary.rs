@@ -4,13 +4,23 @@ use bismar_engine::SIGNATURE;
 use bismar_proto::v1;
 use bismar_store::{Cohort, Experiment, Standing, Status, Token, WorkerRow};
 
-use crate::Error;
 use crate::roster::can_serve;
+use crate::{Error, builds};
 
 const LONG_SILENCE_MINUTES: i64 = 10;
+/// Leases that were out when a higher priority came are in by then.
+const OUTRANKED_MILLIS: i64 = 5000;
 
-pub fn summary(row: Experiment, fleet: &[Cohort], disk_is_full: bool) -> v1::Experiment {
-    let (totals, stalled) = (row.totals, stall(&row, fleet, disk_is_full));
+/// What may keep a running experiment waiting.
+#[derive(Default)]
+pub struct Circumstances {
+    pub fleet: Vec<Cohort>,
+    pub running: Vec<Experiment>,
+    pub disk_is_full: bool,
+}
+
+pub fn summary(row: Experiment, circumstances: &Circumstances) -> v1::Experiment {
+    let (totals, stalled) = (row.totals, stall(&row, circumstances));
     let moving = row.status == Status::Running && stalled.is_none() && totals.games_per_hour > 0;
     let hours_left = row.max_games.saturating_sub(totals.games) as f64 / totals.games_per_hour as f64;
     v1::Experiment {
@@ -32,26 +42,37 @@ pub fn summary(row: Experiment, fleet: &[Cohort], disk_is_full: bool) -> v1::Exp
     }
 }
 
-fn stall(row: &Experiment, fleet: &[Cohort], disk_is_full: bool) -> Option<String> {
-    let quiet_minutes = row.quiet_millis / 60_000;
-    match row.status {
-        _ if !row.reason.is_empty() => Some(row.reason.clone()),
-        Status::Running if disk_is_full => Some(Error::Full.to_string()),
-        Status::Running if !fleet.iter().any(|cohort| can_serve(cohort, row)) => {
-            Some(missing_workers(row, fleet))
-        }
-        Status::Running if quiet_minutes >= LONG_SILENCE_MINUTES => Some(format!(
-            "nothing has been counted for {quiet_minutes} minutes: its tickets are long, or experiments of a \
-             higher priority have all the workers"
-        )),
-        _ => None,
+fn stall(row: &Experiment, Circumstances { fleet, running, disk_is_full }: &Circumstances) -> Option<String> {
+    if !row.reason.is_empty() || row.status != Status::Running {
+        return Some(row.reason.clone()).filter(|reason| !reason.is_empty());
+    }
+    let (able, quiet_minutes) = (|| fleet.iter().filter(|cohort| can_serve(cohort, row)), row.quiet_millis / 60_000);
+    let outranks = |other: &&Experiment| {
+        other.priority > row.priority && other.reason.is_empty() && able().all(|cohort| can_serve(cohort, other))
+    };
+    if *disk_is_full {
+        Some(Error::Full.to_string())
+    } else if able().next().is_none() {
+        Some(missing_workers(row, fleet))
+    } else if let Some(other) = running.iter().find(outranks).filter(|_| row.quiet_millis > OUTRANKED_MILLIS) {
+        Some(format!("experiment {} has a higher priority, and its workers", other.id))
+    } else {
+        let reason = format!("nothing has been counted for {quiet_minutes} minutes: its workers are on long tickets");
+        (quiet_minutes >= LONG_SILENCE_MINUTES).then_some(reason)
     }
 }
 
 fn missing_workers(row: &Experiment, fleet: &[Cohort]) -> String {
     let signature = &row.signature;
-    if fleet.iter().any(|cohort| cohort.signature == *signature) {
-        let engines = Vec::from_iter(row.engines.iter().map(String::as_str)).join(" and ");
+    let alike = || fleet.iter().filter(|cohort| cohort.signature == *signature);
+    if alike().any(|cohort| builds::lists_all(&cohort.engines, &row.engines)) {
+        format!(
+            "no connected worker has the build {}; `bismar restart {}` plans it again for theirs",
+            Vec::from_iter(builds::builds(&row.engines)).join(" and "),
+            row.id
+        )
+    } else if alike().next().is_some() {
+        let engines = Vec::from_iter(builds::names(&row.engines)).join(" and ");
         format!("no connected worker lists the outside engine {engines}")
     } else if signature != SIGNATURE {
         format!(
@@ -76,7 +97,8 @@ pub fn worker_record(worker: WorkerRow, token: Option<&Token>) -> v1::WorkerReco
         signature: worker.info.signature,
         release: worker.info.release,
         threads: worker.info.threads,
-        engines: worker.info.engines.into_iter().collect(),
+        engines: builds::names(&worker.info.engines).map(str::to_owned).collect(),
+        builds: builds::builds(&worker.info.engines).map(str::to_owned).collect(),
         connected: worker.connected && token.is_none_or(|token| token.standing == Standing::Active),
         last_seen_at: worker.seen_at / 1000,
         games: worker.work.games,

@@ -97,7 +97,7 @@ async fn a_dedicated_coordinator_takes_over_at_once(location: &str) {
     rig.stop().await;
 
     let coordinator = Coordinator::open(location, Access::Open).await.unwrap();
-    assert_eq!(coordinator.dedicate(games(8, "")).await.unwrap().id, id);
+    assert_eq!(coordinator.dedicate(games(8, ""), Vec::new()).await.unwrap().id, id);
     let rig = Rig::serve(coordinator, None).await;
     assert_eq!(rig.worker("dead").renew(&tickets).await, 8);
     assert_eq!(rig.finish(&id, &[&rig.worker("new")]).await, 5);

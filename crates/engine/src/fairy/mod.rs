@@ -71,7 +71,7 @@ impl FairyJudge {
         let params = OrderParams::new(&weights.values()[Params::DECLARED.len()..]);
         FairyJudge {
             evaluation: Box::new(Evaluation::new(&start, weights)),
-            ordering: Box::new(Ordering::new(params, start.rules().pieces.len())),
+            ordering: Box::new(Ordering::new(params, Params::new(weights.values()).history_limit, start.rules().pieces.len())),
             traits,
             takes_royals: spec.royalty == Royalty::Capture
                 && spec.capture.is_by_moving()

@@ -9,10 +9,12 @@ use super::tactics::prize_from;
 use super::tally::Pair;
 
 const REPLY_SLOTS: usize = 1 << 15;
-const HISTORY_LIMIT: i32 = 8000;
+/// What a history entry can reach, for each three of `search.history_limit`.
+const HISTORY_SCALE: i32 = 250;
 
 pub(super) struct Ordering {
     pub params: OrderParams,
+    history_limit: i32,
     /// By piece and end square, how well such a move has done.
     history: Vec<i16>,
     /// The same in answer to the last move, hashed.
@@ -44,8 +46,9 @@ fn arriving(position: &Position, chosen: Move) -> Man {
 }
 
 impl Ordering {
-    pub fn new(params: OrderParams, kinds: usize) -> Ordering {
-        Ordering { params, history: vec![0; 4 * kinds * GRID], replies: vec![0; REPLY_SLOTS] }
+    pub fn new(params: OrderParams, history_limit: i32, kinds: usize) -> Ordering {
+        let history_limit = (history_limit * HISTORY_SCALE / 3).min(i16::MAX.into());
+        Ordering { params, history_limit, history: vec![0; 4 * kinds * GRID], replies: vec![0; REPLY_SLOTS] }
     }
 
     #[inline(always)]
@@ -70,9 +73,9 @@ impl Ordering {
     pub fn remember(&mut self, position: &Position, quiet: Move, bonus: i32) {
         let own = self.slot(arriving(position, quiet), quiet.to());
         let reply = (self.replies_to(position) + own) % REPLY_SLOTS;
-        let bonus = bonus.clamp(-HISTORY_LIMIT / 4, HISTORY_LIMIT / 4);
+        let bonus = bonus.clamp(-self.history_limit / 4, self.history_limit / 4);
         for entry in [&mut self.history[own], &mut self.replies[reply]] {
-            *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
+            *entry += (bonus - i32::from(*entry) * bonus.abs() / self.history_limit) as i16;
         }
     }
 

@@ -36,7 +36,9 @@ pub fn is_proved(score: i32) -> bool {
 }
 
 /// The clock and the caller are asked this often, in nodes.
-const POLL_INTERVAL: u64 = 512;
+const POLL_INTERVAL: u64 = 32;
+/// The first iteration may make so many nodes past the budget. Only a freak position needs them all.
+const OVERDRAFT: u64 = 2048;
 
 /// The budget ran out, so the score that was being worked out means nothing.
 struct Stopped;
@@ -65,6 +67,7 @@ struct Search<'a, J: Judge> {
     nodes: u64,
     /// The node count at which the budget is next looked at.
     next_check: u64,
+    is_first_iteration: bool,
 }
 
 /// The scores that matter to a node, from its chooser's view.
@@ -166,11 +169,13 @@ impl<J: Judge> Search<'_, J> {
 
     #[cold]
     fn check_budget(&mut self) -> Result<(), Stopped> {
-        let is_late = self.budget.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if self.nodes >= self.budget.nodes || is_late || (self.budget.stop)().is_break() {
+        let limit = self.budget.nodes.saturating_add(if self.is_first_iteration { OVERDRAFT } else { 0 });
+        let is_late = (!self.is_first_iteration || self.nodes >= OVERDRAFT)
+            && self.budget.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if self.nodes >= limit || is_late || (self.budget.stop)().is_break() {
             return Err(Stopped);
         }
-        self.next_check = self.budget.nodes.min(self.nodes + POLL_INTERVAL);
+        self.next_check = limit.min(self.nodes + POLL_INTERVAL);
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use bismar_game::{Game, MoveCode};
 
 use super::choice::{Choice, RootMove};
 use super::plans::Plans;
-use super::{INFINITY, MAX_EVAL, MAX_PLY, Search, Searcher, Stopped, WIN, Window, is_proved};
+use super::{INFINITY, MAX_EVAL, MAX_PLY, POLL_INTERVAL, Search, Searcher, Stopped, WIN, Window, is_proved};
 use crate::judge::{Judge, MoveOf};
 use crate::{Analysis, Budget};
 
@@ -34,9 +34,12 @@ impl<J: Judge> Searcher<J> {
             plans: Plans::new(game.chooser(), nodes),
             budget,
             nodes: 0,
-            // The first iteration always finishes.
-            next_check: u64::MAX,
+            next_check: POLL_INTERVAL,
+            is_first_iteration: true,
         };
+        if !budget.moves.is_empty() {
+            return search.deepen(choice);
+        }
         search.planned_win(nodes).unwrap_or_else(|| {
             let draw = search.proved_draw(nodes);
             let analysis = search.deepen(choice);
@@ -82,10 +85,13 @@ impl<J: Judge> Search<'_, J> {
             let is_near = |root: &&RootMove<_>| slack > 0 && root.score > best - slack;
             near_best = moves[..searched].iter().filter(is_near).copied().collect();
             finished = depth;
-            self.next_check = self.nodes;
+            (self.next_check, self.is_first_iteration) = (self.nodes, false);
             if is_proved(best) && WIN - best.abs() <= depth + 2 {
                 break;
             }
+        }
+        if moves[0].score == -INFINITY {
+            moves[0].score = self.judge.assess(&self.game, 0).score;
         }
         let RootMove { chosen, score, .. } = moves[0];
         if near_best.is_empty() {
@@ -122,6 +128,12 @@ impl<J: Judge> Search<'_, J> {
     /// All legal moves, likeliest first, and how many at their head are forcing.
     fn root_moves(&mut self, choice: Choice) -> (Vec<RootMove<MoveOf<J>>>, usize) {
         let assessment = self.judge.assess(&self.game, 0);
+        let root =
+            |chosen, code| RootMove { chosen, score: -INFINITY, noise: choice.noise(code) };
+        let named = self.budget.moves.iter().filter_map(|&code| Some(root(self.game.decode(code)?, code)));
+        if !self.budget.moves.is_empty() {
+            return (named.collect(), self.budget.moves.len());
+        }
         let mut moves = Vec::from_iter(assessment.winning_move);
         if assessment.threatened {
             self.judge.evasions(&self.game, 0, &mut moves);
@@ -148,9 +160,7 @@ impl<J: Judge> Search<'_, J> {
         if moves.is_empty() {
             self.game.legal_moves(&mut moves);
         }
-        let root =
-            |chosen| RootMove { chosen, score: -INFINITY, noise: choice.noise(self.game.encode(chosen)) };
-        (moves.into_iter().map(root).collect(), forcing.len())
+        (moves.into_iter().map(|chosen| root(chosen, self.game.encode(chosen))).collect(), forcing.len())
     }
 
     /// Searches the first `width` moves, and more while all lose. A move that beats the first goes to the

@@ -139,7 +139,7 @@ impl BalancePlan {
     pub fn training_games(&self, plan: &Plan) -> u64 {
         let ((panels, screeners), games) = (self.trainings(plan), self.effort.training_games);
         let pilot = if games > 0 { PanelPlan::PILOT_GAMES } else { 0 };
-        panels * (pilot + games) + screeners * (pilot + games / PanelPlan::PLAYERS as u64)
+        panels * (pilot + games) + screeners * (pilot + games / PanelPlan::LEAST_PLAYERS as u64)
     }
 
     /// The most games before the judging begins.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Needs, limits};
 
 /// The share of the effort that may go to training.
-const TRAINING_SHARE: f64 = 0.65;
+const TRAINING_SHARE: f64 = 0.7;
 /// The rest buys as many plies as it would at this budget, so that a higher rung is no less sure.
 const JUDGING_NODES: f64 = 2000.0;
 
@@ -38,9 +38,10 @@ pub struct Course {
 }
 
 impl PanelPlan {
-    pub const PLAYERS: usize = 8;
-    /// For all the players together, at an effort of 1.
-    pub const TRAINING_GAMES: u64 = 9600;
+    pub const LEAST_PLAYERS: usize = 8;
+    /// At an effort of 1, and their games together.
+    pub const PLAYERS: usize = 12;
+    pub const TRAINING_GAMES: u64 = 12_000;
     /// With fewer, a player has hardly moved from its start.
     pub const LEAST_GAMES: u64 = 300;
     /// These show what a game costs.
@@ -49,7 +50,7 @@ impl PanelPlan {
     pub(crate) fn new(variant: &Variant, start: &Weights, effort: f64) -> Self {
         let cells = variant.board().cells.len() as f64;
         let (seconds, seconds_a_node) = match variant.fairy_rules().map(|rules| rules.traits) {
-            None => (cells * 33.0 / 9.0, if start.has_network() { 1.1e-6 } else { 0.8e-6 }),
+            None => (cells * 4.25, if start.has_network() { 1.1e-6 } else { 0.8e-6 }),
             Some(traits) => {
                 let slowness = if traits.is_listed || traits.has_effects { 2.0 } else { 1.0 };
                 (720.0, 1.2e-6 * slowness * libm::sqrt(cells / 100.0).max(1.0))
@@ -83,7 +84,7 @@ impl PanelPlan {
     pub fn course(&self, most_games: u64, nodes_a_game: u64) -> Option<Course> {
         let games = most_games.min(self.training_nodes() / nodes_a_game.max(1));
         let growth = libm::pow(games as f64 / Self::TRAINING_GAMES as f64, 0.25);
-        let players = ((Self::PLAYERS as f64 * growth) as usize).clamp(Self::PLAYERS, limits::PLAYERS);
+        let players = ((Self::PLAYERS as f64 * growth) as usize).clamp(Self::LEAST_PLAYERS, limits::PLAYERS);
         let generations = (games / players as u64 / 8).isqrt().min(limits::PANEL_GENERATIONS) as usize;
         let [most_games, nodes] = [most_games, self.training_nodes()].map(|all| all / players as u64);
         (games >= Self::least_games()).then_some(Course { players, generations, games: most_games, nodes })
@@ -91,7 +92,7 @@ impl PanelPlan {
 
     /// For all the players together.
     pub fn least_games() -> u64 {
-        Self::PLAYERS as u64 * Self::LEAST_GAMES
+        Self::LEAST_PLAYERS as u64 * Self::LEAST_GAMES
     }
 
     /// What would buy a course, where this `effort` does not.

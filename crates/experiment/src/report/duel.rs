@@ -11,7 +11,7 @@ use super::{Lengths, TypicalGames};
 /// All from the candidate's view.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MatchReport {
-    /// Pairs worth 0, ½, 1, 1½ and 2 points.
+    /// Pairs worth 0, ½, 1, 1½ and 2 points. One in which an engine failed is left out.
     pub pairs: [u64; 5],
     pub score: Option<f64>,
     pub lower: Option<f64>,
@@ -37,7 +37,7 @@ pub struct MatchReport {
     pub endings: BTreeMap<String, u64>,
     /// Draws by cause.
     pub draws: BTreeMap<String, u64>,
-    /// Games lost by an engine's fault, by ending.
+    /// Games ended by an engine's fault, by ending.
     pub candidate_faults: BTreeMap<String, u64>,
     pub baseline_faults: BTreeMap<String, u64>,
     pub lengths: Lengths,

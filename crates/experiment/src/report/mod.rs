@@ -3,6 +3,7 @@
 mod balance;
 mod duel;
 mod games;
+mod run;
 
 use std::collections::BTreeSet;
 
@@ -16,6 +17,7 @@ pub use balance::{
 };
 pub use duel::{Generation, IntervalKind, MatchReport, MatchStep, SpsaFlag, SpsaPath, TuneReport};
 pub use games::{ByResult, Lengths, Step, TypicalGames};
+pub use run::{EngineBuild, Run, WorkerResults};
 
 use crate::Plan;
 
@@ -68,24 +70,6 @@ pub struct Warning {
     /// The one proposal that it is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub proposal: Option<String>,
-}
-
-/// What concerns the fleet, and so differs between two runs of one plan.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Run {
-    pub id: String,
-    pub release: String,
-    pub seconds: f64,
-    pub cpu_seconds: f64,
-    pub nodes: u64,
-    pub workers: u64,
-    pub audited: bool,
-    /// Rises when voided games have changed a finished report.
-    pub revision: u32,
-    pub warnings: Vec<Warning>,
-    #[serde(flatten)]
-    pub more: serde_json::Map<String, serde_json::Value>,
 }
 
 /// The counted games of one stream, which have the numbers `first_game..first_game + games`.

@@ -31,8 +31,8 @@ impl Contest {
         }))
     }
 
-    pub fn fold(&mut self, design: &MatchPlan, ledger: &mut Ledger, pair: &[GameRecord]) {
-        self.0.record(Pairing::Swapped, pair);
+    pub fn fold(&mut self, plan: &Plan, design: &MatchPlan, ledger: &mut Ledger, pair: &[GameRecord]) {
+        self.0.record(plan, Pairing::Swapped, pair);
         if design.sprt.is_some_and(|sprt| sprt.decide(&self.0.pairs) != Decision::Undecided) {
             ledger.close(Role::Match.stream(0));
         }

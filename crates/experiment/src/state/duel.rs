@@ -11,7 +11,7 @@ use bismar_ticket::{GameRecord, Player, StreamId};
 use serde::{Deserialize, Serialize};
 
 use super::tally::{Distinct, History, Tally};
-use crate::{Exploiter, IntervalKind, MatchReport, MatchStep};
+use crate::{Exploiter, IntervalKind, MatchReport, MatchStep, Plan};
 
 /// Intervals of Elo are at 95%.
 pub(super) const ALPHA: f64 = 0.05;
@@ -75,18 +75,26 @@ pub(super) fn against(exploiter: &Exploiter, player: Player) -> BySide<Player> {
     players
 }
 
+/// Whether an engine failed in a pair, which then says nothing of its strength.
+pub(super) fn is_spoilt(plan: &Plan, pair: &[GameRecord]) -> bool {
+    !plan.has_format_one() && pair.iter().any(|game| game.fault.is_some())
+}
+
 impl Duel {
-    pub fn record(&mut self, pairing: Pairing, pair: &[GameRecord]) {
+    pub fn record(&mut self, plan: &Plan, pairing: Pairing, pair: &[GameRecord]) {
+        pair.iter().for_each(|game| self.tally.record(game, Distinct::room(1), false));
+        self.record_faults(pairing, pair);
+        if is_spoilt(plan, pair) {
+            return;
+        }
         let number = self.pairs.iter().sum();
         self.pairs[pairing.cell(pair, number)] += 1;
         self.history.record(number + 1, self.pairs);
         for (game, (candidate, _)) in pair.iter().zip(pairing.seats()) {
-            self.tally.record(game, Distinct::room(1), false);
             if let Some(side) = candidate {
                 self.sides[side][game.result.half_points(side)] += 1;
             }
         }
-        self.record_faults(pairing, pair);
     }
 
     fn record_faults(&mut self, pairing: Pairing, pair: &[GameRecord]) {
@@ -112,7 +120,7 @@ impl Duel {
 
     /// Without the history, which costs the most.
     pub fn summary(&self, sprt: Option<&Sprt>, stream: StreamId, first_game: u64) -> MatchReport {
-        let played = self.games() > 0;
+        let played = self.pairs != [0; 5];
         let (kind, interval) = self.interval(sprt);
         let score = score(&self.pairs);
         let [lower, upper] = [interval.lower, interval.upper].map(|bound| played.then_some(bound));

@@ -6,6 +6,7 @@
 mod balance;
 mod contest;
 mod duel;
+mod faults;
 mod ledger;
 mod progress;
 mod streams;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use self::balance::Balance;
 use self::contest::Contest;
+use self::faults::Faults;
 use self::ledger::Ledger;
 use self::streams::{first_game, rung_label};
 use self::tune::{Tune, Tuning};
@@ -38,6 +40,7 @@ const OTHER_PLAN: &str = "a state is used only with the plan that made it";
 pub struct State {
     ledger: Ledger,
     machine: Machine,
+    faults: Faults,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,7 +77,7 @@ impl State {
                 Machine::Tune(Box::new(Tune::new(Tuning::new(plan, design, 0), &mut ledger)))
             }
         };
-        State { ledger, machine }
+        State { ledger, machine, faults: Faults::default() }
     }
 
     pub fn encode(&self) -> Vec<u8> {
@@ -163,13 +166,14 @@ impl State {
         if !fits {
             return Err(FoldError::WrongKind(stream));
         }
+        self.faults.record(output.games());
         let ledger = &mut self.ledger;
         ledger.count(stream, output);
         match (&mut self.machine, &plan.design) {
             (Machine::Balance(balance), Design::Balance(design)) => {
                 balance.fold(plan, design, ledger, stream, output);
             }
-            (Machine::Match(contest), Design::Match(design)) => contest.fold(design, ledger, output.games()),
+            (Machine::Match(contest), Design::Match(design)) => contest.fold(plan, design, ledger, output.games()),
             (Machine::Tune(tune), Design::Tune(design)) => {
                 return Ok(tune.fold(Tuning::new(plan, design, 0), ledger, role, output));
             }
@@ -181,8 +185,8 @@ impl State {
     /// Why a person should look before more is played.
     pub fn alarm(&self, plan: &Plan) -> Option<String> {
         match &self.machine {
-            Machine::Balance(balance) if !self.is_finished() => balance.alarm(plan),
-            _ => None,
+            Machine::Balance(balance) => balance.alarm(plan).filter(|_| !self.is_finished()),
+            Machine::Match(_) | Machine::Tune(_) => self.faults.alarm(self.games()).filter(|_| !plan.has_format_one()),
         }
     }
 

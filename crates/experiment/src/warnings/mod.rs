@@ -32,7 +32,7 @@ impl Plan {
     /// Those that need no games.
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings = Vec::new();
-        if !self.all_players().all(Player::is_reproducible) {
+        if !self.is_reproducible() {
             let text = "These games use a clock or an outside engine, so they cannot be reproduced.";
             warnings.push(Warning::new("not-reproducible", text));
         }
@@ -55,6 +55,11 @@ impl Plan {
             );
         }
         warnings
+    }
+
+    /// Whether anyone who plays its tickets gets the same games.
+    pub fn is_reproducible(&self) -> bool {
+        self.all_players().all(Player::is_reproducible)
     }
 
     fn users_of_weights(&self) -> BTreeMap<Hash, BTreeSet<usize>> {

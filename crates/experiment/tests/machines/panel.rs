@@ -12,7 +12,7 @@ use bismar_ticket::{Hash, Job, Player};
 use crate::world::{FORTRESS_DRAWS, World, balance, proposal};
 
 /// The least training that makes a panel.
-const BRIEF: &str = "effort = 0.25\n";
+const BRIEF: &str = "effort = 0.2\n";
 
 fn rung(report: &Report) -> &RungReport {
     &balance(report).proposals[0].rungs[0]
@@ -59,8 +59,8 @@ fn a_finished_player_keeps_more_of_its_start_the_worse_its_fits_have_done_agains
         world.run();
         let blend = |job: &Job| if let Job::Fit(fit) = job { fit.blend.last().copied() } else { None };
         let starts = Vec::from_iter(world.log.iter().filter_map(|entry| blend(&entry.1.job)));
-        assert!(starts.len() == 8 && starts.iter().all(|start| start.0 == world.plan.setting(0).weights));
-        starts.iter().map(|start| start.1).sum::<f64>() / 8.0
+        assert!(starts.len() == 12 && starts.iter().all(|start| start.0 == world.plan.setting(0).weights));
+        starts.iter().map(|start| start.1).sum::<f64>() / 12.0
     };
     let [better, same, worse] = [3, 0, -3].map(share_of_start);
     assert!(better < 0.05 && (0.3..0.6).contains(&same) && worse > same + 0.1, "{better} {same} {worse}");
@@ -176,7 +176,7 @@ fn capped_games_are_unresolved_and_widen_the_range_but_pause_nothing() {
 #[test]
 fn games_that_repeat_are_varied_more_widely() {
     let temperatures = |lines: u64| {
-        let mut world = World::with_panels(&format!("max_games = 2400\nstop_early = false\n{BRIEF}"));
+        let mut world = World::with_panels(&format!("max_games = 3000\nstop_early = false\n{BRIEF}"));
         world.lines = lines;
         let stream = rung(&world.run()).stream;
         [0, 127, 128, 599].map(|game| world.plays(stream)[game].variation.unwrap().first_temperature)

@@ -1,5 +1,7 @@
 //! Capture in passing.
 
+use bismar_game::mix;
+
 use crate::legal::retain_from;
 use crate::{Action, Move, Position, Square, Vector};
 
@@ -35,6 +37,19 @@ impl Position {
                 && self.may_travel(from, passant.crossed, enemy)
         };
         self.find_attacker(passant.crossed, enemy, can_take).is_some() || self.is_oblique_pawn(passant.pawn)
+    }
+
+    /// A capture that may not be made, as by a pinned man, does not make a position another.
+    #[cold]
+    pub(crate) fn passant_key(&mut self) -> u64 {
+        let may_take = self.rules.traits.has_long_turns
+            || self.with_list(|position, captures| {
+                position.passant_moves(0, captures);
+                let guard = position.guard();
+                captures.iter().any(|&capture| position.is_safe(&guard, capture))
+            });
+        let keys = self.passants().iter().map(|it| mix(it.crossed.index() as u64, it.pawn.index() as u64));
+        keys.filter(|_| may_take).fold(0, |all, key| all ^ key)
     }
 
     /// A pawn has made a quiet step of more than one cell.

@@ -14,6 +14,6 @@ mod stock;
 pub use men::{diagram, man_text};
 pub use moves::{move_text, move_text_in, square_text};
 pub use position::{parse_position, position_text, position_text_in};
-pub use reading::parse_move;
+pub use reading::{find_move, parse_move};
 pub use san::san;
 pub use score::split_moves;

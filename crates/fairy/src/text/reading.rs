@@ -10,29 +10,36 @@ use crate::{Action, Move, Position, Rules, Square, Wanted};
 
 /// The legal move that a text names, by its cells or in SAN.
 pub fn parse_move(position: &mut Position, text: &str) -> Result<Move, MoveError> {
-    let text = text.trim();
-    if let Some(outcome) = position.outcome() {
-        return Err(MoveError::GameOver { text: text.to_owned(), ending: outcome.ending });
+    match position.outcome() {
+        Some(outcome) => Err(MoveError::GameOver { text: text.trim().to_owned(), ending: outcome.ending }),
+        None => find_move(position, text),
     }
+}
+
+/// The same, even if the game is over.
+pub fn find_move(position: &mut Position, text: &str) -> Result<Move, MoveError> {
+    let text = text.trim();
     let mut moves = Vec::new();
     position.legal_moves(&mut moves);
     let (rules, cells) = (position.rules(), cells_in(position.rules(), text));
     let ground = |place: Square| rules.geometry.ground(place);
-    let near: Vec<Move> = moves
-        .iter()
-        .copied()
-        .filter(|legal| cells.is_empty() || cells.contains(&ground(legal.from())))
-        .collect();
-    let bare = text.replace(['-', ','], "");
+    let (bare, is_san) = (text.replace(['-', ','], ""), begins_with_piece(rules, text));
     let is_written = |legal: &Move| {
-        [Notation::Uci, Notation::Usi]
-            .iter()
-            .any(|&form| move_text_in(rules, *legal, form).eq_ignore_ascii_case(bare.trim_end_matches('=')))
+        let is_it = |own: String| {
+            let typed = bare.trim_end_matches('=');
+            own == typed || !is_san && own.eq_ignore_ascii_case(typed)
+        };
+        (cells.is_empty() || cells.contains(&ground(legal.from())))
+            && [Notation::Uci, Notation::Usi].iter().any(|&form| is_it(move_text_in(rules, *legal, form)))
     };
-    let found = near.iter().copied().find(is_written).or_else(|| by_route(position, &moves, &cells, text));
-    match (found, san::matches(position, &moves, text).as_slice()) {
+    let by_san = san::matches(position, &moves, text);
+    // A piece's letter is no file's: in xiangqi `C3b5` is the cannon on the third rank.
+    let route = if is_san { cells_in(rules, &text[1..]) } else { cells.clone() };
+    let by_cells = || by_route(position, &moves, &route, text).filter(|_| !is_san || by_san.is_empty());
+    let found = moves.iter().copied().find(is_written).or_else(by_cells);
+    match (found, by_san.as_slice()) {
         (Some(legal), _) | (None, &[legal]) => Ok(legal),
-        (None, []) => Err(refusal(position, &cells, text)),
+        (None, []) => Err(refusal(position, &route, text)),
         (None, several) => {
             let forms: Vec<String> = several.iter().take(8).map(|&legal| move_text(rules, legal)).collect();
             Err(MoveError::Illegal {
@@ -41,6 +48,14 @@ pub fn parse_move(position: &mut Position, text: &str) -> Result<Move, MoveError
             })
         }
     }
+}
+
+/// Whether a text begins with a piece's capital, and is not all in capitals.
+fn begins_with_piece(rules: &Rules, text: &str) -> bool {
+    let is_piece = |letter: &str| rules.pieces.iter().any(|piece| piece.id == letter || piece.spec.letters.iter().any(|known| known == letter));
+    text.starts_with(|first: char| first.is_ascii_uppercase())
+        && text.contains(|letter: char| letter.is_ascii_lowercase())
+        && is_piece(&text[..1])
 }
 
 /// The cells that a text names one after another, in either form.

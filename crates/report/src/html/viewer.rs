@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_experiment::{ProofReport, TypicalGames};
 use bismar_game::{GameResult, Side};
-use bismar_ticket::Goal;
+use bismar_ticket::{Goal, Hash};
 use bismar_variants::Variant;
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
@@ -67,7 +67,7 @@ impl Reel {
 
     /// Returns the game's key.
     pub fn add_game(&mut self, game: &Played, group: &str, title: &str) -> Result<String> {
-        let (key, record) = (game.number.to_string(), &game.record);
+        let (key, record) = (game.key(), &game.record);
         if self.entries.iter().all(|entry| entry.key != key) {
             let film = Film::record(
                 &mut *game.referee()?,
@@ -127,7 +127,9 @@ impl Reel {
         if moves.is_empty() {
             return Ok(html! {});
         }
-        let (key, board) = (format!("proof-{}", self.entries.len()), self.board(variant));
+        // Like a game's, the key must not depend on what else a live page has.
+        let identity = Hash::of(group.as_bytes()).chain(flaw_name(proof.goal).as_bytes());
+        let (key, board) = (format!("proof-{identity:.12}"), self.board(variant));
         let conclusion = format!("This is one line of the {}.", flaw_name(proof.goal));
         let film = Film::record(&mut *variant.referee(), &moves, &[], proof.goal == Goal::Win)?;
         let json = json(&Shown {
@@ -212,7 +214,7 @@ impl Reel {
 /// An entry for a list of games that are on other pages.
 pub fn game_link(game: &Played, href: &str) -> Markup {
     let result = words::result(game.record.result, Sides::of(&game.variant));
-    html! { li { a href=(href) data-key=(game.number) { (game.proposal()) " · " (result) small { (note(game)) } } } }
+    html! { li { a href=(href) data-key=(game.key()) { (game.proposal()) " · " (result) small { (note(game)) } } } }
 }
 
 fn note(game: &Played) -> String {

@@ -14,6 +14,7 @@ use super::{Sides, capitalised, count, counted, duration, list, percent};
 
 /// How many different players are named before the rest are only counted.
 const MOST_NAMED: usize = 6;
+const MOST_WORKERS: usize = 12;
 const MOST_NOTES: usize = 16;
 
 /// The conditions that belong beside the answer.
@@ -58,18 +59,38 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
         duration(run.cpu_seconds),
         count(run.nodes)
     );
+    let builds = run.outside_engines.iter().map(|build| format!("{} is {}.", build.name, build.identity()));
+    let reused = (run.reused_games > 0)
+        .then(|| format!("{} had been played and stored for other experiments.", counted(run.reused_games, "game")));
     let facts = [
         ("Variant", list(&Vec::from_iter(titles), MOST_NAMED)),
         ("Source", Vec::from_iter(sources).join("; ")),
         ("Our reading", notes(plan, NoteKind::Reading).join(" ")),
         ("Method", method(plan)),
         ("Weights", weights(plan)),
+        ("Outside engines", Vec::from_iter(builds).join(" ")),
+        ("By worker", by_worker(report)),
+        ("Reused", reused.unwrap_or_default()),
         ("Cost", cost),
         ("Engine", format!("{} (Bismar {}), seed {}", report.engines.join(", "), run.release, plan.seed)),
         ("Digest", report.digest.to_string()),
         ("Id", run.id.clone()),
     ];
     facts.into_iter().filter(|(_, text)| !text.is_empty()).collect()
+}
+
+/// Those with the most faults come first.
+fn by_worker(report: &Report) -> String {
+    let told = report.run.by_worker.iter().map(|worker| {
+        let [lost, drawn, won] = worker.counts.map(count);
+        let (name, id, faults) = (&worker.name, &worker.id, counted(worker.faults, "fault"));
+        format!("{name} ({id}) {won} / {drawn} / {lost} with {faults}")
+    });
+    let whose = if matches!(report.plan.design, Design::Balance(_)) { "Side A's" } else { "The candidate's" };
+    match Vec::from_iter(told).as_slice() {
+        [] => String::new(),
+        workers => format!("{whose} wins, draws and losses: {}.", list(workers, MOST_WORKERS)),
+    }
 }
 
 fn players(report: &Report) -> String {

@@ -6,14 +6,17 @@ use bismar_game::{Game, MoveCode, MoveError, Outcome, Side};
 use super::view::{drawn_places, kind_index};
 use crate::{AnyGame, Man, Referee, Step, Stronghold};
 
+const CLAIMS: [&str; 2] = ["repetition", "move-rule"];
+
 struct FairyReferee {
     game: AnyGame,
     places: Vec<Square>,
+    waives_claims: bool,
 }
 
 pub fn referee(game: Fairy) -> Box<dyn Referee> {
     let places = drawn_places(game.position().rules());
-    Box::new(FairyReferee { game: AnyGame::Fairy(game), places })
+    Box::new(FairyReferee { game: AnyGame::Fairy(game), places, waives_claims: false })
 }
 
 impl FairyReferee {
@@ -24,6 +27,12 @@ impl FairyReferee {
 
     fn position(&self) -> RefMut<'_, Position> {
         self.fairy().position()
+    }
+
+    /// The ending, if it stops play.
+    fn end(&self) -> Option<Outcome> {
+        let is_waived = |outcome: &Outcome| self.waives_claims && CLAIMS.contains(&outcome.ending);
+        self.outcome().filter(|outcome| !is_waived(outcome))
     }
 
     fn kinds_in(&self, stock: Stock) -> Vec<usize> {
@@ -89,7 +98,8 @@ impl Referee for FairyReferee {
     }
 
     fn parse_move(&self, text: &str) -> Result<MoveCode, MoveError> {
-        text::parse_move(&mut self.position(), text).map(|legal| MoveCode(legal.bits()))
+        let read = if self.end().is_some() { text::parse_move } else { text::find_move };
+        read(&mut self.position(), text).map(|legal| MoveCode(legal.bits()))
     }
 
     fn move_text(&self, code: MoveCode) -> String {
@@ -100,7 +110,7 @@ impl Referee for FairyReferee {
 
     fn play(&mut self, code: MoveCode) -> Result<(), MoveError> {
         let (text, game) = (|| self.move_text(code), self.fairy());
-        match (game.outcome(), game.decode(code)) {
+        match (self.end(), game.decode(code)) {
             (Some(outcome), _) => Err(MoveError::GameOver { text: text(), ending: outcome.ending }),
             (None, Some(legal)) if game.is_legal(legal) => {
                 self.position().play(legal);
@@ -110,6 +120,10 @@ impl Referee for FairyReferee {
                 Err(MoveError::Illegal { text: text(), reason: "no legal move has this code".to_owned() })
             }
         }
+    }
+
+    fn waive_claims(&mut self) {
+        self.waives_claims = true;
     }
 
     fn position_text(&self) -> String {

@@ -2,9 +2,11 @@
 
 use bismar_arena::outside::notation::{read_move, write_move, write_score};
 use bismar_engine::{Analysis, is_proved};
-use bismar_game::{Leaves, divide};
+use bismar_game::{MoveCode, Leaves, divide};
 use bismar_input::InputError;
 use bismar_variants::{Family, Referee, Variant, with_game};
+
+use super::limits;
 
 /// Reads `startpos`, `fen TEXT` or `sfen TEXT`, and then perhaps `moves ...`.
 ///
@@ -34,6 +36,13 @@ fn replay(variant: &Variant, words: &str) -> Result<Box<dyn Referee>, InputError
         game.play_text(&read_move(&*game, text)).map_err(InputError::new)?;
     }
     Ok(game)
+}
+
+/// The moves that follow `searchmoves` among the words of a `go`. They end where its next key begins.
+pub fn search_moves(game: &dyn Referee, words: &str) -> Result<Vec<MoveCode>, InputError> {
+    let after = words.split_whitespace().skip_while(|word| *word != "searchmoves").skip(1);
+    let texts = after.take_while(|word| !limits::KEYS.contains(word));
+    texts.map(|text| game.parse_move(&read_move(game, text)).map_err(InputError::new)).collect()
 }
 
 /// The answer to `go perft`: each move's count, and then their sum.

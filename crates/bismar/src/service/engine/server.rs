@@ -10,9 +10,12 @@ use bismar_engine::{Analysis, Budget, Engine, SIGNATURE};
 use bismar_input::{InputError, excerpt, printable};
 use bismar_variants::Referee;
 
-use super::game::{game_at, perft, score_and_line};
+use super::game::{game_at, perft, score_and_line, search_moves};
 use super::limits::Limits;
 use super::player::Player;
+
+const COMMANDS: [&str; 11] =
+    ["uci", "debug", "isready", "setoption", "register", "ucinewgame", "position", "go", "stop", "ponderhit", "quit"];
 
 pub struct Server {
     player: Player,
@@ -36,7 +39,15 @@ impl Server {
 
     /// Carries out one command. One that is refused gets a line that says why.
     pub fn obey(&mut self, line: &str) -> ControlFlow<()> {
-        let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        // UCI has an engine pass over words that it does not know, and go on with what it was doing.
+        let mut words = line.split_whitespace();
+        let Some(command) = words.find(|word| COMMANDS.contains(word)) else {
+            if let Some(word) = line.split_whitespace().next() {
+                send(&format!("{ERROR_PREFIX}there is no command `{}`", printable(&excerpt(word, 40))));
+            }
+            return ControlFlow::Continue(());
+        };
+        let rest = &line[command.as_ptr().addr() - line.as_ptr().addr() + command.len()..];
         if let Err(error) = self.carry_out(command, rest.trim()) {
             let reason = [error.message(), error.remedy()].join("; ");
             send(&format!("{ERROR_PREFIX}{}", printable(reason.trim_end_matches("; "))));
@@ -52,7 +63,7 @@ impl Server {
 
     fn carry_out(&mut self, command: &str, rest: &str) -> Result<(), InputError> {
         match (command, &self.search) {
-            ("" | "debug", _) => return Ok(()),
+            ("debug" | "register" | "ponderhit", _) => return Ok(()),
             ("isready", Some(_)) => {
                 send("readyok");
                 return Ok(());
@@ -77,8 +88,7 @@ impl Server {
                 Some(depth) => send(&perft(&self.player.variant, &self.position, depth.trim())?),
                 None => self.go(rest)?,
             },
-            "stop" | "quit" => {}
-            _ => return Err(InputError::new(format!("there is no command `{}`", excerpt(command, 40)))),
+            _ => {}
         }
         Ok(())
     }
@@ -119,6 +129,7 @@ impl Server {
             return Err(InputError::new(format!("the game is over ({})", outcome.ending)));
         }
         let limits = Limits::parse(words, game.chooser())?;
+        let moves = search_moves(&*game, words)?;
         let (mut engine, stop) = (self.take_engine()?, Arc::new(AtomicBool::new(false)));
         let is_stopped = stop.clone();
         let think = move || {
@@ -126,6 +137,7 @@ impl Server {
                 nodes: limits.nodes.unwrap_or(u64::MAX),
                 depth: limits.depth.unwrap_or(u32::MAX),
                 deadline: limits.time.and_then(|time| started.checked_add(time)),
+                moves: &moves,
                 stop: &|| {
                     if is_stopped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 },

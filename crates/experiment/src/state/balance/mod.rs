@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use self::panel::{School, Training, Work};
 use self::results::Results;
 use self::rung::Rung;
+use super::faults;
 use super::ledger::Ledger;
 use super::tune::{Tune, Tuning};
 use crate::plan::{Role, SCREENER};
@@ -194,7 +195,7 @@ impl Balance {
     pub fn alarm(&self, plan: &Plan) -> Option<String> {
         let mut failing = self.entries.iter().zip(&plan.proposals).flat_map(|(entry, proposal)| {
             let all = entry.rungs.iter().map(|rung| rung.results).chain([entry.screening]);
-            all.filter(|results| results.faults * 100 > results.games().max(100)).map(move |r| (proposal, r))
+            all.filter(|results| faults::are_too_many(results.faults, results.games())).map(move |r| (proposal, r))
         });
         let (proposal, results) = failing.next()?;
         Some(format!(

@@ -16,6 +16,8 @@ use crate::{BalancePlan, Plan, PlayerReport, Rate, RungDetail, Sensitivity, Step
 const KNOWN_WIDTH: f64 = 0.15;
 /// Play stops when twice the games would leave this much of a panel's interval.
 const SETTLED: f64 = 0.93;
+/// With fewer games, a few lucky ones look like a lucky player.
+const FIRST_SETTLED: u64 = 512;
 /// The variation may be widened at each planned look up to this one.
 const LAST_WIDENING: u64 = 512;
 /// It is widened if more games than one in so many have repeated since the look before, and by this factor.
@@ -220,7 +222,8 @@ impl Rung {
         if has_answer && self.interval(level).width() <= known {
             return Some(Stopped::Verdict);
         }
-        (worst.narrowing().min(best.narrowing()) > SETTLED).then_some(Stopped::Settled)
+        let is_settled = self.games() >= FIRST_SETTLED && worst.narrowing().min(best.narrowing()) > SETTLED;
+        is_settled.then_some(Stopped::Settled)
     }
 
     fn step(&self, level: f64) -> Step {

@@ -153,7 +153,7 @@ impl Generations {
                 }
             }
             _ => {
-                round.gate.record(tuning.pairing(), output.games());
+                round.gate.record(tuning.plan, tuning.pairing(), output.games());
                 round.accepted = match method.gate.decide(&round.gate.pairs) {
                     // A fit to newer games is likely to be no worse, so at the cap a lead is enough.
                     Decision::Undecided => is_complete.then(|| score(&round.gate.pairs) > Some(0.5)),

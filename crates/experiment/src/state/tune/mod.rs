@@ -155,7 +155,7 @@ impl Tune {
     ) -> Option<Vec<u8>> {
         let confirmation = tuning.stream(Role::Confirmation);
         if role == Role::Confirmation {
-            self.confirmation.record(tuning.pairing(), output.games());
+            self.confirmation.record(tuning.plan, tuning.pairing(), output.games());
             if ledger.open_stream(confirmation).is_none() {
                 self.confirmation.finish();
             }

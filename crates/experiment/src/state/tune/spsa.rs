@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tuning;
 use crate::plan::Role;
+use crate::state::duel::is_spoilt;
 use crate::state::ledger::Ledger;
 use crate::{SpsaFlag, SpsaParam, SpsaPath, SpsaPlan};
 
@@ -66,7 +67,8 @@ impl Spsa {
         pair: &[GameRecord],
     ) -> Option<Vec<u8>> {
         let schedule = schedule(tuning);
-        let net_wins = tuning.pairing().cell(pair, self.pairs) as f64 - 2.0;
+        let cell = if is_spoilt(tuning.plan, pair) { 2 } else { tuning.pairing().cell(pair, self.pairs) };
+        let net_wins = cell as f64 - 2.0;
         let draws = draws(Role::Spsa.seed(tuning.plan.seed, self.pairs));
         self.pairs += 1;
         let gains = schedule.gains(self.pairs);

@@ -56,6 +56,7 @@ impl<'a> PgnGame<'a> {
             }
             (None, _) => variant.referee(),
         };
+        referee.waive_claims();
         let (position, mut moves) = (self.tag("FEN").map(|_| referee.position_text()), Vec::new());
         for span in &self.scanned.words {
             for text in referee.split_moves(&self.source.text()[span.clone()]) {

@@ -1,0 +1,73 @@
+//! Which program is behind a listed engine's name, and whether it still is.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use bismar_ticket::Hasher;
+
+use super::{Listing, StartError};
+
+const HASH_DIGITS: usize = 16;
+/// With the name and the hash, a build must fit in one of the protocol's texts.
+const MOST_ID_BYTES: usize = 128;
+
+/// A file's size and time, if it exists.
+type Stamp = Option<(u64, SystemTime)>;
+
+/// A listed engine, as it was when it was last looked at.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    pub listing: Listing,
+    /// `NAME=HASH ID`.
+    pub build: Result<String, StartError>,
+    files: Vec<(PathBuf, Stamp)>,
+}
+
+impl Offer {
+    /// Starts the engine once, and reads its files.
+    pub fn new(listing: Listing) -> Offer {
+        let (program, arguments) = (locate(listing.program()), &listing.arguments);
+        // In `--net=a.nnue` the file is what follows the sign.
+        let named = |word: &str| match word.split_once('=') {
+            Some((key, value)) if !Path::new(word).is_file() => (key.to_owned(), PathBuf::from(value)),
+            _ => (String::new(), PathBuf::from(word)),
+        };
+        let words = [(String::new(), program)].into_iter().chain(arguments.iter().map(|word| named(word)));
+        let words = Vec::from_iter(words.map(|(key, path)| (key, stamp(&path), path)));
+        let id_name = listing.probe();
+
+        let (mut hasher, mut files) = (Hasher::new(), Vec::new());
+        for (index, (key, before, path)) in words.into_iter().enumerate() {
+            // A file that the engine has just written to is its log, and no part of it.
+            let is_input = index == 0 || before.is_some() && before == stamp(&path);
+            hasher.update(key.as_bytes()).update(&[0]);
+            if !is_input || File::open(&path).and_then(|file| hasher.update_reader(file).map(drop)).is_err() {
+                hasher.update(path.as_os_str().as_encoded_bytes());
+            }
+            files.extend(is_input.then_some((path, before)));
+        }
+        let build = id_name.map(|id_name| {
+            let id_name = &id_name[..id_name.floor_char_boundary(MOST_ID_BYTES)];
+            format!("{}={:.HASH_DIGITS$} {id_name}", listing.name, hasher.finalize().to_hex()).trim_end().to_owned()
+        });
+        Offer { listing, build, files }
+    }
+
+    /// A file of the engine's that is no longer the same.
+    pub fn changed_file(&self) -> Option<&Path> {
+        self.files.iter().find(|(path, before)| stamp(path) != *before).map(|(path, _)| path.as_path())
+    }
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+    Some((file.len(), file.modified().ok()?))
+}
+
+/// The file that the system would run.
+fn locate(program: &str) -> PathBuf {
+    let folders = std::env::var_os("PATH").filter(|_| !program.contains(std::path::is_separator)).unwrap_or_default();
+    let mut places = std::env::split_paths(&folders).map(|folder| folder.join(program));
+    places.find(|path| path.is_file()).unwrap_or_else(|| program.into())
+}

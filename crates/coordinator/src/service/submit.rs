@@ -1,0 +1,67 @@
+//! A plan becomes an experiment: a new one, or the one that it was before.
+
+use std::time::Duration;
+
+use bismar_engine::SIGNATURE;
+use bismar_experiment::Submission;
+use bismar_proto::v1;
+use bismar_store::NewExperiment;
+use bismar_store::Status::{Cancelled, Failed, Running};
+use bismar_ticket::Hash;
+
+use super::Local;
+use crate::builds::{self, Engines};
+use crate::{Error, Result, blocking};
+
+/// Of the plan's hash. Enough that no two meet by chance, and few enough to read out.
+const ID_DIGITS: usize = 16;
+/// A worker whose engine was replaced just now has said so within this time.
+const NEWS_OF_A_BUILD: Duration = Duration::from_secs(1);
+
+impl Local {
+    pub async fn submit(&self, submission: Submission) -> Result<v1::Experiment> {
+        let new = blocking(move || checked(submission)).await?;
+        if new.engines.is_empty() || self.store.find(&new.id).await?.is_empty() {
+            return self.start(new, &[]).await;
+        }
+        tokio::time::sleep(NEWS_OF_A_BUILD).await;
+        let fleet = self.store.fleet().await?.into_iter().filter(|cohort| cohort.signature == SIGNATURE);
+        self.start(new, &Vec::from_iter(fleet.map(|cohort| cohort.engines))).await
+    }
+
+    /// For a process whose own worker has these `engines`.
+    pub async fn submit_for(&self, submission: Submission, engines: Engines) -> Result<v1::Experiment> {
+        self.start(blocking(move || checked(submission)).await?, &[engines]).await
+    }
+
+    async fn start(&self, mut new: NewExperiment, offers: &[Engines]) -> Result<v1::Experiment> {
+        // Each further build of an outside engine gets the next of a chain of ids, and so results of its own.
+        while self.store.find(&new.id).await?.first().is_some_and(|row| !builds::is_current(row, offers)) {
+            new.id = format!("{:.ID_DIGITS$}", Hash::of(new.id.as_bytes()));
+        }
+        let id = new.id.clone();
+        let key = self.store.create(new).await?;
+        self.mend(key).await?;
+        self.store.set_status(key, &[Cancelled, Failed], Running, "").await?;
+        tracing::info!(experiment = id, "submitted");
+        self.signals.experiment_changed();
+        self.experiment(&id).await
+    }
+}
+
+fn checked(Submission { plan, mut blobs }: Submission) -> Result<NewExperiment> {
+    let plan = plan.with_signature(SIGNATURE);
+    plan.validate(&blobs).map_err(|error| Error::Invalid(error.to_string()))?;
+    let named = plan.blobs();
+    blobs.retain(|hash, _| named.contains(hash));
+    Ok(NewExperiment {
+        id: format!("{:.ID_DIGITS$}", plan.id()),
+        name: plan.name.clone(),
+        kind: plan.kind().to_owned(),
+        signature: plan.signature.clone(),
+        engines: plan.outside_engines(),
+        max_games: plan.max_games(),
+        plan: plan.encode(),
+        blobs,
+    })
+}
