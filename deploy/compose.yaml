@@ -1,7 +1,9 @@
 # One coordinator on SQLite, and workers. From this folder:
 #
 #   export BISMAR_TOKEN=$(openssl rand -hex 32)
-#   docker compose up --detach --build
+#   docker compose up --detach --build --wait coordinator
+#   export BISMAR_WORKER_TOKEN=$(bismar token create compose --role worker --trusted)
+#   docker compose up --detach
 #   bismar submit alea-evangelii --wait
 name: bismar
 
@@ -35,8 +37,8 @@ services:
     build: *build
     command: [worker, --server, "http://coordinator:7420", --spool, /data/spool]
     environment:
-      # Give workers a token of their own: bismar token create compose --role worker --trusted
-      BISMAR_TOKEN: ${BISMAR_WORKER_TOKEN:-${BISMAR_TOKEN}}
+      # Until it is set, the coordinator refuses the worker.
+      BISMAR_TOKEN: ${BISMAR_WORKER_TOKEN:-}
       # A fit keeps its positions in a temporary file.
       TMPDIR: /data
     volumes: ["spool:/data"]

@@ -4,6 +4,7 @@ kind: Kustomization
 namespace: bismar
 resources:
   - coordinator.yaml
+  - network.yaml
   - worker.yaml
 images:
   # Point this at the registry that holds your build of deploy/Dockerfile.

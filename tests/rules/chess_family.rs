@@ -61,3 +61,35 @@ fn prove_finds_a_mate_and_refuses_the_goals_of_tafl() {
             .contains("only a tafl game")
     );
 }
+
+#[test]
+fn a_pieces_letter_is_never_read_as_a_file() {
+    for (id, position, text, after) in [
+        ("xiangqi", "4k4/9/1C7/9/9/9/9/1CN6/9/3K5 w", "C3b5", "4k4/9/1C7/9/9/1C7/9/2N6/9/3K5 b"),
+        ("shogi", "4k4/9/9/9/9/9/7G1/9/4K1SG1[] w - - 0 1", "G1h2", "4k4/9/9/9/9/9/7G1/7G1/4K1S2"),
+        ("chess", "4k3/8/8/8/8/8/4P3/4K3 w", "E2E4", "4k3/8/8/8/4P3/8/8/4K3 b"),
+        // As a CSV export has it.
+        ("shogi", "'+B3k4/9/9/9/9/9/9/9/4K4 b - 1", "5i5h", "+B3k4/9/9/9/9/9/9/4K4/9"),
+    ] {
+        let played = json(bismar!(".", "replay", id, "--position", position, "--moves", text, "--json"));
+        assert!(played["position"].as_str().unwrap().starts_with(after), "{played}");
+    }
+}
+
+#[test]
+fn a_capture_in_passing_that_a_pin_forbids_does_not_hide_a_repetition() {
+    let ending = |position| {
+        let moves = "d5 Ka4 Kg7 Ka5 Kg8 Ka4 Kg7 Ka5 Kg8";
+        json(bismar!(".", "replay", "chess", "--position", position, "--moves", moves, "--json"))["ending"]
+            .take()
+    };
+    assert_eq!(ending("6k1/3p4/8/K3P2r/8/8/8/8 b - - 0 1"), "repetition");
+    assert!(ending("6k1/3p3r/8/K3P3/8/8/8/8 b - - 0 1").is_null());
+}
+
+#[test]
+fn a_record_plays_on_past_a_draw_that_nobody_claimed() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("x.pgn"), "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8 e4 *").unwrap();
+    assert_eq!(json(bismar!(folder, "replay", "chess", "--record", "x.pgn", "--json"))["plies"], 9);
+}

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bismar_test_support::process::{finish, json, refuses, succeeds};
+use bismar_test_support::process::{finish, refuses, succeeds};
 use bismar_test_support::skip;
 use serde_json::{Value, json};
 
@@ -27,17 +27,13 @@ fn one_pair(variant: &str, keys: &str, rival: &str) -> String {
     )
 }
 
+/// The report, whether the match finished or paused.
 fn run(lab: &Lab, experiment: &str, command: &str) -> Value {
     lab.write("match.toml", experiment);
-    json(&mut lab.command(&[
-        "run",
-        "match.toml",
-        "--engine",
-        &format!("rival={command}"),
-        "--out",
-        "out",
-        "--json",
-    ]))
+    let engine = format!("rival={command}");
+    let output =
+        lab.command(&["run", "match.toml", "--engine", &engine, "--out", "out", "--json"]).output().unwrap();
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"))
 }
 
 fn failure(experiment: &str, command: impl Fn(&Lab) -> String) -> String {
@@ -84,6 +80,45 @@ fn sjaak_plays_by_xboards_protocol() {
         let experiment = one_pair(variant, "max_plies = 30", "clock = '10ms'");
         assert_played_by_the_rules(&run(&Lab::new(), &experiment, &format!("xboard:{program}")));
     }
+}
+
+#[test]
+fn sjaak_may_declare_a_dead_draw() {
+    let Some(program) = installed("sjaakii") else { return };
+    let experiment = one_pair("chess", "position = '8/8/4k3/8/8/4K3/4B3/8 w'", "clock = '100ms'");
+    let report = run(&Lab::new(), &experiment, &format!("xboard:{program}"));
+    assert_eq!(report["match"]["endings"], json!({ "insufficient-material": 2 }));
+}
+
+#[test]
+fn fairy_max_is_refused_a_game_whose_start_it_has_otherwise() {
+    let Some(program) = installed("fairymax") else { return };
+    let experiment = |variant| one_pair(variant, "max_plies = 14", "clock = '10ms'");
+    let log = failure(&experiment("courier"), |_| format!("xboard:{program}"));
+    assert!(log.contains("its start is not ours"), "{log}");
+    assert_played_by_the_rules(&run(&Lab::new(), &experiment("chess"), &format!("xboard:{program}")));
+}
+
+#[test]
+fn a_uci_engine_may_count_ten_ranks_from_zero() {
+    let lab = Lab::new();
+    let on_go =
+        "case $(tail -n 2 rival.heard) in *moves*) echo bestmove h7e7 ;; *) echo bestmove h2e2 ;; esac";
+    let engine = crate::outside::scripted_engine(&lab, "rival", on_go);
+    let report =
+        run(&lab, &one_pair("xiangqi", "max_plies = 2\nopenings.plies = 0", ""), &engine["rival=".len()..]);
+    assert_eq!(report["match"]["endings"], json!({ "ply-cap": 2 }));
+}
+
+#[test]
+fn a_side_without_a_king_passes_with_its_lowest_man() {
+    let lab = Lab::new();
+    lab.write("book.txt", "8/8/8/1p6/1P6/8/8/7r w - - 0 1 moves pass\n");
+    let engine = crate::outside::scripted_engine(&lab, "rival", "echo bestmove h1h2");
+    let keys = "max_plies = 2\nrules.stalemate = 'pass'\nopenings.book = 'book.txt'";
+    run(&lab, &one_pair("antichess", keys, ""), &engine["rival=".len()..]);
+    let heard = std::fs::read_to_string(lab.path().join("rival.heard")).unwrap();
+    assert!(heard.contains(" moves b4b4\n"), "{heard}");
 }
 
 #[test]
@@ -134,7 +169,8 @@ fn a_resignation_a_claim_and_a_refusal_are_told_apart() {
         let lab = Lab::new();
         let report = run(&lab, &one_pair("chess", "", "clock = '1s'"), &script(&lab, cases));
         let (result, endings) = (&report["match"], json!({ ending: 2 }));
-        assert_eq!((&result["endings"], &result["pairs"][4]), (&endings, &json!(1)));
+        assert_eq!((&result["endings"], &result["pairs"][4]), (&endings, &json!(u8::from(!is_fault))));
+        assert_eq!(report["state"], if is_fault { "paused" } else { "finished" });
         assert_eq!(result["baseline_faults"] == endings, is_fault, "{ending}");
     }
 }

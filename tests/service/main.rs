@@ -2,7 +2,9 @@
 #![cfg(unix)]
 
 mod access;
+mod builds;
 mod chess_engines;
+mod damage;
 mod faults;
 mod harness;
 mod outside;

@@ -109,3 +109,14 @@ fn it_plays_on_after_a_repetition_that_nobody_claimed() {
         "{answers}"
     );
 }
+
+#[test]
+fn it_keeps_to_searchmoves_finds_a_mate_and_searches_on_past_an_unknown_command() {
+    let answers = answers(
+        "setoption name UCI_Variant value chess\ngo depth 4 searchmoves a2a3 h2h3\n\
+         position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1\njoho go mate 1\ngo infinite\nxyzzy\nisready\nstop\n",
+    );
+    let moves = best_moves(&answers);
+    assert!(["a2a3", "h2h3"].contains(&moves[0]) && moves[1..] == ["a1a8"; 2], "{answers}");
+    assert!(answers.find("readyok") < answers.rfind("bestmove"), "{answers}");
+}

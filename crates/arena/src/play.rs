@@ -2,10 +2,11 @@
 
 use bismar_engine::start_position;
 use bismar_game::{BySide, GameResult, MoveCode, PLY_CAP, mix};
-use bismar_ticket::{Fault, GameRecord, PlayJob, Player, PlyScore, RESIGNATION};
+use bismar_ticket::{Fault, GameRecord, INSUFFICIENT_MATERIAL, PlayJob, Player, PlyScore, RESIGNATION};
 use bismar_variants::{Referee, Variant};
 
 use crate::outside::Table;
+use crate::outside::notation::write_move;
 use crate::seat::{Seat, Stage, Turn};
 use crate::{ArenaError, Host, opening};
 
@@ -100,7 +101,7 @@ fn play_game(
     let needs_text = seats.a.is_outside() || seats.b.is_outside();
     let mut move_texts = Vec::new();
     for &code in &opening.moves {
-        move_texts.extend(needs_text.then(|| sheet.referee.move_text(code)));
+        move_texts.extend(needs_text.then(|| write_move(&*sheet.referee, code)));
         sheet.play(code, None)?;
     }
     sheet.record.scores.clone_from(&opening.scores);
@@ -111,13 +112,16 @@ fn play_game(
         let table = Table { referee: &*sheet.referee, moves: &sheet.record.moves, move_texts: &move_texts };
         match seats[side].take_turn(stage, &table, &mut clocks)? {
             Turn::Moved { code, score, nodes } => {
-                move_texts.extend(needs_text.then(|| sheet.referee.move_text(code)));
+                move_texts.extend(needs_text.then(|| write_move(&*sheet.referee, code)));
                 sheet.record.nodes += nodes;
                 sheet.play(code, score)?;
             }
             Turn::Resigned => {
                 let (result, ending) = (GameResult::win_for(!side), RESIGNATION.to_owned());
                 return Ok(GameRecord { result, ending, ..sheet.record });
+            }
+            Turn::Drawn => {
+                return Ok(GameRecord { ending: INSUFFICIENT_MATERIAL.to_owned(), ..sheet.record });
             }
             Turn::Failed { kind, detail } => return Ok(sheet.close(Some(Fault { side, kind, detail }))),
         }

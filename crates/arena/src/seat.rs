@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use bismar_engine::{Analysis, Budget, Engine};
-use bismar_game::{BySide, MoveCode, Random, mix};
+use bismar_game::{BySide, Game, MoveCode, Random, mix};
 use bismar_ticket::{Clock, FaultKind, Limit, Player, Searcher, Variation};
-use bismar_variants::{Referee, Variant};
+use bismar_variants::{AnyGame, Referee, Variant, with_game};
 
 use crate::outside::{Failure, Go, Session, StartError, Table};
 use crate::{ArenaError, Host, load_weights};
@@ -46,14 +46,38 @@ pub(crate) struct Seat {
 }
 
 enum Mind {
-    Ours { engine: Box<Engine>, variation: Option<Variation>, seed: u64 },
+    Ours(Box<Ours>),
     Random(Random),
     Outside(Box<Session>),
+}
+
+struct Ours {
+    engine: Engine,
+    variation: Option<Variation>,
+    seed: u64,
+    /// Its own copy of the game, after so many plies.
+    game: Option<(AnyGame, usize)>,
+}
+
+impl Ours {
+    fn choose(&mut self, table: &Table, budget: &Budget) -> Analysis {
+        let plies = table.moves.len();
+        let (mut game, known) = self.game.take().unwrap_or_else(|| (table.referee.game().clone(), plies));
+        with_game!(&mut game, game => for &code in &table.moves[known..] {
+            game.play(game.decode(code).expect("the referee has played it"));
+        });
+        let lot =
+            self.variation.map(|variation| (variation.temperature(plies), mix(self.seed, plies as u64)));
+        let (analysis, game) = self.engine.choose(game, budget, lot);
+        self.game = Some((game, plies));
+        analysis
+    }
 }
 
 pub(crate) enum Turn {
     Moved { code: MoveCode, score: Option<i32>, nodes: u64 },
     Resigned,
+    Drawn,
     Failed { kind: FaultKind, detail: String },
 }
 
@@ -62,6 +86,7 @@ impl Turn {
         match failure {
             Failure::Fault { kind, detail } => Ok(Turn::Failed { kind, detail }),
             Failure::Resigned => Ok(Turn::Resigned),
+            Failure::Drawn => Ok(Turn::Drawn),
             Failure::Abandoned => Err(ArenaError::Abandoned),
         }
     }
@@ -77,7 +102,8 @@ impl Seat {
     ) -> Result<Seat, ArenaError> {
         let (mind, limit) = match player {
             Player::Searcher(searcher) => {
-                (Mind::Ours { engine: stage.engine(searcher)?.into(), variation, seed }, Some(searcher.limit))
+                let ours = Ours { engine: stage.engine(searcher)?, variation, seed, game: None };
+                (Mind::Ours(ours.into()), Some(searcher.limit))
             }
             Player::Random => (Mind::Random(Random::new(seed)), None),
             Player::Outside(outside) => {
@@ -149,17 +175,9 @@ impl Seat {
     fn choose(&mut self, stage: &Stage, table: &Table, go: Go) -> Result<Turn, ArenaError> {
         let referee = table.referee;
         Ok(match &mut self.mind {
-            Mind::Ours { engine, variation, seed } => {
-                let ply = table.moves.len();
-                let Analysis { best, score, nodes, .. } = stage.think(go, |budget| match variation {
-                    Some(variation) => engine.sample(
-                        referee.game(),
-                        budget,
-                        variation.temperature(ply),
-                        mix(*seed, ply as u64),
-                    ),
-                    None => engine.search(referee.game(), budget),
-                })?;
+            Mind::Ours(ours) => {
+                let Analysis { best, score, nodes, .. } =
+                    stage.think(go, |budget| ours.choose(table, budget))?;
                 Turn::Moved { code: best, score: Some(score), nodes }
             }
             Mind::Random(_) if stage.host.progress().is_break() => return Err(ArenaError::Abandoned),

@@ -36,10 +36,15 @@ pub fn pinned(wanted: &Engines, offered: &Engines) -> Engines {
 /// Whether a stored experiment is the one that its plan means, now that workers offer these engines.
 pub fn is_current(row: &Experiment, offers: &[Engines]) -> bool {
     let matches = Vec::from_iter(
-        offers.iter().filter(|offer| lists_all(offer, &row.engines)).map(|offer| offer.is_superset(&row.engines)),
+        offers
+            .iter()
+            .filter(|offer| lists_all(offer, &row.engines))
+            .map(|offer| offer.is_superset(&row.engines)),
     );
     match row.status {
-        _ if builds(&row.engines).next().is_none() => row.engines.is_empty() || row.status != Status::Finished,
+        _ if builds(&row.engines).next().is_none() => {
+            row.engines.is_empty() || row.status != Status::Finished
+        }
         // A verdict is handed out again only where nothing suggests that it is about another program.
         Status::Finished => !matches.is_empty() && !matches.contains(&false),
         _ => matches.is_empty() || matches.contains(&true),

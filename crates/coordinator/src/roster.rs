@@ -74,7 +74,12 @@ impl Roster {
             signature: one_line(&worker.signature, MOST_TEXT_BYTES),
             release: one_line(&worker.release, MOST_TEXT_BYTES),
             threads: worker.threads.clamp(1, MOST_THREADS),
-            engines: worker.engines.iter().chain(&worker.builds).map(|text| one_line(text, MOST_TEXT_BYTES)).collect(),
+            engines: worker
+                .engines
+                .iter()
+                .chain(&worker.builds)
+                .map(|text| one_line(text, MOST_TEXT_BYTES))
+                .collect(),
         };
         let member = Arc::new(Member { info, trusted: caller.trusted });
         let entry = Entry {
@@ -137,7 +142,11 @@ fn checked(worker: Option<v1::Worker>) -> Result<v1::Worker> {
     let worker = worker.ok_or_else(|| Error::Invalid("the call names no worker instance".to_owned()))?;
     let texts = [&worker.instance, &worker.name, &worker.signature, &worker.release];
     if worker.engines.len().max(worker.builds.len()) > MOST_ENGINES
-        || texts.into_iter().chain(&worker.engines).chain(&worker.builds).any(|text| text.len() > MOST_TEXT_BYTES)
+        || texts
+            .into_iter()
+            .chain(&worker.engines)
+            .chain(&worker.builds)
+            .any(|text| text.len() > MOST_TEXT_BYTES)
     {
         return Err(Error::Invalid(format!(
             "a worker has at most {MOST_ENGINES} engines, and names of {MOST_TEXT_BYTES} bytes"

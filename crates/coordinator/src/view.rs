@@ -14,7 +14,8 @@ use crate::{Error, Result, blocking, lock};
 
 const SNAPSHOT_FORMAT: u8 = 2;
 const RESULTS_A_STEP: u64 = 4096;
-const MOST_CACHED_VARIANTS: usize = 4096;
+/// The memory of a variant grows with its kinds of piece, so the cache is bounded by those.
+const MOST_CACHED_KINDS: usize = 8192;
 const UNUSED_VIEWS_LAST: Duration = Duration::from_secs(60);
 
 /// What never changes about an experiment.
@@ -58,7 +59,8 @@ impl Fixed {
         }
         let variant = variant_of(ticket)?;
         let mut variants = lock(&self.variants);
-        if variants.len() >= MOST_CACHED_VARIANTS {
+        let kinds = |variant: &Variant| variant.fairy_rules().map_or(2, |rules| rules.pieces.len());
+        if variants.values().map(kinds).sum::<usize>() >= MOST_CACHED_KINDS {
             variants.clear();
         }
         variants.insert(stream, variant.clone());
@@ -164,7 +166,9 @@ impl Views {
             }
         };
         let snapshot = match store.snapshot(row.key).await {
-            Err(StoreError::Damaged(cause)) => return Ok(Err(DecodeError::Damaged { what: "snapshot", cause })),
+            Err(StoreError::Damaged(cause)) => {
+                return Ok(Err(DecodeError::Damaged { what: "snapshot", cause }));
+            }
             read => read?.ok_or_else(gone)?,
         };
         if let Some(view) = self.cached(row.key).filter(|view| view.stamp == snapshot.stamp) {

@@ -12,7 +12,7 @@ use crate::{Kernels, Weights, WeightsError};
 
 /// When a search stops. Its first iteration may overdraw the budget by a little; after that `nodes` is exact.
 pub struct Budget<'a> {
-    /// A node is one move made, in quiescence too.
+    /// A node is one move made, in quiescence too. Listing a great many legal moves counts as more.
     pub nodes: u64,
     /// The last iteration.
     pub depth: u32,
@@ -75,27 +75,43 @@ impl Engine {
 
     /// `game` is of this engine's variant, and is not over.
     pub fn search(&mut self, game: &AnyGame, budget: &Budget) -> Analysis {
-        self.run(game, budget, Choice::Best)
+        self.run(game.clone(), budget, Choice::Best).0
     }
 
     /// Also finds the moves that score within `tolerance` of the best, which costs depth.
     pub fn search_near_best(&mut self, game: &AnyGame, budget: &Budget, tolerance: i32) -> Analysis {
-        self.run(game, budget, Choice::NearBest { tolerance })
+        self.run(game.clone(), budget, Choice::NearBest { tolerance }).0
     }
 
-    /// Draws a move by `seed`: one that scores `temperature` logits less than another is e times less likely.
-    /// It costs no depth, and never gives up a win that it has seen.
-    pub fn sample(&mut self, game: &AnyGame, budget: &Budget, temperature: f64, seed: u64) -> Analysis {
-        self.run(game, budget, Choice::Sample { temperature: temperature * self.points_per_logit, seed })
+    /// Searches a player's own copy of the game and gives it back, since copying a long game costs more than a search.
+    ///
+    /// With a temperature in logits and a seed, it draws its move: one that scores so much less than another is e times
+    /// less likely. That costs no depth, and never gives up a win that it has seen.
+    pub fn choose(&mut self, game: AnyGame, budget: &Budget, lot: Option<(f64, u64)>) -> (Analysis, AnyGame) {
+        let sample =
+            |(logits, seed): (f64, u64)| Choice::Sample { temperature: logits * self.points_per_logit, seed };
+        self.run(game, budget, lot.map_or(Choice::Best, sample))
     }
 
-    fn run(&mut self, game: &AnyGame, budget: &Budget, choice: Choice) -> Analysis {
+    fn run(&mut self, game: AnyGame, budget: &Budget, choice: Choice) -> (Analysis, AnyGame) {
         match (&mut self.family, game) {
-            (Family::Tafl(searcher), AnyGame::Tafl(game)) => searcher.search(game, budget, choice),
-            (Family::Fairy(searcher), AnyGame::Fairy(game)) => searcher.search(game, budget, choice),
+            (Family::Tafl(searcher), AnyGame::Tafl(game)) => {
+                let (analysis, game) = searcher.search(game, budget, choice);
+                (analysis, AnyGame::Tafl(game))
+            }
+            (Family::Fairy(searcher), AnyGame::Fairy(game)) => {
+                let (analysis, game) = searcher.search(game, budget, choice);
+                (analysis, AnyGame::Fairy(game))
+            }
             _ => panic!("the game is not of this engine's variant"),
         }
     }
+}
+
+/// The parameters that have no effect in this variant.
+pub fn idle_params(variant: &Variant) -> Vec<&'static str> {
+    let AnyGame::Fairy(game) = variant.start() else { return Vec::new() };
+    FairyJudge::new(&game, &Weights::untuned(variant)).idle_params(game.position().rules())
 }
 
 /// Where a job's games begin, if not at the variant's start.

@@ -107,6 +107,12 @@ pub(crate) trait Judge {
         self.assess(game, ply)
     }
 
+    /// The nodes that the last assessment at `ply` counts for besides its own, so that a budget bounds the work.
+    #[inline(always)]
+    fn surcharge(&self, _ply: usize) -> u64 {
+        0
+    }
+
     /// The moves that may save a threatened chooser.
     fn evasions(&self, game: &Self::Game, ply: usize, moves: &mut Vec<MoveOf<Self>>);
 

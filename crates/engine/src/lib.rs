@@ -16,7 +16,7 @@ mod weights;
 
 pub use bismar_tafl::Kernels;
 pub use chances::{Chances, ScoreTally};
-pub use engine::{Analysis, Budget, Engine, start_position};
+pub use engine::{Analysis, Budget, Engine, idle_params, start_position};
 pub use search::{WIN, is_proved};
 pub use weights::{
     Origin, Tunable, Weights, WeightsError, WeightsFile, default_weights, shipped_panel, square_tables,

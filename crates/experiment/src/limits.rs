@@ -32,3 +32,5 @@ pub const PLAYERS: usize = 64;
 pub const PANEL_GENERATIONS: u64 = 100;
 /// The games on one line of a book.
 pub const GAMES_A_LINE: u64 = 500;
+/// Of a ticket's rules, players and opening together. It must fit in one message to a worker.
+pub const TICKET_BYTES: usize = 3 << 20;

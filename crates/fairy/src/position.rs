@@ -10,7 +10,7 @@ use crate::specials::Passant;
 use crate::turns::Pending;
 use crate::{Action, Board, Edit, Man, Move, Rules, Square};
 
-/// Slots of the filter that spares most positions a search of the history.
+/// Slots of the hash table of past positions.
 const SEEN: usize = 2048;
 
 #[derive(Clone)]
@@ -21,7 +21,8 @@ pub struct Position {
     pub(crate) past: Vec<Frame>,
     /// Each frame has a range of these.
     pub(crate) passants: Vec<Passant>,
-    seen: Box<[u16; SEEN]>,
+    /// Each slot has 1 more than the ply of its latest frame, or 0.
+    seen: Box<[u32; SEEN]>,
     /// Lists to generate into, kept so that no node allocates.
     spare_lists: Vec<Vec<Move>>,
 }
@@ -50,6 +51,8 @@ pub(crate) struct Frame {
     /// How often this position occurred before, and how many moves ago it last did.
     pub repeats: u8,
     pub cycle: u32,
+    /// What its slot of `seen` held before.
+    link: u32,
     pub pending: Pending,
     pub extras: Extras,
 }
@@ -88,6 +91,7 @@ impl Position {
             reversible: 0,
             repeats: 0,
             cycle: 0,
+            link: 0,
             pending: Pending::Nothing,
             extras: Extras::default(),
         };
@@ -104,6 +108,7 @@ impl Position {
 
     pub(crate) fn begin(&mut self) {
         self.now.before = self.board.moment();
+        self.seen.fill(0);
         self.arrive();
     }
 
@@ -218,8 +223,7 @@ impl Position {
 
     #[inline]
     pub fn undo(&mut self) {
-        let seen = &mut self.seen[self.now.key as usize % SEEN];
-        *seen = seen.wrapping_sub(1);
+        self.seen[self.now.key as usize % SEEN] = self.now.link;
         self.close_frame();
     }
 
@@ -234,13 +238,16 @@ impl Position {
             self.now.key ^= self.passant_key();
         }
         (self.now.repeats, self.now.cycle) = (0, 0);
-        let seen = &mut self.seen[self.now.key as usize % SEEN];
-        *seen = seen.wrapping_add(1);
-        if *seen != 1 {
-            let earlier = self.past.iter().rev().take(self.now.reversible as usize).zip(1..);
-            if let Some((frame, cycle)) = { earlier }.find(|(frame, _)| frame.key == self.now.key) {
-                (self.now.repeats, self.now.cycle) = (frame.repeats.saturating_add(1), cycle);
+        let plies = self.past.len() as u32;
+        self.now.link = std::mem::replace(&mut self.seen[self.now.key as usize % SEEN], plies + 1);
+        let mut link = self.now.link;
+        while link > 0 && plies + 1 - link <= self.now.reversible {
+            let frame = &self.past[link as usize - 1];
+            if frame.key == self.now.key {
+                (self.now.repeats, self.now.cycle) = (frame.repeats.saturating_add(1), plies + 1 - link);
+                return;
             }
+            link = frame.link;
         }
     }
 

@@ -49,8 +49,13 @@ impl Truth {
 #[test]
 fn the_interval_holds_the_score_at_whichever_look_play_stops() {
     let mut random = Random::new(1);
-    let cases =
-        [(8, 0.0, 0.0, 0.0), (8, 0.4, 0.1, 0.1), (12, 0.6, 0.5, 0.0), (8, 3.0, 0.4, 0.0), (14, 0.0, 0.3, 0.7)];
+    let cases = [
+        (8, 0.0, 0.0, 0.0),
+        (8, 0.4, 0.1, 0.1),
+        (12, 0.6, 0.5, 0.0),
+        (8, 3.0, 0.4, 0.0),
+        (14, 0.0, 0.3, 0.7),
+    ];
     for (size, edge, luck, draws) in cases {
         let truth = Truth { edge, luck, draws };
         let (score, mut misses, mut width) = (truth.score(), 0, 0.0);

@@ -61,7 +61,9 @@ impl Store {
                 self.read().await?.all(sql, values![key, from.stream, from.number, PAGE]).await?;
             let Some(&(last, _)) = page.last() else { return Ok(damaged) };
             from = Place { number: last.number + 1, ..last };
-            damaged.extend(page.into_iter().filter_map(|(_, (id, output))| verified(id, output).err().map(|_| id)));
+            damaged.extend(
+                page.into_iter().filter_map(|(_, (id, output))| verified(id, output).err().map(|_| id)),
+            );
         }
     }
 

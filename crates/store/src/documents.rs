@@ -120,6 +120,8 @@ async fn decompress(key: ExperimentKey, kind: &str, compressed: Vec<u8>) -> Resu
         zstd::Decoder::new(compressed.as_slice())?.take(MAX_DECOMPRESSED_BYTES).read_to_end(&mut bytes)?;
         std::io::Result::Ok(bytes)
     });
-    let damaged = |_| StoreError::Damaged(format!("the row of `documents` with the {kind} of experiment key {}", key.0));
+    let damaged = |_| {
+        StoreError::Damaged(format!("the row of `documents` with the {kind} of experiment key {}", key.0))
+    };
     work.await.map_err(|error| StoreError::Unavailable(error.to_string()))?.map_err(damaged)
 }

@@ -131,7 +131,14 @@ async fn insert(session: &mut Session, results: Vec<&NewResult>) -> Result<HashM
     let sql = "INSERT INTO results (ticket, experiment, token, worker, cpu_micros, output) {rows} \
         ON CONFLICT (ticket) WHERE voided = 0 DO NOTHING RETURNING ticket, id";
     let row = |new: &NewResult| {
-        values![new.ticket, new.experiment, new.token, new.worker, new.cpu_micros, damage::with_checksum(&new.output)]
+        values![
+            new.ticket,
+            new.experiment,
+            new.token,
+            new.worker,
+            new.cpu_micros,
+            damage::with_checksum(&new.output)
+        ]
     };
     Ok(session.all_for(sql, values![], results.into_iter().map(row).collect()).await?.into_iter().collect())
 }

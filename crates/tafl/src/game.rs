@@ -20,10 +20,11 @@ pub struct Tafl {
     earlier: Vec<Ply>,
     /// Every man taken so far, in order.
     pub(crate) taken: Vec<Point>,
-    /// How many of the counted keys fall in each slot. Most positions are new, and this shows it at once.
-    seen: [u16; SEEN_SLOTS],
-    /// All the earlier keys, and the present one once a move has been tried from it: the next need not count it again.
-    counted: usize,
+    /// A hash table of the earlier keys, chained. Each slot has 1 more than the ply of its latest, or 0.
+    seen: [u32; SEEN_SLOTS],
+    /// By ply, what its slot held before. The present key is entered once a move has been tried from it, so that the
+    /// next need not do that again.
+    links: Vec<u32>,
 }
 
 /// A position's own facts, and how it was reached.
@@ -50,7 +51,7 @@ impl Tafl {
             earlier: Vec::new(),
             taken: Vec::new(),
             seen: [0; SEEN_SLOTS],
-            counted: 0,
+            links: Vec::new(),
         }
     }
 
@@ -133,12 +134,20 @@ impl Tafl {
     /// Whether this position also stood at most `plies` ago.
     #[inline]
     pub fn recurs_within(&self, plies: usize) -> bool {
-        self.seen[slot(self.now.key)] > 0
-            && self.earlier.iter().rev().take(plies).any(|ply| ply.key == self.now.key)
+        self.occurrences(self.now.key, plies).next().is_some()
     }
 
     fn count_earlier(&self, key: u64) -> usize {
-        self.earlier.iter().rev().take(self.now.quiet_plies.into()).filter(|ply| ply.key == key).count()
+        self.occurrences(key, self.now.quiet_plies.into()).count()
+    }
+
+    /// The plies at which `key` stood, among the last so many.
+    #[inline]
+    fn occurrences(&self, key: u64, plies: usize) -> impl Iterator<Item = usize> {
+        let ply = |entry: u32| (entry as usize).checked_sub(1);
+        std::iter::successors(ply(self.seen[slot(key)]), move |&later| ply(self.links[later]))
+            .take_while(move |&at| self.earlier.len() - at <= plies)
+            .filter(move |&at| self.earlier.get(at).is_some_and(|earlier| earlier.key == key))
     }
 
     #[inline]
@@ -261,9 +270,8 @@ impl Game for Tafl {
         let (mover, Ply { key, quiet_plies, .. }) = (self.turn, self.now);
         let kind = self.board.kind_of(mover, legal.from());
         let might_capture = self.touches_enemy(mover, legal.to()) && self.might_capture(mover, legal.to());
-        if self.counted == self.earlier.len() {
-            self.seen[slot(key)] = self.seen[slot(key)].wrapping_add(1);
-            self.counted += 1;
+        if self.links.len() == self.earlier.len() {
+            self.links.push(std::mem::replace(&mut self.seen[slot(key)], self.earlier.len() as u32 + 1));
         }
         self.turn = !mover;
         self.earlier.push(self.now);
@@ -284,9 +292,10 @@ impl Game for Tafl {
     #[inline(always)]
     fn undo(&mut self) {
         let undone = self.now;
-        if self.counted > self.earlier.len() {
-            self.seen[slot(undone.key)] = self.seen[slot(undone.key)].wrapping_sub(1);
-            self.counted -= 1;
+        if self.links.len() > self.earlier.len()
+            && let Some(before) = self.links.pop()
+        {
+            self.seen[slot(undone.key)] = before;
         }
         self.now = self.earlier.pop().expect("a move to take back");
         for _ in 0..undone.men_taken {

@@ -10,7 +10,8 @@ mod ticket;
 
 pub use hash::{Hash, HashError, Hasher};
 pub use output::{
-    Answer, Estimate, Fault, FaultKind, Fitted, GameRecord, Output, PieceValue, PlyScore, Proof, RESIGNATION,
+    Answer, Estimate, Fault, FaultKind, Fitted, GameRecord, INSUFFICIENT_MATERIAL, Output, PieceValue,
+    PlyScore, Proof, RESIGNATION,
 };
 pub use player::{Clock, Limit, Outside, Player, Searcher};
 pub use ticket::{

@@ -10,6 +10,9 @@ const FORMAT: u8 = 1;
 /// The ending of a game that an outside engine gave up. It is a plain loss, and no fault.
 pub const RESIGNATION: &str = "resignation";
 
+/// The ending of a game that an outside engine declared drawn, where neither side could force mate.
+pub const INSUFFICIENT_MATERIAL: &str = "insufficient-material";
+
 /// The result of a ticket. It holds nothing about the machine, so an audit compares it whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Output {

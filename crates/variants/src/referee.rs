@@ -33,6 +33,10 @@ pub trait Referee: Send {
     }
     /// None at the start, and after a move that shifted nothing.
     fn last_step(&self) -> Option<Step>;
+    /// Whether neither side has the men to force a win.
+    fn lacks_mating_material(&self) -> bool {
+        false
+    }
     /// Why this position is hard to win, where the family can tell.
     fn stronghold(&self) -> Option<Stronghold>;
     fn game(&self) -> &AnyGame;

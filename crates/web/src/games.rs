@@ -70,8 +70,7 @@ impl Search {
                 @for game in &found { (game_link(game, &Search { at: game.key(), ..unchosen.clone() }.address())) }
             }
         };
-        let further =
-            next.map(|from| Search { from: from.to_string(), ..unchosen }.address());
+        let further = next.map(|from| Search { from: from.to_string(), ..unchosen }.address());
         let further = html! { @if let (Some(href), Some(next)) = (further, next) { a href=(href) { "Look on from game " (count(next)) } } };
         Ok(html! {
             p.eyebrow { a href={ "/experiments/" (report.run.id) } { (report.name) } }

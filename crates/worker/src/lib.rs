@@ -163,7 +163,10 @@ async fn watch_engines(engines: &[Offer]) -> WorkerError {
     loop {
         tokio::time::sleep(ENGINE_WATCH_PERIOD).await;
         if let Some((offer, file)) = engines.iter().find_map(|offer| Some((offer, offer.changed_file()?))) {
-            return WorkerError::EngineChanged { engine: offer.listing.name.clone(), file: file.display().to_string() };
+            return WorkerError::EngineChanged {
+                engine: offer.listing.name.clone(),
+                file: file.display().to_string(),
+            };
         }
     }
 }

@@ -84,6 +84,16 @@ pub fn query<T: Send + Unpin + for<'row> FromRow<'row, AnyRow>>(db: &str, sql: &
     })
 }
 
+/// Damages a SQLite database.
+pub fn meddle(db: &Path, sql: &'static str) {
+    sqlx::any::install_default_drivers();
+    block_on(async {
+        let mut connection = AnyConnection::connect(&format!("sqlite://{}", db.display())).await.unwrap();
+        assert!(sqlx::query(sql).execute(&mut connection).await.unwrap().rows_affected() > 0);
+        connection.close().await.unwrap();
+    })
+}
+
 /// One test's folder, in which its commands run.
 pub struct Lab(TempDir);
 

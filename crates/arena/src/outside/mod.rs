@@ -37,7 +37,7 @@ pub type Progress<'a> = &'a dyn Fn() -> ControlFlow<()>;
 pub struct Table<'a> {
     pub referee: &'a dyn Referee,
     pub moves: &'a [MoveCode],
-    /// Kept only while an outside engine plays.
+    /// As UCI writes them. Kept only while an outside engine plays.
     pub move_texts: &'a [String],
 }
 
@@ -63,6 +63,8 @@ pub enum Failure {
     Fault { kind: FaultKind, detail: String },
     #[error("it resigned")]
     Resigned,
+    #[error("it declared a draw, and neither side can force mate")]
+    Drawn,
     #[error("the game was abandoned")]
     Abandoned,
 }

@@ -2,20 +2,25 @@
 
 use bismar_engine::{WIN, is_proved};
 use bismar_fairy::spec::Notation;
-use bismar_fairy::text;
+use bismar_fairy::{Action, Rules, text};
 use bismar_game::{Game, MoveCode};
 use bismar_variants::{AnyGame, Referee, Variant};
 
 const PASS: &str = "pass";
 const NULL_MOVE: &str = "0000";
 
-/// Any move of the referee's game, whatever its position now.
+/// A move of the referee's position.
 pub fn write_move(referee: &dyn Referee, code: MoveCode) -> String {
-    match referee.game() {
-        AnyGame::Tafl(_) => to_uci(&referee.move_text(code)),
-        AnyGame::Fairy(game) => game.decode(code).map_or(NULL_MOVE.to_owned(), |known| {
-            text::move_text_in(game.position().rules(), known, Notation::Uci)
-        }),
+    let AnyGame::Fairy(game) = referee.game() else { return to_uci(&referee.move_text(code)) };
+    let Some(known) = game.decode(code) else { return NULL_MOVE.to_owned() };
+    let position = game.position();
+    let (board, mover) = (position.board(), position.mover());
+    match board.men_of(mover).min_by_key(|cell| (cell.rank(), cell.file())) {
+        // Fairy-Stockfish has a side without a king pass with its lowest man.
+        Some(lowest) if known.action() == Action::Pass && board.royals(mover).is_empty() => {
+            format!("{lowest}{lowest}")
+        }
+        _ => text::move_text_in(position.rules(), known, Notation::Uci),
     }
 }
 
@@ -37,6 +42,21 @@ pub fn write_position(referee: &dyn Referee) -> String {
 
 pub(super) fn castles_onto_rook(variant: &Variant) -> bool {
     variant.fairy_rules().is_some_and(|rules| rules.spec.castling_from_any_file)
+}
+
+/// On a board of exactly ten ranks, XBoard and some UCI engines count them from 0.
+pub(super) fn shift_ranks(rules: &Rules, text: &str, by: i32) -> String {
+    if rules.geometry.ranks != 10 {
+        return text.to_owned();
+    }
+    let letters: Vec<char> = text.chars().collect();
+    let mut shifted = String::new();
+    for run in letters.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()) {
+        let run = String::from_iter(run);
+        let rank = run.parse::<u8>().ok().filter(|_| shifted.ends_with(|c: char| c.is_ascii_lowercase()));
+        shifted += &rank.map_or(run, |rank| (i32::from(rank) + by).to_string());
+    }
+    shifted
 }
 
 /// `h1-h3` becomes `h1h3`.

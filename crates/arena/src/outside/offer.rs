@@ -49,7 +49,9 @@ impl Offer {
         }
         let build = id_name.map(|id_name| {
             let id_name = &id_name[..id_name.floor_char_boundary(MOST_ID_BYTES)];
-            format!("{}={:.HASH_DIGITS$} {id_name}", listing.name, hasher.finalize().to_hex()).trim_end().to_owned()
+            format!("{}={:.HASH_DIGITS$} {id_name}", listing.name, hasher.finalize().to_hex())
+                .trim_end()
+                .to_owned()
         });
         Offer { listing, build, files }
     }
@@ -67,7 +69,8 @@ fn stamp(path: &Path) -> Stamp {
 
 /// The file that the system would run.
 fn locate(program: &str) -> PathBuf {
-    let folders = std::env::var_os("PATH").filter(|_| !program.contains(std::path::is_separator)).unwrap_or_default();
+    let folders =
+        std::env::var_os("PATH").filter(|_| !program.contains(std::path::is_separator)).unwrap_or_default();
     let mut places = std::env::split_paths(&folders).map(|folder| folder.join(program));
     places.find(|path| path.is_file()).unwrap_or_else(|| program.into())
 }

@@ -52,14 +52,16 @@ impl OpenTafl {
     ) -> Result<Reply, Failure> {
         let position = table.referee.position_text();
         let (board, mover) = board_and_mover(&position);
-        match self.known_plies.replace(table.move_texts.len() + 1) {
+        match self.known_plies.replace(table.moves.len() + 1) {
             // The protocol has no openings, so for the engine the game starts at its first turn.
             None => process.send(&format!(
                 "rules {}",
                 self.variant.otn_at(table.referee).map(|rules| rules.text).unwrap_or_default()
             )),
             Some(known) => {
-                process.send(&format!("opponent-move {} {board}", table.move_texts[known..].join("|")))
+                let unseen =
+                    Vec::from_iter(table.moves[known..].iter().map(|&code| table.referee.move_text(code)));
+                process.send(&format!("opponent-move {} {board}", unseen.join("|")))
             }
         }
         // OpenTafl itself plans its time on reading `play`, so the clock goes first.

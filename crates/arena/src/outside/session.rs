@@ -45,7 +45,7 @@ impl Session {
             Greeting::XBoard(features) => {
                 let (mut xboard, commands) = XBoard::new(features, player, variant, start).map_err(unfit)?;
                 xboard
-                    .set_up(&mut process, &commands, progress)
+                    .set_up(&mut process, &commands, start, progress)
                     .map_err(|failure| listing.failed(failure))?;
                 return Ok(Session { process, protocol: Protocol::XBoard(xboard) });
             }
@@ -54,7 +54,7 @@ impl Session {
                 return Ok(Session { process, protocol: Protocol::OpenTafl(opentafl) });
             }
         };
-        let (uci, commands) = Uci::new(&name, &options, player, variant, start).map_err(unfit)?;
+        let (mut uci, commands) = Uci::new(&name, &options, player, variant, start).map_err(unfit)?;
         for command in commands.iter().map(String::as_str).chain(["ucinewgame", "isready"]) {
             process.send(command);
         }
@@ -63,6 +63,7 @@ impl Session {
             _ => line.strip_prefix(ERROR_PREFIX).map(|refusal| Err(excerpt(refusal))),
         });
         ready.map_err(|failure| listing.failed(failure))?.map_err(unfit)?;
+        uci.learn_ranks(&mut process, variant, progress).map_err(|failure| listing.failed(failure))?;
         Ok(Session { process, protocol: Protocol::Uci(uci) })
     }
 

@@ -1,18 +1,24 @@
 //! Asks a UCI engine for its moves.
 
+use std::sync::Arc;
+use std::time::Duration;
+
+use bismar_fairy::Rules;
 use bismar_ticket::Outside;
 use bismar_variants::{Referee, Variant};
 
 use super::dialect::Dialect;
-use super::notation::{read_move, read_score, write_move, write_position};
+use super::notation::{read_move, read_score, shift_ranks, write_position};
 use super::options::Options;
 use super::process::{Process, excerpt};
-use super::{Failure, Go, Progress, Reply, Table};
+use super::{Failure, Go, Progress, Reply, TIME_TO_START, Table};
 
 pub(super) struct Uci {
     dialect: Dialect,
     /// The command that sets up the game's start.
     start: String,
+    /// The rules, if the engine counts their ranks from 0.
+    ranks_from_zero: Option<Arc<Rules>>,
 }
 
 impl Uci {
@@ -30,7 +36,35 @@ impl Uci {
             true => "position startpos".to_owned(),
             false => format!("position fen {}", dialect.fen(&write_position(start))),
         };
-        Ok((Uci { dialect, start }, setup.commands))
+        Ok((Uci { dialect, start, ranks_from_zero: None }, setup.commands))
+    }
+
+    /// Engines differ on how ten ranks are numbered, so one move from the usual start is asked for and thrown away.
+    pub fn learn_ranks(
+        &mut self,
+        process: &mut Process,
+        variant: &Variant,
+        progress: Progress,
+    ) -> Result<(), Failure> {
+        let Some(rules) = variant.fairy_rules().filter(|rules| rules.geometry.ranks == 10) else {
+            return Ok(());
+        };
+        if self.dialect == Dialect::Standard {
+            let start = variant.referee();
+            process.send(&format!("position fen {}\ngo depth 1", write_position(&*start)));
+            let (theirs, _) = await_move(process, TIME_TO_START, progress)?;
+            let is_legal = |text: &str| start.parse_move(text).is_ok();
+            self.ranks_from_zero =
+                (!is_legal(&theirs) && is_legal(&shift_ranks(rules, &theirs, 1))).then(|| rules.clone());
+            process.send("ucinewgame\nisready");
+            process
+                .await_reply("readyok", TIME_TO_START, progress, |line| (line == "readyok").then_some(()))?;
+        }
+        Ok(())
+    }
+
+    fn shifted(&self, text: String, by: i32) -> String {
+        self.ranks_from_zero.iter().fold(text, |text, rules| shift_ranks(rules, &text, by))
     }
 
     pub fn choose(
@@ -40,22 +74,27 @@ impl Uci {
         go: &Go,
         progress: Progress,
     ) -> Result<Reply, Failure> {
-        let moves: Vec<String> = table.moves.iter().map(|&code| write_move(table.referee, code)).collect();
-        match moves.is_empty() {
-            true => process.send(&self.start),
-            false => process.send(&format!("{} moves {}", self.start, moves.join(" "))),
+        match table.move_texts {
+            [] => process.send(&self.start),
+            moves => process.send(&format!("{} moves {}", self.start, self.shifted(moves.join(" "), -1))),
         }
         process.send(&self.dialect.go(go));
-
-        let mut score = None;
-        process.await_reply("bestmove", go.patience(), progress, |line| {
-            score = read_score(line).or(score);
-            // Only the first word counts: Zevratafl's `info` lines hold `bestmove` too.
-            let mut words = line.split_whitespace();
-            (words.next() == Some("bestmove")).then(|| Reply {
-                text: read_move(table.referee, &excerpt(words.next().unwrap_or_default())),
-                score,
-            })
-        })
+        let (theirs, score) = await_move(process, go.patience(), progress)?;
+        Ok(Reply { text: read_move(table.referee, &self.shifted(theirs, 1)), score })
     }
+}
+
+/// The move as the engine writes it, and its last score.
+fn await_move(
+    process: &mut Process,
+    patience: Duration,
+    progress: Progress,
+) -> Result<(String, Option<i32>), Failure> {
+    let mut score = None;
+    process.await_reply("bestmove", patience, progress, |line| {
+        score = read_score(line).or(score);
+        // Only the first word counts: Zevratafl's `info` lines hold `bestmove` too.
+        let mut words = line.split_whitespace();
+        (words.next() == Some("bestmove")).then(|| (excerpt(words.next().unwrap_or_default()), score))
+    })
 }

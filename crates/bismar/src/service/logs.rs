@@ -36,7 +36,10 @@ impl Logs {
 
 /// Only warnings, and above the progress bar.
 pub fn start_quietly() {
-    let log = tracing_subscriber::fmt().log_internal_errors(false).with_env_filter(filter(QUIET)).with_writer(|| AboveBars);
+    let log = tracing_subscriber::fmt()
+        .log_internal_errors(false)
+        .with_env_filter(filter(QUIET))
+        .with_writer(|| AboveBars);
     log.without_time().with_target(false).with_ansi(wants_colour()).init();
 }
 

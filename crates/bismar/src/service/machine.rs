@@ -48,7 +48,8 @@ impl Machine {
         }
         let engines = Vec::from_iter(self.engines.into_iter().map(Offer::new));
         for offer in &engines {
-            let build = offer.build.as_ref().map_err(|error| InputError::with_remedy(error, "mend its --engine"))?;
+            let build =
+                offer.build.as_ref().map_err(|error| InputError::with_remedy(error, "mend its --engine"))?;
             tracing::info!(build, "offering an outside engine");
         }
         Ok(Settings {

@@ -88,10 +88,13 @@ fn tell_of_rival_builds(engines: &BTreeSet<String>, workers: &[v1::WorkerRecord]
         let mut holders: BTreeMap<String, &str> = BTreeMap::new();
         for worker in workers.iter().filter(|worker| worker.connected) {
             let builds = worker.builds.iter().filter_map(|build| EngineBuild::parse(build));
-            holders.extend(builds.filter(|build| build.name == *engine).map(|build| (build.identity(), &*worker.name)));
+            holders.extend(
+                builds.filter(|build| build.name == *engine).map(|build| (build.identity(), &*worker.name)),
+            );
         }
         if holders.len() > 1 {
-            let offers = Vec::from_iter(holders.iter().map(|(build, worker)| format!("{worker} has {build}")));
+            let offers =
+                Vec::from_iter(holders.iter().map(|(build, worker)| format!("{worker} has {build}")));
             say(printable(&format!(
                 "The workers have different builds of `{engine}`: {}. Only one build will play, which the report names.",
                 offers.join(", and ")

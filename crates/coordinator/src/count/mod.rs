@@ -169,7 +169,8 @@ async fn finish(shared: &Shared, row: &Experiment, view: Arc<View>) -> Result<Pa
     }
     let (stamp, games) = (view.stamp, view.state.games());
     let report = report_of(store, view).await?;
-    let report = blocking(move || serde_json::to_vec(&report).map_err(|error| Error::Internal(error.to_string())));
+    let report =
+        blocking(move || serde_json::to_vec(&report).map_err(|error| Error::Internal(error.to_string())));
     if store.finish(row.key, stamp, report.await?, RELEASE).await? {
         tracing::info!(experiment = row.id, games, "finished");
         signals.changed.send_replace(());

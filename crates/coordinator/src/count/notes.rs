@@ -74,7 +74,10 @@ pub fn blame(workers: &[WorkerResults], experiment: &str) -> String {
     });
     let mut text = format!(". It failed in {}", Vec::from_iter(told).join(", and "));
     if failing.len() < workers.len() {
-        text += &format!(". Stop that worker, and `bismar void {experiment} --worker {}` drops its games", worst.id);
+        text += &format!(
+            ". Stop that worker, and `bismar void {experiment} --worker {}` drops its games",
+            worst.id
+        );
     }
     text
 }

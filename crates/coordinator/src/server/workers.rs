@@ -38,8 +38,9 @@ impl Rpc {
             return Error::Full.to_string();
         }
         let (theirs, engines, open) = (&member.info.signature, &member.info.engines, self.0.desk.open());
-        let wants_another_build =
-            |row: &&Experiment| builds::lists_all(engines, &row.engines) && !engines.is_superset(&row.engines);
+        let wants_another_build = |row: &&Experiment| {
+            builds::lists_all(engines, &row.engines) && !engines.is_superset(&row.engines)
+        };
         if let Some(row) = open.iter().map(|open| &open.row).find(wants_another_build) {
             let wanted = Vec::from_iter(builds::builds(&row.engines)).join(", ");
             return format!("experiment {} is played by another build than this worker's: {wanted}", row.id);

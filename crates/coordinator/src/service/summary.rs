@@ -46,18 +46,23 @@ fn stall(row: &Experiment, Circumstances { fleet, running, disk_is_full }: &Circ
     if !row.reason.is_empty() || row.status != Status::Running {
         return Some(row.reason.clone()).filter(|reason| !reason.is_empty());
     }
-    let (able, quiet_minutes) = (|| fleet.iter().filter(|cohort| can_serve(cohort, row)), row.quiet_millis / 60_000);
+    let (able, quiet_minutes) =
+        (|| fleet.iter().filter(|cohort| can_serve(cohort, row)), row.quiet_millis / 60_000);
     let outranks = |other: &&Experiment| {
-        other.priority > row.priority && other.reason.is_empty() && able().all(|cohort| can_serve(cohort, other))
+        other.priority > row.priority
+            && other.reason.is_empty()
+            && able().all(|cohort| can_serve(cohort, other))
     };
     if *disk_is_full {
         Some(Error::Full.to_string())
     } else if able().next().is_none() {
         Some(missing_workers(row, fleet))
-    } else if let Some(other) = running.iter().find(outranks).filter(|_| row.quiet_millis > OUTRANKED_MILLIS) {
+    } else if let Some(other) = running.iter().find(outranks).filter(|_| row.quiet_millis > OUTRANKED_MILLIS)
+    {
         Some(format!("experiment {} has a higher priority, and its workers", other.id))
     } else {
-        let reason = format!("nothing has been counted for {quiet_minutes} minutes: its workers are on long tickets");
+        let reason =
+            format!("nothing has been counted for {quiet_minutes} minutes: its workers are on long tickets");
         (quiet_minutes >= LONG_SILENCE_MINUTES).then_some(reason)
     }
 }

@@ -3,7 +3,8 @@
 use bismar_engine::{Weights, start_position};
 use bismar_game::{BySide, GameResult, PLY_CAP};
 use bismar_ticket::{
-    GameRecord, Job, Output, PieceValue, PlayJob, Player, Proof, ProofJob, RESIGNATION, Ticket,
+    GameRecord, INSUFFICIENT_MATERIAL, Job, Output, PieceValue, PlayJob, Player, Proof, ProofJob,
+    RESIGNATION, Ticket,
 };
 use bismar_variants::{Referee, Variant};
 
@@ -92,6 +93,12 @@ fn due_ending(
             if game.ending == RESIGNATION && matches!(players[referee.chooser()], Player::Outside(_)) =>
         {
             Ok((GameResult::win_for(!referee.chooser()), RESIGNATION))
+        }
+        (None, None)
+            if referee.lacks_mating_material()
+                && matches!(players[referee.chooser()], Player::Outside(_)) =>
+        {
+            Ok((GameResult::Draw, INSUFFICIENT_MATERIAL))
         }
         (None, None) => Err("a game stops before its end".to_owned()),
         (None, Some(fault))

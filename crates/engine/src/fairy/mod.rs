@@ -17,8 +17,8 @@ mod tests;
 
 use std::cell::OnceCell;
 
-use bismar_fairy::spec::{MustCapture, Rebirth, Royalty, Sides, Stalemate};
-use bismar_fairy::{Action, Fairy, Guard, Kind, Move, Position, Traits, Wanted, retain_from};
+use bismar_fairy::spec::{Drops, MustCapture, Rebirth, Royalty, Sides, Stalemate};
+use bismar_fairy::{Action, Fairy, Guard, Kind, Move, Position, Rules, Traits, Wanted, retain_from};
 use bismar_game::{Game, Outcome};
 
 pub(crate) use evaluation::{PHASES, square_tables};
@@ -36,6 +36,8 @@ use placement::Carried;
 
 /// Above this depth no move is pruned for what it gives away.
 const RECKLESS_DEPTH: i32 = 6;
+/// Listing so many legal moves counts as a node.
+const LISTED_A_NODE: usize = 256;
 
 pub(crate) struct FairyJudge {
     evaluation: Box<Evaluation>,
@@ -71,7 +73,11 @@ impl FairyJudge {
         let params = OrderParams::new(&weights.values()[Params::DECLARED.len()..]);
         FairyJudge {
             evaluation: Box::new(Evaluation::new(&start, weights)),
-            ordering: Box::new(Ordering::new(params, Params::new(weights.values()).history_limit, start.rules().pieces.len())),
+            ordering: Box::new(Ordering::new(
+                params,
+                Params::new(weights.values()).history_limit,
+                start.rules().pieces.len(),
+            )),
             traits,
             takes_royals: spec.royalty == Royalty::Capture
                 && spec.capture.is_by_moving()
@@ -88,6 +94,25 @@ impl FairyJudge {
             frames: Vec::new(),
             mates: Vec::new(),
         }
+    }
+
+    /// The parameters that these rules never call on.
+    pub fn idle_params(&self, rules: &Rules) -> Vec<&'static str> {
+        let Traits { has_long_turns, is_listed, has_exchanges, .. } = self.traits;
+        let uses = [
+            ("search.threat_plies", has_long_turns || !self.deadly.is_empty()),
+            ("search.null_depth", self.may_pass),
+            ("search.null_reduction", self.may_pass),
+            (
+                "order.drop_penalty",
+                rules.spec.drops != Drops::None || rules.spec.rebirth == Rebirth::Anywhere,
+            ),
+            ("order.pawn_danger", rules.pieces.iter().any(|piece| piece.spec.pawn)),
+            ("order.preparation", has_long_turns),
+            ("order.exchange_margin", !is_listed && !has_long_turns && has_exchanges),
+            ("order.capture_surplus", !has_long_turns),
+        ];
+        uses.into_iter().filter(|(_, is_used)| !is_used).map(|(name, _)| name).collect()
     }
 
     /// Whether the chooser has no real option of leaving things as they are.
@@ -229,6 +254,11 @@ impl Judge for FairyJudge {
         }
         frame.carried = carried;
         Assessment { score, threatened, winning_move }
+    }
+
+    #[inline(always)]
+    fn surcharge(&self, ply: usize) -> u64 {
+        (self.frames[ply].legal.len() / LISTED_A_NODE) as u64
     }
 
     fn evasions(&self, game: &Fairy, ply: usize, moves: &mut Vec<Move>) {

@@ -29,6 +29,7 @@ impl<J: Judge> Search<'_, J> {
         // Few nodes are settled by the table, so its cache miss is better hidden behind the assessment.
         self.table.prefetch(key);
         let assessment = self.judge.assess_within(&self.game, ply, window.alpha, window.beta);
+        self.nodes += self.judge.surcharge(ply);
         let entry = self.table.get(key);
         if let Some(score) = entry.and_then(|entry| settled_score(entry, depth, window, ply)) {
             return Ok(score);

@@ -10,6 +10,7 @@ impl<J: Judge> Search<'_, J> {
     /// `past` counts the plies since the horizon.
     pub(super) fn quiesce(&mut self, past: i32, mut window: Window, ply: usize) -> Score {
         let assessment = self.judge.assess_within(&self.game, ply, window.alpha, window.beta);
+        self.nodes += self.judge.surcharge(ply);
         if assessment.winning_move.is_some() {
             return Ok(-loss_after(1, ply));
         }

@@ -12,12 +12,14 @@ use crate::judge::{Judge, MoveOf};
 use crate::{Analysis, Budget};
 
 const MAX_DEPTH: i32 = MAX_PLY as i32 / 2;
+/// Only a freak position has more, and no budget would try them.
+const MOST_FORCING: usize = 1024;
 /// A rough speed, to size the table for a search against the clock.
 const NODES_PER_SECOND: f64 = 3e6;
 
 impl<J: Judge> Searcher<J> {
-    /// Searches a game that is not over.
-    pub fn search(&mut self, game: &J::Game, budget: &Budget, choice: Choice) -> Analysis {
+    /// Searches a game that is not over, and gives it back as it was.
+    pub fn search(&mut self, game: J::Game, budget: &Budget, choice: Choice) -> (Analysis, J::Game) {
         let time_left = budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         let expected = time_left.map_or(u64::MAX, |time| (time.as_secs_f64() * NODES_PER_SECOND) as u64);
         let (nodes, mut params) = (budget.nodes.min(expected), self.params);
@@ -25,30 +27,34 @@ impl<J: Judge> Searcher<J> {
         self.table.reserve(nodes);
         self.stack.clear();
         let mut search = Search {
-            game: game.clone(),
             judge: &mut self.judge,
             params,
             table: &mut self.table,
             stack: &mut self.stack,
             killers: [[None; 2]; MAX_PLY],
             plans: Plans::new(game.chooser(), nodes),
+            game,
             budget,
             nodes: 0,
             next_check: POLL_INTERVAL,
             is_first_iteration: true,
         };
-        if !budget.moves.is_empty() {
-            return search.deepen(choice);
-        }
-        search.planned_win(nodes).unwrap_or_else(|| {
-            let draw = search.proved_draw(nodes);
-            let analysis = search.deepen(choice);
-            search.no_worse_than(draw, analysis)
-        })
+        (search.decide(nodes, choice), search.game)
     }
 }
 
 impl<J: Judge> Search<'_, J> {
+    fn decide(&mut self, nodes: u64, choice: Choice) -> Analysis {
+        if !self.budget.moves.is_empty() {
+            return self.deepen(choice);
+        }
+        self.planned_win(nodes).unwrap_or_else(|| {
+            let draw = self.proved_draw(nodes);
+            let analysis = self.deepen(choice);
+            self.no_worse_than(draw, analysis)
+        })
+    }
+
     fn is_playable(&self, candidate: MoveOf<J>) -> bool {
         self.judge.knows(&self.game, 0, candidate) && self.judge.admits(&self.game, 0, candidate)
     }
@@ -128,8 +134,7 @@ impl<J: Judge> Search<'_, J> {
     /// All legal moves, likeliest first, and how many at their head are forcing.
     fn root_moves(&mut self, choice: Choice) -> (Vec<RootMove<MoveOf<J>>>, usize) {
         let assessment = self.judge.assess(&self.game, 0);
-        let root =
-            |chosen, code| RootMove { chosen, score: -INFINITY, noise: choice.noise(code) };
+        let root = |chosen, code| RootMove { chosen, score: -INFINITY, noise: choice.noise(code) };
         let named = self.budget.moves.iter().filter_map(|&code| Some(root(self.game.decode(code)?, code)));
         if !self.budget.moves.is_empty() {
             return (named.collect(), self.budget.moves.len());
@@ -143,7 +148,10 @@ impl<J: Judge> Search<'_, J> {
         self.judge.threats(&self.game, 0, true, &mut moves);
         let mut forcing = Vec::new();
         for candidate in moves {
-            if !forcing.contains(&candidate) && self.is_new(candidate, &forcing) {
+            if forcing.len() < MOST_FORCING
+                && !forcing.contains(&candidate)
+                && self.is_new(candidate, &forcing)
+            {
                 forcing.push(candidate);
             }
         }

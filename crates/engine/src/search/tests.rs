@@ -33,11 +33,9 @@ impl Judge for Blind {
 }
 
 fn solve(game: &Heap) -> crate::Analysis {
-    Searcher::new(Blind(vec![Vec::new(); MAX_PLY]), Params::new(&[])).search(
-        game,
-        &Budget::nodes(200_000),
-        Choice::Best,
-    )
+    Searcher::new(Blind(vec![Vec::new(); MAX_PLY]), Params::new(&[]))
+        .search(game.clone(), &Budget::nodes(200_000), Choice::Best)
+        .0
 }
 
 #[test]

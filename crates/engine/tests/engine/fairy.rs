@@ -155,3 +155,49 @@ fn an_ancestors_weights_serve_only_games_like_it() {
         assert_eq!(origin(id), None, "{id}");
     }
 }
+
+#[test]
+fn a_budget_bounds_the_work_in_a_position_of_twelve_thousand_moves() {
+    let (pawns, hooks, empty) = ("P".repeat(25), "H".repeat(25), "25/".repeat(19));
+    let white = format!("{hooks}/{pawns}/{0}K{0}", "P".repeat(12));
+    let black = Vec::from_iter(white.rsplit('/')).join("/").to_lowercase();
+    let file = format!(
+        "family = 'fairy'\nfiles = 25\nranks = 25\nposition = '{black}/{empty}{white} w'\noffers = 'compromise'\n\
+         pieces = {{ K = {{ moves = 'K', royal = true }}, P = 'fW', H = {{ powers = ['hook:R', 'hook:B'] }} }}"
+    );
+    let variant =
+        Variant::from_source(&bismar_input::Source::new("hooks.toml", file).unwrap(), None).unwrap();
+    assert!(analyse(&variant, &*variant.referee(), 100).nodes < 2500);
+    let stop = || std::ops::ControlFlow::Break(());
+    assert!(
+        untuned(&variant).search(&variant.start(), &Budget { stop: &stop, ..Budget::nodes(100) }).nodes < 200
+    );
+}
+
+#[test]
+fn each_search_parameter_has_an_effect_exactly_where_it_is_offered() {
+    for id in ["brandubh", "chess", "minishogi", "marseillais", "antichess"] {
+        let variant = Variant::builtin(id).unwrap();
+        let (usual, idle) = (default_weights(&variant).weights, bismar_engine::idle_params(&variant));
+        let mut referee = variant.referee();
+        let mut positions = Vec::new();
+        while referee.outcome().is_none() && positions.len() < 48 {
+            positions.push(referee.game().clone());
+            referee.play(analyse(&variant, &*referee, 200).best).unwrap();
+        }
+        let search = |weights: &bismar_engine::Weights, game| {
+            bismar_engine::Engine::new(&variant, weights).unwrap().search(game, &Budget::nodes(6000))
+        };
+        let positions = Vec::from_iter(positions.iter().step_by(4).map(|game| (game, search(&usual, game))));
+        for tunable in bismar_engine::tunables(&variant) {
+            let name = tunable.name.as_str();
+            if name.starts_with("search.") && name != "search.draw_score" || name.starts_with("order.") {
+                let has_effect = [tunable.min, tunable.max].into_iter().any(|value| {
+                    let changed = usual.with(&[(name.to_owned(), value)].into()).unwrap();
+                    positions.iter().any(|(game, before)| search(&changed, game) != *before)
+                });
+                assert_eq!(has_effect, !idle.contains(&name), "{name} in {id}");
+            }
+        }
+    }
+}

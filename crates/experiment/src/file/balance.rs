@@ -106,14 +106,14 @@ impl Loader<'_> {
             let variant = self.variant_of(proposal).map_err(|fault| fault.under(&table))?;
             let setting = self.setting(proposal, &table, &variant, true)?;
             let name = proposal.name.clone().unwrap_or_else(|| format!("proposal {}", index + 1));
-            self.propose(&name, proposal.description.as_deref(), variant, setting);
+            self.propose(&name, proposal.description.as_deref(), &variant, setting);
         }
         match &keys.generate {
             Some(generate) => self.generate(generate)?,
             None if keys.proposal.is_empty() => {
                 let variant = self.variant.clone();
                 let setting = self.setting(&ProposalKeys::default(), "", &variant, true)?;
-                self.propose(variant.id(), None, variant.clone(), setting);
+                self.propose(variant.id(), None, &variant, setting);
             }
             None => {}
         }
@@ -138,7 +138,7 @@ impl Loader<'_> {
         let base = undescribed(self.variant.clone());
         let setting = self.setting(&ProposalKeys::default(), "", &base, false)?;
         for (name, variant) in base.colourings(&request).map_err(|error| Fault::at("generate", error))? {
-            self.propose(&name, None, variant, setting);
+            self.propose(&name, None, &variant, setting);
         }
         Ok(())
     }

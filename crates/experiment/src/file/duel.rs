@@ -119,7 +119,7 @@ impl Loader<'_> {
             panel: None,
             first_chooser: None,
         });
-        self.propose(variant.id(), None, variant.clone(), setting);
+        self.propose(variant.id(), None, &variant, setting);
     }
 }
 

@@ -40,7 +40,6 @@ struct Loader<'a> {
     shelf: Shelf,
     proposals: Vec<Proposal>,
     /// One for each proposal.
-    variants: Vec<Variant>,
     settings: Vec<Setting>,
 }
 
@@ -73,7 +72,6 @@ impl<'a> Loader<'a> {
             effort,
             shelf: Shelf::default(),
             proposals: Vec::new(),
-            variants: Vec::new(),
             settings: Vec::new(),
         };
         let design = match kind {
@@ -88,12 +86,11 @@ impl<'a> Loader<'a> {
         let seed = self.keys.seed.unwrap_or(1);
         let stem = Path::new(self.document.source.name()).file_stem().unwrap_or_default().to_string_lossy();
         let usual_caps =
-            self.variants.iter().map(|variant| variant.about().max_plies.unwrap_or(DEFAULT_MAX_PLIES));
+            self.settings.iter().map(|setting| setting.about.max_plies.unwrap_or(DEFAULT_MAX_PLIES));
         if let Some(tune) = design.tune() {
             let key = if let Design::Tune(_) = design { "fit.model" } else { "tune.fit.model" };
-            self.variants
-                .iter()
-                .try_for_each(|variant| tune.check_model(variant))
+            self.variants()
+                .try_for_each(|variant| tune.check_model(&variant?))
                 .map_err(|error| Fault::at(key, error))?;
         }
         let mut plan = Plan {
@@ -135,13 +132,21 @@ impl<'a> Loader<'a> {
         let is_varied = matches!(design, Design::Balance(_))
             && players.all(|player| matches!(player, Player::Searcher(_)))
             && (keys.plies, keys.window, &keys.book) == (None, None, &None);
-        let book = keys.book.as_ref().map(|name| book::read(self.document, name, &self.variants, seed));
+        let book = keys.book.as_ref().map(|name| book::read(self.document, name, self.variants(), seed));
         Ok(Openings {
             plies: keys.plies.unwrap_or(if book.is_some() || is_varied { 0 } else { usual.plies }),
             window: keys.window.unwrap_or(usual.window),
             random_plies: keys.random_plies.unwrap_or(usual.random_plies),
             book: book.transpose()?.unwrap_or_default(),
             variation: is_varied.then_some(Openings::VARIATION),
+        })
+    }
+
+    /// Each is made again when it is needed, since thousands of them would not fit in memory.
+    fn variants(&self) -> impl ExactSizeIterator<Item = Result<Variant, InputError>> {
+        self.proposals.iter().map(|proposal| {
+            let variant = Variant::from_definition(&self.variant.definition().patched(&proposal.difference))?;
+            Ok(variant.with_about(self.settings[proposal.setting].about.clone()))
         })
     }
 
@@ -153,14 +158,13 @@ impl<'a> Loader<'a> {
         })
     }
 
-    fn propose(&mut self, name: &str, description: Option<&str>, variant: Variant, setting: usize) {
+    fn propose(&mut self, name: &str, description: Option<&str>, variant: &Variant, setting: usize) {
         self.proposals.push(Proposal {
             name: name.trim().to_owned(),
             description: one_line(description),
             difference: variant.definition().difference_from(self.variant.definition()),
             setting,
         });
-        self.variants.push(variant);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The `[spsa]` table.
 
-use bismar_engine::{Tunable, tunables};
+use bismar_engine::{Tunable, idle_params, tunables};
 use bismar_input::did_you_mean;
 use bismar_ticket::{Hash, Outside};
 
@@ -31,6 +31,7 @@ impl Loader<'_> {
         let r_end = keys.r_end.unwrap_or(0.002);
         within("r_end", r_end, limits::SPSA_RATE)?;
         let (weights, known) = (self.shelf.weights(start), tunables(&self.variant));
+        let idle = idle_params(&self.variant);
         let mut params: Vec<SpsaParam> = Vec::new();
         for (index, entry) in keys.params.as_ref().unwrap_or(&search).iter().enumerate() {
             let place = |fault: Fault| fault.under(&format!("params.{index}"));
@@ -40,7 +41,7 @@ impl Loader<'_> {
             };
             let named = match outside {
                 Some(outside) => option(entry, outside, r_end).map(|param| vec![param]),
-                None => matching(&entry.name, &known).and_then(|tunables| {
+                None => matching(&entry.name, &known, &idle).and_then(|tunables| {
                     let start = |tunable: &Tunable| weights.get(&tunable.name).unwrap_or(tunable.untuned);
                     tunables
                         .into_iter()
@@ -61,11 +62,13 @@ impl Loader<'_> {
     }
 }
 
-/// The one with this name, or all that begin with what comes before a final `*`.
-fn matching<'a>(name: &str, known: &'a [Tunable]) -> Result<Vec<&'a Tunable>, Fault> {
+/// The one with this name, or all that begin with what comes before a final `*` and are not `idle`.
+fn matching<'a>(name: &str, known: &'a [Tunable], idle: &[&str]) -> Result<Vec<&'a Tunable>, Fault> {
     let (pattern, full) = (name.trim().to_lowercase(), full_name(name));
     let matches = |tunable: &&Tunable| match pattern.strip_suffix('*') {
-        Some(prefix) => tunable.name.starts_with(prefix) && tunable.name != DRAW_SCORE,
+        Some(prefix) => {
+            tunable.name.starts_with(prefix) && tunable.name != DRAW_SCORE && !idle.contains(&&*tunable.name)
+        }
         None => tunable.name == full,
     };
     let found: Vec<&Tunable> = known.iter().filter(matches).collect();

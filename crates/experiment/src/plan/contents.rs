@@ -8,6 +8,7 @@ use bismar_ticket::{Hash, Model, Player};
 use bismar_variants::Variant;
 
 use super::{BookLine, Design, FitPlan, Method, Plan, SpsaPlan, TunePlan};
+use crate::limits;
 
 pub(super) fn check(plan: &Plan, blobs: &BTreeMap<Hash, Vec<u8>>) -> Result<(), InputError> {
     let weights = plan.weights.keys().map(|&hash| Ok((hash, read_weights(hash, blobs)?)));
@@ -17,10 +18,14 @@ pub(super) fn check(plan: &Plan, blobs: &BTreeMap<Hash, Vec<u8>>) -> Result<(), 
             .get(&hash)
             .ok_or_else(|| InputError::new(format!("the plan does not list the weights {hash}")))
     };
+    let longest_line = plan.openings.book.iter().map(json_bytes).max().unwrap_or(0);
     let mut settings_seen = BTreeSet::new();
     for (index, proposal) in plan.proposals.iter().enumerate() {
         let mut check_proposal = || {
             let variant = plan.proposal_variant(index)?;
+            // A pair has four players, and its opening two guides.
+            let players = 6 * plan.players(index).into_iter().map(json_bytes).max().unwrap_or(0);
+            check_ticket_size(json_bytes(variant.definition()) + longest_line + players)?;
             let mut used = BTreeSet::from([plan.setting(index).weights]);
             used.extend(plan.setting(index).panel.iter().flat_map(|panel| &panel.shipped));
             let is_new_setting = settings_seen.insert(proposal.setting);
@@ -43,6 +48,20 @@ pub(super) fn check(plan: &Plan, blobs: &BTreeMap<Hash, Vec<u8>>) -> Result<(), 
         }
         _ => Ok(()),
     }
+}
+
+fn json_bytes(value: &impl serde::Serialize) -> usize {
+    serde_json::to_vec(value).map_or(0, |json| json.len())
+}
+
+fn check_ticket_size(bytes: usize) -> Result<(), InputError> {
+    if bytes > limits::TICKET_BYTES {
+        let most = limits::TICKET_BYTES >> 20;
+        let message =
+            format!("its rules, players and longest opening take {bytes} bytes, and the limit is {most} MiB");
+        return Err(InputError::with_remedy(message, "shorten the longest of them"));
+    }
+    Ok(())
 }
 
 fn read_weights(hash: Hash, blobs: &BTreeMap<Hash, Vec<u8>>) -> Result<Weights, InputError> {

@@ -173,7 +173,9 @@ impl State {
             (Machine::Balance(balance), Design::Balance(design)) => {
                 balance.fold(plan, design, ledger, stream, output);
             }
-            (Machine::Match(contest), Design::Match(design)) => contest.fold(plan, design, ledger, output.games()),
+            (Machine::Match(contest), Design::Match(design)) => {
+                contest.fold(plan, design, ledger, output.games())
+            }
             (Machine::Tune(tune), Design::Tune(design)) => {
                 return Ok(tune.fold(Tuning::new(plan, design, 0), ledger, role, output));
             }
@@ -186,7 +188,9 @@ impl State {
     pub fn alarm(&self, plan: &Plan) -> Option<String> {
         match &self.machine {
             Machine::Balance(balance) => balance.alarm(plan).filter(|_| !self.is_finished()),
-            Machine::Match(_) | Machine::Tune(_) => self.faults.alarm(self.games()).filter(|_| !plan.has_format_one()),
+            Machine::Match(_) | Machine::Tune(_) => {
+                self.faults.alarm(self.games()).filter(|_| !plan.has_format_one())
+            }
         }
     }
 

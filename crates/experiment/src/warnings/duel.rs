@@ -60,7 +60,8 @@ fn about_pairs(plan: &Plan, report: &MatchReport, players_are_equal: bool) -> Ve
     for (player, faults) in [("candidate", &report.candidate_faults), ("baseline", &report.baseline_faults)] {
         let kinds: Vec<String> = faults.iter().map(|(kind, games)| format!("{games} by {kind}")).collect();
         if !kinds.is_empty() {
-            let fate = if plan.has_format_one() { "They count as its losses" } else { "Their pairs are not scored" };
+            let fate =
+                if plan.has_format_one() { "They count as its losses" } else { "Their pairs are not scored" };
             let text = format!("The {player} failed in some games: {}. {fate}.", kinds.join(", "));
             warnings.push(Warning::new("engine-faults", text));
         }

@@ -55,13 +55,14 @@ fn an_sprt_stops_at_the_first_pair_that_crosses_a_bound() {
 }
 
 #[test]
-fn an_outside_engines_crash_is_its_loss_and_is_tallied() {
+fn an_outside_engines_crash_is_tallied_and_scores_nothing() {
     let mut world =
         World::new("match", "max_games = 20\n[baseline]\nengine = 'peer'\nparams = { Hash = 16 }");
     world.crashes = 1.0;
     let report = world.run();
     let result = contest(&report);
-    assert_eq!((result.pairs, result.baseline_faults["engine-crash"]), ([0, 0, 0, 0, 10], 20));
+    assert_eq!((result.pairs, result.baseline_faults["engine-crash"]), ([0; 5], 20));
+    assert_eq!((result.verdict, result.score), (Decision::Undecided, None));
     assert_eq!((result.nelo, result.interval), (None, IntervalKind::Sequential));
     assert!(result.candidate_faults.is_empty() && warns(&report, "engine-faults"));
     assert_eq!(world.plan.outside_engines(), ["peer".to_owned()].into());

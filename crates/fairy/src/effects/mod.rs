@@ -7,7 +7,7 @@ mod rebirth;
 
 pub(crate) use rebirth::Homes;
 
-use crate::spec::{Capture, Layers, LionTrading};
+use crate::spec::{Capture, Layers, LionTrading, PieceSpec, ResetsLimit};
 use crate::{Action, Man, Move, Position, Square};
 
 /// A move takes at most three men by landing or passing.
@@ -45,7 +45,7 @@ impl Position {
     fn step(&mut self, step: Move) {
         let (from, to) = (step.from(), step.to());
         let man = self.board[from];
-        let is_pawn = self.rules.piece(man.kind()).spec.pawn;
+        let PieceSpec { pawn: is_pawn, resets_limit, .. } = self.rules.piece(man.kind()).spec;
         let is_plain = step.is_direct() && self.board[to].is_empty() && step.becomes().is_none();
         if is_plain && !self.rules.traits.has_effects {
             self.board.shift(from, to);
@@ -55,16 +55,29 @@ impl Position {
         } else {
             self.eventful_step(step);
         }
-        if is_pawn {
+        if resets_limit.map_or(is_pawn, |rule| self.resets_limit(rule, man, step)) {
             self.now.clock = 0;
-            if self.rules.traits.has_passant
-                && from.rank().abs_diff(to.rank()) > 1
-                && !self.now.has_captured
-                && step.becomes().is_none()
-            {
-                self.note_stride(from, to);
-            }
         }
+        if is_pawn
+            && self.rules.traits.has_passant
+            && from.rank().abs_diff(to.rank()) > 1
+            && !self.now.has_captured
+            && step.becomes().is_none()
+        {
+            self.note_stride(from, to);
+        }
+    }
+
+    #[cold]
+    fn resets_limit(&self, rule: ResetsLimit, man: Man, step: Move) -> bool {
+        let back = self.rules.geometry.displacement(step.to(), step.from()) * self.now.mover.sign();
+        let mut terms = self.rules.piece(man.kind()).terms.iter().map(|(term, _)| term);
+        rule == ResetsLimit::OneWay
+            && !terms.any(|term| {
+                term.is_quiet
+                    && !term.is_first_move
+                    && (1..=term.range as i32).any(|steps| term.vector * steps == back)
+            })
     }
 
     fn note_first_move(&mut self, at: Square) {

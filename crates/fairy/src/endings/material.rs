@@ -2,7 +2,7 @@
 
 use bismar_game::{Outcome, Side};
 
-use crate::spec::{BareKing, Impasse};
+use crate::spec::{BareKing, Drops, Impasse, Stalemate};
 use crate::{Kind, Man, Position, Square, Stock};
 
 /// What the declaration asks of side A; side B needs one point less.
@@ -31,6 +31,23 @@ impl Position {
             .into_iter()
             .find(|&side| self.lacks_royal(side))
             .map(|side| Outcome::win(!side, "royal-taken"))
+    }
+
+    /// Whether only mate can win, and neither side has more than one piece that cannot force it.
+    pub fn lacks_mating_material(&self) -> bool {
+        let is_harmless = |side: Side| {
+            let pieces = self.board.men_of(side).map(|cell| &self.rules.piece(self.board[cell].kind()).spec);
+            let mut others = pieces.filter(|piece| !(piece.royal && piece.moves == "K"));
+            let is_minor = others.next().is_none_or(|piece| {
+                ["N", "B", "F", "A"].contains(&piece.moves.as_str()) && piece.promotes_to.is_empty()
+            });
+            is_minor && others.next().is_none()
+        };
+        let spec = &self.rules.spec;
+        let only_mate_wins = self.rules.endings.sudden.is_empty()
+            && spec.stalemate == Stalemate::Draw
+            && spec.drops == Drops::None;
+        only_mate_wins && Side::BOTH.into_iter().all(is_harmless)
     }
 
     pub(super) fn extinction(&self) -> Option<Outcome> {

@@ -16,15 +16,16 @@ impl Position {
 
     /// How the game ends if this position, which has recurred, goes on recurring.
     pub fn repetition_outcome(&self) -> Option<Outcome> {
-        let (spec, span) = (&self.rules.spec, self.plies_since_first_occurrence());
+        let spec = &self.rules.spec;
+        if matches!(spec.repetition, Repetition::Ignored | Repetition::Illegal) {
+            return None;
+        }
+        let span = self.plies_since_first_occurrence();
         let frames = || self.past[self.past.len() + 1 - span..].iter().chain([&self.now]);
         let has_checked = |side: Side| {
             let mut answers = frames().filter(|frame| frame.mover != side && frame.made == 0).peekable();
             answers.peek().is_some() && answers.all(|frame| frame.checker.is_some())
         };
-        if matches!(spec.repetition, Repetition::Ignored | Repetition::Illegal) {
-            return None;
-        }
         let checkers = BySide::from_fn(has_checked);
         if spec.perpetual_check != PerpetualCheck::Repetition && checkers.a != checkers.b {
             let verdict =

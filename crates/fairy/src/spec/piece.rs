@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Hurdles, Promotion, Region};
+use super::{Hurdles, Promotion, Region, ResetsLimit};
 
 /// One entry of a variant file's `pieces`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +23,8 @@ pub struct PieceSpec {
     pub royal: bool,
     /// Whether its moves reset the move limit, and its long first move can be taken in passing
     pub pawn: bool,
+    /// Which of its quiet moves reset the move limit, if not as `pawn` says
+    pub resets_limit: Option<ResetsLimit>,
     /// Whether either side may move it or take it
     pub neutral: bool,
     /// Whether it counts for nothing in lion trading and against a bare king

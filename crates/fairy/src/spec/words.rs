@@ -35,6 +35,7 @@ words! {
     Hurdles { Any, Friends, OtherKinds }
 
     Promotion { Forced, InZone, TouchingZone, EnteringZone, OnCapture, OptionalOnCapture }
+    ResetsLimit { Never, OneWay }
     Stuck { MustPromote, MayPromote, Stays }
     Drops { None, Reserves, Captures, Hostages }
 

@@ -57,8 +57,13 @@ pub fn parse_position(rules: &Arc<Rules>, text: &str) -> Result<Position, Fault>
         ));
     }
     let mut position = Position::empty(rules.clone());
-    let lines: Vec<&str> =
-        text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    // A CSV export puts an apostrophe before a `+`, lest a spreadsheet take it for a formula.
+    let lines: Vec<&str> = text
+        .trim_start_matches(['\u{feff}', '\''])
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect();
     let mut fields: Vec<&str> = lines.iter().flat_map(|line| line.split_whitespace()).collect();
     let stated = fields
         .first()

@@ -52,7 +52,12 @@ pub fn find_move(position: &mut Position, text: &str) -> Result<Move, MoveError>
 
 /// Whether a text begins with a piece's capital, and is not all in capitals.
 fn begins_with_piece(rules: &Rules, text: &str) -> bool {
-    let is_piece = |letter: &str| rules.pieces.iter().any(|piece| piece.id == letter || piece.spec.letters.iter().any(|known| known == letter));
+    let is_piece = |letter: &str| {
+        rules
+            .pieces
+            .iter()
+            .any(|piece| piece.id == letter || piece.spec.letters.iter().any(|known| known == letter))
+    };
     text.starts_with(|first: char| first.is_ascii_uppercase())
         && text.contains(|letter: char| letter.is_ascii_lowercase())
         && is_piece(&text[..1])

@@ -9,7 +9,8 @@ use crate::{Action, Move, Position, Square};
 pub fn san(position: &mut Position, legal: Move) -> String {
     let mut moves = Vec::new();
     position.legal_moves(&mut moves);
-    let written = bare_san(position, &moves, legal).filter(|text| find_move(position, text).ok() == Some(legal));
+    let written =
+        bare_san(position, &moves, legal).filter(|text| find_move(position, text).ok() == Some(legal));
     let Some(text) = written else { return move_text_in(position.rules(), legal, Notation::Uci) };
     position.play(legal);
     let sign = match position.outcome() {

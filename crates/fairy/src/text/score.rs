@@ -3,7 +3,7 @@
 /// The moves of a game's text, without its move numbers, comments, variations and result.
 pub fn split_moves(text: &str) -> Vec<String> {
     let (mut plain, mut depth, mut closer) = (String::new(), 0u32, None);
-    for letter in text.chars() {
+    for letter in text.trim_start_matches('\'').chars() {
         match (closer, letter) {
             (Some(end), _) => closer = Some(end).filter(|_| letter != end),
             (None, '{') => closer = Some('}'),

@@ -60,8 +60,9 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
         count(run.nodes)
     );
     let builds = run.outside_engines.iter().map(|build| format!("{} is {}.", build.name, build.identity()));
-    let reused = (run.reused_games > 0)
-        .then(|| format!("{} had been played and stored for other experiments.", counted(run.reused_games, "game")));
+    let reused = (run.reused_games > 0).then(|| {
+        format!("{} had been played and stored for other experiments.", counted(run.reused_games, "game"))
+    });
     let facts = [
         ("Variant", list(&Vec::from_iter(titles), MOST_NAMED)),
         ("Source", Vec::from_iter(sources).join("; ")),

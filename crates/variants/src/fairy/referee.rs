@@ -180,6 +180,10 @@ impl Referee for FairyReferee {
         Some(Step { from: self.cell(&position, last.from()), to: self.cell(&position, to), captured })
     }
 
+    fn lacks_mating_material(&self) -> bool {
+        self.position().lacks_mating_material()
+    }
+
     fn stronghold(&self) -> Option<Stronghold> {
         None
     }

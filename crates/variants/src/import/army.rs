@@ -25,6 +25,8 @@ impl Army {
         let changes_hands = settings.is("pieceDrops") && settings.is("capturesToHand");
         let mut forms = BTreeMap::<String, Form>::new();
         let mut awaited: Vec<(String, Side)> = fen.men.iter().map(|man| (man.id.clone(), man.side)).collect();
+        let pawn = settings.types.get("pawn").filter(|_| changes_hands && fen.has_promoted_men());
+        awaited.extend(pawn.map(|pawn| (pawn.letter.to_string(), Side::A)));
         while let Some((id, side)) = awaited.pop() {
             let piece = type_of(settings, &id)
                 .ok_or_else(|| settings.refuse("startFen", format_args!("no piece is written `{id}`")))?;

@@ -41,6 +41,36 @@ pub fn add(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Resu
     Ok(())
 }
 
+/// How the endings differ from the file's, where both sides meet one in the same move.
+pub fn caveats(spec: &Spec, settings: &Settings) -> Vec<Remark> {
+    let can_vanish = |id: &String| spec.pieces.get(id).is_some_and(|piece| !piece.promotes_to.is_empty());
+    let is_kings_race = settings.get(&sided("flagPiece", Side::A)) == "king";
+    let differences = [
+        (
+            spec.extinction.len() > 1 && spec.extinction.iter().any(can_vanish),
+            "extinctionPieceTypes",
+            "if one move both promotes a side's last man of a kind and takes the other's, Bismar judges the taken one first",
+        ),
+        (
+            (spec.pass || spec.stalemate == Stalemate::Pass)
+                && spec.move_limit > 0
+                && !settings.types.contains_key("king"),
+            "nMoveRule",
+            "Fairy-Stockfish restarts the count when a side without a king passes and its lowest man is a pawn",
+        ),
+        (
+            spec.goal.is_some() && spec.goal_reply && !is_kings_race,
+            "flagMove",
+            "in Bismar only Black has a move in which to answer, and draws by arriving too",
+        ),
+    ];
+    differences
+        .into_iter()
+        .filter(|(holds, ..)| *holds)
+        .map(|(_, key, cause)| settings.refuse(key, cause))
+        .collect()
+}
+
 fn same_for_both<'a>(settings: &'a Settings, key: &str) -> Result<&'a str, Remark> {
     let [white, black] = Side::BOTH.map(|side| sided(key, side));
     if settings.get(&white) != settings.get(&black) {

@@ -10,6 +10,9 @@ pub struct Fen {
     board: String,
     mover: String,
     pub rights: String,
+    passant: String,
+    /// The move clock and the move number.
+    counters: [u32; 2],
     /// The checks that each side must still give, if they are counted.
     pub checks: Option<[u8; 2]>,
     pub men: Vec<Placed>,
@@ -36,7 +39,11 @@ impl Fen {
             (Ok(white), Ok(black)) => Some([white, black]),
             _ => return Err(settings.refuse("startFen", "write the checks that remain, such as `3+3`")),
         };
+        let passant = fields.get(1).filter(|field| field.starts_with(char::is_alphabetic)).unwrap_or(&"-");
+        let mut numbers = fields.iter().filter_map(|field| field.parse().ok());
         Ok(Fen {
+            passant: (*passant).to_owned(),
+            counters: [0, 1].map(|usual| numbers.next().unwrap_or(usual).max(usual)),
             men: men(board, settings.size().1),
             board: board.to_owned(),
             mover: mover.to_owned(),
@@ -48,7 +55,17 @@ impl Fen {
     pub fn text(&self, rights: &str) -> String {
         let checks = self.checks.map(|[white, black]| format!(" {white}+{black}")).unwrap_or_default();
         let rights = if rights.is_empty() { "-" } else { rights };
-        format!("fen {} {} {rights} -{checks} 0 1", self.board, self.mover)
+        let [clock, number] = self.counters;
+        format!("fen {} {} {rights} {}{checks} {clock} {number}", self.board, self.mover, self.passant)
+    }
+
+    pub fn has_walls(&self) -> bool {
+        self.board.contains('*')
+    }
+
+    /// Whether a man is marked as a former pawn, which he becomes again in hand.
+    pub fn has_promoted_men(&self) -> bool {
+        self.board.contains('~')
     }
 }
 

@@ -13,6 +13,7 @@ pub struct Section {
 pub struct Entry {
     pub key: String,
     pub value: String,
+    pub has_comment: bool,
     pub line: usize,
 }
 
@@ -32,7 +33,8 @@ pub fn sections(source: &Source) -> Result<Vec<Section>, InputError> {
             }
             sections.push(section);
         } else if !text.is_empty() {
-            let entry = entry(text, line).map_err(blame)?;
+            let entry =
+                Entry { has_comment: whole.contains(['#', ';']), ..entry(text, line).map_err(blame)? };
             let Some(section) = sections.last_mut() else {
                 return Err(source.error(
                     span,
@@ -80,5 +82,5 @@ fn entry(text: &str, line: usize) -> Result<Entry, InputError> {
         let message = format!("`{}` is neither a section nor a key", excerpt(text, 40));
         InputError::with_remedy(message, "write `[name]` or `key = value`, or begin a comment with `#`")
     })?;
-    Ok(Entry { key: key.trim().to_owned(), value: value.trim().to_owned(), line })
+    Ok(Entry { key: key.trim().to_owned(), value: value.trim().to_owned(), has_comment: false, line })
 }

@@ -3,6 +3,7 @@
 mod army;
 mod castling;
 mod cells;
+mod directions;
 mod endings;
 mod fen;
 mod ini;
@@ -102,8 +103,9 @@ impl Imported {
             return;
         }
         match convert(&self.name, settings) {
-            Ok(variant) => {
-                self.approximated = settings.caveats();
+            Ok((variant, caveats)) => {
+                self.approximated = [settings.caveats(), caveats].concat();
+                self.approximated.dedup();
                 self.toml = Some(self.file(&variant));
             }
             Err(remark) => self.refused.push(remark),
@@ -118,17 +120,21 @@ impl Imported {
     }
 }
 
-fn convert(name: &str, settings: &Settings) -> Result<Variant, Remark> {
+/// Also says how the variant differs from the section.
+fn convert(name: &str, settings: &Settings) -> Result<(Variant, Vec<Remark>), Remark> {
     let mut spec = Spec::deserialize(settings.given_keys()).expect("the table of keys gives valid ones");
     (spec.files, spec.ranks) = settings.size();
     let fen = Fen::read(settings)?;
     let army = Army::muster(settings, &fen)?;
-    pieces::add(&mut spec, settings, &army, &fen)?;
+    let mut caveats = pieces::add(&mut spec, settings, &army, &fen)?;
     endings::add(&mut spec, settings, &army, &fen)?;
+    caveats.extend(endings::caveats(&spec, settings));
     let rights = castling::add(&mut spec, settings, &army, &fen)?;
     let mut keys: BTreeMap<_, _> =
         serde_json::to_value(&spec).and_then(serde_json::from_value).expect("a spec is a table");
     let more = [("family", Family::Fairy.name()), ("title", name), ("position", &fen.text(&rights))];
     keys.extend(more.map(|(key, value)| (key.to_owned(), value.into())));
-    Variant::from_definition(&Definition(keys)).map_err(|error| settings.refuse("", error.message()))
+    let variant =
+        Variant::from_definition(&Definition(keys)).map_err(|error| settings.refuse("", error.message()))?;
+    Ok((variant, caveats))
 }

@@ -1,7 +1,10 @@
 //! From Fairy-Stockfish's Betza notation to ours.
 
-/// Modifiers, an atom and a range.
+use super::directions::{self, is_direction};
+
+/// Directions in our letters, other modifiers, an atom and a range.
 pub struct Term {
+    directions: String,
     modifiers: String,
     atom: char,
     range: String,
@@ -37,7 +40,27 @@ pub fn terms(text: &str) -> Result<Vec<Term>, String> {
                 "Fairy-Stockfish does not let `{written}` {verb}, so the intended move is unclear"
             ));
         }
-        terms.push(Term { modifiers: modifiers.replace('e', ""), atom, range: range.into_iter().collect() });
+        let halves = match atom {
+            'K' if modifiers.contains(is_direction) => vec!['W', 'F'],
+            'Q' if modifiers.contains(is_direction) => vec!['R', 'B'],
+            _ => vec![atom],
+        };
+        let mut others = modifiers.replace(|letter| letter == 'e' || is_direction(letter), "");
+        // A first move never captures there.
+        if others.contains('i') {
+            if others.contains('c') && !others.contains('m') {
+                continue;
+            }
+            others = others.replace(['m', 'c'], "") + "m";
+        }
+        for &half in &halves {
+            terms.extend(directions::ours(&modifiers, half, halves.len() > 1).map(|directions| Term {
+                directions,
+                modifiers: others.clone(),
+                atom: half,
+                range: range.into_iter().collect(),
+            }));
+        }
     }
     Ok(terms)
 }
@@ -47,14 +70,53 @@ impl Term {
         self.modifiers.contains('i')
     }
 
+    /// Whether it can cross a cell without capturing, other than by a first move.
+    pub fn is_long_and_quiet(&self) -> bool {
+        !self.only_captures()
+            && !self.is_first_move()
+            && !("WFK".contains(self.atom) && self.range.is_empty())
+    }
+
+    pub fn is_forward(&self) -> bool {
+        ["f", "ff"].contains(&self.directions.as_str())
+    }
+
+    pub fn hops(&self) -> bool {
+        self.modifiers.contains(['p', 'g'])
+    }
+
+    /// Whether some of the same steps are also another term's, in another manner or to another range.
+    pub fn overlaps(&self, other: &Term) -> bool {
+        let kind = |term: &Term| {
+            let rides = "RBQ".contains(term.atom) || !term.range.is_empty();
+            (term.hops(), rides, term.is_first_move())
+        };
+        let lines = |term: &Term| ["WRKQ", "FBKQ"].map(|atoms| atoms.contains(term.atom));
+        let shares_line =
+            self.atom == other.atom || lines(self).iter().zip(lines(other)).any(|(&one, two)| one && two);
+        let manner = |term: &Term| (term.range.replace('0', ""), term.modifiers.contains(['g', 'n']));
+        let modes = |term: &Term| {
+            [!term.only_captures(), term.modifiers.contains('c') || !term.modifiers.contains('m')]
+        };
+        let shares_mode = modes(self).iter().zip(modes(other)).any(|(&one, two)| one && two);
+        let are_apart = !self.directions.is_empty()
+            && !other.directions.is_empty()
+            && "WR".contains(self.atom)
+            && !self.directions.contains(|letter| other.directions.contains(letter));
+        kind(self) == kind(other) && shares_line && shares_mode && !are_apart && manner(self) != manner(other)
+    }
+
+    fn only_captures(&self) -> bool {
+        self.modifiers.contains('c') && !self.modifiers.contains('m')
+    }
+
     pub fn is_diagonal_step(&self) -> bool {
         "FBKQ".contains(self.atom)
     }
 
     /// A man takes in passing only where he could not go without capturing.
     pub fn text(&self, takes_in_passing: bool) -> String {
-        let only_captures = self.modifiers.contains('c') && !self.modifiers.contains('m');
-        let in_passing = if takes_in_passing && only_captures { "e" } else { "" };
-        format!("{}{in_passing}{}{}", self.modifiers, self.atom, self.range)
+        let in_passing = if takes_in_passing && self.only_captures() { "e" } else { "" };
+        format!("{}{}{in_passing}{}{}", self.directions, self.modifiers, self.atom, self.range)
     }
 }

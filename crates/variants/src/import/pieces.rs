@@ -1,7 +1,7 @@
 //! How each piece moves, promotes and is dropped.
 
 use bismar_fairy::Spec;
-use bismar_fairy::spec::{Drops, Hurdles, PieceSpec, Promotion, ZoneMoves};
+use bismar_fairy::spec::{Drops, Hurdles, PieceSpec, Promotion, ResetsLimit, ZoneMoves};
 use bismar_game::{BySide, Side};
 
 use super::Remark;
@@ -18,9 +18,12 @@ struct Draft<'a> {
     id: &'a str,
     form: &'a Form,
     piece: PieceSpec,
+    caveats: &'a mut Vec<Remark>,
 }
 
-pub fn add(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Result<(), Remark> {
+/// Returns how the pieces differ from the file's.
+pub fn add(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Result<Vec<Remark>, Remark> {
+    let mut caveats = Vec::new();
     let lines = settings.cells("diagonalLines");
     spec.diagonals = (!lines.is_empty()).then(|| cells::text(&lines, settings.size()));
     spec.drops = match (settings.is("pieceDrops"), settings.is("capturesToHand")) {
@@ -29,9 +32,9 @@ pub fn add(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Resu
         (true, true) => Drops::Captures,
     };
     for (id, form) in &army.0 {
-        let mut draft = Draft { settings, id, form, piece: PieceSpec::default() };
+        let mut draft = Draft { settings, id, form, piece: PieceSpec::default(), caveats: &mut caveats };
         draft.describe(spec.perpetual_chase || spec.komi.is_some());
-        draft.add_moves(spec.diagonals.is_some())?;
+        draft.add_moves(spec.diagonals.is_some(), fen)?;
         draft.add_promotion(army, fen)?;
         if spec.drops != Drops::None && !id.starts_with('+') {
             draft.add_drops(army)?;
@@ -41,7 +44,7 @@ pub fn add(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Resu
     if spec.pieces.values().any(|piece| !piece.promotes_to.is_empty()) {
         spec.promotion_zone = cells::region(&settings.cells_by_side("promotionRegion"), settings.size());
     }
-    Ok(())
+    Ok(caveats)
 }
 
 impl Draft<'_> {
@@ -57,23 +60,18 @@ impl Draft<'_> {
         }
     }
 
-    fn add_moves(&mut self, has_lines: bool) -> Result<(), Remark> {
+    fn add_moves(&mut self, has_lines: bool, fen: &Fen) -> Result<(), Remark> {
         let (settings, size) = (self.settings, self.settings.size());
         let terms = self.terms(has_lines)?;
         let takes_in_passing = self.takes_in_passing()?;
         self.piece.moves = terms.iter().map(|term| term.text(takes_in_passing)).collect::<Vec<_>>().join(" ");
-        self.piece.pawn = self.is("pawn") || self.form.is_listed(settings, "nMoveRuleTypes")?;
+        self.add_clock(&terms)?;
+        self.note_differences(&terms, fen);
         self.piece.region = cells::restriction(&self.mobility(), size);
         let strides = |key: &str| {
             if settings.is("doubleStep") { settings.cells_by_side(key) } else { BySide::default() }
         };
         if terms.iter().any(Term::is_first_move) {
-            if !self.piece.pawn {
-                return Err(settings.refuse(
-                    &self.form.piece,
-                    "only a pawn's first move can be taken in passing: list it in `pawnTypes`",
-                ));
-            }
             self.piece.first_move_from = Some(cells::region(&strides("doubleStepRegion"), size));
         }
         if self.is("pawn") {
@@ -88,6 +86,48 @@ impl Draft<'_> {
             (self.piece.hurdles, self.piece.spares) = (Hurdles::OtherKinds, vec![self.id.to_owned()]);
         }
         Ok(())
+    }
+
+    /// There only a first move can be taken in passing, and only a move that cannot be taken back resets the clock.
+    fn add_clock(&mut self, terms: &[Term]) -> Result<(), Remark> {
+        let resets = self.form.is_listed(self.settings, "nMoveRuleTypes")?;
+        self.piece.pawn = self.is("pawn")
+            || terms.iter().any(Term::is_first_move)
+            || resets && !terms.iter().any(Term::is_long_and_quiet);
+        self.piece.resets_limit = match resets {
+            true => (!self.is("pawn")).then_some(ResetsLimit::OneWay),
+            false => self.piece.pawn.then_some(ResetsLimit::Never),
+        };
+        Ok(())
+    }
+
+    fn note_differences(&mut self, terms: &[Term], fen: &Fen) {
+        let any = |test: fn(&Term) -> bool| terms.iter().any(test);
+        let can_promote = promoted_id(self.settings, self.id).is_some()
+            || !pawn_promotions(self.settings, &self.form.piece, Side::A).is_empty();
+        let is_stuck_at_last = !can_promote && !terms.is_empty() && terms.iter().all(Term::is_forward);
+        let overlap = terms.iter().any(|one| terms.iter().any(|other| one.overlaps(other)));
+        let differences = [
+            (
+                any(Term::hops) && fen.has_walls(),
+                "Fairy-Stockfish lets it hop over a wall, and Bismar does not",
+            ),
+            (
+                any(Term::is_first_move) && any(Term::is_long_and_quiet),
+                "in Bismar each of its long moves can be taken in passing, and not only a first one",
+            ),
+            (
+                any(|term| term.is_first_move() && !term.is_forward()),
+                "in Bismar a first move that can be taken back leaves the move clock running, and one sideways is safe from capture in passing",
+            ),
+            (
+                is_stuck_at_last && self.settings.is("immobilityIllegal"),
+                "Bismar lets a piece that cannot promote go where it has no further move",
+            ),
+            (overlap, "of two moves along one line Fairy-Stockfish keeps the later, and Bismar both"),
+        ];
+        let found = differences.into_iter().filter(|(holds, _)| *holds);
+        self.caveats.extend(found.map(|(_, cause)| self.settings.refuse(&self.form.piece, cause)));
     }
 
     fn terms(&self, has_lines: bool) -> Result<Vec<Term>, Remark> {
@@ -114,7 +154,8 @@ impl Draft<'_> {
 
     fn takes_in_passing(&self) -> Result<bool, Remark> {
         let (settings, key) = (self.settings, "enPassantRegion");
-        if !self.is("pawn") && !self.form.is_listed(settings, "enPassantTypes")? {
+        let has_flag = self.form.piece != "king" && settings.has_flag_for_passing(&self.form.piece);
+        if !self.is("pawn") && !has_flag && !self.form.is_listed(settings, "enPassantTypes")? {
             return Ok(false);
         }
         match self.form.for_owners(settings, key, |side| settings.get(&sided(key, side)))? {
@@ -214,8 +255,15 @@ impl Draft<'_> {
             let is_far_ranks =
                 cells::all(size).all(|cell| zone.contains(&cell) == (Some(rank(&cell)) >= nearest));
             let is_trapped = is_far_ranks && PIECES[&self.form.piece].advances;
+            let is_born_inside = settings.lists(&sided("promotionPieceTypes", side), &self.form.piece)
+                && fen.men.iter().any(|man| {
+                    let piece = man.id.chars().next().and_then(|letter| settings.type_of(letter));
+                    piece.is_some_and(|piece| promotes_as_pawn(settings, piece, side))
+                });
             !is_trapped
-                && (starts_inside || settings.is("pieceDrops") && is_dropped && !zone.is_disjoint(drops))
+                && (starts_inside
+                    || is_born_inside
+                    || settings.is("pieceDrops") && is_dropped && !zone.is_disjoint(drops))
         };
         let cause = if Side::BOTH.into_iter().any(can_leave) {
             "Bismar forces no promotion on a move out of the zone"

@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use super::Remark;
 use super::cells::{self, Cells, MAX_SIZE};
 use super::ini::{Entry, Section};
-use super::tables::{COLOURS, KEYS, Key, Kind, PIECES};
+use super::tables::{COLOURS, KEYS, Key, Kind, PIECES, order_of_piece};
 
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -22,7 +22,10 @@ pub struct Settings {
     /// The types of piece that have a letter.
     pub types: BTreeMap<String, Defined>,
     unreadable: Vec<Remark>,
+    /// Lines that we read as they were meant, and Fairy-Stockfish does not.
+    misread: Vec<Remark>,
     line: usize,
+    depth: usize,
 }
 
 #[derive(Clone)]
@@ -30,6 +33,8 @@ struct Setting {
     value: String,
     written_key: String,
     line: Option<usize>,
+    /// How many ancestors the section that wrote it has.
+    section: usize,
 }
 
 #[derive(Clone)]
@@ -41,12 +46,22 @@ pub struct Defined {
 
 impl Settings {
     pub fn changed_by(mut self, section: &Section) -> Settings {
-        self.line = section.line;
+        (self.line, self.depth) = (section.line, self.depth + 1);
+        // A parent without double steps hands down no cells for them.
+        for side in Side::BOTH {
+            let key = sided("doubleStepRegion", side);
+            if !self.is("doubleStep") {
+                let none =
+                    Setting { value: "-".to_owned(), written_key: key.clone(), line: None, section: 0 };
+                self.values.insert(key.to_lowercase(), none);
+            }
+        }
         // Letters must be known before they are used, and `flagRegionWhite` outweighs `flagRegion`.
         let generality =
             |entry: &&Entry| KEYS.get(&entry.key.to_lowercase()).map(|(_, key)| key.generality());
         let mut entries: Vec<&Entry> = section.entries.iter().collect();
-        entries.sort_by_key(|entry| generality(entry).map(Reverse));
+        entries
+            .sort_by_key(|entry| (generality(entry).map(Reverse), order_of_piece(&entry.key.to_lowercase())));
         for entry in entries {
             if let Err(cause) = self.read(entry) {
                 self.unreadable.push(Remark { key: excerpt(&entry.key, 60), line: entry.line, cause });
@@ -73,6 +88,15 @@ impl Settings {
         };
         if !matches!(key.kind, Kind::PieceByPiece | Kind::NumberByPiece) {
             let value = self.checked(key, &entry.value)?;
+            let is_exact = matches!(key.kind, Kind::Switch | Kind::Word);
+            if entry.has_comment && is_exact && value != "false" {
+                let cause = "Fairy-Stockfish takes the comment for part of the value, and so does not follow this line";
+                self.misread.push(Remark {
+                    key: entry.key.clone(),
+                    line: entry.line,
+                    cause: cause.to_owned(),
+                });
+            }
             self.store(&name, &value, entry);
             return Ok(());
         }
@@ -88,7 +112,10 @@ impl Settings {
         match KEYS.get(name).map_or(&[][..], |(_, key)| &key.sets) {
             [] => {
                 let (value, written_key) = (value.to_owned(), entry.key.clone());
-                self.values.insert(name.to_owned(), Setting { value, written_key, line: Some(entry.line) });
+                self.values.insert(
+                    name.to_owned(),
+                    Setting { value, written_key, line: Some(entry.line), section: self.depth },
+                );
             }
             others => others.iter().for_each(|other| self.store(&other.to_lowercase(), value, entry)),
         }
@@ -203,6 +230,13 @@ impl Settings {
         self.get(key).split(' ').any(|listed| listed == piece || listed == "*")
     }
 
+    /// An `e` in a custom piece's moves lets it capture in passing, unless a later key says who may.
+    pub fn has_flag_for_passing(&self, piece: &str) -> bool {
+        let section = |key: &str| self.values.get(key).map(|setting| setting.section);
+        let is_overruled = section("enpassanttypeswhite") >= section(piece);
+        self.types[piece].moves.as_ref().is_some_and(|moves| moves.contains('e')) && !is_overruled
+    }
+
     /// Our own keys, as far as the table gives them.
     pub fn given_keys(&self) -> Map<String, Value> {
         KEYS.iter()
@@ -238,7 +272,7 @@ impl Settings {
     }
 
     pub fn caveats(&self) -> Vec<Remark> {
-        self.remarks(|key, _| key.caveat.clone())
+        [self.misread.clone(), self.remarks(|key, _| key.caveat.clone())].concat()
     }
 
     /// What `cause` says of each key that does not have its default.

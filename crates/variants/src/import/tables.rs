@@ -8,6 +8,10 @@ use serde_json::{Map, Value};
 
 pub const COLOURS: [&str; 2] = ["White", "Black"];
 const CUSTOM_PIECES: usize = 25;
+/// Fairy-Stockfish defines pieces in this order, whatever a section's. Then come the custom ones, and last the king.
+const PIECE_ORDER: &str = "pawn knight bishop rook queen fers alfil fersalfil silver aiwok bers archbishop chancellor \
+    amazon knibis biskni kniroo rookni shogipawn lance shogiknight gold dragonhorse clobber breakthrough immobile \
+    cannon janggicannon soldier horse elephant janggielephant banner wazir commoner centaur";
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -77,6 +81,13 @@ pub static KEYS: LazyLock<BTreeMap<String, (String, Key)>> = LazyLock::new(|| {
     }
     keys.into_iter().map(|(name, key)| (name.to_lowercase(), (name, key))).collect()
 });
+
+/// Where two pieces want one letter, the later gets it.
+pub fn order_of_piece(key: &str) -> usize {
+    let custom =
+        || key.strip_prefix("custompiece")?.parse::<u8>().ok().map(|number| 100 + usize::from(number));
+    PIECE_ORDER.split(' ').position(|piece| piece == key).or_else(custom).unwrap_or(usize::MAX)
+}
 
 impl Key {
     pub fn default_value(&self) -> &str {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use bismar_engine::WIN;
 use bismar_fairy::Rules;
-use bismar_game::{Game, Side};
+use bismar_game::{Game, MoveCode, Side};
 use bismar_ticket::{Clock, FaultKind, Limit, Outside};
 use bismar_variants::{AnyGame, Referee, Variant};
 
@@ -42,7 +42,7 @@ pub(super) struct XBoard {
 enum Answer {
     Move(String),
     Resignation,
-    Claim,
+    Claim { is_draw: bool },
     Refusal,
 }
 
@@ -101,11 +101,43 @@ impl XBoard {
         &mut self,
         process: &mut Process,
         commands: &[String],
+        start: &dyn Referee,
         progress: Progress,
     ) -> Result<(), Failure> {
         commands.iter().for_each(|command| process.send(command));
         let is_refusal = |line: &str| line.to_lowercase().contains("illegal position");
-        self.await_pong(process, progress, is_refusal, "it refused the start position")
+        self.await_pong(process, progress, is_refusal, "it refused the start position")?;
+        if self.features.has_setboard { Ok(()) } else { self.try_first_moves(process, start, progress) }
+    }
+
+    /// An engine that cannot be told the start may have another. Then it refuses one of our first moves.
+    fn try_first_moves(
+        &mut self,
+        process: &mut Process,
+        start: &dyn Referee,
+        progress: Progress,
+    ) -> Result<(), Failure> {
+        for text in self.texts(start, &start.legal_moves()) {
+            process.send(&self.command_for(&text));
+            let complaint =
+                format!("its start is not ours, and it cannot be given a position: it refused {text}");
+            self.await_pong(process, progress, refuses_move, &complaint)?;
+            process.send("undo");
+        }
+        Ok(())
+    }
+
+    fn texts(&self, referee: &dyn Referee, moves: &[MoveCode]) -> Vec<String> {
+        let AnyGame::Fairy(game) = referee.game() else { unreachable!("other families were refused") };
+        moves
+            .iter()
+            .filter_map(|&code| game.decode(code))
+            .map(|known| text::write_move(&self.rules, known))
+            .collect()
+    }
+
+    fn command_for(&self, text: &str) -> String {
+        if self.features.has_usermove { format!("usermove {text}") } else { text.to_owned() }
     }
 
     /// Sends the moves that the engine has not seen. A result that it claims meanwhile is passed over, since the
@@ -116,11 +148,8 @@ impl XBoard {
         table: &Table,
         progress: Progress,
     ) -> Result<(), Failure> {
-        let AnyGame::Fairy(game) = table.referee.game() else { unreachable!("other families were refused") };
-        let unseen = table.moves.iter().skip(self.known_plies).filter_map(|&code| game.decode(code));
-        let texts: Vec<String> = unseen.map(|unseen| text::write_move(&self.rules, unseen)).collect();
-        let prefix = if self.features.has_usermove { "usermove " } else { "" };
-        texts.iter().for_each(|text| process.send(&format!("{prefix}{text}")));
+        let texts = self.texts(table.referee, table.moves.get(self.known_plies..).unwrap_or_default());
+        texts.iter().for_each(|text| process.send(&self.command_for(text)));
         self.known_plies = table.moves.len() + 1;
         self.await_pong(
             process,
@@ -200,7 +229,8 @@ impl XBoard {
             }
             Answer::Move(theirs) => Ok(Reply { text: text::read_move(&self.rules, &theirs), score }),
             Answer::Resignation => Err(Failure::Resigned),
-            Answer::Claim => {
+            Answer::Claim { is_draw: true } if table.referee.lacks_mating_material() => Err(Failure::Drawn),
+            Answer::Claim { .. } => {
                 Err(process.fault(FaultKind::FalseClaim, "it claimed a result where the game goes on"))
             }
             Answer::Refusal => Err(process.fault(FaultKind::RefusedMove, "it refused a legal move")),
@@ -229,7 +259,7 @@ fn read_answer(line: &str, mover: Side) -> Option<Answer> {
     match (words.next()?, mover) {
         ("move", _) => Some(Answer::Move(words.next().unwrap_or_default().to_owned())),
         ("resign", _) | ("0-1", Side::A) | ("1-0", Side::B) => Some(Answer::Resignation),
-        ("1-0" | "0-1" | "1/2-1/2", _) => Some(Answer::Claim),
+        (result @ ("1-0" | "0-1" | "1/2-1/2"), _) => Some(Answer::Claim { is_draw: result == "1/2-1/2" }),
         _ => refuses_move(line).then_some(Answer::Refusal),
     }
 }

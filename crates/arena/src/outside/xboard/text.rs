@@ -3,6 +3,8 @@
 use bismar_fairy::spec::Notation;
 use bismar_fairy::{Action, Move, Rules, text};
 
+use crate::outside::notation::shift_ranks;
+
 pub fn write_move(rules: &Rules, chosen: Move) -> String {
     let uci = text::move_text_in(rules, chosen, Notation::Uci);
     let written = match chosen.action() {
@@ -48,21 +50,6 @@ fn respell(rules: &Rules, letter: char) -> char {
         Some(theirs) if letter.is_ascii_lowercase() => theirs.to_ascii_lowercase(),
         theirs => theirs.unwrap_or(letter),
     }
-}
-
-/// On a board of exactly ten ranks, XBoard counts them from 0.
-fn shift_ranks(rules: &Rules, text: &str, by: i32) -> String {
-    if rules.geometry.ranks != 10 {
-        return text.to_owned();
-    }
-    let letters: Vec<char> = text.chars().collect();
-    let mut shifted = String::new();
-    for run in letters.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()) {
-        let run = String::from_iter(run);
-        let rank = run.parse::<u8>().ok().filter(|_| shifted.ends_with(|c: char| c.is_ascii_lowercase()));
-        shifted += &rank.map_or(run, |rank| (i32::from(rank) + by).to_string());
-    }
-    shifted
 }
 
 #[cfg(test)]

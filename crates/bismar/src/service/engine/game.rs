@@ -2,7 +2,7 @@
 
 use bismar_arena::outside::notation::{read_move, write_move, write_score};
 use bismar_engine::{Analysis, is_proved};
-use bismar_game::{MoveCode, Leaves, divide};
+use bismar_game::{Leaves, MoveCode, divide};
 use bismar_input::InputError;
 use bismar_variants::{Family, Referee, Variant, with_game};
 

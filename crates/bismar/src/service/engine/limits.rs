@@ -5,8 +5,19 @@ use bismar_game::{BySide, Side};
 use bismar_input::InputError;
 
 /// The words that `go` knows, but for `searchmoves`.
-pub const KEYS: [&str; 11] =
-    ["wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "infinite", "ponder"];
+pub const KEYS: [&str; 11] = [
+    "wtime",
+    "btime",
+    "winc",
+    "binc",
+    "movestogo",
+    "depth",
+    "nodes",
+    "mate",
+    "movetime",
+    "infinite",
+    "ponder",
+];
 /// The search prunes, so it may need so many plies more than a mate has.
 const MATE_MARGIN: u64 = 6;
 
@@ -78,9 +89,11 @@ mod tests {
     fn only_a_bare_or_infinite_go_is_endless() {
         assert!(["", "infinite"].iter().all(|words| Limits::parse(words, Side::A).unwrap().is_endless()));
         assert!(
-            ["movestogo 3", "nodes", "nodes many", "btime 5"]
-                .iter()
-                .all(|words| Limits::parse(words, Side::A).is_err())
+            ["movestogo 3", "nodes", "nodes many", "btime 5"].iter().all(|words| Limits::parse(
+                words,
+                Side::A
+            )
+            .is_err())
         );
     }
 }

@@ -14,8 +14,19 @@ use super::game::{game_at, perft, score_and_line, search_moves};
 use super::limits::Limits;
 use super::player::Player;
 
-const COMMANDS: [&str; 11] =
-    ["uci", "debug", "isready", "setoption", "register", "ucinewgame", "position", "go", "stop", "ponderhit", "quit"];
+const COMMANDS: [&str; 11] = [
+    "uci",
+    "debug",
+    "isready",
+    "setoption",
+    "register",
+    "ucinewgame",
+    "position",
+    "go",
+    "stop",
+    "ponderhit",
+    "quit",
+];
 
 pub struct Server {
     player: Player,

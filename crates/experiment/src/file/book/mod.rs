@@ -29,33 +29,46 @@ enum Entry<'a> {
 pub(super) fn read(
     document: &Document,
     name: &str,
-    variants: &[Variant],
+    mut variants: impl ExactSizeIterator<Item = Result<Variant, InputError>>,
     seed: u64,
 ) -> Result<Vec<BookLine>, Fault> {
     let fault = |error| Fault::at(KEY, error);
     let source = unpacked(&document.path(KEY, name)?).map_err(fault)?;
-    let entries = entries(&source, variants[0].family()).map_err(fault)?;
-    check_book_size(entries.len(), variants.len())?;
-    let arrays_differ =
-        variants.iter().any(|variant| variant.referee().diagram() != variants[0].referee().diagram());
-    // Moves make sense only from one array, so a book overrules the drawing of lots.
-    let is_shuffled = variants.iter().any(|variant| variant.drawn_position(seed).is_some());
-    let usual_start = is_shuffled.then(|| variants[0].referee().position_text());
-    let (mut book, mut reached) = (Vec::new(), BTreeSet::new());
+    let (count, first) = (variants.len(), variants.next().expect("a plan has a proposal").map_err(fault)?);
+    let entries = entries(&source, first.family()).map_err(fault)?;
+    check_book_size(entries.len(), count)?;
+    let blame = |span: &Span, error| fault(source.locate(span.clone(), error));
+    let (mut lines, mut reached) = (Vec::new(), BTreeSet::new());
     for entry in entries {
-        let blame = |error| fault(source.locate(entry.span(), error));
-        let Replay { position, moves, referee } = entry.replay(&variants[0]).map_err(blame)?;
-        let line = BookLine { position: position.or_else(|| usual_start.clone()), moves };
-        if arrays_differ && line.position.is_some() {
-            let remedy =
-                "use a book of moves, since a position would replace the arrays that are being compared";
-            return Err(blame(InputError::with_remedy("the proposals have arrays of their own", remedy)));
-        }
-        variants.iter().try_for_each(|variant| line.check(variant)).map_err(blame)?;
-        if reached.insert(identity(&*referee)) {
-            book.push(line);
+        let Replay { position, moves, referee } =
+            entry.replay(&first).map_err(|error| blame(&entry.span(), error))?;
+        lines.push((entry.span(), BookLine { position, moves }, reached.insert(identity(&*referee))));
+    }
+    let (start, mut is_shuffled) = (first.referee(), false);
+    for variant in [Ok(first.clone())].into_iter().chain(variants) {
+        let variant = variant.map_err(fault)?;
+        let has_own_array = variant.referee().diagram() != start.diagram();
+        is_shuffled |= variant.drawn_position(seed).is_some();
+        for (span, line, _) in &lines {
+            if has_own_array && line.position.is_some() {
+                let remedy =
+                    "use a book of moves, since a position would replace the arrays that are being compared";
+                return Err(blame(
+                    span,
+                    InputError::with_remedy("the proposals have arrays of their own", remedy),
+                ));
+            }
+            line.check(&variant).map_err(|error| blame(span, error))?;
         }
     }
+    // Moves make sense only from one array, so a book overrules the drawing of lots.
+    let usual_start = is_shuffled.then(|| start.position_text());
+    let new = lines.into_iter().filter(|(.., is_new)| *is_new);
+    let mut book =
+        Vec::from_iter(new.map(|(_, line, _)| BookLine {
+            position: line.position.or_else(|| usual_start.clone()),
+            ..line
+        }));
     if book.is_empty() {
         return Err(Fault::new(
             KEY,

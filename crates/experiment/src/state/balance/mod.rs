@@ -195,7 +195,8 @@ impl Balance {
     pub fn alarm(&self, plan: &Plan) -> Option<String> {
         let mut failing = self.entries.iter().zip(&plan.proposals).flat_map(|(entry, proposal)| {
             let all = entry.rungs.iter().map(|rung| rung.results).chain([entry.screening]);
-            all.filter(|results| faults::are_too_many(results.faults, results.games())).map(move |r| (proposal, r))
+            all.filter(|results| faults::are_too_many(results.faults, results.games()))
+                .map(move |r| (proposal, r))
         });
         let (proposal, results) = failing.next()?;
         Some(format!(
