@@ -20,9 +20,10 @@ fn a_variant_file_is_judged_by_players_trained_for_it_and_they_know_their_chance
     assert!(report["next_step"]["text"].is_string());
 
     let player = "out/players/sprint/1.toml";
-    let analysis = json(bismar!(folder, "analyse", "sprint.toml", "--weights", player, "--json"));
+    let analysis =
+        json(bismar!(folder, "analyse", "sprint.toml", "--weights", player, "--nodes", "500", "--json"));
     assert!(analysis["chances"]["win"].as_f64() > Some(0.8), "{analysis}");
-    assert!(json(bismar!(folder, "analyse", "sprint.toml", "--json"))["chances"].is_null());
+    assert!(json(bismar!(folder, "analyse", "sprint.toml", "--nodes", "500", "--json"))["chances"].is_null());
 }
 
 #[test]

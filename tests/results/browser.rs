@@ -47,7 +47,7 @@ fn a_designer_edits_an_array_submits_it_and_steps_through_a_game() {
 
     browser.click("#status [href$=games]");
     browser.wait_for("h1", "12 games");
-    browser.click(".games [data-key='7']");
+    browser.click(".games [data-key='0-7']");
     browser.wait_for(".games [aria-current]", "game 7,");
     browser.click("[data-press=Home]");
     step_through(&browser, &site, &id);
@@ -96,8 +96,9 @@ fn design(browser: &Browser) {
 
 /// Steps through the viewer's game by keyboard, and checks what it shows against `bismar game`.
 fn step_through(browser: &Browser, site: &Site, id: &str) {
-    let number = browser.evaluate("document.querySelector('.games [aria-current]').dataset.key");
-    let game = json(&mut site.command(&["game", id, number.as_str().unwrap(), "--json"]));
+    let note = browser.text(".games [aria-current] small");
+    let (number, _) = note.split_once(" · game ").unwrap().1.split_once(',').unwrap();
+    let game = json(&mut site.command(&["game", id, number, "--json"]));
     browser.wait_for(STATUS, "The start.");
     assert_eq!(shown_men(browser), men_of(game["start"].as_str().unwrap()));
     [RIGHT, RIGHT, RIGHT, LEFT].into_iter().for_each(|key| browser.press(key));

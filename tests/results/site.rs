@@ -117,11 +117,8 @@ fn the_list_of_games_holds_just_those_that_fit_its_filters() {
         exported.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let page = |query: &str| site.get(&format!("/experiments/{id}/games?{query}")).text().to_owned();
     let listed = |query: &str| -> Vec<usize> {
-        page(query)
-            .split("data-key=\"")
-            .skip(1)
-            .map(|rest| rest.split('"').next().unwrap().parse().unwrap())
-            .collect()
+        let number = |item: &str| item.split(" · game ").nth(1)?.split(',').next()?.parse().ok();
+        page(query).split("data-key=").skip(1).map(|item| number(item).unwrap()).collect()
     };
     assert_eq!(listed(""), Vec::from_iter(0..50));
     assert!(page("").contains("Look on from game 50"));
@@ -133,6 +130,12 @@ fn the_list_of_games_holds_just_those_that_fit_its_filters() {
             Vec::from_iter(fitting)
         );
     }
+    let viewer = |query: &str| {
+        page(query).split_once("<game-viewer").unwrap().1.split_once("<ul").unwrap().0.to_owned()
+    };
+    let key = page("").split("data-key=\"").nth(44).unwrap().split('"').next().unwrap().to_owned();
+    let linked = viewer(&format!("at={key}"));
+    assert!(linked == viewer("game=43") && linked != viewer("game=3"));
     assert!(page("ending=none").contains("No game fits."));
     assert!(page("game=80").contains("its games have the numbers 0 to 79"));
     assert!(page("from=-1").contains("is not a number"));

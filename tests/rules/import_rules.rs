@@ -23,7 +23,7 @@ fn replay(parent: &str, keys: &str, moves: &str) -> Value {
 #[test]
 fn the_legal_moves_are_the_same() {
     let lone = |betza: &str| format!("customPiece1 = x:{betza}; startFen = 7k/8/8/8/3X4/8/8/K7 w - - 0 1");
-    let terms = [("fsK", 7), ("fsW", 6), ("lfF", 4), ("flN", 4), ("hbA", 3), ("rhK", 9), ("hW", 3)];
+    let terms = [("fsK", 7), ("fsW", 6), ("lfF", 4), ("flN", 4), ("hbA", 3), ("rhK", 8), ("hW", 3)];
     for (betza, count) in terms {
         assert_eq!(
             replay("chess", &lone(betza), "")["legal_moves"].as_array().unwrap().len(),

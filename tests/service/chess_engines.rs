@@ -85,7 +85,7 @@ fn sjaak_plays_by_xboards_protocol() {
 #[test]
 fn sjaak_may_declare_a_dead_draw() {
     let Some(program) = installed("sjaakii") else { return };
-    let experiment = one_pair("chess", "position = '8/8/4k3/8/8/4K3/4B3/8 w'", "clock = '100ms'");
+    let experiment = one_pair("chess", "position = '8/8/4k3/8/8/4K3/8/8 w'", "clock = '100ms'");
     let report = run(&Lab::new(), &experiment, &format!("xboard:{program}"));
     assert_eq!(report["match"]["endings"], json!({ "insufficient-material": 2 }));
 }

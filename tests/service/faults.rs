@@ -168,7 +168,7 @@ fn assert_kept(db: &str, before: &Rows, acknowledged: &[Finished]) {
     let now = stored(db);
     assert!(now.is_superset(before), "a stored result has gone");
     assert!(
-        acknowledged.iter().all(|result| now.iter().any(|row| row.2 == result.output)),
+        acknowledged.iter().all(|result| now.iter().any(|row| row.2.ends_with(&result.output))),
         "an acknowledged result has gone"
     );
 }

@@ -105,7 +105,9 @@ fn results_spooled_in_an_outage_are_sent_by_the_next_worker() {
     eventually("the spool to empty", || spooled(&spool).is_empty().then_some(()));
     let stored: Vec<(Vec<u8>,)> =
         query(lab.path().join("bismar.db").to_str().unwrap(), "SELECT output FROM results");
-    assert!(stored.iter().any(|(output,)| unsent.windows(output.len()).any(|bytes| bytes == output)));
+    // A stored result begins with nine bytes of checksum.
+    let mut outputs = stored.iter().map(|(row,)| &row[9..]);
+    assert!(outputs.any(|output| unsent.windows(output.len()).any(|bytes| bytes == output)));
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn methods() -> Vec<String> {
 fn roles_for(path: &str) -> &'static [&'static str] {
     match path.trim_start_matches("/bismar.v1.").split_once('/').unwrap() {
         ("WorkerService", _) => &["worker", "admin"],
-        ("TokenService", _) | (_, "SetPriority" | "Delete") => &["admin"],
+        ("TokenService", _) | (_, "SetPriority" | "Delete" | "VoidWorker") => &["admin"],
         (_, "Submit" | "Pause" | "Resume" | "Cancel" | "Restart") => &["submitter", "admin"],
         _ => &["viewer", "submitter", "admin"],
     }

@@ -99,7 +99,10 @@ impl FairyJudge {
     /// The parameters that these rules never call on.
     pub fn idle_params(&self, rules: &Rules) -> Vec<&'static str> {
         let Traits { has_long_turns, is_listed, has_exchanges, .. } = self.traits;
+        let may_decline_captures = rules.spec.must_capture != MustCapture::Always;
         let uses = [
+            ("search.capture_margin", may_decline_captures),
+            ("search.capture_plies", may_decline_captures),
             ("search.threat_plies", has_long_turns || !self.deadly.is_empty()),
             ("search.null_depth", self.may_pass),
             ("search.null_reduction", self.may_pass),
@@ -110,7 +113,8 @@ impl FairyJudge {
             ("order.pawn_danger", rules.pieces.iter().any(|piece| piece.spec.pawn)),
             ("order.preparation", has_long_turns),
             ("order.exchange_margin", !is_listed && !has_long_turns && has_exchanges),
-            ("order.capture_surplus", !has_long_turns),
+            ("order.capture_surplus", !has_long_turns && may_decline_captures),
+            ("order.check", rules.pieces.iter().any(|piece| piece.spec.royal)),
         ];
         uses.into_iter().filter(|(_, is_used)| !is_used).map(|(name, _)| name).collect()
     }

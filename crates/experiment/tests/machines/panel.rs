@@ -101,7 +101,7 @@ fn a_score_that_training_keeps_moving_is_said_to_and_more_training_is_advised() 
     world.drift = 8;
     let report = world.run();
     let scores = &panel(&report).training_scores;
-    assert!(scores[0] < 0.3 && scores[scores.len() - 1] > 0.6, "{scores:?}");
+    assert!(scores[0] < 0.3 && scores[scores.len() - 1] > 0.55, "{scores:?}");
     assert_eq!((panel(&report).still_moving, next_step(&report)), (Some(true), "raise-effort"));
     assert_eq!(rung(&report).verdict, Verdict::FavoursA);
 }

@@ -72,9 +72,8 @@ impl Term {
 
     /// Whether it can cross a cell without capturing, other than by a first move.
     pub fn is_long_and_quiet(&self) -> bool {
-        !self.only_captures()
-            && !self.is_first_move()
-            && !("WFK".contains(self.atom) && self.range.is_empty())
+        let is_step = "WFK".contains(self.atom) && self.range.is_empty();
+        !(self.only_captures() || self.is_first_move() || is_step)
     }
 
     pub fn is_forward(&self) -> bool {
