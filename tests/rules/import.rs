@@ -62,7 +62,9 @@ fn a_file_reads_alike_however_it_was_saved() {
     let plain = sections("[hill:chess]\nflagPiece = k\nflagRegion = d4 e5\nmustCapture = true\n");
     let saved =
         "\u{feff}[ hill : Chess ]\r\nFLAGPIECE=K ; the king\r\n\tflagregion = D4  E5 \r\nMustCapture = TRUE";
-    assert_eq!(sections(saved), plain);
+    // Its file begins with remarks on the lines that Fairy-Stockfish would not follow.
+    let rules = |sections: &Value| toml::from_str::<Value>(sections[0]["toml"].as_str().unwrap()).unwrap();
+    assert_eq!(rules(&sections(saved)), rules(&plain));
     assert!(plain[0]["toml"].as_str().unwrap().contains("must_capture = \"always\""));
 }
 

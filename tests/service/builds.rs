@@ -43,6 +43,20 @@ fn a_new_build_plays_its_own_games_and_an_old_one_is_said_to_be_reused() {
 }
 
 #[test]
+fn the_program_behind_a_launcher_is_part_of_the_build() {
+    let lab = Lab::new();
+    lab.write("match.toml", MATCH);
+    let path = format!("{}:{}", lab.path().join("bin").display(), std::env::var("PATH").unwrap());
+    std::fs::create_dir(lab.path().join("bin")).unwrap();
+    let [first, second] = ["", "--weights untuned"].map(|arguments| {
+        build(&lab, "bin/dev.sh", arguments);
+        let command = ["run", "match.toml", "--engine", "dev=sh -c '. dev.sh'", "--out", "out", "--json"];
+        finish(lab.command(&command).env("PATH", &path), 0).0.parse::<Value>().unwrap()
+    });
+    assert_ne!(hash(&first), hash(&second));
+}
+
+#[test]
 fn a_running_worker_offers_a_program_that_was_replaced_as_a_new_build() {
     let lab = Lab::new();
     lab.write("match.toml", MATCH);

@@ -163,6 +163,7 @@ fn a_resignation_a_claim_and_a_refusal_are_told_apart() {
     for (cases, ending, is_fault) in [
         ("go) echo resign ;;", "resignation", false),
         ("go) echo '1/2-1/2 {I say so}' ;;", "false-claim", true),
+        ("go) echo '0-1 {Bare king}' ;;", "false-claim", true),
         ("usermove*) echo 'Illegal move' ;;", "refused-move", true),
         ("usermove*) echo '1/2-1/2' ;; go) echo 'move a1h8' ;;", "illegal-move", true),
     ] {

@@ -20,6 +20,11 @@ fn a_damaged_row_is_named_and_running_the_experiment_again_mends_it() {
         (CHANGE_A_RESULT, "`results` with id 3"),
         ("UPDATE results SET output = substr(output, 1, 12) WHERE id = 2", "`results` with id 2"),
         (
+            "UPDATE results SET output = (SELECT output FROM results WHERE id = 2) WHERE id = 3",
+            "`results` with id 3",
+        ),
+        ("DELETE FROM results WHERE id = 3", "has no result for ticket"),
+        (
             "UPDATE blobs SET bytes = CAST(replace(CAST(bytes AS TEXT), '1', '2') AS BLOB)",
             "`blobs` with hash",
         ),

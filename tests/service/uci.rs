@@ -111,6 +111,16 @@ fn it_plays_on_after_a_repetition_that_nobody_claimed() {
 }
 
 #[test]
+fn it_hears_stop_behind_other_commands_and_carries_those_out_afterwards() {
+    let answers = answers(
+        "go depth 99\nsetoption name UCI_Variant value chess\nposition startpos\nisready\nstop\n\
+         go depth 2 searchmoves a2a5 h2h3 foo\n",
+    );
+    assert!(matches!(best_moves(&answers)[..], [first, "h2h3"] if first != "(none)"), "{answers}");
+    assert!(answers.find("readyok") < answers.find("bestmove"), "{answers}");
+}
+
+#[test]
 fn it_keeps_to_searchmoves_finds_a_mate_and_searches_on_past_an_unknown_command() {
     let answers = answers(
         "setoption name UCI_Variant value chess\ngo depth 4 searchmoves a2a3 h2h3\n\

@@ -7,6 +7,8 @@ use crate::{BalancePlan, BalanceReport, NextStep, Plan, ProposalReport, RungRepo
 
 /// Above this share of capped games, they are what keeps the answer wide.
 const MANY_CAPPED: f64 = 0.1;
+/// A book with fewer lines does so too.
+const FEW_LINES: u64 = 100;
 
 /// It is about the best proposal, unless another has had no verdict.
 pub(crate) fn next_step(plan: &Plan, design: &BalancePlan, report: &BalanceReport) -> Option<NextStep> {
@@ -26,7 +28,8 @@ pub(crate) fn next_step(plan: &Plan, design: &BalancePlan, report: &BalanceRepor
         (Some(needs), _) => (
             "raise-effort",
             format!(
-                "Set `effort = {}` to train players, or `weights = \"shipped\"` to see how one fixed player fares.",
+                "Run it with `--effort {}` to train players. Or see how one fixed player fares, with \
+                 `weights = \"shipped\"` in an experiment file.",
                 needs.effort
             ),
         ),
@@ -48,14 +51,17 @@ fn for_judged(
     rung: &RungReport,
 ) -> (&'static str, String) {
     let name = &best.name;
-    let more_effort = format!("`effort = {}`", (4.0 * design.effort.factor).ceil());
+    let ceiling = if design.max_total_games.is_some() { " and four times the `max_total_games`" } else { "" };
+    let more_effort = format!("`--effort {}`{ceiling}", (4.0 * design.effort.factor).ceil());
     let is_moving = best.panel.as_ref().is_some_and(|panel| panel.still_moving == Some(true));
     let side_name =
         |side| plan.proposal_variant(index).map_or("weaker side", |variant| variant.side_name(side));
     match (rung.grade, rung.edge) {
         _ if rung.capped() as f64 > MANY_CAPPED * rung.games as f64 => (
             "end-the-games",
-            format!("Many games of {name} never end. Give its rules a `move_limit`, or raise `max_plies`."),
+            format!(
+                "Many games of {name} never end. Give its rules a `move_limit`, or raise `max_plies` in an experiment file."
+            ),
         ),
         _ if best.panel.is_none() => (
             "use-a-panel",
@@ -72,22 +78,30 @@ fn for_judged(
             "raise-effort",
             format!("Train longer, with {more_effort}: the score of {name} had not settled."),
         ),
-        (Some(Grade::ClearEdge | Grade::LargeEdge | Grade::OneSided), Some(edge)) => (
+        (Some(Grade::ModerateEdge | Grade::LargeEdge | Grade::OneSided), Some(edge)) => (
             "help-the-weaker-side",
             format!(
                 "Change {name} to help the {}, by a man, the first move or a rule, and judge it again.",
                 side_name(!edge)
             ),
         ),
+        (Some(Grade::EvenOrEdge | Grade::Unknown), _) if (2..FEW_LINES).contains(&plan.openings.supply()) => {
+            (
+                "add-lines",
+                format!(
+                    "Add lines to the book: each counts once, however often it is played, so the range of {name} is wide."
+                ),
+            )
+        }
         (Some(Grade::EvenOrEdge | Grade::Unknown), _) => (
             "raise-effort",
-            format!("Set {more_effort}: more players and games will narrow the range of {name}."),
+            format!("Run it with {more_effort}: more players and games will narrow the range of {name}."),
         ),
         _ => match design.rungs[..] {
             [Some(nodes)] => (
                 "try-stronger-players",
                 format!(
-                    "See whether {name} holds up with stronger players: `nodes = [{nodes}, {}]`.",
+                    "See whether {name} holds up with stronger players: `nodes = [{nodes}, {}]` in an experiment file.",
                     4 * nodes
                 ),
             ),

@@ -15,7 +15,7 @@ pub struct TunedFile {
     pub text: String,
 }
 
-/// One file for each tune of our engine in the report, and for each player that it trained. `blobs` must hold
+/// One file for each tune of our engine in the report, and for each player of its panels. `blobs` must hold
 /// [`Report::blobs`].
 pub fn weights_files(
     report: &Report,
@@ -44,7 +44,7 @@ pub fn weights_files(
     };
     let tunes = report.tunes().into_iter().filter(|(_, tune)| tune.options.is_empty());
     let tunes = tunes.map(|(index, tune)| file(index, None, tune.weights, &tune.chances));
-    let players = report.trained_panels().into_iter().flat_map(|(index, weights, detail)| {
+    let players = report.panels().into_iter().flat_map(|(index, weights, detail)| {
         let players = weights.iter().zip(&detail.players).zip(1..);
         players.map(move |((&hash, player), place)| file(index, Some(place), hash, &player.chances))
     });

@@ -16,7 +16,7 @@ pub enum Grade {
     /// It may be even, or one side may have a clear edge.
     EvenOrEdge,
     SlightEdge,
-    ClearEdge,
+    ModerateEdge,
     LargeEdge,
     OneSided,
     Unknown,
@@ -31,7 +31,7 @@ impl Grade {
             ..0.05 if !is_lopsided => Grade::AboutEven,
             _ if !is_lopsided => Grade::EvenOrEdge,
             ..0.1 => Grade::SlightEdge,
-            ..0.2 => Grade::ClearEdge,
+            ..0.2 => Grade::ModerateEdge,
             ..0.35 => Grade::LargeEdge,
             _ => Grade::OneSided,
         }
@@ -53,7 +53,7 @@ mod tests {
             (0.45, 0.58, Grade::AboutEven),
             (0.47, 0.70, Grade::EvenOrEdge),
             (0.51, 0.60, Grade::SlightEdge),
-            (0.55, 0.66, Grade::ClearEdge),
+            (0.55, 0.66, Grade::ModerateEdge),
             (0.66, 0.86, Grade::LargeEdge),
             (0.90, 0.98, Grade::OneSided),
             (0.20, 0.75, Grade::Unknown),

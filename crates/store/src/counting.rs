@@ -24,8 +24,8 @@ pub struct Answer {
 from_row!(Answer { id, experiment, worker, cpu_micros, output });
 
 impl Answer {
-    fn verified(self) -> Result<Answer> {
-        Ok(Answer { output: damage::verified(self.id, self.output)?, ..self })
+    fn verified(self, ticket: Hash) -> Result<Answer> {
+        Ok(Answer { output: damage::verified((self.id, (ticket, self.output)))?, ..self })
     }
 }
 
@@ -67,13 +67,13 @@ impl Store {
         let range = |&(head, end): &(Place, u64)| {
             values![head.stream, head.number, if fits { end } else { end.min(head.number + share) }]
         };
-        let read = "SELECT a.stream, a.number, r.id, r.experiment, r.worker, r.cpu_micros, r.output \
+        let read = "SELECT a.stream, a.number, r.ticket, r.id, r.experiment, r.worker, r.cpu_micros, r.output \
             FROM ({rows}) AS v CROSS JOIN answers a CROSS JOIN results r WHERE r.id = a.result \
             AND a.experiment = $1 AND a.stream = column1 AND a.number >= column2 AND a.number < column3";
-        let mut ready: Vec<(Place, Answer)> =
+        let mut ready: Vec<(Place, (Hash, Answer))> =
             session.all_for(read, values![key], runs.iter().map(range).collect()).await?;
         ready.sort_unstable_by_key(|(place, _)| *place);
-        ready.into_iter().map(|(place, answer)| Ok((place, answer.verified()?))).collect()
+        ready.into_iter().map(|(place, (ticket, answer))| Ok((place, answer.verified(ticket)?))).collect()
     }
 
     /// The valid results of those tickets that have one, from any experiment. It discards any that is damaged.
@@ -84,7 +84,7 @@ impl Store {
         let (mut sound, mut damaged) = (HashMap::new(), Vec::new());
         for (ticket, answer) in found {
             let id = answer.id;
-            match answer.verified() {
+            match answer.verified(ticket) {
                 Ok(answer) => drop(sound.insert(ticket, answer)),
                 Err(_) => damaged.push(id),
             }

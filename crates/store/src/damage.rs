@@ -1,6 +1,6 @@
 //! Finding rows that are no longer what was stored, and having them made again.
 
-use bismar_ticket::{Hash, Output};
+use bismar_ticket::{Hash, Hasher, Output};
 
 use crate::sql::{Mode, values};
 use crate::{ExperimentKey, Place, Result, ResultId, Store, StoreError, voiding};
@@ -10,18 +10,23 @@ const MARK: u8 = 0xc5;
 const CHECKSUM_BYTES: usize = 8;
 const PAGE: u64 = 1024;
 
-fn header(output: &[u8]) -> Vec<u8> {
-    [&[MARK], &Hash::of(output).0[..CHECKSUM_BYTES]].concat()
+/// It covers the ticket too, so that a sound output in the wrong row is found.
+fn header(ticket: Hash, output: &[u8]) -> Vec<u8> {
+    let checksum = Hasher::new().update(&ticket.0).update(output).finalize();
+    [&[MARK], &checksum.as_bytes()[..CHECKSUM_BYTES]].concat()
 }
 
-pub(crate) fn with_checksum(output: &[u8]) -> Vec<u8> {
-    [&header(output), output].concat()
+pub(crate) fn with_checksum(ticket: Hash, output: &[u8]) -> Vec<u8> {
+    [&header(ticket, output), output].concat()
 }
 
-/// The output that a row of `results` holds.
-pub(crate) fn verified(id: ResultId, stored: Vec<u8>) -> Result<Vec<u8>> {
+/// A row of `results`: its id, its ticket and its `output` as stored.
+pub(crate) type Stored = (ResultId, (Hash, Vec<u8>));
+
+/// The output that a row holds.
+pub(crate) fn verified((id, (ticket, stored)): Stored) -> Result<Vec<u8>> {
     match stored.split_at_checked(1 + CHECKSUM_BYTES) {
-        Some((found, output)) if found == header(output) => Ok(output.to_vec()),
+        Some((found, output)) if found == header(ticket, output) => Ok(output.to_vec()),
         _ if Output::decode(&stored).is_ok() => Ok(stored),
         _ => Err(StoreError::Damaged(format!("the row of `results` with id {}", id.0))),
     }
@@ -39,7 +44,11 @@ impl Store {
     pub async fn mend(&self, key: ExperimentKey) -> Result<bool> {
         let Some(row) = self.experiment(key).await? else { return Ok(false) };
         let results = self.damaged_results(key).await?;
+        let lost = "SELECT result FROM answers a WHERE experiment = $1 \
+            AND NOT EXISTS (SELECT 1 FROM results WHERE id = a.result) LIMIT 1";
+        let lost: Option<ResultId> = self.read().await?.first(lost, values![key]).await?;
         let mut needs_mending = !results.is_empty()
+            || lost.is_some()
             || is_damaged(self.snapshot(key).await)?
             || is_damaged(self.report(key, row.revision).await)?;
         for hash in self.blobs_of(key).await? {
@@ -53,17 +62,15 @@ impl Store {
     }
 
     async fn damaged_results(&self, key: ExperimentKey) -> Result<Vec<ResultId>> {
-        let sql = "SELECT a.stream, a.number, r.id, r.output FROM answers a CROSS JOIN results r WHERE r.id = a.result \
+        let sql = "SELECT a.stream, a.number, r.id, r.ticket, r.output FROM answers a CROSS JOIN results r WHERE r.id = a.result \
             AND a.experiment = $1 AND (a.stream, a.number) >= ($2, $3) ORDER BY a.stream, a.number LIMIT $4";
         let (mut from, mut damaged) = (Place { stream: 0, number: 0 }, Vec::new());
         loop {
-            let page: Vec<(Place, (ResultId, Vec<u8>))> =
+            let page: Vec<(Place, Stored)> =
                 self.read().await?.all(sql, values![key, from.stream, from.number, PAGE]).await?;
             let Some(&(last, _)) = page.last() else { return Ok(damaged) };
             from = Place { number: last.number + 1, ..last };
-            damaged.extend(
-                page.into_iter().filter_map(|(_, (id, output))| verified(id, output).err().map(|_| id)),
-            );
+            damaged.extend(page.into_iter().filter_map(|(_, row @ (id, _))| verified(row).err().map(|_| id)));
         }
     }
 

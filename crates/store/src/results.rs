@@ -98,12 +98,12 @@ impl Store {
         stream: StreamId,
         numbers: Range<u64>,
     ) -> Result<Vec<Vec<u8>>> {
-        let sql = "SELECT a.number, r.id, r.output FROM answers a CROSS JOIN results r WHERE r.id = a.result \
+        let sql = "SELECT a.number, r.id, r.ticket, r.output FROM answers a CROSS JOIN results r WHERE r.id = a.result \
             AND a.experiment = $1 AND a.stream = $2 AND a.number >= $3 AND a.number < $4 ORDER BY a.number";
-        let rows: Vec<(u64, (ResultId, Vec<u8>))> =
+        let rows: Vec<(u64, damage::Stored)> =
             self.read().await?.all(sql, values![key, stream, numbers.start, numbers.end]).await?;
         let consecutive = rows.into_iter().zip(numbers).take_while(|((found, _), wanted)| found == wanted);
-        consecutive.map(|((_, (id, output)), _)| damage::verified(id, output)).collect()
+        consecutive.map(|((_, row), _)| damage::verified(row)).collect()
     }
 }
 
@@ -137,7 +137,7 @@ async fn insert(session: &mut Session, results: Vec<&NewResult>) -> Result<HashM
             new.token,
             new.worker,
             new.cpu_micros,
-            damage::with_checksum(&new.output)
+            damage::with_checksum(new.ticket, &new.output)
         ]
     };
     Ok(session.all_for(sql, values![], results.into_iter().map(row).collect()).await?.into_iter().collect())

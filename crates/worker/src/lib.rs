@@ -69,7 +69,9 @@ pub enum WorkerError {
     Refused(String),
     #[error("the coordinator never answered: {0}")]
     Unreachable(String),
-    #[error("the engine `{engine}` is another build now: {file} has changed")]
+    #[error(
+        "the engine `{engine}` is another build now: {file} has changed. If the engine writes that file, name it in a wrapping script and not in the command"
+    )]
     EngineChanged { engine: String, file: String },
     #[error("cannot start the playing threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),

@@ -27,13 +27,17 @@ pub struct Offer {
 impl Offer {
     /// Starts the engine once, and reads its files.
     pub fn new(listing: Listing) -> Offer {
-        let (program, arguments) = (locate(listing.program()), &listing.arguments);
-        // In `--net=a.nnue` the file is what follows the sign.
+        // In `--net=a.nnue` the file is what follows the sign, and `nice` or `sh -c` name the real program.
         let named = |word: &str| match word.split_once('=') {
-            Some((key, value)) if !Path::new(word).is_file() => (key.to_owned(), PathBuf::from(value)),
-            _ => (String::new(), PathBuf::from(word)),
+            _ if Path::new(word).is_file() => (String::new(), PathBuf::from(word)),
+            Some((key, value)) => (key.to_owned(), PathBuf::from(value)),
+            None => (String::new(), locate(word)),
         };
-        let words = [(String::new(), program)].into_iter().chain(arguments.iter().map(|word| named(word)));
+        let arguments = listing.arguments.iter().flat_map(|argument| match named(argument) {
+            (key, path) if path.is_file() => vec![(key, path)],
+            _ => argument.split_whitespace().map(named).collect(),
+        });
+        let words = [(String::new(), locate(listing.program()))].into_iter().chain(arguments);
         let words = Vec::from_iter(words.map(|(key, path)| (key, stamp(&path), path)));
         let id_name = listing.probe();
 

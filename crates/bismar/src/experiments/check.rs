@@ -111,7 +111,7 @@ impl Checked<'_> {
             blocks.push(vec![format!("And {more} more proposals, which --json lists.")]);
         }
         blocks.push(outline::plan(plan)?);
-        blocks.push(outline::cost(&self.cost));
+        blocks.push(outline::cost(plan, &self.cost));
         blocks.push(self.warnings.iter().map(|warning| format!("Warning: {}", warning.text)).collect());
         let blocks = blocks.iter().filter(|lines| !lines.is_empty()).map(|lines| {
             lines

@@ -53,7 +53,7 @@ pub fn plan(plan: &Plan) -> Result<Vec<String>, InputError> {
     Ok(aligned(rows))
 }
 
-pub fn cost(cost: &Cost) -> Vec<String> {
+pub fn cost(plan: &Plan, cost: &Cost) -> Vec<String> {
     let time = |seconds: f64| match seconds {
         ..120.0 => format!("{:.0} CPU seconds", seconds.max(1.0)),
         ..7200.0 => format!("{:.0} CPU minutes", seconds / 60.0),
@@ -66,10 +66,13 @@ pub fn cost(cost: &Cost) -> Vec<String> {
     ];
     rows.extend(cost.needs.map(|Needs { effort, games, cpu_seconds }| {
         let time = time(cpu_seconds.unwrap_or_default());
-        (
-            "No verdict",
-            format!("trained players would take {games} games: an effort of {effort}, and roughly {time}"),
-        )
+        let means = match &plan.design {
+            Design::Balance(design) if effort <= design.effort.factor => {
+                "a higher `max_total_games`".to_owned()
+            }
+            _ => format!("an effort of {effort}"),
+        };
+        ("No verdict", format!("trained players would take {games} games: {means}, and roughly {time}"))
     }));
     aligned(rows)
 }

@@ -54,6 +54,8 @@ impl Local {
             )));
         }
         self.store.void(row.key, &workers).await?;
+        let reason = "a worker's games have been dropped, and it waits for `bismar resume`";
+        self.store.set_status(row.key, &[Status::Paused], Status::Paused, reason).await?;
         tracing::warn!(experiment = row.id, worker, "a worker's games are void");
         self.signals.experiment_changed();
         self.experiment(&row.id).await

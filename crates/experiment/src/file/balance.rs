@@ -181,6 +181,21 @@ impl Loader<'_> {
     }
 }
 
+/// A book is played line by line, so a rung that the effort cut short would never reach most of it. Such a rung
+/// gets about as many games as the effort usually buys, and plays them all.
+pub(super) fn cover_book(plan: &mut Plan) {
+    let has_panel = plan.settings.iter().any(|setting| setting.panel.is_some());
+    let repeats_lines = !plan.openings.book.is_empty() && plan.openings.plies > 0;
+    if let Design::Balance(design) = &mut plan.design
+        && design.effort.ends_rungs
+        && has_panel
+        && repeats_lines
+    {
+        design.max_games = design.max_games.div_ceil(4);
+        design.effort.ends_rungs = false;
+    }
+}
+
 /// Gives the panels their games: as many as the effort asks, within two thirds of what `max_total_games` leaves.
 pub(super) fn afford_training(plan: &mut Plan) {
     let Design::Balance(design) = &plan.design else { return };

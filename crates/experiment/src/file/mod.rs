@@ -112,6 +112,7 @@ impl<'a> Loader<'a> {
             plan.settings.iter_mut().for_each(|setting| setting.first_chooser = None);
         }
         plan.check_numbers()?;
+        balance::cover_book(&mut plan);
         balance::afford_training(&mut plan);
         Ok(Submission { plan, blobs: self.shelf.blobs() })
     }

@@ -150,12 +150,11 @@ impl Report {
         }
     }
 
-    /// Each panel that was trained and has played, with the index of its proposal.
-    pub fn trained_panels(&self) -> Vec<(usize, &[Hash], &RungDetail)> {
+    /// Each panel that has played, with the index of its proposal.
+    pub fn panels(&self) -> Vec<(usize, &[Hash], &RungDetail)> {
         let Findings::Balance(balance) = &self.findings else { return Vec::new() };
         let panels = balance.proposals.iter().enumerate().filter_map(|(index, proposal)| {
-            let panel = proposal.panel.as_ref().filter(|panel| !panel.shipped)?;
-            Some((index, &panel.players[..], proposal.top_rung()?.detail.as_deref()?))
+            Some((index, &proposal.panel.as_ref()?.players[..], proposal.top_rung()?.detail.as_deref()?))
         });
         panels.collect()
     }
@@ -163,7 +162,7 @@ impl Report {
     /// The plan's blobs and the trained weights.
     pub fn blobs(&self) -> BTreeSet<Hash> {
         let tuned = self.tunes().into_iter().map(|(_, tune)| tune.weights);
-        let players = self.trained_panels().into_iter().flat_map(|(_, players, _)| players.iter().copied());
+        let players = self.panels().into_iter().flat_map(|(_, players, _)| players.iter().copied());
         self.plan.blobs().into_iter().chain(tuned).chain(players).collect()
     }
 }

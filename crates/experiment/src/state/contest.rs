@@ -33,7 +33,7 @@ impl Contest {
 
     pub fn fold(&mut self, plan: &Plan, design: &MatchPlan, ledger: &mut Ledger, pair: &[GameRecord]) {
         self.0.record(plan, Pairing::Swapped, pair);
-        if design.sprt.is_some_and(|sprt| sprt.decide(&self.0.pairs) != Decision::Undecided) {
+        if self.0.decision(design.sprt.as_ref()) != Decision::Undecided {
             ledger.close(Role::Match.stream(0));
         }
         if ledger.is_idle() {

@@ -121,7 +121,7 @@ impl Duel {
     /// Without the history, which costs the most.
     pub fn summary(&self, sprt: Option<&Sprt>, stream: StreamId, first_game: u64) -> MatchReport {
         let played = self.pairs != [0; 5];
-        let (kind, interval) = self.interval(sprt);
+        let (kind, interval) = self.interval(&self.pairs, sprt);
         let score = score(&self.pairs);
         let [lower, upper] = [interval.lower, interval.upper].map(|bound| played.then_some(bound));
         let draws: u64 = self.tally.draw_causes.values().sum();
@@ -137,12 +137,7 @@ impl Duel {
             nelo: varied.then(|| Estimate::new(&self.pairs).nelo),
             llr: sprt.filter(|_| played).map(|sprt| sprt.llr(&self.pairs)),
             llr_bounds: sprt.map(Sprt::bounds),
-            verdict: match sprt {
-                Some(sprt) if played => sprt.decide(&self.pairs),
-                None if self.over && interval.lower > 0.5 => Decision::Passed,
-                None if self.over && interval.upper < 0.5 => Decision::Failed,
-                _ => Decision::Undecided,
-            },
+            verdict: self.decision(sprt),
             interval: kind,
             stream,
             games: self.games(),
@@ -175,11 +170,53 @@ impl Duel {
         MatchReport { history: steps.collect(), ..self.summary(sprt, stream, first_game) }
     }
 
-    fn interval(&self, sprt: Option<&Sprt>) -> (IntervalKind, Interval) {
-        if self.over && sprt.is_none() && Estimate::suits(&self.pairs) {
-            let Interval { lower, upper } = Estimate::new(&self.pairs).interval;
+    /// An engine may fail just where it is losing. So a decision must hold if the one that it favours had lost every
+    /// pair that it spoilt.
+    pub fn decision(&self, sprt: Option<&Sprt>) -> Decision {
+        let decide = |pairs: &[u64; 5]| match sprt {
+            _ if *pairs == [0; 5] => Decision::Undecided,
+            Some(sprt) => sprt.decide(pairs),
+            None if self.over && self.interval(pairs, None).1.lower > 0.5 => Decision::Passed,
+            None if self.over && self.interval(pairs, None).1.upper < 0.5 => Decision::Failed,
+            None => Decision::Undecided,
+        };
+        let (decision, mut worst) = (decide(&self.pairs), self.pairs);
+        let spoilt = self.games() / 2 - self.pairs.iter().sum::<u64>();
+        match decision {
+            Decision::Passed => worst[0] += spoilt.min(self.candidate_faults.values().sum()),
+            Decision::Failed => worst[4] += spoilt.min(self.baseline_faults.values().sum()),
+            Decision::Undecided => {}
+        }
+        if worst == self.pairs || decide(&worst) == decision { decision } else { Decision::Undecided }
+    }
+
+    fn interval(&self, pairs: &[u64; 5], sprt: Option<&Sprt>) -> (IntervalKind, Interval) {
+        if self.over && sprt.is_none() && Estimate::suits(pairs) {
+            let Interval { lower, upper } = Estimate::new(pairs).interval;
             return (IntervalKind::Fixed, Interval { lower: lower.max(0.0), upper: upper.min(1.0) });
         }
-        (IntervalKind::Sequential, Evidence::new(&self.pairs).interval(ALPHA))
+        (IntervalKind::Sequential, Evidence::new(pairs).interval(ALPHA))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_engine_gains_no_verdict_by_failing_where_it_would_lose() {
+        let decision = |pairs: [u64; 5], candidate: u64, baseline: u64| {
+            let mut duel = Duel { pairs, over: true, ..Duel::default() };
+            duel.tally.games = 2 * (pairs.iter().sum::<u64>() + candidate + baseline);
+            duel.candidate_faults.insert("engine-crash".to_owned(), candidate);
+            duel.baseline_faults.insert("engine-crash".to_owned(), baseline);
+            duel.decision(None)
+        };
+        let (ahead, behind) = ([0, 0, 100, 0, 50], [50, 0, 100, 0, 0]);
+        assert_eq!([decision(ahead, 2, 50), decision(ahead, 50, 0)], [Decision::Passed, Decision::Undecided]);
+        assert_eq!(
+            [decision(behind, 50, 2), decision(behind, 0, 50)],
+            [Decision::Failed, Decision::Undecided]
+        );
     }
 }

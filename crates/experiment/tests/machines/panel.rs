@@ -108,7 +108,7 @@ fn a_score_that_training_keeps_moving_is_said_to_and_more_training_is_advised() 
 
 #[test]
 fn play_goes_on_until_the_size_of_an_edge_is_known() {
-    for (wins, grade) in [(45, Grade::AboutEven), (65, Grade::ClearEdge), (90, Grade::OneSided)] {
+    for (wins, grade) in [(45, Grade::AboutEven), (65, Grade::ModerateEdge), (90, Grade::OneSided)] {
         let report =
             World::with_panels(&format!("max_games = 2048\n{BRIEF}{}", proposal("x", wins, 10))).run();
         assert_eq!(rung(&report).grade, Some(grade));
@@ -196,4 +196,41 @@ fn screening_shares_one_trained_player_and_only_the_finalists_get_panels() {
         assert_eq!(proposal.panel.as_ref().is_some_and(|panel| panel.players.len() == 8), is_finalist);
     }
     assert!(report.games < 2 * 2400 + 300 + 1000, "{}", report.games);
+}
+
+#[test]
+fn a_panel_plays_every_line_of_a_short_book_and_takes_an_only_line_for_the_start() {
+    let run = |book: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("book.txt"), book).unwrap();
+        let keys = "kind = 'balance'\nvariant = 'brandubh'\nrules.king_range = 3\nopenings = { book = 'book.txt', plies = 4 }";
+        let file = folder.path().join("x.toml");
+        std::fs::write(&file, format!("{BRIEF}{keys}")).unwrap();
+        let mut world = World::of(bismar_experiment::load(file.to_str().unwrap(), None).unwrap());
+        let report = world.run();
+        let games = world.plays(rung(&report).stream);
+        let lines = BTreeSet::from_iter(games.iter().map(|play| &play.opening.moves)).len();
+        (lines, rung(&report).interval().unwrap().width() < 0.5)
+    };
+    assert_eq!(run("d2-c2\nd2-b2\nd1-c1\nd1-b1").0, 4);
+    assert_eq!(run("d2-c2"), (1, true));
+}
+
+#[test]
+fn no_proposal_is_screened_out_by_a_player_who_could_not_be_trained() {
+    let field = String::from_iter((1..=4).map(|index| proposal(&format!("p{index}"), 15 * index, 4)));
+    let mut world = World::with_panels(&format!("screening = {{ games = 32, finalists = 2 }}\n{field}"));
+    world.nodes_a_game = 500_000;
+    let report = world.run();
+    assert!(balance(&report).proposals.iter().all(|it| it.rungs[0].stopped == Some(Stopped::Untrained)));
+    assert!(report.games <= 8);
+}
+
+#[test]
+fn the_winner_of_a_race_plays_on_until_the_size_of_its_edge_is_known() {
+    let field = [proposal("near", 65, 0), proposal("far", 100, 0)].concat();
+    let report = World::with_panels(&format!("{BRIEF}max_games = 2000\ngoal = 'fairest'\n{field}")).run();
+    let [near, far] = [0, 1].map(|at| balance(&report).proposals[at].rungs[0].games);
+    assert!(balance(&report).leader.as_deref() == Some("near") && near > far, "{near} {far}");
+    assert!(rung(&report).interval().unwrap().width() < 0.16);
 }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_experiment::{
-    BalanceGoal, BalancePlan, Design, Method, PanelPlan, Plan, Report, Setting, TunePlan, limit_of,
+    BalanceGoal, BalancePlan, Design, Findings, Method, PanelPlan, Plan, Report, Setting, Status, TunePlan,
+    limit_of,
 };
 use bismar_game::Side;
 use bismar_stats::sprt::{Model, Sprt};
@@ -26,9 +27,15 @@ pub fn sentence(report: &Report) -> String {
     } else {
         format!(" Added to the published rules: {}.", added.join("; "))
     };
+    let provisional = provisional(plan);
+    if let Findings::Balance(balance) = &report.findings
+        && report.state == Status::Finished
+        && balance.proposals.iter().all(|proposal| proposal.top_rung().is_none())
+    {
+        return format!("No game was played to judge it.{added}{provisional}");
+    }
     let (players, openings) = (players(report), openings(plan));
     let cap = counted(plan.max_plies.into(), "move");
-    let provisional = provisional(plan);
     let fate = if plan.leaves_capped_games_unresolved() {
         "has no result, and widens the range"
     } else {

@@ -20,11 +20,16 @@ pub fn elo_range(duel: &MatchReport) -> Option<String> {
     })
 }
 
+/// The games outside the pairs that a fault spoilt.
+fn scored(duel: &MatchReport) -> u64 {
+    2 * duel.pairs.iter().sum::<u64>()
+}
+
 /// Such as ": +20 to +95 Elo, from a score of 58% in 400 games".
 fn evidence(duel: &MatchReport) -> String {
     let figures = elo_range(duel).zip(duel.score);
     figures.map_or_else(String::new, |(elo, score)| {
-        format!(": {elo} Elo, from a score of {} in {}", percent(score), counted(duel.games, "game"))
+        format!(": {elo} Elo, from a score of {} in {}", percent(score), counted(scored(duel), "game"))
     })
 }
 
@@ -45,10 +50,12 @@ pub fn match_answer(report: &Report, duel: &MatchReport) -> (String, String) {
         duel.elo_lower.zip(duel.elo_upper).is_some_and(|(lower, upper)| lower < 0.0 && upper > 0.0);
     let why = if has_test && spans_zero && duel.verdict != Decision::Undecided {
         " A test only chooses between two claims, so it can end while the range of Elo still holds zero."
+    } else if duel.verdict == Decision::Undecided && scored(duel) < duel.games {
+        " A verdict must hold even if its winner had lost every pair in which it failed."
     } else {
         ""
     };
-    (format!("{claim}{}.", evidence(duel)), test.unwrap_or_default() + why)
+    (format!("{claim}{}.", evidence(duel)), (test.unwrap_or_default() + why).trim_start().to_owned())
 }
 
 pub fn tune_answer(tune: &TuneReport, is_finished: bool) -> (String, String) {

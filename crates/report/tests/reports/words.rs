@@ -53,11 +53,20 @@ fn too_few_games_give_no_verdict_and_the_cost_of_one() {
 }
 
 #[test]
+fn the_games_to_ask_for_allow_for_the_effort() {
+    let asked = |keys| -> u64 {
+        let text = balance(keys, &["aab"]).text().replace('\n', " ");
+        text.split("`max_games = ").nth(1).unwrap().split('`').next().unwrap().parse().unwrap()
+    };
+    assert_eq!(asked("max_games = 40\neffort = 0.5"), 2 * asked("max_games = 20"));
+}
+
+#[test]
 fn a_race_names_its_leader_even_if_that_is_unfair() {
     let text = balance("goal = 'fairest'", &["aaaaaaaaab", "aab", "b"]).text();
     assert_has(
         &text,
-        "P1 is the fairest of the 3 proposals, to within 2 points. It clearly favours the attackers",
+        "P1 is the fairest of the 3 proposals, to within 2 points. It moderately favours the attackers",
     );
 }
 

@@ -81,22 +81,16 @@ impl Settings {
         if PIECES.contains_key(&name) {
             return self.define(name, entry);
         }
-        let Some((_, key)) = KEYS.get(&name) else {
+        let Some((spelling, key)) = KEYS.get(&name) else {
             let known = KEYS.values().map(|(spelling, _)| spelling).chain(PIECES.keys());
             let hint = nearest(&name, known).map(|known| format!(": did you mean `{known}`?"));
             return Err(format!("the key is unknown{}", hint.unwrap_or_default()));
         };
+        if key.kind != Kind::NoRule {
+            self.note_misreading(entry, spelling, key.kind);
+        }
         if !matches!(key.kind, Kind::PieceByPiece | Kind::NumberByPiece) {
             let value = self.checked(key, &entry.value)?;
-            let is_exact = matches!(key.kind, Kind::Switch | Kind::Word);
-            if entry.has_comment && is_exact && value != "false" {
-                let cause = "Fairy-Stockfish takes the comment for part of the value, and so does not follow this line";
-                self.misread.push(Remark {
-                    key: entry.key.clone(),
-                    line: entry.line,
-                    cause: cause.to_owned(),
-                });
-            }
             self.store(&name, &value, entry);
             return Ok(());
         }
@@ -106,6 +100,24 @@ impl Settings {
             self.store(&format!("{name}.{}", self.types_of(piece)?), &value?, entry);
         }
         Ok(())
+    }
+
+    fn note_misreading(&mut self, entry: &Entry, spelling: &str, kind: Kind) {
+        // A switch that it cannot read is off.
+        let is_exact =
+            matches!(kind, Kind::Switch | Kind::Word) && !entry.value.eq_ignore_ascii_case("false");
+        let reads_on = is_exact || matches!(kind, Kind::Pieces | Kind::PieceByPiece);
+        let cause = if entry.key != spelling {
+            format!("Fairy-Stockfish knows the key only as `{spelling}`")
+        } else if is_exact && entry.value != entry.value.to_lowercase() {
+            "Fairy-Stockfish knows the value only in small letters".to_owned()
+        } else if entry.has_comment && reads_on {
+            "Fairy-Stockfish takes the comment for part of the value".to_owned()
+        } else {
+            return;
+        };
+        let cause = cause + ", and so does not follow this line";
+        self.misread.push(Remark { key: entry.key.clone(), line: entry.line, cause });
     }
 
     fn store(&mut self, name: &str, value: &str, entry: &Entry) {
@@ -139,6 +151,9 @@ impl Settings {
         }
         if let Some(former) = self.type_of(letter).map(str::to_owned) {
             self.remove(&former);
+        }
+        if moves.is_some() {
+            self.note_misreading(entry, &piece.replace("custompiece", "customPiece"), Kind::Pieces);
         }
         self.store(&piece, "", entry);
         self.types.insert(piece, Defined { letter, moves });

@@ -258,7 +258,11 @@ fn read_answer(line: &str, mover: Side) -> Option<Answer> {
     let mut words = line.split_whitespace();
     match (words.next()?, mover) {
         ("move", _) => Some(Answer::Move(words.next().unwrap_or_default().to_owned())),
-        ("resign", _) | ("0-1", Side::A) | ("1-0", Side::B) => Some(Answer::Resignation),
+        ("resign", _) => Some(Answer::Resignation),
+        // With any other comment, it thinks that a rule has ended the game.
+        ("0-1", Side::A) | ("1-0", Side::B) if line.to_lowercase().contains("resign") => {
+            Some(Answer::Resignation)
+        }
         (result @ ("1-0" | "0-1" | "1/2-1/2"), _) => Some(Answer::Claim { is_draw: result == "1/2-1/2" }),
         _ => refuses_move(line).then_some(Answer::Refusal),
     }

@@ -42,7 +42,11 @@ fn replay(variant: &Variant, words: &str) -> Result<Box<dyn Referee>, InputError
 pub fn search_moves(game: &dyn Referee, words: &str) -> Result<Vec<MoveCode>, InputError> {
     let after = words.split_whitespace().skip_while(|word| *word != "searchmoves").skip(1);
     let texts = after.take_while(|word| !limits::KEYS.contains(word));
-    texts.map(|text| game.parse_move(&read_move(game, text)).map_err(InputError::new)).collect()
+    let (moves, faults): (Vec<_>, Vec<_>) = texts
+        .map(|text| game.parse_move(&read_move(game, text)).map_err(InputError::new))
+        .partition(Result::is_ok);
+    // UCI has an engine pass over the words that it cannot use.
+    if moves.is_empty() { faults } else { moves }.into_iter().collect()
 }
 
 /// The answer to `go perft`: each move's count, and then their sum.

@@ -35,17 +35,20 @@ pub struct Server {
     /// What followed the last `position`.
     position: String,
     search: Option<Search>,
+    /// Commands that came during the search. Waiting for its end there would leave `stop` unheard.
+    deferred: Vec<String>,
 }
 
 struct Search {
     thread: JoinHandle<Engine>,
+    /// Also set once it has ended.
     stop: Arc<AtomicBool>,
     is_endless: bool,
 }
 
 impl Server {
     pub fn new(player: Player) -> Self {
-        Server { player, engine: None, position: "startpos".to_owned(), search: None }
+        Server { player, engine: None, position: "startpos".to_owned(), search: None, deferred: Vec::new() }
     }
 
     /// Carries out one command. One that is refused gets a line that says why.
@@ -73,10 +76,19 @@ impl Server {
     }
 
     fn carry_out(&mut self, command: &str, rest: &str) -> Result<(), InputError> {
+        let is_searching = self.search.as_ref().is_some_and(|search| !search.stop.load(Relaxed));
         match (command, &self.search) {
             ("debug" | "register" | "ponderhit", _) => return Ok(()),
-            ("isready", Some(_)) => {
+            ("isready", _) if is_searching => {
                 send("readyok");
+                return Ok(());
+            }
+            ("uci", _) if is_searching => {
+                self.introduce();
+                return Ok(());
+            }
+            ("setoption" | "position" | "ucinewgame", _) if is_searching => {
+                self.deferred.push(format!("{command} {rest}"));
                 return Ok(());
             }
             ("stop" | "quit", Some(search)) => search.stop.store(true, Relaxed),
@@ -110,6 +122,9 @@ impl Server {
             search.stop.fetch_or(search.is_endless, Relaxed);
             search.thread.thread().unpark();
             self.engine = search.thread.join().ok();
+        }
+        for line in std::mem::take(&mut self.deferred) {
+            let _ = self.obey(&line);
         }
     }
 
@@ -158,6 +173,7 @@ impl Server {
             while limits.is_endless() && !is_stopped.load(Relaxed) {
                 thread::park();
             }
+            is_stopped.store(true, Relaxed);
             announce(&analysis, game, started);
             engine
         };

@@ -40,6 +40,12 @@ impl Balance {
             if let Some(course) = school.panel.course(design.effort.training_games, pilot.nodes_a_game()) {
                 let training = Training::new(school, course, SCREENER..SCREENER + 1, start, pilot, ledger);
                 self.screeners.insert(setting, training);
+                continue;
+            }
+            // A player who does not know the game must not screen a proposal out.
+            for proposal in self.survivors().into_iter().filter(|&at| plan.proposals[at].setting == setting) {
+                self.entries[proposal].pilot = pilot;
+                self.entries[proposal].stop(Stopped::Untrained);
             }
         }
         Stage::Screening(0)
@@ -93,7 +99,8 @@ impl Balance {
     }
 
     pub(super) fn seat_players(&mut self, plan: &Plan, design: &BalancePlan) -> Stage {
-        let games_a_line = design.games_a_line(plan);
+        // A book's only line is no sample of openings, but the start that is being judged.
+        let games_a_line = if plan.openings.supply() > 1 { design.games_a_line(plan) } else { 1 };
         for proposal in self.survivors() {
             let entry = &mut self.entries[proposal];
             let shipped = plan.setting(proposal).panel.as_ref().map(|panel| panel.shipped.clone());

@@ -222,7 +222,9 @@ impl<'a> Writer<'a> {
             .flat_map(|entry| &entry.rungs)
             .filter(|rung| !rung.is_clustered());
         let max_games = round_up(best.filter_map(|rung| self.games_for_firm_answer(rung.results)).max()?);
-        let mut firmer = Firmer { max_games, more_games: 0, more_nodes: 0 };
+        // The effort multiplies what the file asks for.
+        let to_ask = (max_games as f64 / self.design.effort.factor).ceil() as u64;
+        let mut firmer = Firmer { max_games: to_ask, more_games: 0, more_nodes: 0 };
         for rung in survivors.iter().flat_map(|entry| &entry.rungs) {
             let more = max_games.saturating_sub(rung.games());
             let nodes_a_game = rung.tally.nodes.checked_div(rung.games()).unwrap_or(0);

@@ -31,7 +31,8 @@ impl Balance {
             self.judge(plan, design);
         }
         let top = design.rungs.len() - 1;
-        let runners: Vec<(usize, usize)> = self.survivors().into_iter().map(|index| (index, top)).collect();
+        let mut runners: Vec<(usize, usize)> =
+            self.survivors().into_iter().map(|index| (index, top)).collect();
         let reason = match self.leader {
             None => {
                 let can_play =
@@ -44,7 +45,11 @@ impl Balance {
             }
             // A proposal that never had a rival is still owed its own verdict.
             Some(_) if !design.stop_early || design.contenders(plan) == 1 => return Stage::Verdicts,
-            Some(_) => Stopped::Verdict,
+            Some(leader) => {
+                // The size of the leader's edge is still to be found.
+                runners.retain(|&(proposal, _)| proposal != leader || plan.has_format_one());
+                Stopped::Verdict
+            }
         };
         runners.iter().for_each(|&(proposal, rung)| self.entries[proposal].rungs[rung].stop(reason));
         Stage::Verdicts

@@ -91,7 +91,7 @@ impl Rung {
         game: &GameRecord,
     ) {
         let scores = game.scores.iter().enumerate().filter_map(|(ply, score)| Some((ply, score.get()?)));
-        let scores = scores.filter(|_| game.fault.is_none());
+        let scores = scores.filter(|_| game.fault.is_none() && result.unresolved == 0);
         scores.clone().for_each(|(_, score)| self.scores.record(score, game.result));
         if self.players.is_empty() {
             return;

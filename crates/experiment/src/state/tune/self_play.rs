@@ -40,7 +40,7 @@ impl SelfPlay {
         for game in output.games() {
             game.scores
                 .iter()
-                .filter_map(|score| score.get())
+                .filter_map(|score| score.get().filter(|_| game.ending != bismar_game::PLY_CAP))
                 .for_each(|score| self.scores.record(score, game.result));
             self.games += 1;
         }

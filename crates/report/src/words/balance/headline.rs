@@ -42,11 +42,15 @@ pub fn answer(report: &Report, findings: &BalanceReport, proposals: &[Judged]) -
     } else {
         (without_leader(proposals), overview(proposals))
     };
-    let by_one_player =
-        |judged: &Judged| judged.proposal.panel.is_none() && judged.proposal.top_rung().is_some();
-    let whose = if by_one_player(best) { "In the hands of one player: " } else { "" };
-    let sentences =
-        [support, moving(proposals), untrained(proposals), firmer(report, findings).unwrap_or_default()];
+    let played = proposals.iter().filter(|judged| judged.proposal.top_rung().is_some());
+    let (by_one, by_panels): (Vec<_>, Vec<_>) = played.partition(|judged| judged.proposal.panel.is_none());
+    let (whose, exceptions) = match (&by_one[..], &by_panels[..]) {
+        ([], _) => ("", String::new()),
+        (_, []) => ("In the hands of one player: ", String::new()),
+        _ => ("", format!("What is said of {} holds in the hands of one player.", mention_all(&by_one))),
+    };
+    let firmer = firmer(report, findings).unwrap_or_default();
+    let sentences = [support, exceptions, moving(proposals), untrained(report, proposals), firmer];
     (
         format!("{whose}{headline}"),
         Vec::from_iter(sentences.into_iter().filter(|it| !it.is_empty())).join(" "),
@@ -66,9 +70,12 @@ fn score(judged: &Judged) -> String {
             .map(|nodes| format!("at {} nodes ", count(nodes)));
         let (side, score) = (judged.sides.name(Side::A), between(rung.lower?, rung.upper?));
         let drawn = if rung.counts[1] == 0 { "none".to_owned() } else { share(rung.counts[1], rung.games) };
+        let is_open = rung.unresolved * 20 > rung.games;
+        let open = is_open.then(|| format!(", though {} had no result", share(rung.unresolved, rung.games)));
         Some(format!(
-            ": {}the {side} score {score}, and {drawn} of the games were drawn",
-            at.unwrap_or_default()
+            ": {}the {side} score {score}, and {drawn} of the games were drawn{}",
+            at.unwrap_or_default(),
+            open.unwrap_or_default()
         ))
     });
     clause.unwrap_or_default()
@@ -98,16 +105,19 @@ fn moving(proposals: &[Judged]) -> String {
     }
 }
 
-fn untrained(proposals: &[Judged]) -> String {
+fn untrained(report: &Report, proposals: &[Judged]) -> String {
     let needs = proposals.iter().filter_map(|judged| Some((judged, judged.proposal.panel.as_ref()?.needs?)));
-    let (lacking, needs): (Vec<_>, Vec<_>) = needs.unzip();
+    let (lacking, mut needs): (Vec<_>, Vec<_>) = needs.unzip();
+    needs.truncate(design(report).contenders(&report.plan));
+    let wants_effort = needs.iter().any(|needs| needs.effort > design(report).effort.factor);
+    let limit = if wants_effort { "The effort" } else { "`max_total_games`" };
     let time = needs.iter().map(|needs| needs.cpu_seconds).sum::<Option<f64>>();
     let time =
         time.map(|seconds| format!(", and about {} of CPU time", duration(seconds))).unwrap_or_default();
     match needs.iter().map(|needs| needs.games).sum() {
         0 => String::new(),
         games => format!(
-            "The effort cannot buy players who know {}, and others might name the wrong side. A verdict would take {} of training{time}.",
+            "{limit} cannot buy players who know {}, and others might name the wrong side. A verdict would take {} of training{time}.",
             mention_all(&lacking),
             counted(games, "game")
         ),
@@ -118,9 +128,11 @@ fn untrained(proposals: &[Judged]) -> String {
 fn field(proposals: &[Judged]) -> String {
     let tally = |wanted| proposals.iter().filter(|judged| judged.standing == wanted).count();
     let noun = if tally(Standing::ScreenedOut) > 0 { "finalists" } else { "proposals" };
-    match tally(Standing::Drawish) {
-        0 => format!("the {} {noun}", count((proposals.len() - tally(Standing::ScreenedOut)) as u64)),
-        _ => format!("the {noun} that are not drawish"),
+    match (tally(Standing::Untrained), tally(Standing::Drawish)) {
+        (0, 0) => format!("the {} {noun}", count((proposals.len() - tally(Standing::ScreenedOut)) as u64)),
+        (0, _) => format!("the {noun} that are not drawish"),
+        (_, 0) => format!("the {noun} that could be judged"),
+        _ => format!("the {noun} that could be judged and are not drawish"),
     }
 }
 

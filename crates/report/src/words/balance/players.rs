@@ -21,7 +21,8 @@ impl Judged<'_> {
             [panel.training_scores.first()?, panel.training_scores.last()?].map(|&it| percent(it));
         let end = if panel.still_moving? { "was still moving" } else { "showed no more drift" };
         Some(format!(
-            "Its {players} trained apart, on {} in all. The {}' score in those went from {first} to {last}, and {end}.",
+            "Its {players} trained apart, on {} in all. The {}' score in those quick games, from random openings \
+             and partly against older selves, went from {first} to {last}, and {end}.",
             counted(panel.training_games, "game"),
             self.sides.name(Side::A)
         ))
@@ -48,7 +49,7 @@ impl Judged<'_> {
                 .collect()
         };
         let [a, b] = Side::BOTH.map(|side| format!("{} win", self.sides.title(side)));
-        let header = vec![format!("Engine's score in {}", self.mention()), a, "No winner".to_owned(), b];
+        let header = vec![format!("Engine's score in {}", self.mention()), a, "Draw".to_owned(), b];
         Some(Table { header, rows: reached.map(row).collect() })
     }
 

@@ -125,7 +125,7 @@ impl Standing {
 fn adverb(grade: Option<Grade>) -> &'static str {
     match grade {
         Some(Grade::SlightEdge) => "slightly ",
-        Some(Grade::ClearEdge) => "clearly ",
+        Some(Grade::ModerateEdge) => "moderately ",
         Some(Grade::LargeEdge) => "strongly ",
         Some(Grade::OneSided) => "overwhelmingly ",
         _ => "",
