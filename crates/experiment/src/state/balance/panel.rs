@@ -226,7 +226,7 @@ impl Training {
     /// Compares the last three tenths of the training with the three tenths before.
     pub fn is_moving(&self) -> Option<bool> {
         self.results()?;
-        let span = ((self.course.generations * 3 + 5) / 10).max(1);
+        let span = (self.course.generations * 3).div_ceil(10);
         let change = |trainee: &Trainee| {
             let mut stretches = trainee.counts.rchunks(span).map(|counts| pooled(counts.iter()));
             Some(stretches.next()?? - stretches.next()??)
