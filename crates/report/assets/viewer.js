@@ -348,7 +348,8 @@ class GameViewer extends HTMLElement {
       const score = game.scores[index];
       if (score) sentences.push(`Score ${Math.abs(score)} for the ${score > 0 ? sides.a : sides.b}.`);
       const chances = game.chances[index];
-      if (chances) sentences.push(`Chances: ${sides.a} ${chances[2]}%, draw ${chances[1]}%, ${sides.b} ${chances[0]}%.`);
+      if (chances)
+        sentences.push(`Chances: ${sides.a} ${chances[2]}%, draw ${chances[1]}%, ${sides.b} ${chances[0]}%.`);
     }
     if (this.#stronghold?.text) sentences.push(this.#stronghold.text);
     if (this.#ply === game.moves.length) sentences.push(game.conclusion);
