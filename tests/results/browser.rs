@@ -86,12 +86,16 @@ fn design(browser: &Browser) {
     browser.click("[data-cell=d4]");
     browser.click("#rule-king_arms [value='\"unarmed\"']");
     browser.wait_for("#file", "rules.king_arms = \"unarmed\"");
-    browser.wait_for("#summary", "Ready: 1 proposal, and at most 12 games.");
+    browser.wait_for("#summary", "Ready: 1 proposal, and at most 12,020 games.");
     assert_eq!(browser.count(".fault"), 0);
 
     browser.click("#download");
     let saved = browser.folder.path().join("experiment.toml");
     assert!(wait_until(|| std::fs::read_to_string(&saved).is_ok_and(|text| text == browser.text("#file"))));
+
+    // One fixed player spares the test a panel's training.
+    browser.fill("#file", &format!("weights = 'shipped'\n{}", browser.text("#file")));
+    browser.wait_for("#summary", "Ready: 1 proposal, and at most 12 games.");
 }
 
 /// Steps through the viewer's game by keyboard, and checks what it shows against `bismar game`.
