@@ -1,6 +1,7 @@
 //! The engine through its public entry points.
 
 mod fairy;
+mod pins;
 mod tafl;
 mod weights;
 
@@ -13,17 +14,4 @@ fn untuned(variant: &Variant) -> Engine {
 
 fn analyse(variant: &Variant, referee: &dyn Referee, nodes: u64) -> Analysis {
     untuned(variant).search(referee.game(), &Budget::nodes(nodes))
-}
-
-/// Each search of a short game of self-play.
-fn self_play(variant: &Variant, kernels: Kernels) -> Vec<Analysis> {
-    let mut engine = Engine::with_kernels(variant, &Weights::untuned(variant), kernels).unwrap();
-    let mut referee = variant.referee();
-    let next = || {
-        let analysis =
-            referee.outcome().is_none().then(|| engine.search(referee.game(), &Budget::nodes(700)))?;
-        referee.play(analysis.best).unwrap();
-        Some(analysis)
-    };
-    std::iter::from_fn(next).take(40).collect()
 }

@@ -6,23 +6,6 @@ use bismar_game::{BySide, GameResult, Random, Side};
 
 use super::*;
 
-const FIRST_FIVE: [&str; 5] = ["brandubh", "tablut", "fetlar", "copenhagen", "perkis19"];
-
-#[test]
-fn every_kernel_plays_the_pinned_games() {
-    // A change that moves these numbers changes how the engine plays, and needs a match to show that it helps.
-    let pinned = [52247, 58682, 84301, 84301, 320033];
-    for kernels in Kernels::available() {
-        let fingerprints = FIRST_FIVE.map(|id| {
-            let game = self_play(&Variant::builtin(id).unwrap(), kernels);
-            game.iter()
-                .map(|search| search.nodes + search.best.0 + u64::from(search.score.unsigned_abs()))
-                .sum::<u64>()
-        });
-        assert_eq!(fingerprints, pinned, "{}", kernels.name());
-    }
-}
-
 #[test]
 fn the_first_iteration_finishes_and_after_it_the_budget_is_exact() {
     let variant = Variant::builtin("perkis19").unwrap();
