@@ -6,7 +6,7 @@
 use bismar_game::{GameResult, Side};
 use serde::{Deserialize, Serialize};
 
-use crate::is_proved;
+use crate::score::is_proved;
 
 const KNOTS: [i32; 23] = [
     -3200, -2000, -1400, -1000, -700, -500, -350, -240, -160, -100, -50, 0, 50, 100, 160, 240, 350, 500, 700,

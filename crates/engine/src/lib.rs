@@ -1,27 +1,31 @@
 //! Search, evaluation, weights and their fitting, and proof search.
 //!
-//! The search is generic over a game and its [`judge::Judge`]. Only non-generic entry points are
-//! exported, so it is compiled once.
+//! Imports run downwards: `fit`, `search`, `evaluator`, `family`, `model`. All that remembers or learns is
+//! written once, and is generic over a family of games. Only non-generic entry points are exported, so it is
+//! compiled once.
 
+mod catalogue;
 mod chances;
 mod engine;
-mod fairy;
+mod evaluator;
+mod family;
 pub mod fit;
-mod judge;
-mod network;
+mod history;
+mod model;
+mod move_list;
 pub mod proof;
+mod score;
 mod search;
-mod tafl;
-mod weights;
+mod shipped;
 
 pub use bismar_tafl::Kernels;
+pub use catalogue::{idle_params, square_tables, tunables};
 pub use chances::{Chances, ScoreTally};
-pub use engine::{Analysis, Budget, Engine, idle_params, start_position};
-pub use search::{WIN, is_proved};
-pub use weights::{
-    Origin, Tunable, Weights, WeightsError, WeightsFile, default_weights, shipped_panel, square_tables,
-    tunables,
-};
+pub use engine::{Engine, start_position};
+pub use model::{Origin, Tunable, Weights, WeightsError, WeightsFile};
+pub use score::{WIN, is_proved};
+pub use search::{Analysis, Budget};
+pub use shipped::{default_weights, shipped_panel};
 
 /// Names this build's behaviour. Builds with one signature give the same result for every ticket.
 pub const SIGNATURE: &str = env!("BISMAR_SIGNATURE");

@@ -48,3 +48,23 @@ macro_rules! with_game {
         }
     };
 }
+
+macro_rules! conversions {
+    ($($family:ident($game:ty)),+) => {$(
+        impl From<$game> for AnyGame {
+            fn from(game: $game) -> AnyGame {
+                AnyGame::$family(game)
+            }
+        }
+
+        impl TryFrom<AnyGame> for $game {
+            type Error = ();
+
+            fn try_from(any: AnyGame) -> Result<$game, ()> {
+                if let AnyGame::$family(game) = any { Ok(game) } else { Err(()) }
+            }
+        }
+    )+};
+}
+
+conversions!(Tafl(bismar_tafl::Tafl), Fairy(bismar_fairy::Fairy));

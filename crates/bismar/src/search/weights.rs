@@ -1,3 +1,4 @@
+use bismar_engine::WeightsFile;
 use bismar_variants::Variant;
 
 use super::WeightsArg;
@@ -15,6 +16,7 @@ pub struct ShowWeights {
 
 impl ShowWeights {
     pub fn run(self) -> anyhow::Result<()> {
-        print_text(self.weights.load(&Variant::load(&self.variant, "")?)?.to_toml())
+        let file = self.weights.load(&Variant::load(&self.variant, "")?)?;
+        print_text(WeightsFile { weights: file.weights.with_every_param(), ..file }.to_toml())
     }
 }

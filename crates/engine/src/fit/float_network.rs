@@ -3,23 +3,23 @@
 
 use bismar_game::{Random, Side};
 
-use super::lessons::Lesson;
-use crate::network::{BIAS_INPUT, DENSE_SHIFT, Layout, Network, Row, UNIT_SCALE, UNITS};
+use super::samples::Sample;
+use crate::model::network::{BIAS_INPUT, DENSE_SHIFT, Layout, NEURON_SCALE, NEURONS, Network, Row};
 
 /// With these limits, every weight fits 16 bits once it is rounded, and no sum overflows.
 const MAX_WEIGHT: f32 = 1.9;
 const MIN_SPREAD: f32 = 4.0;
 const MAX_OUTPUT: f32 = 16_000.0;
 
-type Floats = [f32; UNITS];
+type Floats = [f32; NEURONS];
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(super) struct FloatRow(pub Floats);
 
-pub(super) const ZERO: FloatRow = FloatRow([0.0; UNITS]);
+pub(super) const ZERO: FloatRow = FloatRow([0.0; NEURONS]);
 
-/// A full unit is 1, the score is in logits, and each dense input is counted in spreads from its mean.
+/// A full neuron is 1, the score is in logits, and each dense input is counted in spreads from its mean.
 pub(super) struct FloatNetwork {
     pub layout: Layout,
     pub rows: Vec<FloatRow>,
@@ -47,9 +47,9 @@ impl FloatNetwork {
 
     /// What a weight of 1 in each row becomes in the integer network.
     fn scales(&self) -> Vec<f32> {
-        let dense = self.spreads.iter().map(|spread| (UNIT_SCALE << DENSE_SHIFT) as f32 / spread);
+        let dense = self.spreads.iter().map(|spread| (NEURON_SCALE << DENSE_SHIFT) as f32 / spread);
         let head = dense.chain([self.units_per_logit]);
-        std::iter::repeat_n(UNIT_SCALE as f32, self.layout.sparse).chain(head.clone()).chain(head).collect()
+        std::iter::repeat_n(NEURON_SCALE as f32, self.layout.sparse).chain(head.clone()).chain(head).collect()
     }
 
     /// Adds to each head's bias what its dense rows give at the inputs' means, times `sign`.
@@ -81,14 +81,14 @@ impl FloatNetwork {
         Network::new(self.layout, rows.iter().zip(&scales).map(round).collect())
     }
 
-    /// Gives the units different weights and leaves the output at zero, so that the score starts unchanged.
+    /// Gives the neurons different weights and leaves the output at zero, so that the score starts unchanged.
     pub fn scatter(&mut self, random: &mut Random) {
         let mut weight = |size: f32| size * (2.0 * random.unit() as f32 - 1.0);
         for row in &mut self.rows[..self.layout.sparse] {
             row.0.fill_with(|| weight(0.01));
         }
         let dense: Vec<FloatRow> =
-            (1..self.layout.dense).map(|_| FloatRow([0.08; UNITS].map(&mut weight))).collect();
+            (1..self.layout.dense).map(|_| FloatRow([0.08; NEURONS].map(&mut weight))).collect();
         for head in Side::BOTH {
             let (bias, others) = self.rows[self.layout.dense_rows(head)].split_last_mut().expect("a bias");
             others.copy_from_slice(&dense);
@@ -96,57 +96,58 @@ impl FloatNetwork {
         }
     }
 
-    /// Visits the lesson's rows, each with its input.
+    /// Visits the sample's rows, each with its input.
     #[inline(always)]
-    fn for_each_input(&self, lesson: &Lesson, mut visit: impl FnMut(usize, f32)) {
-        for row in lesson.sparse() {
+    fn for_each_input(&self, sample: &Sample, mut visit: impl FnMut(usize, f32)) {
+        for row in sample.sparse(self.layout) {
             visit(row, 1.0);
         }
-        let inputs = lesson.dense().zip(&self.means).zip(&self.spreads);
-        for (row, ((input, mean), spread)) in self.layout.dense_rows(lesson.head).zip(inputs) {
+        let inputs = sample.dense(self.layout).zip(&self.means).zip(&self.spreads);
+        for (row, ((input, mean), spread)) in self.layout.dense_rows(sample.head()).zip(inputs) {
             visit(row, (f32::from(input) - mean) / spread);
         }
     }
 
     #[inline(always)]
-    fn units(&self, lesson: &Lesson) -> Floats {
-        let mut units = [0.0; UNITS];
+    fn neurons(&self, sample: &Sample) -> Floats {
+        let mut neurons = [0.0; NEURONS];
         self.for_each_input(
-            lesson,
+            sample,
             #[inline(always)]
-            |row, input| add(&mut units, &self.rows[row].0, input),
+            |row, input| add(&mut neurons, &self.rows[row].0, input),
         );
-        for unit in &mut units {
-            *unit = unit.clamp(0.0, 1.0);
+        for neuron in &mut neurons {
+            *neuron = neuron.clamp(0.0, 1.0);
         }
-        units
+        neurons
     }
 
     #[inline(always)]
-    fn logit(&self, lesson: &Lesson, units: &Floats) -> f32 {
-        let (output, mut lanes) = (&self.rows[self.layout.output_row(lesson.head)].0, [0.0; 16]);
-        for unit in 0..UNITS {
-            lanes[unit % 16] += units[unit] * units[unit] * output[unit];
+    fn logit(&self, sample: &Sample, neurons: &Floats) -> f32 {
+        let (output, mut lanes) = (&self.rows[self.layout.output_row(sample.head())].0, [0.0; 16]);
+        for neuron in 0..NEURONS {
+            lanes[neuron % 16] += neurons[neuron] * neurons[neuron] * output[neuron];
         }
-        lesson.label.offset + lanes.iter().sum::<f32>()
+        sample.label.offset + lanes.iter().sum::<f32>()
     }
 
     #[inline(always)]
-    pub fn predict(&self, lesson: &Lesson) -> f32 {
-        self.logit(lesson, &self.units(lesson))
+    pub fn predict(&self, sample: &Sample) -> f32 {
+        self.logit(sample, &self.neurons(sample))
     }
 
     #[inline(always)]
-    pub fn add_gradient(&self, lesson: &Lesson, gradient: &mut [FloatRow]) {
-        let (units, output) = (self.units(lesson), self.layout.output_row(lesson.head));
-        let slope = 1.0 / (1.0 + libm::expf(-self.logit(lesson, &units))) - lesson.label.target;
-        let mut slopes = [0.0; UNITS];
-        for (unit, &level) in units.iter().enumerate() {
-            gradient[output].0[unit] += slope * level * level;
-            slopes[unit] = if level < 1.0 { 2.0 * slope * level * self.rows[output].0[unit] } else { 0.0 };
+    pub fn add_gradient(&self, sample: &Sample, gradient: &mut [FloatRow]) {
+        let (neurons, output) = (self.neurons(sample), self.layout.output_row(sample.head()));
+        let slope = 1.0 / (1.0 + libm::expf(-self.logit(sample, &neurons))) - sample.label.target;
+        let mut slopes = [0.0; NEURONS];
+        for (neuron, &level) in neurons.iter().enumerate() {
+            gradient[output].0[neuron] += slope * level * level;
+            slopes[neuron] =
+                if level < 1.0 { 2.0 * slope * level * self.rows[output].0[neuron] } else { 0.0 };
         }
         self.for_each_input(
-            lesson,
+            sample,
             #[inline(always)]
             |row, input| add(&mut gradient[row].0, &slopes, input),
         );
@@ -164,22 +165,20 @@ fn add(total: &mut Floats, row: &Floats, factor: f32) {
 mod tests {
     use super::*;
     use crate::fit::samples::Label;
-    use crate::network::Inputs;
+    use crate::model::network::NetworkInputs;
 
     const LAYOUT: Layout = Layout { sparse: 30, dense: 4 };
 
-    fn example(random: &mut Random) -> (FloatNetwork, Inputs, Vec<u8>) {
+    fn example(random: &mut Random) -> (FloatNetwork, NetworkInputs, Vec<u8>) {
         let mut network =
             FloatNetwork::new(LAYOUT, &[[200.0, 25.0], [50.0, 900.0], [0.0; 2], [0.0; 2]], 3000.0);
         network.rows.iter_mut().for_each(|row| row.0.fill_with(|| 0.4 * random.unit() as f32 - 0.15));
         let sparse = (0..8).map(|_| random.below(LAYOUT.sparse) as u16).collect();
-        let inputs = Inputs { head: *random.pick(&Side::BOTH), sparse, dense: vec![207, 20, 0, BIAS_INPUT] };
+        let inputs =
+            NetworkInputs { head: *random.pick(&Side::BOTH), sparse, dense: vec![207, 20, 0, BIAS_INPUT] };
         let mut chunk = Vec::new();
-        Lesson::write(
-            Label { target: 0.3, offset: 0.0, class: 0, held_out: false },
-            inputs.clone(),
-            &mut chunk,
-        );
+        Label { target: 0.3, offset: 0.0, class: 0, held_out: false }
+            .write_inputs(inputs.clone(), &mut chunk);
         (network, inputs, chunk)
     }
 
@@ -188,11 +187,11 @@ mod tests {
         let mut random = Random::new(1);
         for _ in 0..50 {
             let (mut network, inputs, chunk) = example(&mut random);
-            let (lesson, rounded) = (Lesson::all(&chunk, LAYOUT).next().unwrap(), network.rounded());
-            let (score, before) = (rounded.plain_score(&inputs) as f32 / 3000.0, network.predict(&lesson));
+            let (sample, rounded) = (Sample::all(&chunk).next().unwrap(), network.rounded());
+            let (score, before) = (rounded.plain_score(&inputs) as f32 / 3000.0, network.predict(&sample));
             network.rows.fill(ZERO);
             network.copy(&rounded);
-            let after = network.predict(&lesson);
+            let after = network.predict(&sample);
             assert!(
                 (score - before).abs() < 0.04 && (score - after).abs() < 0.02,
                 "{before} {score} {after}"
@@ -203,17 +202,17 @@ mod tests {
     #[test]
     fn the_gradient_is_the_slope_of_the_loss() {
         let (mut network, _, chunk) = example(&mut Random::new(2));
-        let lesson = Lesson::all(&chunk, LAYOUT).next().unwrap();
+        let sample = Sample::all(&chunk).next().unwrap();
         let mut gradient = vec![ZERO; LAYOUT.rows()];
-        network.add_gradient(&lesson, &mut gradient);
+        network.add_gradient(&sample, &mut gradient);
         assert!(gradient.iter().filter(|row| row.0.iter().any(|slope| slope.abs() > 0.01)).count() > 8);
-        for (row, unit) in (0..LAYOUT.rows()).flat_map(|row| [(row, 3), (row, 40)]) {
+        for (row, neuron) in (0..LAYOUT.rows()).flat_map(|row| [(row, 3), (row, 40)]) {
             let mut loss_after = |step: f32| {
-                network.rows[row].0[unit] += step;
-                crate::fit::cross_entropy(network.predict(&lesson).into(), lesson.label).0 as f32
+                network.rows[row].0[neuron] += step;
+                sample.label.cross_entropy(network.predict(&sample).into()).0 as f32
             };
             let [above, below, _] = [0.005, -0.01, 0.005].map(&mut loss_after);
-            assert!(((above - below) / 0.01 - gradient[row].0[unit]).abs() < 0.001, "row {row}");
+            assert!(((above - below) / 0.01 - gradient[row].0[neuron]).abs() < 0.001, "row {row}");
         }
     }
 }

@@ -1,6 +1,9 @@
-//! Samples for a regression.
+//! What a fit learns from, as its temporary files hold it.
 
-use crate::judge::Term;
+use bismar_game::Side;
+
+use crate::model::Term;
+use crate::model::network::{Layout, NetworkInputs};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Label {
@@ -14,26 +17,16 @@ pub(super) struct Label {
 }
 
 impl Label {
-    pub fn to_bytes(self) -> [u8; 10] {
-        let ([a, b, c, d], [e, f, g, h]) = (self.target.to_le_bytes(), self.offset.to_le_bytes());
-        [a, b, c, d, e, f, g, h, self.class, self.held_out.into()]
-    }
-
+    /// The loss of predicting `logit`, and its derivative.
     #[inline]
-    pub fn from_bytes(&[a, b, c, d, e, f, g, h, class, held_out]: &[u8; 10]) -> Label {
-        let (target, offset) = (f32::from_le_bytes([a, b, c, d]), f32::from_le_bytes([e, f, g, h]));
-        Label { target, offset, class, held_out: held_out != 0 }
+    pub fn cross_entropy(self, logit: f64) -> (f64, f64) {
+        let (likelier, target) = (sigmoid(logit.abs()), f64::from(self.target));
+        let predicted = if logit >= 0.0 { likelier } else { 1.0 - likelier };
+        (logit.max(0.0) - logit * target - libm::log(likelier), predicted - target)
     }
-}
 
-/// In a chunk it is the label, the number of terms in two bytes, and the terms in four each.
-pub(super) struct Sample<'a> {
-    pub label: Label,
-    terms: &'a [[u8; 4]],
-}
-
-impl<'a> Sample<'a> {
-    pub fn write(label: Label, mut terms: Vec<Term>, chunk: &mut Vec<u8>) {
+    /// Appends a sample for a regression: each weight's index and count.
+    pub fn write_terms(self, mut terms: Vec<Term>, chunk: &mut Vec<u8>) {
         terms.sort_unstable_by_key(|term| term.index);
         terms.dedup_by(|later, first| {
             let is_same = later.index == first.index;
@@ -41,29 +34,62 @@ impl<'a> Sample<'a> {
             is_same
         });
         terms.retain(|term| term.count != 0);
-        chunk.extend(label.to_bytes());
-        chunk.extend((terms.len() as u16).to_le_bytes());
-        for term in terms {
-            chunk.extend(term.index.to_le_bytes());
-            chunk.extend(term.count.to_le_bytes());
-        }
+        self.write(2 * terms.len(), terms.iter().flat_map(|term| [term.index, term.count as u16]), chunk);
     }
 
+    /// Appends a sample for the network: the head, the dense inputs and the sparse ones.
+    pub fn write_inputs(self, NetworkInputs { head, sparse, dense }: NetworkInputs, chunk: &mut Vec<u8>) {
+        let (count, dense) = (1 + dense.len() + sparse.len(), dense.into_iter().map(i16::cast_unsigned));
+        self.write(count, [head as u16].into_iter().chain(dense).chain(sparse), chunk);
+    }
+
+    fn write(self, count: usize, words: impl Iterator<Item = u16>, chunk: &mut Vec<u8>) {
+        chunk.extend([self.target, self.offset].map(f32::to_le_bytes).as_flattened());
+        chunk.extend([self.class, self.held_out.into()]);
+        chunk.extend([count as u16].into_iter().chain(words).flat_map(u16::to_le_bytes));
+    }
+}
+
+pub(super) fn sigmoid(logit: f64) -> f64 {
+    1.0 / (1.0 + libm::exp(-logit))
+}
+
+pub(super) struct Sample<'a> {
+    pub label: Label,
+    words: &'a [[u8; 2]],
+}
+
+impl<'a> Sample<'a> {
     pub fn all(mut chunk: &'a [u8]) -> impl Iterator<Item = Sample<'a>> {
         std::iter::from_fn(move || {
-            let (label, rest) = chunk.split_first_chunk()?;
-            let (&count, rest) = rest.split_first_chunk()?;
-            let terms;
-            (terms, chunk) = rest.split_at(4 * usize::from(u16::from_le_bytes(count)));
-            Some(Sample { label: Label::from_bytes(label), terms: terms.as_chunks().0 })
+            let (&[a, b, c, d, e, f, g, h, class, held_out, low, high], rest) = chunk.split_first_chunk()?;
+            let [target, offset] = [[a, b, c, d], [e, f, g, h]].map(f32::from_le_bytes);
+            let words;
+            (words, chunk) = rest.split_at(2 * usize::from(u16::from_le_bytes([low, high])));
+            let label = Label { target, offset, class, held_out: held_out != 0 };
+            Some(Sample { label, words: words.as_chunks().0 })
         })
     }
 
     /// Indices and counts, in rising order of index and with no count of zero.
     #[inline]
     pub fn terms(&self) -> impl Iterator<Item = (usize, f64)> + Clone + '_ {
-        self.terms
-            .iter()
-            .map(|&[a, b, c, d]| (u16::from_le_bytes([a, b]).into(), i16::from_le_bytes([c, d]).into()))
+        let terms = self.words.as_chunks().0.iter();
+        terms.map(|&[index, count]| (u16::from_le_bytes(index).into(), i16::from_le_bytes(count).into()))
+    }
+
+    #[inline(always)]
+    pub fn head(&self) -> Side {
+        Side::BOTH[usize::from(self.words[0][0])]
+    }
+
+    #[inline(always)]
+    pub fn dense(&self, layout: Layout) -> impl Iterator<Item = u16> {
+        self.words[1..][..layout.dense].iter().map(|&word| u16::from_le_bytes(word))
+    }
+
+    #[inline(always)]
+    pub fn sparse(&self, layout: Layout) -> impl Iterator<Item = usize> {
+        self.words[1 + layout.dense..].iter().map(|&word| u16::from_le_bytes(word).into())
     }
 }

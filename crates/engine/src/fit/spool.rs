@@ -5,7 +5,10 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use rayon::prelude::*;
 
-use super::{BATCH, FitError, Progress, check};
+use super::job::{FitError, Progress, check};
+
+/// Chunks in memory at once.
+pub(super) const BATCH: usize = 16;
 
 pub(super) struct Spool {
     file: File,

@@ -1,20 +1,19 @@
 //! Trains the network by Adam with decoupled weight decay (Loshchilov and Hutter, 2019).
 
 use bismar_game::Random;
-use bismar_tafl::with_kernels;
+use bismar_tafl::{Kernels, with_kernels};
 
 use super::float_network::{FloatNetwork, FloatRow, ZERO};
-use super::lessons::Lesson;
-use super::solver::Solution;
+use super::job::{FitError, Progress, check};
+use super::regression::Solution;
+use super::samples::Sample;
 use super::spool::Spool;
-use super::{FitError, Progress, check, cross_entropy};
-use crate::Kernels;
-use crate::network::{Layout, Network, UNITS};
+use crate::model::network::{Layout, NEURONS, Network};
 
 /// A trained network has met most of the games before, so it needs fewer passes.
 const FIRST_PASSES: u32 = 6;
 const LATER_PASSES: u32 = 3;
-const LESSONS_PER_STEP: usize = 1024;
+const SAMPLES_PER_STEP: usize = 1024;
 const PEAK_RATE: f32 = 0.003;
 /// The rate rises for this many steps, while the moments settle, and then falls to nothing.
 const WARM_STEPS: f32 = 50.0;
@@ -46,7 +45,7 @@ impl Training<'_> {
     /// The network is `None` if it predicts the held-out games no better than the one it started from.
     pub fn run(mut self) -> Result<Solution<Option<Network>>, FitError> {
         let mut random = Random::new(self.seed);
-        let (moments, [training, held_out]) = self.survey()?;
+        let (moments, [training, held_out]) = self.moments()?;
         let mut network = FloatNetwork::new(self.layout, &moments, self.units_per_logit as f32);
         match self.start {
             Some(start) => network.copy(start),
@@ -60,16 +59,16 @@ impl Training<'_> {
         Ok(Solution { weights, samples: training + held_out, loss_before, loss_after, passes })
     }
 
-    /// Each dense input's mean and variance; and the numbers of lessons to learn from and held out.
-    fn survey(&mut self) -> Result<(Vec<[f64; 2]>, [u64; 2]), FitError> {
+    /// Each dense input's mean and variance; and the numbers of samples to learn from and held out.
+    fn moments(&mut self) -> Result<(Vec<[f64; 2]>, [u64; 2]), FitError> {
         let (mut sums, mut counts) = (vec![[0u64; 2]; self.layout.dense], [0; 2]);
         for number in 0..self.spool.len() {
             check(self.progress)?;
-            for lesson in Lesson::all(&self.spool.read([number])?[0], self.layout) {
-                for ([sum, squares], input) in sums.iter_mut().zip(lesson.dense().map(u64::from)) {
+            for sample in Sample::all(&self.spool.read([number])?[0]) {
+                for ([sum, squares], input) in sums.iter_mut().zip(sample.dense(self.layout).map(u64::from)) {
                     (*sum, *squares) = (*sum + input, *squares + input * input);
                 }
-                counts[usize::from(lesson.label.held_out)] += 1;
+                counts[usize::from(sample.label.held_out)] += 1;
             }
         }
         let moments = sums.iter().map(|totals| {
@@ -83,12 +82,12 @@ impl Training<'_> {
         &mut self,
         network: &mut FloatNetwork,
         passes: u32,
-        lessons: u64,
+        samples: u64,
         random: &mut Random,
     ) -> Result<(), FitError> {
         let rows = self.layout.rows();
         let mut adam = Adam { gradient: vec![ZERO; rows], moments: vec![[ZERO; 2]; rows], steps: 0 };
-        let (kernels, all, mut seen) = (Kernels::best(), lessons * u64::from(passes), 0);
+        let (kernels, all, mut seen) = (Kernels::best(), samples * u64::from(passes), 0);
         let mut order: Vec<usize> = (0..self.spool.len()).collect();
         let groups = order.len().div_ceil(SHUFFLED_CHUNKS);
         for pass_and_group in 0..groups * passes as usize {
@@ -97,21 +96,20 @@ impl Training<'_> {
                 random.shuffle(&mut order);
             }
             let chunks = self.spool.read(order.iter().copied().skip(group).step_by(groups))?;
-            let mut lessons: Vec<Lesson> =
-                chunks.iter().flat_map(|chunk| Lesson::all(chunk, self.layout)).collect();
-            lessons.retain(|lesson| !lesson.label.held_out);
-            random.shuffle(&mut lessons);
-            for lessons in lessons.chunks(LESSONS_PER_STEP) {
+            let mut samples: Vec<Sample> = chunks.iter().flat_map(|chunk| Sample::all(chunk)).collect();
+            samples.retain(|sample| !sample.label.held_out);
+            random.shuffle(&mut samples);
+            for samples in samples.chunks(SAMPLES_PER_STEP) {
                 check(self.progress)?;
                 let rate =
                     PEAK_RATE * (1.0 - seen as f32 / all as f32) * (adam.steps as f32 / WARM_STEPS).min(1.0);
                 with_kernels!(kernels, _simd => {
-                    for lesson in lessons {
-                        network.add_gradient(lesson, &mut adam.gradient);
+                    for sample in samples {
+                        network.add_gradient(sample, &mut adam.gradient);
                     }
                     adam.step(network, rate);
                 });
-                seen += lessons.len();
+                seen += samples.len();
             }
         }
         Ok(())
@@ -119,8 +117,8 @@ impl Training<'_> {
 
     fn held_out_loss(&mut self, network: &FloatNetwork) -> Result<f64, FitError> {
         let of_chunk = |_, chunk: &[u8]| -> f64 {
-            let held_out = Lesson::all(chunk, network.layout).filter(|lesson| lesson.label.held_out);
-            held_out.map(|lesson| cross_entropy(network.predict(&lesson).into(), lesson.label).0).sum()
+            let held_out = Sample::all(chunk).filter(|sample| sample.label.held_out);
+            held_out.map(|sample| sample.label.cross_entropy(network.predict(&sample).into()).0).sum()
         };
         let mut total = 0.0;
         self.spool.pass(self.progress, of_chunk, |loss| total += loss)?;
@@ -141,13 +139,13 @@ impl Adam {
                 if is_sparse { (rate * SPARSE_RATE, 1.0 - rate * SPARSE_DECAY) } else { (rate, 1.0) };
             let row = &mut network.rows[number].0;
             #[allow(clippy::needless_range_loop)]
-            for unit in 0..UNITS {
+            for neuron in 0..NEURONS {
                 // The tiny term keeps the moments of an idle row from becoming subnormal, which is slow.
-                let slope = gradient.0[unit] + 1e-15;
-                first.0[unit] = MEMORY[0] * first.0[unit] + (1.0 - MEMORY[0]) * slope;
-                second.0[unit] = MEMORY[1] * second.0[unit] + (1.0 - MEMORY[1]) * slope * slope;
-                let change = rate * unbiased * first.0[unit] / (second.0[unit].sqrt() + 0.01);
-                row[unit] = (kept * row[unit] - change).max(-limit).min(limit);
+                let slope = gradient.0[neuron] + 1e-15;
+                first.0[neuron] = MEMORY[0] * first.0[neuron] + (1.0 - MEMORY[0]) * slope;
+                second.0[neuron] = MEMORY[1] * second.0[neuron] + (1.0 - MEMORY[1]) * slope * slope;
+                let change = rate * unbiased * first.0[neuron] / (second.0[neuron].sqrt() + 0.01);
+                row[neuron] = (kept * row[neuron] - change).max(-limit).min(limit);
             }
             *gradient = ZERO;
         }

@@ -9,9 +9,10 @@ use bismar_ticket::{Estimate, GameRecord, PieceValue};
 use bismar_variants::{AnyGame, Variant};
 
 use super::cholesky::{Cholesky, Triangle};
-use super::solver::sum;
-use super::{FitError, sigmoid, start_of};
-use crate::Weights;
+use super::job::{FitError, start_of};
+use super::regression::sum;
+use super::samples::sigmoid;
+use crate::model::Weights;
 
 const MAX_GAMES: usize = 100_000;
 const NEWTON_STEPS: usize = 8;
@@ -51,7 +52,7 @@ impl<'a> Census<'a> {
     /// The most valuable first.
     pub fn piece_values(&self, seed: u64) -> Vec<PieceValue> {
         let Some(rules) = self.variant.fairy_rules() else { return Vec::new() };
-        let points_per_logit = Weights::untuned(self.variant).feature_set().points_per_logit();
+        let points_per_logit = Weights::untuned(self.variant).schema.points_per_logit;
         let (best, resampled) = self.estimates(seed);
         let estimate = |of: &dyn Fn(&[f64]) -> f64| {
             let mut values: Vec<f64> = resampled.iter().map(|logits| of(logits)).collect();

@@ -2,8 +2,8 @@
 
 use bismar_ticket::Question;
 
-use super::Provable;
 use super::budget::{Budget, Stop};
+use super::provable::Provable;
 
 /// How many moves that decided earlier nodes of the same ply are tried first.
 const KILLERS: usize = 4;

@@ -4,6 +4,7 @@
 
 mod budget;
 mod exhaustive;
+mod provable;
 mod siege;
 mod siege_limits;
 
@@ -13,9 +14,10 @@ use bismar_fairy::Fairy;
 use bismar_game::{Game, Side};
 use bismar_tafl::{ATTACKERS, DEFENDERS, Move, Tafl, study};
 use bismar_ticket::{Answer, Goal, Proof, ProofJob, Question};
-use bismar_variants::{AnyGame, Family};
+use bismar_variants::{AnyGame, Family, with_game};
 
 use budget::{Budget, Stop};
+use provable::{Found, Provable};
 
 /// No search goes deeper than this many turns.
 pub const MAX_WITHIN: u32 = 64;
@@ -43,10 +45,7 @@ pub fn quick_job(family: Family) -> ProofJob {
 /// One proof for each of the job's questions, or None if `progress` abandons the job.
 pub fn answer(game: &AnyGame, job: &ProofJob, progress: &dyn Fn() -> ControlFlow<()>) -> Option<Vec<Proof>> {
     let mut budget = Budget::new(job.nodes, progress);
-    match game {
-        AnyGame::Tafl(game) => answer_all(game, &job.questions, &mut budget).ok(),
-        AnyGame::Fairy(game) => answer_all(game, &job.questions, &mut budget).ok(),
-    }
+    with_game!(game, game => answer_all(game, &job.questions, &mut budget).ok())
 }
 
 /// The defenders' next move towards a fortress that they can force and that draws, or within one that stands.
@@ -77,29 +76,6 @@ fn waiting_move(mut game: Tafl) -> Option<Move> {
         game.undo();
         holds
     })
-}
-
-/// What a family knows about its turns, and about the goals other than a win.
-trait Provable: Game {
-    /// The side whose turn it is, though the other may have a say in it.
-    fn turn_holder(&self) -> Side {
-        self.chooser()
-    }
-
-    fn has_reached(&self, _question: &Question) -> bool {
-        false
-    }
-
-    /// A method that is far quicker than trying every move, but can only say yes: in so many turns,
-    /// by this line.
-    fn shortcut(&self, _question: &Question, _budget: &mut Budget) -> Result<Option<Found<Self>>, Stop> {
-        Ok(None)
-    }
-}
-
-struct Found<G: Game> {
-    within: u32,
-    line: Vec<G::Move>,
 }
 
 impl Provable for Fairy {

@@ -11,8 +11,8 @@ use bismar_tafl::rules::Shieldwall;
 use bismar_tafl::study::{self, Garrison};
 use bismar_tafl::{ATTACKERS, Direction, Layout, Move, Point, Points, Tafl};
 
-use super::Found;
 use super::budget::{Budget, Stop};
+use super::provable::Found;
 use super::siege_limits::Limits;
 
 pub fn prove(game: &Tafl, within: u32, budget: &mut Budget) -> Result<Option<Found<Tafl>>, Stop> {

@@ -2,7 +2,7 @@
 
 use bismar_game::{MoveCode, Random, mix};
 
-use super::MAX_EVAL;
+use crate::score::MAX_EVAL;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Choice {

@@ -2,75 +2,124 @@
 
 use bismar_game::Game;
 
+use super::picker::Stage;
+use super::state::{MAX_PLY, Score, Search, Stopped};
 use super::table::{Bound, Entry};
-use super::{INFINITY, MAX_EVAL, MAX_PLY, Score, Search, Stopped, Window, is_proved, loss_after};
-use crate::judge::{Judge, MoveOf};
+use crate::family::{Move, Searchable};
+use crate::score::{INFINITY, MAX_EVAL, WIN, Window, is_proved, loss_after};
 
-/// Where a node's next move comes from. Each stage is generated only if the ones before it fail.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
-    Remembered,
-    Forcing,
-    Killers,
-    Ranked,
-    Evasions,
-}
+/// Above this depth no move is pruned for what it loses by exchange.
+const EXCHANGE_DEPTH: i32 = 6;
 
-/// A node's moves so far. Those from `base` to `next` on the search's stack have been tried.
-struct Picker {
-    stage: Stage,
-    base: usize,
-    next: usize,
-}
+impl<F: Searchable> Search<'_, F> {
+    /// The score of `chosen` for the side that chooses it, searched to `depth` below it. Each call is a node.
+    #[inline(always)]
+    pub fn search_move(&mut self, chosen: Move<F>, depth: i32, window: Window, ply: usize) -> Score {
+        if self.nodes >= self.next_check {
+            self.check_budget()?;
+        }
+        self.nodes += 1;
+        let chooser = self.game.chooser();
+        self.game.play(chosen);
+        let score = if let Some(outcome) = self.family().outcome(&self.game) {
+            Ok(self.outcome_score(outcome, chooser, WIN - (ply as i32 + 1)))
+        } else if let Some(outcome) = self.family().repetition(&self.game, ply) {
+            Ok(self.outcome_score(outcome, chooser, MAX_EVAL + 1))
+        } else if self.game.chooser() == chooser {
+            self.search_position(depth, window, ply + 1)
+        } else {
+            let reversed = Window { alpha: -window.beta, beta: -window.alpha };
+            self.search_position(depth, reversed, ply + 1).and_then(|reply| match -reply {
+                score if self.family().has_series() && score > window.alpha => {
+                    self.unless_answered(score, ply + 1)
+                }
+                score => Ok(score),
+            })
+        };
+        self.game.undo();
+        score
+    }
 
-impl<J: Judge> Search<'_, J> {
-    pub(super) fn node(&mut self, mut depth: i32, mut window: Window, ply: usize) -> Score {
+    /// Depth goes on falling below zero, and so counts the plies of quiescence.
+    #[inline(always)]
+    fn search_position(&mut self, depth: i32, window: Window, ply: usize) -> Score {
+        if depth > 0 { self.node(depth, window, ply) } else { self.quiesce(-depth, window, ply) }
+    }
+
+    /// Tries `chosen` reduced and with a null window, and in full only if it might beat alpha.
+    #[inline(always)]
+    pub fn scout(
+        &mut self,
+        chosen: Move<F>,
+        depth: i32,
+        reduction: i32,
+        window: Window,
+        ply: usize,
+    ) -> Score {
+        let mut attempt = (depth - reduction, Window::just_above(window.alpha));
+        loop {
+            let score = self.search_move(chosen, attempt.0, attempt.1, ply)?;
+            attempt = if score <= window.alpha {
+                return Ok(score);
+            } else if attempt.0 < depth {
+                (depth, attempt.1)
+            } else if window.is_open() && !attempt.1.is_open() && score < window.beta {
+                (depth, window)
+            } else {
+                return Ok(score);
+            };
+        }
+    }
+
+    fn node(&mut self, mut depth: i32, mut window: Window, ply: usize) -> Score {
         let key = self.game.key();
-        // Few nodes are settled by the table, so its cache miss is better hidden behind the assessment.
+        // Few nodes are settled by the table, so its cache miss is better hidden behind the evaluation.
         self.table.prefetch(key);
-        let assessment = self.judge.assess_within(&self.game, ply, window.alpha, window.beta);
-        self.nodes += self.judge.surcharge(ply);
+        let (eval, status) = self.evaluate(window, ply);
         let entry = self.table.get(key);
-        if let Some(score) = entry.and_then(|entry| settled_score(entry, depth, window, ply)) {
+        if let Some(score) = entry.and_then(|entry| table_cutoff(entry, depth, window, ply)) {
             return Ok(score);
         }
-        if assessment.winning_move.is_some() {
+        if status.winning_move.is_some() {
             return Ok(-loss_after(1, ply));
         }
         if ply + 1 >= MAX_PLY {
-            return Ok(assessment.score);
+            return Ok(eval);
         }
         if !window.is_open()
-            && !assessment.threatened
-            && let Some(score) = self.surplus(assessment.score, depth, window, ply)?
+            && !status.threatened
+            && let Some(score) = self.early_cutoff(eval, depth, window, ply)?
         {
             return Ok(score);
         }
 
-        let remembered =
-            entry.and_then(|entry| entry.best).filter(|&best| self.judge.knows(&self.game, ply, best));
-        depth -= i32::from(remembered.is_none() && depth >= self.params.unfamiliar_depth);
+        let table_move = entry.and_then(|entry| entry.best).filter(|&best| self.is_pseudo_legal(best, ply));
+        // Internal iterative reduction.
+        depth -= i32::from(table_move.is_none() && depth >= self.params.iir_depth);
         // A threat gets its answer for free, as long as the line stays short.
-        let below = depth - i32::from(!assessment.threatened || ply as i32 >= self.params.extension_plies);
-        let width = self.width(assessment.score, depth, window);
-        let mut picker = self.picker(remembered, assessment.threatened, ply);
+        let below = depth - i32::from(!status.threatened || ply as i32 >= self.params.extension_plies);
+        let most_quiets = self.late_move_limit(eval, depth, window);
+        let may_lose = self.params.exchange_margin * depth * (depth + 1) / 2;
+        let mut picker = self.picker(table_move, status.threatened, ply);
         let (mut best_score, mut best, mut quiets) = (-INFINITY, None, 0);
         // Pruning must not turn "the first few moves lose" into "all moves lose".
-        while (quiets < width || (best_score < 0 && is_proved(best_score)))
+        while (quiets < most_quiets || (best_score < 0 && is_proved(best_score)))
             && let Some(candidate) = self.next_move(&mut picker, ply)
         {
-            let is_quiet = matches!(picker.stage, Stage::Killers | Stage::Ranked);
+            let is_quiet = matches!(picker.stage, Stage::Killers | Stage::Scored);
             quiets += i32::from(is_quiet);
-            if picker.stage == Stage::Ranked
+            // Exchange pruning.
+            if picker.stage == Stage::Scored
                 && best_score > -MAX_EVAL
-                && self.judge.is_reckless(&self.game, candidate, depth)
+                && depth <= EXCHANGE_DEPTH
+                && self.family().loses_more(&self.game, candidate, may_lose)
             {
                 continue;
             }
             let score = if best_score == -INFINITY {
-                self.score_move(candidate, below, window, ply)?
+                self.search_move(candidate, below, window, ply)?
             } else {
-                let reduction = if is_quiet { self.reduction(depth, quiets + 1) } else { 0 };
+                let reduction = if is_quiet { self.late_move_reduction(depth, quiets + 1) } else { 0 };
                 self.scout(candidate, below, reduction, window, ply)?
             };
             best_score = best_score.max(score);
@@ -84,12 +133,11 @@ impl<J: Judge> Search<'_, J> {
                 }
             }
         }
-        self.stack.truncate(picker.base);
+        self.picked.truncate(picker.base);
 
         if best_score == -INFINITY {
-            // Without a threat, only a forced pass leaves nothing to rank.
-            let standing = if assessment.threatened { loss_after(2, ply) } else { assessment.score };
-            return Ok(self.dead_end_score(ply).unwrap_or(standing));
+            // Without a threat, only a forced pass leaves nothing to pick.
+            return Ok(self.without_moves(if status.threatened { loss_after(2, ply) } else { eval }, ply));
         }
         let bound = match best {
             None => Bound::Upper,
@@ -97,106 +145,59 @@ impl<J: Judge> Search<'_, J> {
             Some(_) => Bound::Exact,
         };
         let score = shift_proved(best_score, ply as i32) as i16;
-        self.table.put(key, Entry { best: best.or(remembered), score, depth: depth as u8, bound });
+        self.table.put(key, Entry { best: best.or(table_move), score, depth: depth as u8, bound });
         Ok(best_score)
     }
 
-    /// A score at or above beta, if the position is so good that no move need be searched.
+    /// Reverse futility and null move pruning: a score at or above beta, if no move need be searched.
     #[inline(always)]
-    fn surplus(
+    fn early_cutoff(
         &mut self,
-        score: i32,
+        eval: i32,
         depth: i32,
         window: Window,
         ply: usize,
     ) -> Result<Option<i32>, Stopped> {
-        if score < window.beta || is_proved(window.beta) {
+        if eval < window.beta || is_proved(window.beta) {
             return Ok(None);
         }
-        if score - self.params.surplus_margin * depth >= window.beta {
-            return Ok(Some(score));
+        if eval - self.params.reverse_futility_margin * depth >= window.beta {
+            return Ok(Some(eval));
         }
         if depth >= self.params.null_depth
-            && let Some(null) = self.judge.null_move(&self.game, ply)
+            && let Some(null) = self.family().null_move(&self.game, self.facts(ply))
         {
             let below = (depth - 1 - self.params.null_reduction - depth / 4).max(0);
-            let after = self.score_move(null, below, window, ply)?;
-            return Ok((after >= window.beta).then(|| after.min(score)));
+            let after = self.search_move(null, below, window, ply)?;
+            return Ok((after >= window.beta).then(|| after.min(eval)));
         }
         Ok(None)
     }
 
-    /// How many quiet moves a node tries. Wide games live or die by this.
-    fn width(&self, score: i32, depth: i32, window: Window) -> i32 {
+    /// Futility and late move pruning: how many quiet moves a node tries. Wide games live or die by this.
+    fn late_move_limit(&self, eval: i32, depth: i32, window: Window) -> i32 {
         let params = &self.params;
-        if score + params.futility_margin * depth <= window.alpha && !is_proved(window.alpha) {
-            return params.futile_width.max(1);
+        if eval + params.futility_margin * depth <= window.alpha && !is_proved(window.alpha) {
+            return params.futile_moves.max(1);
         }
-        params.width + params.width_per_depth * (depth - 1) + params.width_on_pv * i32::from(window.is_open())
+        params.lmp_base + params.lmp_per_depth * (depth - 1) + params.lmp_on_pv * i32::from(window.is_open())
     }
 
-    fn picker(&mut self, remembered: Option<MoveOf<J>>, threatened: bool, ply: usize) -> Picker {
-        let base = self.stack.len();
-        self.stack.extend(remembered);
-        if threatened {
-            self.judge.evasions(&self.game, ply, self.stack);
-        }
-        Picker { stage: if threatened { Stage::Evasions } else { Stage::Remembered }, base, next: base }
+    /// Plies taken off the move of this `number`, leaving it `depth - 1` at most and 1 at least.
+    pub fn late_move_reduction(&self, depth: i32, number: i32) -> i32 {
+        let log = |x: i32| (x.max(1) as u32).pow(2).ilog2() as i32;
+        (self.params.lmr_scale * log(depth) * log(number) / 400).min(depth - 2).max(0)
     }
 
-    #[inline(always)]
-    fn next_move(&mut self, picker: &mut Picker, ply: usize) -> Option<MoveOf<J>> {
-        loop {
-            if let Some(&candidate) = self.stack.get(picker.next) {
-                let is_passed_over = self.stack[picker.base..picker.next].contains(&candidate)
-                    || picker.stage == Stage::Forcing && self.judge.is_losing(&self.game, candidate);
-                if !is_passed_over && self.judge.admits(&self.game, ply, candidate) {
-                    picker.next += 1;
-                    return Some(candidate);
-                }
-                self.stack.remove(picker.next);
-                continue;
-            }
-            match picker.stage {
-                Stage::Remembered => {
-                    picker.stage = Stage::Forcing;
-                    self.judge.threats(&self.game, ply, false, self.stack);
-                    self.judge.captures(&self.game, ply, self.stack);
-                }
-                Stage::Forcing => {
-                    picker.stage = Stage::Killers;
-                    let killers = self.killers[ply].into_iter().flatten();
-                    self.stack.extend(killers.filter(|&killer| self.judge.knows(&self.game, ply, killer)));
-                }
-                Stage::Killers => {
-                    picker.stage = Stage::Ranked;
-                    self.judge.rank_moves(&self.game, ply);
-                }
-                Stage::Ranked => self.stack.push(self.judge.next_ranked(ply)?),
-                Stage::Evasions => return None,
-            }
-        }
-    }
-
-    /// Rewards the last of the `quiets` quiet moves tried, which refuted the node, and blames the others.
-    fn learn_cutoff(&mut self, picker: &Picker, quiets: usize, depth: i32, ply: usize) {
-        let Some((&refutation, failures)) = self.stack[picker.next - quiets..picker.next].split_last() else {
-            return;
-        };
-        let bonus = self.params.history_bonus * depth;
-        self.judge.remember(&self.game, refutation, bonus);
-        for &failure in failures {
-            self.judge.remember(&self.game, failure, -bonus / 2);
-        }
-        let killers = &mut self.killers[ply];
-        if killers[0] != Some(refutation) {
-            *killers = [Some(refutation), killers[0]];
-        }
+    /// The score of a position in which no move could be tried: its result if the game is over, or else `standing`.
+    pub fn without_moves(&self, standing: i32, ply: usize) -> i32 {
+        let score = |outcome| self.outcome_score(outcome, self.game.chooser(), WIN - ply as i32);
+        self.game.outcome().map_or(standing, score)
     }
 }
 
 /// The stored score, if it makes searching the node needless.
-fn settled_score<M>(entry: Entry<M>, depth: i32, window: Window, ply: usize) -> Option<i32> {
+fn table_cutoff<M>(entry: Entry<M>, depth: i32, window: Window, ply: usize) -> Option<i32> {
     let score = shift_proved(entry.score.into(), -(ply as i32));
     let settles = match entry.bound {
         Bound::Lower => score >= window.beta,

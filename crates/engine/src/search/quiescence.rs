@@ -1,68 +1,65 @@
 //! A node below the horizon: only captures, threats to win and answers to them.
 
-use super::{MAX_PLY, Score, Search, Window, loss_after};
-use crate::judge::Judge;
+use super::state::{MAX_PLY, Score, Search};
+use crate::family::Searchable;
+use crate::score::{MAX_EVAL, Window, loss_after};
 
 /// Plies of quiescence after which a threat is left unanswered, to end endless checks.
 const LAST_PLY: i32 = 16;
 
-impl<J: Judge> Search<'_, J> {
+impl<F: Searchable> Search<'_, F> {
     /// `past` counts the plies since the horizon.
-    pub(super) fn quiesce(&mut self, past: i32, mut window: Window, ply: usize) -> Score {
-        let assessment = self.judge.assess_within(&self.game, ply, window.alpha, window.beta);
-        self.nodes += self.judge.surcharge(ply);
-        if assessment.winning_move.is_some() {
+    pub fn quiesce(&mut self, past: i32, mut window: Window, ply: usize) -> Score {
+        let (eval, status) = self.evaluate(window, ply);
+        if status.winning_move.is_some() {
             return Ok(-loss_after(1, ply));
         }
-        let is_hurried = J::HURRIES && past > 0 && self.nodes > self.budget.nodes;
-        // Even in a hurry, a capture that mates must be seen to.
-        let needs_answer = assessment.threatened && past == 1;
+        // Only the first iteration goes past the budget. Even then, a capture that mates must be seen to.
+        let is_hurried = past > 0 && self.nodes > self.budget.nodes;
+        let needs_answer = status.threatened && past == 1;
         if past >= LAST_PLY || is_hurried && !needs_answer || ply + 1 >= MAX_PLY {
-            return Ok(assessment.score);
+            return Ok(eval);
         }
 
-        let base = self.stack.len();
-        let mut best = assessment.score;
-        if assessment.threatened {
-            best = loss_after(J::SOONEST_LOSS, ply);
-            self.judge.evasions(&self.game, ply, self.stack);
+        let base = self.picked.len();
+        let mut best = eval;
+        if status.threatened {
+            best = loss_after(0, ply);
+            self.push_evasions(ply);
         } else {
             if best >= window.beta {
                 return Ok(best);
             }
             window.alpha = window.alpha.max(best);
             if past < self.params.capture_plies && best + self.params.capture_margin > window.alpha {
-                self.judge.captures(&self.game, ply, self.stack);
-                self.stack.truncate(base + self.params.capture_width as usize);
+                self.push_captures(ply);
+                self.picked.truncate(base + self.params.capture_moves as usize);
             }
-            self.judge.threats(&self.game, ply, past < self.params.threat_plies, self.stack);
+            self.push_threats(past < self.params.threat_plies, ply);
         }
 
-        let (mut tried, enough) = (0, if is_hurried { 1 } else { self.params.capture_width });
-        for index in base..self.stack.len() {
+        let (mut tried, enough) = (0, if is_hurried { 1 } else { self.params.capture_moves });
+        for index in base..self.picked.len() {
             // Once an evasion has held, the rest are a matter of degree.
-            if assessment.threatened && tried >= enough && best > -super::MAX_EVAL {
+            if status.threatened && tried >= enough && best > -MAX_EVAL {
                 break;
             }
-            let candidate = self.stack[index];
-            let is_vain = !assessment.threatened
-                && (self.judge.falls_short(&self.game, candidate, window.alpha - assessment.score)
-                    || self.judge.is_losing(&self.game, candidate));
-            if is_vain || !self.judge.admits(&self.game, ply, candidate) {
+            // Delta and exchange pruning.
+            let (candidate, needed) = (self.picked[index], window.alpha - eval - self.params.delta_margin);
+            let is_pruned = !status.threatened
+                && (needed > 0 && self.family().gains_less(&self.game, candidate, needed)
+                    || self.family().is_bad_capture(&self.game, candidate));
+            if is_pruned || !self.is_legal(candidate, ply) {
                 continue;
             }
             tried += 1;
-            best = best.max(self.score_move(candidate, -(past + 1), window, ply)?);
+            best = best.max(self.search_move(candidate, -(past + 1), window, ply)?);
             window.alpha = window.alpha.max(best);
             if best >= window.beta {
                 break;
             }
         }
-        self.stack.truncate(base);
-        Ok(if assessment.threatened && tried == 0 {
-            self.dead_end_score(ply).unwrap_or(loss_after(2, ply))
-        } else {
-            best
-        })
+        self.picked.truncate(base);
+        Ok(if status.threatened && tried == 0 { self.without_moves(loss_after(2, ply), ply) } else { best })
     }
 }

@@ -1,15 +1,16 @@
 //! Iterative deepening.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::time::Instant;
 
 use bismar_game::{Game, MoveCode};
 
+use super::budget::{Analysis, Budget};
 use super::choice::{Choice, RootMove};
-use super::plans::Plans;
-use super::{INFINITY, MAX_EVAL, MAX_PLY, POLL_INTERVAL, Search, Searcher, Stopped, WIN, Window, is_proved};
-use crate::judge::{Judge, MoveOf};
-use crate::{Analysis, Budget};
+use super::state::{MAX_PLY, POLL_INTERVAL, Score, Search, Searcher, Stopped};
+use crate::family::{Move, Searchable};
+use crate::score::{INFINITY, MAX_EVAL, WIN, Window, is_proved};
 
 const MAX_DEPTH: i32 = MAX_PLY as i32 / 2;
 /// Only a freak position has more, and no budget would try them.
@@ -17,60 +18,60 @@ const MOST_FORCING: usize = 1024;
 /// A rough speed, to size the table for a search against the clock.
 const NODES_PER_SECOND: f64 = 3e6;
 
-impl<J: Judge> Searcher<J> {
+impl<F: Searchable> Searcher<F> {
     /// Searches a game that is not over, and gives it back as it was.
-    pub fn search(&mut self, game: J::Game, budget: &Budget, choice: Choice) -> (Analysis, J::Game) {
+    pub fn search(&mut self, game: F::Game, budget: &Budget, choice: Choice) -> (Analysis, F::Game) {
         let time_left = budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         let expected = time_left.map_or(u64::MAX, |time| (time.as_secs_f64() * NODES_PER_SECOND) as u64);
         let (nodes, mut params) = (budget.nodes.min(expected), self.params);
         params.root_width += params.root_width_per_doubling * (nodes / 500).max(1).ilog2() as i32;
         self.table.reserve(nodes);
-        self.stack.clear();
+        self.picked.clear();
+        self.stack.iter_mut().for_each(|ply| ply.killers = [None; 2]);
         let mut search = Search {
-            judge: &mut self.judge,
+            evaluator: &mut self.evaluator,
             params,
             table: &mut self.table,
+            history: &mut self.history,
             stack: &mut self.stack,
-            killers: [[None; 2]; MAX_PLY],
-            plans: Plans::new(game.chooser(), nodes),
+            picked: &mut self.picked,
+            player: game.chooser(),
+            expected_nodes: nodes,
+            answers: HashMap::new(),
             game,
             budget,
             nodes: 0,
             next_check: POLL_INTERVAL,
             is_first_iteration: true,
         };
-        (search.decide(nodes, choice), search.game)
+        (search.decide(choice), search.game)
     }
 }
 
-impl<J: Judge> Search<'_, J> {
-    fn decide(&mut self, nodes: u64, choice: Choice) -> Analysis {
+impl<F: Searchable> Search<'_, F> {
+    fn decide(&mut self, choice: Choice) -> Analysis {
         if !self.budget.moves.is_empty() {
             return self.deepen(choice);
         }
-        self.planned_win(nodes).unwrap_or_else(|| {
-            let draw = self.proved_draw(nodes);
+        self.win_by_series().unwrap_or_else(|| {
+            let draw = self.proved_draw();
             let analysis = self.deepen(choice);
             self.no_worse_than(draw, analysis)
         })
     }
 
-    fn is_playable(&self, candidate: MoveOf<J>) -> bool {
-        self.judge.knows(&self.game, 0, candidate) && self.judge.admits(&self.game, 0, candidate)
-    }
-
-    /// The exact score of the best move so far. Narrow bounds around its last score are cheaper, and often do.
-    fn rescore(&mut self, best: RootMove<MoveOf<J>>, depth: i32) -> Result<i32, Stopped> {
+    /// The exact score of the best move so far. An aspiration window is cheaper, and often does.
+    fn rescore(&mut self, best: RootMove<Move<F>>, depth: i32) -> Score {
         let mut margin = if depth < 4 || is_proved(best.score) { 0 } else { self.params.aspiration };
         while (1..1000).contains(&margin) {
             let window = Window { alpha: best.score - margin, beta: best.score + margin };
-            let score = self.score_move(best.chosen, depth - 1, window, 0)?;
+            let score = self.search_move(best.chosen, depth - 1, window, 0)?;
             if window.alpha < score && score < window.beta {
                 return Ok(score);
             }
             margin = 2 * margin + (score - best.score).abs();
         }
-        self.score_move(best.chosen, depth - 1, Window { alpha: -INFINITY, beta: INFINITY }, 0)
+        self.search_move(best.chosen, depth - 1, Window::FULL, 0)
     }
 
     fn deepen(&mut self, choice: Choice) -> Analysis {
@@ -97,7 +98,7 @@ impl<J: Judge> Search<'_, J> {
             }
         }
         if moves[0].score == -INFINITY {
-            moves[0].score = self.judge.assess(&self.game, 0).score;
+            moves[0].score = self.evaluate(Window::FULL, 0).0;
         }
         let RootMove { chosen, score, .. } = moves[0];
         if near_best.is_empty() {
@@ -121,33 +122,34 @@ impl<J: Judge> Search<'_, J> {
     }
 
     /// The move, and then the others that the position's symmetries make just like it.
-    fn images(&self, chosen: MoveOf<J>) -> Vec<MoveOf<J>> {
-        [vec![chosen], self.judge.mirror_images(&self.game, chosen)].concat()
+    fn images(&self, chosen: Move<F>) -> Vec<Move<F>> {
+        [vec![chosen], self.family().mirror_images(&self.game, chosen)].concat()
     }
 
     /// Whether the move can be played, and is no image of a `known` one. Images would crowd all other moves out.
-    fn is_new(&self, candidate: MoveOf<J>, known: &[MoveOf<J>]) -> bool {
-        self.judge.mirror_images(&self.game, candidate).iter().all(|image| !known.contains(image))
-            && self.is_playable(candidate)
+    fn is_new(&self, candidate: Move<F>, known: &[Move<F>]) -> bool {
+        self.family().mirror_images(&self.game, candidate).iter().all(|image| !known.contains(image))
+            && self.is_pseudo_legal(candidate, 0)
+            && self.is_legal(candidate, 0)
     }
 
     /// All legal moves, likeliest first, and how many at their head are forcing.
-    fn root_moves(&mut self, choice: Choice) -> (Vec<RootMove<MoveOf<J>>>, usize) {
-        let assessment = self.judge.assess(&self.game, 0);
+    fn root_moves(&mut self, choice: Choice) -> (Vec<RootMove<Move<F>>>, usize) {
+        let (_, status) = self.evaluate(Window::FULL, 0);
         let root = |chosen, code| RootMove { chosen, score: -INFINITY, noise: choice.noise(code) };
         let named = self.budget.moves.iter().filter_map(|&code| Some(root(self.game.decode(code)?, code)));
         if !self.budget.moves.is_empty() {
             return (named.collect(), self.budget.moves.len());
         }
-        let mut moves = Vec::from_iter(assessment.winning_move);
-        if assessment.threatened {
-            self.judge.evasions(&self.game, 0, &mut moves);
+        self.picked.extend(status.winning_move);
+        if status.threatened {
+            self.push_evasions(0);
         }
-        moves.extend(self.table.get(self.game.key()).and_then(|entry| entry.best));
-        self.judge.captures(&self.game, 0, &mut moves);
-        self.judge.threats(&self.game, 0, true, &mut moves);
+        self.picked.extend(self.table.get(self.game.key()).and_then(|entry| entry.best));
+        self.push_captures(0);
+        self.push_threats(true, 0);
         let mut forcing = Vec::new();
-        for candidate in moves {
+        for candidate in self.picked.split_off(0) {
             if forcing.len() < MOST_FORCING
                 && !forcing.contains(&candidate)
                 && self.is_new(candidate, &forcing)
@@ -157,12 +159,12 @@ impl<J: Judge> Search<'_, J> {
         }
 
         let mut moves = forcing.clone();
-        self.judge.rank_moves(&self.game, 0);
+        self.score_moves(0);
         while moves.len() < forcing.len() + self.params.root_width as usize
-            && let Some(ranked) = self.judge.next_ranked(0)
+            && let Some(scored) = self.next_scored(0)
         {
-            if !forcing.contains(&ranked) && self.is_new(ranked, &moves) {
-                moves.push(ranked);
+            if !forcing.contains(&scored) && self.is_new(scored, &moves) {
+                moves.push(scored);
             }
         }
         if moves.is_empty() {
@@ -175,7 +177,7 @@ impl<J: Judge> Search<'_, J> {
     /// front at once, so an iteration that is cut short still counts.
     fn iterate(
         &mut self,
-        moves: &mut [RootMove<MoveOf<J>>],
+        moves: &mut [RootMove<Move<F>>],
         pv: &mut Vec<MoveCode>,
         depth: i32,
         width: usize,
@@ -183,19 +185,25 @@ impl<J: Judge> Search<'_, J> {
     ) -> Result<usize, Stopped> {
         moves[0].score = self.rescore(moves[0], depth)?;
         self.read_line(moves[0].chosen, depth, pv);
-        for rank in 1..moves.len() {
+        for number in 1..moves.len() {
             let best = moves[0].merit();
-            if (rank >= width && best >= -MAX_EVAL) || best == WIN - 1 {
-                return Ok(rank);
+            if (number >= width && best >= -MAX_EVAL) || best == WIN - 1 {
+                return Ok(number);
             }
-            let window = Window { alpha: moves[rank].score_for(best) - slack, beta: INFINITY };
-            moves[rank].score = if depth == 1 {
-                self.score_move(moves[rank].chosen, 0, window, 0)?
+            let window = Window { alpha: moves[number].score_for(best) - slack, beta: INFINITY };
+            moves[number].score = if depth == 1 {
+                self.search_move(moves[number].chosen, 0, window, 0)?
             } else {
-                self.scout(moves[rank].chosen, depth - 1, self.reduction(depth, rank as i32), window, 0)?
+                self.scout(
+                    moves[number].chosen,
+                    depth - 1,
+                    self.late_move_reduction(depth, number as i32),
+                    window,
+                    0,
+                )?
             };
-            if moves[rank].score > window.alpha && moves[rank].merit() > best {
-                moves[..=rank].rotate_right(1);
+            if moves[number].score > window.alpha && moves[number].merit() > best {
+                moves[..=number].rotate_right(1);
                 self.read_line(moves[0].chosen, depth, pv);
             }
         }
@@ -203,7 +211,7 @@ impl<J: Judge> Search<'_, J> {
     }
 
     /// Reads a move's line as soon as it is searched, since other moves will overwrite it in the table.
-    fn read_line(&mut self, first: MoveOf<J>, depth: i32, line: &mut Vec<MoveCode>) {
+    fn read_line(&mut self, first: Move<F>, depth: i32, line: &mut Vec<MoveCode>) {
         line.clear();
         let mut next = Some(first);
         while let Some(chosen) = next.filter(|&chosen| self.game.is_legal(chosen)) {

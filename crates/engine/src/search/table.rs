@@ -31,13 +31,13 @@ struct Slot<M> {
     bound: Bound,
 }
 
-pub(super) struct Table<M> {
+pub(super) struct TranspositionTable<M> {
     slots: Vec<Option<Slot<M>>>,
 }
 
-impl<M: Copy> Table<M> {
+impl<M: Copy> TranspositionTable<M> {
     pub fn new() -> Self {
-        Table { slots: Vec::new() }
+        TranspositionTable { slots: Vec::new() }
     }
 
     /// Grows, and so forgets, if a search of `nodes` needs more room.

@@ -1,39 +1,73 @@
+use bismar_game::Game;
 use bismar_game::toys::{Heap, HeapMove};
-use bismar_game::{Game, Outcome};
+use bismar_tafl::Kernels;
 
 use super::*;
-use crate::judge::Assessment;
+use crate::evaluator::Evaluator;
+use crate::family::*;
+use crate::history::{History, Slot};
+use crate::model::{Params, Term};
+use crate::move_list::{MoveList, PRESENT};
+use crate::score::is_proved;
 
-/// Knows nothing, so only the search can find the answer.
-struct Blind(Vec<Vec<HeapMove>>);
+/// Knows nothing, so only the search can find the answer. Its facts are the legal moves.
+struct Blind;
 
-impl Judge for Blind {
+impl Family for Blind {
     type Game = Heap;
+    type Facts = Vec<HeapMove>;
+}
 
-    fn assess(&mut self, _: &Heap, _: usize) -> Assessment<HeapMove> {
-        Assessment { score: 0, threatened: false, winning_move: None }
+impl Moves for Blind {
+    fn evasions(&self, _: &Heap, _: &Self::Facts, _: &History, _: &mut Vec<HeapMove>) {}
+    fn captures(&self, _: &Heap, _: &Self::Facts, _: &mut Vec<HeapMove>) {}
+    fn threats(&self, _: &Heap, _: &Self::Facts, _: bool, _: &mut Vec<HeapMove>) {}
+}
+
+impl Linear for Blind {
+    fn update(&mut self, game: &Heap, _: Option<&Self::Facts>, legal: &mut Self::Facts) -> Status<HeapMove> {
+        legal.clear();
+        game.legal_moves(legal);
+        Status { threatened: false, winning_move: None, extra_nodes: 0 }
     }
-    fn evasions(&self, _: &Heap, _: usize, _: &mut Vec<HeapMove>) {}
-    fn captures(&self, _: &Heap, _: usize, _: &mut Vec<HeapMove>) {}
-    fn threats(&self, _: &Heap, _: usize, _: bool, _: &mut Vec<HeapMove>) {}
-    fn rank_moves(&mut self, game: &Heap, ply: usize) {
-        self.0[ply].clear();
-        game.legal_moves(&mut self.0[ply]);
+    fn linear(&self, _: &Heap, _: &Self::Facts) -> i32 {
+        0
     }
-    fn next_ranked(&mut self, ply: usize) -> Option<HeapMove> {
-        self.0[ply].pop()
+    fn scale(&self, _: &Heap, _: &Self::Facts, points: i32, _: i32) -> i32 {
+        points
     }
-    fn remember(&mut self, _: &Heap, _: HeapMove, _: i32) {}
-    fn null_move(&self, _: &Heap, _: usize) -> Option<HeapMove> {
-        None
-    }
-    fn cycle(&self, _: &Heap, _: usize) -> Option<Outcome> {
+    fn terms(&self, _: &Heap, _: &Self::Facts) -> Option<Vec<Term>> {
         None
     }
 }
 
-fn solve(game: &Heap) -> crate::Analysis {
-    Searcher::new(Blind(vec![Vec::new(); MAX_PLY]), Params::new(&[]))
+impl Policy for Blind {
+    fn pieces(&self) -> usize {
+        1
+    }
+    fn slot(&self, _: &Heap, _: HeapMove) -> Slot {
+        Slot::default()
+    }
+    fn last_slot(&self, _: &Heap) -> Slot {
+        Slot::default()
+    }
+    fn score_moves(&mut self, _: &Heap, legal: &mut Self::Facts, _: &History, list: &mut MoveList) {
+        list.reset(legal.len());
+        (0..legal.len() as u32).for_each(|index| list.push(PRESENT + index));
+    }
+    fn scored_move(&self, legal: &Self::Facts, key: u32) -> HeapMove {
+        legal[(key - PRESENT) as usize]
+    }
+}
+
+impl Tactics for Blind {}
+impl Inputs for Blind {}
+impl Solvers for Blind {}
+
+fn solve(game: &Heap) -> Analysis {
+    let evaluator =
+        Evaluator { family: Blind, kernels: Kernels::best(), network: None, draw_score: 0, lazy_margin: 0 };
+    Searcher::new(evaluator, Params::new(|_| None))
         .search(game.clone(), &Budget::nodes(200_000), Choice::Best)
         .0
 }

@@ -2,6 +2,7 @@
 
 mod fairy;
 mod pins;
+mod signature;
 mod tafl;
 mod weights;
 

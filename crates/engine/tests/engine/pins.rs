@@ -12,24 +12,24 @@ use super::*;
 
 /// Each with its fingerprint as shipped, and with the histories switched off.
 const TAFL: [(&str, [u64; 2]); 3] = [
-    ("brandubh", [229879, 586106]),
+    ("brandubh", [774557, 586106]),
     // With a network, on a narrow board and on a wide one.
-    ("copenhagen", [236952, 854905]),
-    ("bismar19", [39573, 856746]),
+    ("copenhagen", [500034, 854905]),
+    ("bismar19", [19602, 856746]),
 ];
 const CHESS_FAMILY: [(&str, [u64; 2]); 10] = [
-    ("chess", [554301, 947142]),
-    ("xiangqi", [470880, 252831]),
-    ("alice", [130048, 573103]),
-    ("antichess", [562794, 907706]),
-    ("degraded", [689887, 240196]),
-    ("chu-shogi", [610934, 53326]),
+    ("chess", [379579, 947142]),
+    ("xiangqi", [110651, 252831]),
+    ("alice", [276516, 573103]),
+    ("antichess", [124876, 907706]),
+    ("degraded", [482418, 240196]),
+    ("chu-shogi", [624385, 53326]),
     ("tenjiku-shogi", [607036, 607036]),
     // Drops.
-    ("shogi", [641023, 348798]),
+    ("shogi", [992006, 348798]),
     // Turns of several moves.
-    ("marseillais", [216343, 987999]),
-    ("progressive-scottish", [94603, 645565]),
+    ("marseillais", [686039, 987999]),
+    ("progressive-scottish", [496938, 645565]),
 ];
 
 fn without_history(weights: &Weights) -> Weights {

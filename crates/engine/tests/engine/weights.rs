@@ -19,7 +19,7 @@ const SMALL: &str = "format = 1\nfeatures = \"tafl-7x7\"\n\n[eval]\nattackers = 
 
 #[test]
 fn untuned_weights_are_frozen() {
-    // Published gains are measured from these. The pinned games of `search.rs` hold the search parameters.
+    // Published gains are measured from these. The pinned games hold the search parameters.
     let fingerprints = ["brandubh", "perkis19"].map(|id| {
         let weights = Weights::untuned(&variant(id));
         let named = weights.iter().filter(|&(name, value)| value != 0 && !name.starts_with("search."));
@@ -77,6 +77,36 @@ fn a_weight_left_out_is_zero_and_a_search_parameter_untuned() {
     weights_of_chess.set("order.check", 0).unwrap();
     assert_eq!(Weights::from_blob(&weights_of_chess.to_blob()).unwrap(), weights_of_chess);
     assert_eq!(parse(SMALL.replace("[eval]\nattackers", "[Eval]\nATTACKERS")).unwrap().weights, weights);
+}
+
+#[test]
+fn only_the_search_parameters_that_were_set_are_stored() {
+    let mut weights = Weights::untuned(&variant("chess"));
+    let usual = weights.get("width").unwrap();
+    weights.set("width", usual).unwrap();
+    let stored =
+        |weights: &Weights| WeightsFile::from(Weights::from_blob(&weights.to_blob()).unwrap()).to_toml();
+    assert!(stored(&weights).contains(&format!("[search]\nwidth = {usual}\n\n[mid_side]")));
+    assert!(stored(&weights.with_every_param()).contains("\n[order]\n"));
+    assert_eq!(weights.with_every_param(), weights);
+}
+
+#[test]
+fn no_shipped_file_copies_a_default() {
+    for variant in Variant::builtins() {
+        let usual = Weights::untuned(variant);
+        for file in bismar_engine::shipped_panel(variant).into_iter().chain([default_weights(variant)]) {
+            let tables: toml::Table = file.to_toml().parse().unwrap();
+            for (table, entries) in
+                tables.iter().filter(|(table, _)| ["search", "order"].contains(&table.as_str()))
+            {
+                for (key, value) in entries.as_table().unwrap() {
+                    let usual = usual.get(&format!("{table}.{key}")).map(i64::from);
+                    assert_ne!(value.as_integer(), usual, "{key} in {}", variant.id());
+                }
+            }
+        }
+    }
 }
 
 #[test]

@@ -1,0 +1,153 @@
+//! First guesses at the weights, from the rules alone.
+
+use std::sync::Arc;
+
+use bismar_fairy::spec::{Drops, Royalty, Verdict};
+use bismar_fairy::{Kind, Rules, study};
+use bismar_game::Side;
+
+use super::indices::{Indices, OfKind, OfSide};
+
+/// Beyond this mobility, more cells add less and less.
+const AMPLE_MOBILITY: f64 = 18.0;
+/// In tenths of a point for each unit of nearness to the goal.
+const GOAL_WEIGHT: i32 = 400;
+
+/// By kind, in points. A man is worth more than the sum of his moves, since they work together.
+pub(super) fn worths(rules: &Arc<Rules>) -> Vec<i32> {
+    let curve = |cells: f64| 52.0 * cells + 1.2 * cells * cells;
+    let unpromoted = |cells: f64| match cells > AMPLE_MOBILITY {
+        true => curve(AMPLE_MOBILITY) + 700.0 * libm::log(cells / AMPLE_MOBILITY),
+        false => curve(cells),
+    };
+    let plain: Vec<f64> = study::mobility(rules).iter().copied().map(unpromoted).collect();
+    let worth = |kind: Kind| {
+        let (own, piece) = (plain[kind.index()], rules.piece(kind));
+        let best = piece.promotes_to.iter().map(|to| plain[to.index()]).fold(own, f64::max);
+        // A man who can get about will often promote; a pawn seldom does.
+        let chance = if piece.spec.pawn { 0.025 } else { (own / 2500.0).clamp(0.06, 0.25) };
+        (own + chance * (best - own)) as i32
+    };
+    rules.kinds().map(worth).collect()
+}
+
+/// Whether a side wants to be rid of its men.
+pub(super) fn is_giveaway(rules: &Rules) -> bool {
+    rules.spec.extinction_result == Verdict::Win
+        && rules.spec.extinction.iter().any(|id| id.eq_ignore_ascii_case("all"))
+}
+
+/// Whether a man of this kind heads for the goal, or promotes to one who does.
+pub(super) fn is_racer(rules: &Rules, kind: Kind) -> bool {
+    let has_goal = |kind: Kind| Side::BOTH.iter().any(|&side| rules.goal(side, kind).is_some());
+    has_goal(kind) || rules.piece(kind).promotes_to.iter().any(|&to| has_goal(to))
+}
+
+/// Grows faster as the goal comes nearer.
+pub(super) fn nearness(span: i32, distance: i32) -> i32 {
+    let covered = (span - distance).max(0);
+    covered * (covered + 4) * 2 / span
+}
+
+pub(super) fn guess(rules: &Arc<Rules>, values: &mut [i32]) {
+    let indices = Indices::of(rules);
+    let mut set = |feature: usize, mid: i32, end: i32| {
+        let [mid_place, end_place] = indices.phases(feature);
+        (values[mid_place], values[end_place]) = (mid, end);
+    };
+    let is_giveaway = is_giveaway(rules);
+    let seeks_mate = !is_giveaway && rules.spec.checks && rules.spec.checkmate == Verdict::Loss;
+    for &(feature, mid, end) in OF_SIDE.iter().filter(|_| seeks_mate) {
+        set(Indices::of_side(feature), mid, end);
+    }
+    for (kind, worth) in rules.kinds().zip(worths(rules)) {
+        for (feature, mid, end) in of_kind(rules, kind, worth, seeks_mate) {
+            if indices.is_small() || (feature as usize) < OfKind::Mobility as usize {
+                set(indices.of_kind(feature, kind), mid, end);
+            }
+        }
+    }
+}
+
+const OF_SIDE: &[(OfSide, i32, i32)] = &[
+    (OfSide::Tempo, 150, 100),
+    (OfSide::MovesLeft, 300, 300),
+    (OfSide::Royals, 3000, 3000),
+    (OfSide::ChecksGiven, 2000, 2000),
+    (OfSide::Cornered, 100, 100),
+    (OfSide::Cornering, -120, -120),
+    (OfSide::Exposure, -35, 0),
+    (OfSide::ExposureToDrops, -12, -12),
+    (OfSide::Guards, 60, 0),
+    (OfSide::Shield, 100, 0),
+    (OfSide::Siege, 60, 10),
+    (OfSide::SiegeWithDrops, 60, 60),
+    (OfSide::Opportunity, 200, 200),
+    (OfSide::Doubled, -80, -150),
+    (OfSide::Isolated, -80, -100),
+    (OfSide::Supported, 70, 70),
+    (OfSide::Phalanx, 50, 40),
+    (OfSide::Passed, 25, 60),
+    (OfSide::PassedBlocked, -5, -20),
+    (OfSide::PassedOwnKing, 0, -4),
+    (OfSide::PassedEnemyKing, 0, 8),
+];
+
+fn of_kind(rules: &Rules, kind: Kind, worth: i32, seeks_mate: bool) -> Vec<(OfKind, i32, i32)> {
+    let (piece, spec, tenths) = (rules.piece(kind), &rules.spec, 10 * worth);
+    if is_giveaway(rules) {
+        return vec![(OfKind::Value, -300, -600), (OfKind::Hand, -300, -600), (OfKind::Mobility, 60, 60)];
+    }
+    // A pawn gains as the board empties, and a man in hand can go anywhere.
+    let mut guesses = vec![(OfKind::Value, tenths, if piece.spec.pawn { tenths * 13 / 10 } else { tenths })];
+    let in_hand = if spec.drops == Drops::Captures { tenths * 11 / 10 + 150 } else { tenths * 9 / 10 };
+    guesses.push((OfKind::Hand, in_hand, in_hand));
+    let is_long_range = worth > 450;
+    let span = rules.geometry.files.max(rules.geometry.ranks) as i32;
+    if is_racer(rules, kind) {
+        let weight =
+            if spec.goal_pieces.is_empty() || piece.spec.pawn { GOAL_WEIGHT / 8 } else { GOAL_WEIGHT };
+        guesses.push((OfKind::Goal, weight, weight));
+        if piece.is_promoted_form() {
+            // The first leg of the race is behind him.
+            let value = tenths + weight * nearness(span, 0);
+            guesses.push((OfKind::Value, value, value));
+        }
+    } else if piece.spec.royal {
+        let is_safe_later = spec.royalty == Royalty::Check && spec.drops != Drops::Captures;
+        guesses
+            .extend([(OfKind::Advance, -200, 20), (OfKind::Centre, -25, if is_safe_later { 50 } else { 0 })]);
+        return guesses;
+    } else if piece.spec.pawn {
+        guesses.extend([
+            (OfKind::Advance, 20, 60),
+            (OfKind::Centre, 20, 0),
+            (OfKind::Promotion, tenths / 40, tenths / 20),
+        ]);
+    } else {
+        let centre = if is_long_range { 8 } else { 35 } * 8 / span;
+        guesses.extend([
+            (OfKind::Centre, centre, centre),
+            (OfKind::Advance, if is_long_range { 0 } else { 25 }, 10),
+        ]);
+        guesses.extend((!piece.promotes_to.is_empty()).then_some((OfKind::Promotion, 15, 25)));
+    }
+    if seeks_mate && !piece.spec.pawn {
+        let approach = if is_long_range { 10 } else { 20 };
+        let near = if spec.capture.is_by_mating() { 60 } else { 25 };
+        guesses.extend([
+            (OfKind::Approach, approach, 2 * approach),
+            (OfKind::NearEnemy, near, near),
+            (OfKind::Pressure, 50, 15),
+        ]);
+        guesses.extend((!is_long_range).then_some((OfKind::NearOwn, 10, 0)));
+    }
+    let mobility = (20_000 / worth.max(300)).min(50);
+    guesses.extend([
+        (OfKind::Mobility, mobility, mobility),
+        (OfKind::Threat, 200, 200),
+        (OfKind::PawnThreat, -350, -300),
+    ]);
+    guesses.extend(is_long_range.then_some((OfKind::OpenFile, 100, 30)));
+    guesses
+}

@@ -1,0 +1,184 @@
+//! The score of a position: its parts added up, blended by how full the board is, and damped where a lead
+//! cannot be turned into a win.
+
+use bismar_fairy::spec::{BareKing, Drops, Royalty, Stalemate};
+use bismar_fairy::{Position, Rules, study, text};
+use bismar_game::Side;
+
+use super::activity::{self, Activity};
+use super::guess::worths;
+use super::indices::Indices;
+use super::pawns::{self, Pawns};
+use super::placement::{self, Placement, SquareFeatures, Sums};
+use super::trace::{PHASES, Tapered, WeightedSum};
+use crate::family::SquareTable;
+use crate::model::{Term, Weights};
+use crate::score::MAX_EVAL;
+
+const PAWN_SLOTS: usize = 1024;
+/// Without pawns, a lead in force of less than this seldom mates.
+const MATING_FORCE: i32 = 380;
+/// Beyond this a lead grows more slowly, so that the largest armies still fit the scale.
+const VAST_LEAD: i32 = 10_000;
+
+pub(super) struct LinearWeights {
+    indices: Indices,
+    pub placement: Placement,
+    pub worths: Vec<i32>,
+    weights: Vec<Tapered>,
+    activity: Activity,
+    full_force: i32,
+    /// Whether mate is the only way to win, and men never come back.
+    needs_mating_force: bool,
+    /// Each with its key and its score. A blank one is right for the key 0, of no pawns.
+    pawn_table: Vec<(u64, Tapered, Pawns)>,
+}
+
+fn pairs(indices: &Indices, weights: &Weights) -> Vec<Tapered> {
+    let pair = |[mid, end]: [usize; 2]| Tapered { mid: weights.values[mid], end: weights.values[end] };
+    (0..indices.features()).map(|feature| pair(indices.phases(feature))).collect()
+}
+
+impl LinearWeights {
+    pub fn new(start: &Position, weights: &Weights) -> LinearWeights {
+        let (rules, spec) = (start.shared_rules(), &start.rules().spec);
+        let (indices, worths) = (Indices::of(rules), worths(rules));
+        let weights = pairs(&indices, weights);
+        let placement = Placement::new(&indices, rules, &weights, &worths);
+        let force = placement.afresh(start).force;
+        let is_mate_only = spec.goal.is_none()
+            && spec.extinction.is_empty()
+            && spec.check_limit == 0
+            && spec.bare_king == BareKing::None;
+        LinearWeights {
+            activity: Activity::new(&indices, rules, &worths, study::mobility(rules)),
+            // A study that starts from an ending is still an ending.
+            full_force: (force.a + force.b).max(worths.iter().sum()).max(1),
+            needs_mating_force: is_mate_only
+                && spec.royalty == Royalty::Check
+                && spec.stalemate == Stalemate::Draw
+                && spec.drops == Drops::None
+                && rules.traits.has_exchanges,
+            pawn_table: vec![Default::default(); PAWN_SLOTS],
+            indices,
+            placement,
+            worths,
+            weights,
+        }
+    }
+
+    #[inline(always)]
+    pub fn phase(&self, sums: &Sums) -> i32 {
+        (PHASES * (sums.force.a + sums.force.b) / self.full_force).min(PHASES)
+    }
+
+    /// Those of a position whose pawns have just been cached.
+    #[inline(always)]
+    pub fn pawns(&self, sums: &Sums) -> &Pawns {
+        &self.pawn_table[sums.pawn_key as usize % PAWN_SLOTS].2
+    }
+
+    /// Returns their score.
+    #[inline(always)]
+    pub fn cache_pawns(&mut self, position: &Position, sums: &Sums) -> Tapered {
+        let slot = &mut self.pawn_table[sums.pawn_key as usize % PAWN_SLOTS];
+        if slot.0 != sums.pawn_key {
+            slot.0 = sums.pawn_key;
+            slot.1 =
+                WeightedSum::of(&self.weights, |score| slot.2 = pawns::count(&self.indices, position, score));
+        }
+        slot.1
+    }
+
+    /// All of the score that is not updated move by move.
+    #[inline(never)]
+    pub fn activity(&mut self, position: &Position, sums: &Sums) -> Tapered {
+        let sum = self.cache_pawns(position, sums);
+        let (mut score, pawns) = (WeightedSum { weights: &self.weights, sum }, self.pawns(sums));
+        pawns::count_passers(position, pawns, &mut score);
+        self.activity.count(&self.indices, position, sums, pawns, &mut score);
+        score.sum
+    }
+
+    /// Side A's lead in tenths of a point.
+    #[inline(always)]
+    pub fn score(&self, position: &Position, sums: &Sums) -> i32 {
+        let turn = WeightedSum::of(&self.weights, |score| activity::count_turn(position, score));
+        let (sum, phase) = (sums.placed + sums.related + sums.activity + turn, self.phase(sums));
+        let blend = i64::from(sum.mid) * i64::from(phase) + i64::from(sum.end) * i64::from(PHASES - phase);
+        (blend / i64::from(PHASES)) as i32
+    }
+
+    #[inline(always)]
+    pub fn scale(&self, position: &Position, sums: &Sums, mut points: i32) -> i32 {
+        if points.abs() > VAST_LEAD {
+            points = points.signum() * (VAST_LEAD + (points.abs() - VAST_LEAD) / 8).min(MAX_EVAL);
+        }
+        let leader = if points > 0 { Side::A } else { Side::B };
+        if self.lacks_mating_force(sums, leader) {
+            points /= if sums.force[leader] < MATING_FORCE { 16 } else { 4 };
+        }
+        // A lead is worth less as the limit on moves draws near, so the leader looks for progress.
+        match position.clock() {
+            (quiet, limit) if limit > 0 && 8 * quiet > limit => {
+                points
+                    - (i64::from(points) * i64::from(quiet.min(limit) - limit / 8) / i64::from(2 * limit))
+                        as i32
+            }
+            _ => points,
+        }
+    }
+
+    #[inline(always)]
+    fn lacks_mating_force(&self, sums: &Sums, side: Side) -> bool {
+        sums.pawns[side] == 0
+            && self.needs_mating_force
+            && sums.force[side] - sums.force[!side] < MATING_FORCE
+    }
+
+    /// The terms of [`LinearWeights::score`] times [`PHASES`], counted afresh.
+    pub fn terms(&self, position: &Position, sums: &Sums) -> Option<Vec<Term>> {
+        if self.lacks_mating_force(sums, if sums.force.a > sums.force.b { Side::A } else { Side::B }) {
+            return None;
+        }
+        let (mut counts, mut terms) = (vec![0; self.indices.features()], Vec::new());
+        placement::count_all(&self.indices, position, &mut counts);
+        let pawns = pawns::count(&self.indices, position, &mut counts);
+        pawns::count_passers(position, &pawns, &mut counts);
+        self.activity.count(&self.indices, position, sums, &pawns, &mut counts);
+        activity::count_turn(position, &mut counts);
+        let phase = self.phase(sums);
+        for (feature, &count) in counts.iter().enumerate().filter(|(_, count)| **count != 0) {
+            for (place, share) in self
+                .indices
+                .phases(feature)
+                .into_iter()
+                .zip([phase, PHASES - phase])
+                .filter(|part| part.1 > 0)
+            {
+                terms
+                    .push(Term { index: place as u16, count: (count * share).clamp(-30_000, 30_000) as i16 });
+            }
+        }
+        Some(terms)
+    }
+}
+
+/// For the kinds of a small game: what each cell adds to side A's man on a full board, in tenths of a point.
+pub(super) fn square_tables(rules: &Rules, weights: &Weights) -> Vec<SquareTable> {
+    let indices = Indices::of(rules);
+    let weights = pairs(&indices, weights);
+    let table = |kind| {
+        let features = SquareFeatures::new(&indices, rules, Side::A, kind);
+        let worth = |cell| WeightedSum::of(&weights, |score| features.count(cell, score)).mid;
+        let mean = rules.geometry.cells.iter().map(worth).sum::<i32>()
+            / rules.geometry.cells.iter().count().max(1) as i32;
+        let cells = rules
+            .geometry
+            .cells
+            .iter()
+            .map(|cell| (text::square_text(rules, cell, rules.spec.notation), worth(cell) - mean));
+        (format!("{}_square", rules.piece(kind).name().replace(' ', "_")), cells.collect())
+    };
+    rules.kinds().filter(|_| indices.is_small()).map(table).collect()
+}

@@ -1,0 +1,192 @@
+//! The moves that win something at once, or prepare to.
+
+use bismar_fairy::spec::{Capture, Drops, MustCapture, Rebirth, Royalty, SelfCheck};
+use bismar_fairy::{Action, Kind, Man, Move, Position, Rules, Square, Wanted, retain_from};
+
+const SORTED: usize = 16;
+const PREPARATIONS: usize = 3;
+/// Taking a royal man wins this much more than his moves are worth.
+const ROYAL_PRIZE: i32 = 1000;
+/// An exchange that loses less than this is between equals.
+const EVEN_TRADE: i32 = 50;
+
+/// What a move wins at once, in points.
+#[inline(always)]
+pub(super) fn gain(position: &Position, worths: &[i32], chosen: Move) -> i32 {
+    let (rules, board) = (position.rules(), position.board());
+    let worth = |man: Man| worths[man.kind().index()];
+    let loss_of = |victim: Man| match rules.spec.rebirth {
+        Rebirth::Anywhere => {
+            worth(victim) - rules.piece(victim.kind()).reborn_as.map_or(0, |kind| worths[kind.index()])
+        }
+        _ if matches!(rules.spec.drops, Drops::Captures | Drops::Hostages) => 2 * worth(victim),
+        _ => worth(victim) + ROYAL_PRIZE * i32::from(victim.is_royal()),
+    };
+    let mut gain = position.victim_at_end(chosen).map_or(0, loss_of);
+    if !chosen.is_direct() {
+        gain += chosen.taken_on_the_way().map(|victim| loss_of(board[victim])).sum::<i32>();
+    }
+    if rules.spec.capture == Capture::Mutate && gain > 0 {
+        gain +=
+            position.victim_at_end(chosen).map_or(0, |victim| worth(victim) - worth(board[chosen.from()]));
+    }
+    if let Some(kind) = chosen.becomes().filter(|_| chosen.is_step()) {
+        gain += worths[kind.index()] - worth(board[chosen.from()]);
+    }
+    if position.has_fire() && chosen.is_step() {
+        gain += position.fuel(chosen.from(), chosen.to()).map(|cell| loss_of(board[cell])).sum::<i32>();
+        gain -= worth(board[chosen.from()]) * i32::from(position.is_scorching(chosen.to(), position.mover()));
+    }
+    gain
+}
+
+/// Whether the chooser has no real option of leaving things as they are.
+pub(super) fn is_forced(position: &Position, legal: &[Move]) -> bool {
+    let must_capture = position.rules().spec.must_capture != MustCapture::None
+        && legal.iter().all(|&legal| position.is_capture(legal));
+    legal.is_empty() || must_capture || position.is_undecided() && legal.len() <= 4
+}
+
+/// Appends the candidates that may win something: captures, pawns' promotions, and a demon's every move.
+#[inline(always)]
+pub(super) fn noisy_candidates(position: &Position, moves: &mut Vec<Move>) {
+    position.candidates(Wanted::Captures, moves);
+    let (rules, board) = (position.rules(), position.board());
+    for (piece, profile) in rules
+        .pieces
+        .iter()
+        .zip(&rules.profiles[position.mover()])
+        .filter(|_| !rules.spec.must_drop || board.men_in_hand(position.mover()) == 0)
+    {
+        let burns = position.has_fire() && rules.burners.contains(&profile.kind());
+        if !(piece.spec.pawn || burns) {
+            continue;
+        }
+        for &from in
+            board.squares_of(profile.man).iter().filter(|&&from| burns || profile.may_promote_from(from))
+        {
+            let first = moves.len();
+            position.moves_of(from, profile, Wanted::All, moves);
+            retain_from(moves, first, |step| {
+                !position.is_capture(step) && (burns || step.becomes().is_some())
+            });
+        }
+    }
+}
+
+/// The kinds whose checks often mate: those that jump a whole range, since few men can block them, and all where a
+/// royal man's own side checks him too, since few may come to his aid.
+pub(super) fn deadly_kinds(rules: &Rules) -> Vec<Kind> {
+    match rules.spec.self_check {
+        // Here a man's safe step need not be legal, so his checks cannot be found from him alone.
+        _ if rules.traits.is_listed || rules.spec.must_drop => Vec::new(),
+        SelfCheck::None => rules.jumpers.clone(),
+        _ => rules.kinds().collect(),
+    }
+}
+
+#[inline(always)]
+pub(super) fn is_deadly_check(position: &Position, deadly: &[Kind], step: Move) -> bool {
+    let (rules, board, side) = (position.rules(), position.board(), position.mover());
+    let checks = |king: Square, kind: Kind| match rules.jumpers.contains(&kind) {
+        true => position.strikes_from_afar(rules.profile(side, kind), step.to(), king),
+        false => position.seems_to_attack(rules.profile(side, kind), step.to(), king),
+    };
+    let kind = board[step.from()].kind();
+    deadly.contains(&kind) && step.is_step() && matches!(*board.royals(!side), [king] if checks(king, kind))
+}
+
+pub(super) fn quiet_deadly_checks(position: &Position, deadly: &[Kind], moves: &mut Vec<Move>) {
+    let first = moves.len();
+    for profile in deadly.iter().map(|&kind| position.rules().profile(position.mover(), kind)) {
+        for &from in position.board().squares_of(profile.man) {
+            position.moves_of(from, profile, Wanted::All, moves);
+        }
+    }
+    retain_from(moves, first, |step| !position.is_capture(step) && is_deadly_check(position, deadly, step));
+}
+
+/// Keeps, best first, those of the moves from `first` on that win something at once.
+#[inline(always)]
+pub(super) fn keep_gainful(position: &Position, worths: &[i32], first: usize, moves: &mut Vec<Move>) {
+    let mut last = None;
+    sort_best_first(first, moves, |chosen| {
+        // Of a step's forms the first is the best. A man who takes on the way can as well stay put.
+        let route = Some((chosen.from(), chosen.to(), chosen.via()));
+        let is_detour = !chosen.is_direct()
+            && chosen.action() == Action::Step
+            && chosen.via().is_some()
+            && position.board()[chosen.to()].is_empty()
+            && !position.rules().spec.bounce_after_capture;
+        if std::mem::replace(&mut last, route) == route || is_detour || !chosen.is_step() {
+            return None;
+        }
+        let stake = worths[position.board()[chosen.from()].kind().index()];
+        Some(gain(position, worths, chosen)).filter(|&gain| gain > 0).map(|gain| gain - stake / 16)
+    });
+}
+
+#[inline(always)]
+pub(super) fn is_losing(position: &Position, worths: &[i32], capture: Move) -> bool {
+    let worth = |place| worths[position.board()[place].kind().index()];
+    let is_sure = position.victim_at_end(capture).is_some() && worth(capture.to()) >= worth(capture.from());
+    !is_sure
+        && !position.may_move_twice()
+        && (position.is_capture(capture) || !position.has_fire())
+        && position.exchange(capture, worths) <= -EVEN_TRADE
+}
+
+/// The most that `man` could take from `cell`, if he had another move.
+#[inline]
+pub(super) fn prize_from(position: &Position, worths: &[i32], man: Man, cell: Square) -> i32 {
+    let (rules, mut prize, mut checks) = (position.rules(), 0, false);
+    position.routes(
+        cell,
+        rules.profile(position.mover(), man.kind()),
+        Wanted::Captures,
+        &mut |to: Square| {
+            let victim = position.board()[to];
+            prize = prize.max(worths[victim.kind().index()] + ROYAL_PRIZE * i32::from(victim.is_royal()));
+            checks |= victim.is_royal();
+        },
+    );
+    // A check would end the turn.
+    if checks && rules.spec.royalty == Royalty::Check { 0 } else { prize }
+}
+
+/// Keeps those few of the moves from `first` on that quietly set up the best captures.
+pub(super) fn keep_preparations(position: &Position, worths: &[i32], first: usize, moves: &mut Vec<Move>) {
+    sort_best_first(first, moves, |chosen| {
+        let is_quiet_step = chosen.is_step() && chosen.becomes().is_none() && !position.is_capture(chosen);
+        let man = Some(position.board()[chosen.from()]).filter(|_| is_quiet_step)?;
+        let prize = prize_from(position, worths, man, position.landing(chosen.to()));
+        (prize > 0).then(|| prize - worths[man.kind().index()] / 4)
+    });
+    moves.truncate(first + PREPARATIONS);
+}
+
+/// Keeps the moves from `first` on that have a merit, with the best at their head in order.
+#[inline(always)]
+pub(super) fn sort_best_first(
+    first: usize,
+    moves: &mut Vec<Move>,
+    mut merit: impl FnMut(Move) -> Option<i32>,
+) {
+    let (mut merits, mut kept) = ([0; SORTED], 0);
+    for place in first..moves.len() {
+        let chosen = moves[place];
+        let Some(merit) = merit(chosen) else { continue };
+        let mut at = kept.min(SORTED - 1);
+        moves[first + kept] = chosen;
+        if kept < SORTED || merits[at] < merit {
+            moves.swap(first + at, first + kept);
+            while at > 0 && merits[at - 1] < merit {
+                (merits[at], moves[first + at]) = (merits[at - 1], moves[first + at - 1]);
+                at -= 1;
+            }
+            (merits[at], moves[first + at]) = (merit, chosen);
+        }
+        kept += 1;
+    }
+    moves.truncate(first + kept);
+}

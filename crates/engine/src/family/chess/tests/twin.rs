@@ -1,0 +1,251 @@
+//! The evaluation again, from the board and the weights' names alone. Of the engine it takes only the first guesses.
+
+use std::collections::BTreeMap;
+
+use bismar_fairy::{Kind, Man, Position, Square, Stock, Vector, Visitor, Wanted, study};
+use bismar_game::Side;
+
+use crate::model::Weights;
+
+/// Every square that a piece can go to, with the slide that takes it there, if it is on the way.
+#[derive(Default)]
+struct Routes(Vec<(Square, Option<(Square, usize, usize)>)>);
+
+impl Visitor for Routes {
+    fn cell(&mut self, to: Square, is_open: bool) {
+        self.0.extend(is_open.then_some((to, None)));
+    }
+
+    fn run(&mut self, from: Square, direction: usize, length: u32) {
+        let slide = Some((from, direction, self.0.len()));
+        self.0.extend((1..=length).map(|steps| (from.along(direction, steps), slide)));
+    }
+}
+
+struct Twin<'a> {
+    position: &'a Position,
+    guesses: &'a [i32],
+    pieces: Vec<(Square, Man)>,
+    /// Side A's lead in each feature, by its name without `mid_` or `end_`.
+    counts: BTreeMap<String, i32>,
+}
+
+/// Side A's score in tenths of a point.
+pub fn score(position: &Position, start: &Position, weights: &Weights, guesses: &[i32]) -> i32 {
+    let twin = |position| {
+        let board = Position::board(position);
+        let pieces = board.occupied().map(|square| (square, board[square])).collect();
+        Twin { position, guesses, pieces, counts: BTreeMap::new() }
+    };
+    let (mut now, start) = (twin(position), twin(start));
+    Side::BOTH.into_iter().for_each(|side| now.count_side(side));
+    let full = (start.force(Side::A) + start.force(Side::B)).max(guesses.iter().sum()).max(1);
+    let phase = i64::from((24 * (now.force(Side::A) + now.force(Side::B)) / full).min(24));
+    // A large game lacks the weights that would cost too much.
+    let weight = |stage, name| i64::from(weights.get(&format!("{stage}_{name}")).unwrap_or(0));
+    let blend = |name| weight("mid", name) * phase + weight("end", name) * (24 - phase);
+    (now.counts.iter().map(|(name, &count)| blend(name) * i64::from(count)).sum::<i64>() / 24) as i32
+}
+
+impl Twin<'_> {
+    fn add(&mut self, side: Side, name: impl ToString, count: i32) {
+        *self.counts.entry(name.to_string()).or_default() += side.sign() * count;
+    }
+
+    fn id(&self, kind: Kind) -> String {
+        self.position.rules().piece(kind).id.to_lowercase().replace('+', "promoted_")
+    }
+
+    fn is_pawn(&self, kind: Kind) -> bool {
+        self.position.rules().piece(kind).spec.pawn
+    }
+
+    fn is_officer(&self, kind: Kind) -> bool {
+        !self.is_pawn(kind) && !self.position.rules().piece(kind).spec.royal
+    }
+
+    fn of(&self, side: Side) -> Vec<(Square, Kind)> {
+        self.pieces.iter().filter(|it| it.1.side() == side).map(|it| (it.0, it.1.kind())).collect()
+    }
+
+    fn pawns(&self, side: Side) -> Vec<(Square, Kind)> {
+        self.of(side).into_iter().filter(|it| self.is_pawn(it.1)).collect()
+    }
+
+    fn held(&self, side: Side, kind: Kind) -> i32 {
+        let stock = |stock, side| self.position.board().stock(stock, Man::new(side, kind));
+        (stock(Stock::Hand, side) + stock(Stock::Prison, !side)) as i32
+    }
+
+    fn force(&self, side: Side) -> i32 {
+        let number =
+            |kind| self.of(side).iter().filter(|it| it.1 == kind).count() as i32 + self.held(side, kind);
+        let officers = self.position.rules().kinds().filter(|&kind| self.is_officer(kind));
+        officers.map(|kind| number(kind) * self.guesses[kind.index()]).sum()
+    }
+
+    fn pawn_attacks(&self, side: Side, target: Square) -> bool {
+        self.pawns(side).into_iter().any(|(square, kind)| {
+            self.position
+                .rules()
+                .piece(kind)
+                .capturing_steps()
+                .any(|step| square + step * side.sign() == target)
+        })
+    }
+
+    fn off_centre(&self, square: Square) -> i32 {
+        let geometry = &self.position.rules().geometry;
+        let off = |at: usize, size: usize| (2 * at as i32 + 1 - size as i32).abs();
+        off(square.file(), geometry.files) + off(square.rank(), geometry.ranks)
+    }
+
+    /// The nearest rank on which the kind promotes, as its owner counts them.
+    fn zone(&self, side: Side, kind: Kind) -> Option<i32> {
+        let (rules, piece) = (self.position.rules(), self.position.rules().piece(kind));
+        let ranks =
+            piece.promotion_zone[side].iter().map(|it| rules.geometry.seen_by(side, it).rank() as i32);
+        ranks.min().filter(|_| !piece.promotes_to.is_empty())
+    }
+
+    fn count_side(&mut self, side: Side) {
+        let (position, board) = (self.position, self.position.board());
+        if side == position.chooser() {
+            self.add(side, "side.tempo", 1);
+            let spare_moves = position.moves_left_in_turn().min(8) as i32 - 1;
+            self.add(
+                side,
+                "side.moves_left",
+                spare_moves * i32::from(position.rules().traits.has_long_turns),
+            );
+        }
+        for kind in position.rules().kinds() {
+            self.add(side, format!("hand.{}", self.id(kind)), self.held(side, kind));
+        }
+        self.of(side).into_iter().for_each(|(square, kind)| self.count_placement(side, square, kind));
+        self.count_pawns(side);
+        let besiegers = self.count_activity(side).min(5);
+        let in_hand = |side| board.men_in_hand(side).min(6) as i32;
+        self.add(side, "side.siege", besiegers * besiegers);
+        self.add(side, "side.siege_with_drops", besiegers * in_hand(side));
+        self.add(side, "side.royals", board.royals(side).len().min(3) as i32);
+        self.add(side, "side.checks_given", position.checks_given(side).min(5).pow(2) as i32);
+        let Some(king) = board.chief_royal(side) else { return };
+        for direction in 0..8 {
+            let open =
+                (1..=4).take_while(|&steps| board[king.along(direction, steps)].is_empty()).count() as i32;
+            self.add(side, "side.exposure", open);
+            self.add(side, "side.exposure_to_drops", open * in_hand(!side));
+            self.add(side, "side.guards", board[king.along(direction, 1)].belongs_to(side).into());
+        }
+        let has_pawn = |file: &usize| self.pawns(side).iter().any(|pawn| pawn.0.file() == *file);
+        let shield = (king.file().saturating_sub(1)..=king.file() + 1).filter(has_pawn).count();
+        self.add(side, "side.shield", shield as i32);
+        if self.pawns(side).is_empty() && self.force(side) < self.force(!side).min(350) {
+            let ground = |square| position.rules().geometry.ground(square);
+            self.add(side, "side.cornered", -self.off_centre(ground(king)));
+            if let Some(Vector { x, y }) =
+                board.chief_royal(!side).map(|it| ground(king).vector_to(ground(it)))
+            {
+                self.add(side, "side.cornering", 8 - x.abs() - y.abs());
+            }
+        }
+    }
+
+    fn count_placement(&mut self, side: Side, square: Square, kind: Kind) {
+        let (rules, id) = (self.position.rules(), self.id(kind));
+        let (geometry, piece) = (&rules.geometry, rules.piece(kind));
+        let (seen, span) = (geometry.seen_by(side, square), geometry.files.max(geometry.ranks) as i32);
+        let (rank, steps_to) =
+            (seen.rank() as i32, |to| geometry.ground(square).distance(geometry.ground(to)) as i32);
+        let closeness = |steps: i32| 12i32.checked_div(steps).unwrap_or(0);
+        let mut features = vec![("value", 1), ("advance", rank - geometry.ranks as i32 / 4)];
+        features.push(("centre", span - self.off_centre(seen)));
+        features.extend(self.zone(side, kind).map(|zone| ("promotion", closeness((zone - rank).max(0) + 1))));
+        let has_goal = |&kind: &Kind| Side::BOTH.iter().any(|&side| rules.goal(side, kind).is_some());
+        let is_racer = has_goal(&kind) || piece.promotes_to.iter().any(has_goal);
+        let goal = rules.goal(side, kind).or(is_racer.then_some(&piece.promotion_zone[side]));
+        let covered =
+            goal.and_then(|goal| goal.iter().map(steps_to).min()).map(|steps| (span - steps).max(0));
+        features.extend(covered.map(|covered| ("goal", covered * (covered + 4) * 2 / span)));
+        let [own, enemy] = [side, !side].map(|of| self.position.board().chief_royal(of).map(steps_to));
+        features.extend(own.map(|steps| ("near_own", closeness(steps))));
+        features.extend(enemy.map(|steps| ("near_enemy", closeness(steps))));
+        features.extend(enemy.map(|steps| ("approach", span * 2 / 3 - steps)));
+        features.into_iter().for_each(|(name, count)| self.add(side, format!("{name}.{id}"), count));
+        let on_the_left = Square::new(seen.file().min(geometry.files - 1 - seen.file()), seen.rank());
+        self.add(side, format!("square_{id}.rank_{}", rank + 1), 1);
+        self.add(side, format!("square_{id}.{on_the_left}"), 1);
+    }
+
+    fn count_pawns(&mut self, side: Side) {
+        let (own, enemy, board) = (self.pawns(side), self.pawns(!side), self.position.board());
+        let mut passers = Vec::new();
+        for &(square, kind) in &own {
+            let any = |pawns: &[(Square, Kind)], test: fn(i32, i32) -> bool| {
+                let offset = |other: Square| {
+                    (other.file() as i32 - square.file() as i32, other.rank() as i32 - square.rank() as i32)
+                };
+                pawns.iter().map(|it| offset(it.0)).any(|(files, ranks)| test(files, ranks * side.sign()))
+            };
+            let is_doubled = any(&own, |files, ahead| files == 0 && ahead > 0);
+            self.add(side, "side.doubled", is_doubled.into());
+            self.add(side, "side.isolated", (!any(&own, |files, _| files.abs() == 1)).into());
+            self.add(side, "side.phalanx", any(&own, |files, ahead| files == 1 && ahead == 0).into());
+            self.add(side, "side.supported", self.pawn_attacks(side, square).into());
+            if !is_doubled && !any(&enemy, |files, ahead| files.abs() <= 1 && ahead > 0) {
+                let rank = self.position.rules().geometry.seen_by(side, square).rank() as i32;
+                let nearness =
+                    |zone: i32| [24, 24, 14, 8, 4, 2, 1][(zone - rank).unsigned_abs().min(6) as usize];
+                passers.push((self.zone(side, kind).map_or(0, nearness), square));
+            }
+        }
+        self.add(side, "side.passed", passers.iter().map(|passer| passer.0).sum());
+        passers.sort();
+        for (nearness, square) in passers.into_iter().rev().take(4) {
+            let stop = square + Vector { x: 0, y: side.sign() };
+            let far = |of| board.chief_royal(of).map_or(0, |royal| royal.distance(stop).min(6) as i32 - 3);
+            self.add(side, "side.passed_blocked", nearness * i32::from(board[stop].is_man()));
+            self.add(side, "side.passed_own_king", nearness * far(side));
+            self.add(side, "side.passed_enemy_king", nearness * far(!side));
+        }
+    }
+
+    /// Returns how many pieces bear on the enemy's royal piece.
+    fn count_activity(&mut self, side: Side) -> i32 {
+        let (position, rules, board) = (self.position, self.position.rules(), self.position.board());
+        let is_small = rules.pieces.len() <= 20 && rules.geometry.files * rules.geometry.ranks <= 128;
+        let mut officers = self.of(side);
+        officers.retain(|it| is_small && self.is_officer(it.1) && !rules.piece(it.1).spec.neutral);
+        let (mut besiegers, mut has_prey, pawns) = (0, false, self.pawns(side));
+        for (number, &(from, kind)) in officers.iter().enumerate() {
+            let mut routes = Routes::default();
+            position.routes(from, rules.profile(side, kind), Wanted::All, &mut routes);
+            let mut near_king = routes.0.clone();
+            near_king
+                .retain(|route| board.chief_royal(!side).is_some_and(|king| king.distance(route.0) <= 1));
+            near_king.dedup_by(|one, other| one.1.is_some() && one.1 == other.1);
+            let is_prize = |piece: Man| {
+                let is_better = || self.guesses[piece.kind().index()] > self.guesses[kind.index()] * 13 / 10;
+                piece.is_man() && !piece.is_neutral() && !rules.piece(piece.kind()).spec.royal && is_better()
+            };
+            let threatens = routes.0.iter().any(|route| is_prize(board[route.0]));
+            let usual = (0.8 * study::mobility(position.shared_rules())[kind.index()]).min(30.0) as i32;
+            let is_open = !pawns.is_empty() && pawns.iter().all(|pawn| pawn.0.file() != from.file());
+            let features = [
+                ("mobility", routes.0.len() as i32 - usual),
+                ("pressure", near_king.len() as i32),
+                ("threat", threatens.into()),
+                ("pawn_threat", self.pawn_attacks(!side, from).into()),
+                ("pair", (officers[..number].iter().filter(|it| it.1 == kind).count() == 1).into()),
+                ("open_file", is_open.into()),
+            ];
+            features
+                .into_iter()
+                .for_each(|(name, count)| self.add(side, format!("{name}.{}", self.id(kind)), count));
+            (besiegers, has_prey) = (besiegers + i32::from(!near_king.is_empty()), has_prey || threatens);
+        }
+        self.add(side, "side.opportunity", (has_prey && side == position.mover()).into());
+        besiegers
+    }
+}

@@ -1,0 +1,233 @@
+//! Tafl's moves, tactical facts and features.
+
+mod eval_info;
+mod features;
+mod fortress;
+mod indices;
+mod inputs;
+mod linear;
+mod policy;
+mod policy_features;
+mod tactics;
+#[cfg(test)]
+mod tests;
+
+use std::ops::ControlFlow;
+
+use bismar_game::Outcome;
+use bismar_tafl::rules::MoveLimitResult;
+use bismar_tafl::{ATTACKERS, Kernels, Kind, MAX_SIZE, MIN_SIZE, Move, Point, Tafl, study, with_planes};
+use fearless_simd::Simd;
+
+use super::{Family, Inputs, Linear, Moves, Playable, Policy, Solvers, SquareTable, Status, Tactics};
+use crate::history::{Continuation, History, Slot};
+use crate::model::{Schema, Term, Weights};
+use crate::move_list::MoveList;
+use crate::score::MAX_EVAL;
+use eval_info::EvalInfo;
+use features::Count;
+use indices::Indices;
+use inputs::View;
+use linear::LinearWeights;
+use policy::MoveScorer;
+use policy_features::PolicyFeatures;
+
+/// With less reach than this a side may be hurt by having to move, so it may not try a null move.
+const ZUGZWANG_REACH: u32 = 12;
+
+pub(crate) fn schema(name: &str) -> Option<Schema> {
+    let mut boards = (MIN_SIZE..=MAX_SIZE).step_by(2).map(|size| Indices { size });
+    boards.find(|board| board.name().eq_ignore_ascii_case(name)).map(Indices::schema)
+}
+
+pub(crate) struct TaflFamily {
+    indices: Indices,
+    kernels: Kernels,
+    linear: Box<LinearWeights>,
+    scorer: Box<MoveScorer>,
+}
+
+#[derive(Default)]
+pub(crate) struct Facts {
+    info: EvalInfo,
+    /// The linear score's two shares. That of the square tables is updated from move to move.
+    of_features: i32,
+    of_squares: i32,
+    /// The move by which the other side would win.
+    threat: Option<Move>,
+}
+
+impl Playable for Tafl {
+    type Family = TaflFamily;
+
+    fn family(&self, weights: &Weights, kernels: Kernels) -> TaflFamily {
+        let indices = Indices { size: self.size() };
+        let linear = Box::new(LinearWeights::new(indices, &weights.values));
+        TaflFamily { indices, kernels, linear, scorer: Box::new(MoveScorer::new(indices, &weights.values)) }
+    }
+
+    fn feature_set(&self) -> String {
+        Indices { size: self.size() }.name()
+    }
+
+    fn square_tables(&self, weights: &Weights) -> Vec<SquareTable> {
+        let indices = Indices { size: self.size() };
+        let spread = |(name, kind)| {
+            let entry = |point: Point| (point.to_string(), weights.values[indices.square(kind, point)]);
+            (name, Point::all(indices.size).map(entry).collect())
+        };
+        Indices::square_tables().into_iter().zip(Kind::ALL).map(spread).collect()
+    }
+}
+
+impl Family for TaflFamily {
+    type Game = Tafl;
+    type Facts = Facts;
+}
+
+impl Moves for TaflFamily {
+    fn evasions(&self, game: &Tafl, facts: &Facts, _: &History, moves: &mut Vec<Move>) {
+        if let Some(threat) = facts.threat {
+            tactics::evasions(game, &facts.info, threat, moves);
+        }
+    }
+
+    fn captures(&self, game: &Tafl, facts: &Facts, moves: &mut Vec<Move>) {
+        tactics::captures(game, &facts.info, moves);
+    }
+
+    #[inline]
+    fn threats(&self, game: &Tafl, facts: &Facts, all: bool, moves: &mut Vec<Move>) {
+        // The policy would miss it, and then a side could stumble into a repetition that it never saw.
+        moves.extend(game.repeating_slide());
+        tactics::threats(game, &facts.info, all, moves);
+    }
+
+    fn mirror_images(&self, game: &Tafl, chosen: Move) -> Vec<Move> {
+        study::mirror_images(game, chosen)
+    }
+}
+
+impl Tactics for TaflFamily {
+    #[inline]
+    fn repetition(&self, game: &Tafl, plies: usize) -> Option<Outcome> {
+        if game.recurs_within(plies) { game.repetition_outcome() } else { None }
+    }
+
+    fn null_move(&self, game: &Tafl, facts: &Facts) -> Option<Move> {
+        let reach = if game.turn() == ATTACKERS { Count::AttackerReach } else { Count::DefenderReach };
+        let is_safe = facts.info.counts.get(reach) >= ZUGZWANG_REACH;
+        (is_safe && game.last_move() != Some(Move::PASS)).then_some(Move::PASS)
+    }
+}
+
+impl Linear for TaflFamily {
+    #[inline]
+    fn update(&mut self, game: &Tafl, parent: Option<&Facts>, facts: &mut Facts) -> Status<Move> {
+        facts.of_squares = match parent {
+            None => self.linear.of_squares(game),
+            Some(parent) => parent.of_squares + self.linear.change_of_squares(game),
+        };
+        with_planes!(self.kernels, self.indices.size, simd, WIDE => {
+            facts.info.update::<_, WIDE>(simd, game);
+            facts.of_features = self.linear.of_features(simd, &facts.info);
+            let escape = tactics::escape(game).map(|goal| Move::new(game.king(), goal));
+            let capture = if facts.info.king_is_in_danger(game) { tactics::king_capture(game) } else { None };
+            let winning_move;
+            (winning_move, facts.threat) = if game.turn() == ATTACKERS { (capture, escape) } else { (escape, capture) };
+            Status { threatened: facts.threat.is_some(), winning_move, extra_nodes: 0 }
+        })
+    }
+
+    #[inline(always)]
+    fn linear(&self, _: &Tafl, facts: &Facts) -> i32 {
+        facts.of_features + facts.of_squares
+    }
+
+    #[inline(always)]
+    fn scale(&self, game: &Tafl, facts: &Facts, points: i32, draw_score: i32) -> i32 {
+        let is_held = points > draw_score && fortress::draws(self.kernels, game, &facts.info);
+        let points = if is_held { draw_score } else { points.clamp(-MAX_EVAL, MAX_EVAL) };
+        // The score goes halfway to the move limit's result as that nears, so that the side which it would hurt
+        // looks for a capture in time.
+        let (limit, quiet) = (game.rules().move_limit, game.quiet_plies());
+        if limit == 0 || quiet < limit / 4 {
+            return points;
+        }
+        let at_limit = match game.rules().move_limit_result {
+            MoveLimitResult::Draw => draw_score,
+            MoveLimitResult::DefendersLose => points.max(2 * self.indices.points_per_logit() as i32),
+        };
+        points + (i64::from(at_limit - points) * i64::from(quiet - limit / 4) / (2 * i64::from(limit))) as i32
+    }
+
+    fn terms(&self, game: &Tafl, facts: &Facts) -> Option<Vec<Term>> {
+        Some(linear::terms(self.indices, game, &facts.info))
+    }
+}
+
+impl Inputs for TaflFamily {
+    #[inline(always)]
+    fn sparse_inputs(&self, game: &Tafl, visit: impl FnMut(usize)) {
+        View::new(game).for_each_row(game, visit);
+    }
+
+    #[inline(always)]
+    fn changed_inputs(&self, game: &Tafl, visit: impl FnMut(usize, bool)) -> bool {
+        View::new(game).for_each_change(game, visit)
+    }
+
+    #[inline(always)]
+    fn dense_inputs<S: Simd>(&self, simd: S, game: &Tafl, facts: &Facts) -> [u32; 32] {
+        inputs::dense(simd, game, &facts.info)
+    }
+}
+
+impl Policy for TaflFamily {
+    const IS_LEARNT: bool = true;
+
+    fn pieces(&self) -> usize {
+        Kind::ALL.len()
+    }
+
+    fn slot(&self, game: &Tafl, quiet: Move) -> Slot {
+        let piece = game.board().kind_of(game.turn(), quiet.from()) as usize;
+        Slot { piece, from: quiet.from().index(), to: quiet.to().index() }
+    }
+
+    #[inline]
+    fn last_slot(&self, game: &Tafl) -> Slot {
+        let last = game.last_move().unwrap_or(Move::PASS);
+        let piece = game.board().kind_of(!game.turn(), last.to()) as usize;
+        Slot { piece, from: last.from().index(), to: last.to().index() }
+    }
+
+    fn score_moves(&mut self, game: &Tafl, facts: &mut Facts, history: &History, list: &mut MoveList) {
+        let last = Continuation::of(self.last_slot(game));
+        let histories =
+            [Kind::man_of(game.turn()), Kind::King].map(|kind| history.tables(kind as usize, last));
+        with_planes!(self.kernels, self.indices.size, simd, WIDE => {
+            policy_features::find::<_, WIDE>(simd, game, &facts.info, &mut self.scorer.features);
+            self.scorer.score::<_, WIDE>(simd, game, histories, list);
+        })
+    }
+
+    #[inline(always)]
+    fn scored_move(&self, _: &Facts, key: u32) -> Move {
+        Move::from_bits(key)
+    }
+
+    fn policy_terms(&self, game: &Tafl, facts: &Facts, moves: &[Move]) -> Vec<Vec<Term>> {
+        let mut features = PolicyFeatures::default();
+        with_planes!(self.kernels, self.indices.size, simd, WIDE => {
+            policy_features::find::<_, WIDE>(simd, game, &facts.info, &mut features)
+        });
+        moves.iter().map(|&slide| policy::terms(self.indices, game, &features, slide)).collect()
+    }
+}
+
+impl Solvers for TaflFamily {
+    fn drawing_move(&self, game: &Tafl, nodes: &mut u64, stop: &dyn Fn() -> ControlFlow<()>) -> Option<Move> {
+        crate::proof::way_to_fortress(game, nodes, stop)
+    }
+}

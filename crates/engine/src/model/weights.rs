@@ -1,0 +1,190 @@
+//! All that makes a player: the model's weights, perhaps a network, and any search parameters that were set.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
+use serde::{Deserialize, Serialize};
+
+use super::network::{NEURONS, Network, Row};
+use super::params::Params;
+use super::schema::{Place, Schema, Tunable, WeightsError};
+
+pub(super) const FORMAT: u32 = 1;
+
+/// Finds a schema by its name.
+pub(crate) type Lookup = fn(&str) -> Result<Arc<Schema>, WeightsError>;
+
+#[derive(Clone)]
+pub struct Weights {
+    pub(crate) schema: Arc<Schema>,
+    /// Only those that were set are stored, so that a better default reaches the others.
+    params: Vec<Option<i32>>,
+    pub(crate) values: Vec<i32>,
+    pub(crate) network: Option<Arc<Network>>,
+}
+
+/// Weights as tickets name them: values alone, so that renaming an experiment changes no hash.
+#[derive(Serialize, Deserialize)]
+struct Blob<'a> {
+    format: u32,
+    features: &'a str,
+    #[serde(borrow)]
+    values: BTreeMap<&'a str, i32>,
+    #[serde(borrow, default, skip_serializing_if = "BTreeMap::is_empty")]
+    network: BTreeMap<&'a str, String>,
+}
+
+impl Weights {
+    /// What a file or blob means by the weights that it leaves out: nothing, so that a feature added later is ignored.
+    pub(crate) fn zero(schema: Arc<Schema>) -> Weights {
+        let (params, values) = (vec![None; schema.params.len()], vec![0; schema.weights.len()]);
+        Weights { schema, params, values, network: None }
+    }
+
+    pub fn to_blob(&self) -> Vec<u8> {
+        let values = self.given_params().chain(self.weights().filter(|&(_, value)| value != 0)).collect();
+        let blob =
+            Blob { format: FORMAT, features: &self.schema.name, values, network: self.rows().collect() };
+        serde_json::to_vec(&blob).expect("string keys")
+    }
+
+    pub(crate) fn decode(bytes: &[u8], lookup: Lookup) -> Result<Weights, WeightsError> {
+        let blob: Blob =
+            serde_json::from_slice(bytes).map_err(|error| WeightsError::Damaged(error.to_string()))?;
+        if blob.format > FORMAT {
+            return Err(WeightsError::Newer(blob.format, FORMAT));
+        }
+        let (mut weights, mut rows) = (Weights::zero(lookup(blob.features)?), Vec::new());
+        blob.values.into_iter().try_for_each(|(name, value)| weights.set(name, value))?;
+        blob.network.iter().try_for_each(|(name, text)| weights.read_row(name, text, &mut rows))?;
+        Ok(weights.with_rows(rows))
+    }
+
+    /// The name of the feature set, such as `tafl-11x11`.
+    pub fn features(&self) -> String {
+        self.schema.name.clone()
+    }
+
+    /// A search parameter's name may omit `search.`.
+    pub fn get(&self, name: &str) -> Option<i32> {
+        self.schema.place(name).map(|place| match place {
+            Place::Param(index) => self.params[index].unwrap_or(self.schema.params[index].untuned),
+            Place::Weight(index) => self.values[index],
+        })
+    }
+
+    pub fn set(&mut self, name: &str, value: i32) -> Result<(), WeightsError> {
+        let checked = |&Tunable { min, max, .. }: &Tunable| match (min..=max).contains(&value) {
+            true => Ok(value),
+            false => Err(WeightsError::OutOfRange { name: name.to_owned(), value, min, max }),
+        };
+        match self.schema.place(name).ok_or_else(|| self.schema.unknown(name))? {
+            Place::Param(index) => self.params[index] = Some(checked(&self.schema.params[index])?),
+            Place::Weight(index) => self.values[index] = checked(&self.schema.weights[index])?,
+        }
+        Ok(())
+    }
+
+    pub fn with(&self, changes: &BTreeMap<String, i32>) -> Result<Weights, WeightsError> {
+        let mut changed = self.clone();
+        changes.iter().try_for_each(|(name, &value)| changed.set(name, value))?;
+        Ok(changed)
+    }
+
+    /// The same player, with the defaults of its search parameters written out.
+    pub fn with_every_param(&self) -> Weights {
+        Weights { params: self.every_param().map(|(_, value)| Some(value)).collect(), ..self.clone() }
+    }
+
+    /// Every search parameter, and then every weight.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, i32)> {
+        self.every_param().chain(self.weights())
+    }
+
+    fn every_param(&self) -> impl Iterator<Item = (&str, i32)> {
+        self.schema
+            .params
+            .iter()
+            .zip(&self.params)
+            .map(|(it, given)| (&*it.name, given.unwrap_or(it.untuned)))
+    }
+
+    pub(super) fn given_params(&self) -> impl Iterator<Item = (&str, i32)> {
+        self.schema.params.iter().zip(&self.params).filter_map(|(it, &given)| Some((&*it.name, given?)))
+    }
+
+    pub(super) fn weights(&self) -> impl Iterator<Item = (&str, i32)> {
+        self.schema.weights.iter().zip(&self.values).map(|(it, &value)| (&*it.name, value))
+    }
+
+    pub(crate) fn params(&self) -> Params {
+        Params::new(|name| self.get(name))
+    }
+
+    /// Whether the family has a network that a tune can train.
+    pub fn can_have_network(&self) -> bool {
+        self.schema.layout.is_some()
+    }
+
+    pub fn has_network(&self) -> bool {
+        self.network.is_some()
+    }
+
+    pub(crate) fn with_network(self, network: Option<Arc<Network>>) -> Weights {
+        Weights { network, ..self }
+    }
+
+    /// Each row of the network that is not zero, by name, as base64 of 16-bit little-endian numbers.
+    pub(super) fn rows(&self) -> impl Iterator<Item = (&str, String)> {
+        let rows = self.schema.rows.iter().zip(self.network.iter().flat_map(|network| network.rows()));
+        rows.filter(|(_, row)| **row != Row::default())
+            .map(|(name, row)| (name.as_str(), BASE64.encode(row.0.map(i16::to_le_bytes).as_flattened())))
+    }
+
+    pub(super) fn read_row(&self, name: &str, text: &str, rows: &mut Vec<Row>) -> Result<(), WeightsError> {
+        let refuse = |fault| WeightsError::BadRow { name: name.to_owned(), fault };
+        let number = self.schema.row_number(name).ok_or_else(|| refuse("is unknown"))?;
+        let bytes = BASE64.decode(text.trim()).ok().filter(|bytes| bytes.len() == 2 * NEURONS);
+        let bytes = bytes.ok_or_else(|| refuse("is damaged"))?;
+        rows.resize(self.schema.rows.len(), Row::default());
+        rows[number] = Row(std::array::from_fn(|at| i16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]])));
+        Ok(())
+    }
+
+    pub(super) fn with_rows(self, rows: Vec<Row>) -> Weights {
+        let layout = self.schema.layout.filter(|_| rows.iter().any(|row| *row != Row::default()));
+        self.with_network(layout.map(|layout| Arc::new(Network::new(layout, rows))))
+    }
+
+    /// A weighted mean with `others` of the same features, in which these weights have the share that is left.
+    pub(crate) fn blended(&self, others: &[(Weights, f64)]) -> Weights {
+        let mean = |(index, &own): (usize, &i32)| {
+            let shifts = others.iter().map(|(other, share)| share * f64::from(other.values[index] - own));
+            f64::from(own) + shifts.sum::<f64>()
+        };
+        self.rounded(&Vec::from_iter(self.values.iter().enumerate().map(mean)))
+    }
+
+    /// Rounds each real value into its weight's range.
+    pub(crate) fn rounded(&self, values: &[f64]) -> Weights {
+        let round = |(it, &value): (&Tunable, &f64)| (libm::round(value) as i32).clamp(it.min, it.max);
+        Weights { values: self.schema.weights.iter().zip(values).map(round).collect(), ..self.clone() }
+    }
+}
+
+impl PartialEq for Weights {
+    fn eq(&self, other: &Weights) -> bool {
+        self.schema.name == other.schema.name && self.iter().eq(other.iter()) && self.network == other.network
+    }
+}
+
+impl Eq for Weights {}
+
+impl fmt::Debug for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter().filter(|&(_, value)| value != 0)).finish()
+    }
+}

@@ -1,0 +1,27 @@
+use bismar_game::{Game, Side};
+use bismar_ticket::Question;
+
+use super::budget::{Budget, Stop};
+
+/// What a family knows about its turns, and about the goals other than a win.
+pub trait Provable: Game {
+    /// The side whose turn it is, though the other may have a say in it.
+    fn turn_holder(&self) -> Side {
+        self.chooser()
+    }
+
+    fn has_reached(&self, _question: &Question) -> bool {
+        false
+    }
+
+    /// A method that is far quicker than trying every move, but can only say yes: in so many turns,
+    /// by this line.
+    fn shortcut(&self, _question: &Question, _budget: &mut Budget) -> Result<Option<Found<Self>>, Stop> {
+        Ok(None)
+    }
+}
+
+pub struct Found<G: Game> {
+    pub within: u32,
+    pub line: Vec<G::Move>,
+}

@@ -1,0 +1,131 @@
+//! The order in which a node tries its moves, and what a cutoff teaches it.
+
+use bismar_tafl::with_kernels;
+
+use super::state::Search;
+use crate::family::{Move, Searchable};
+use crate::history::Continuation;
+
+/// Where a node's next move comes from. Each stage is generated only if the ones before it fail.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    TableMove,
+    Forcing,
+    Killers,
+    Scored,
+    Evasions,
+}
+
+/// A node's moves so far. Those from `base` to `next` among the search's picked moves have been handed out.
+pub(super) struct MovePicker {
+    pub stage: Stage,
+    pub base: usize,
+    next: usize,
+}
+
+impl<F: Searchable> Search<'_, F> {
+    pub fn picker(&mut self, table_move: Option<Move<F>>, threatened: bool, ply: usize) -> MovePicker {
+        let base = self.picked.len();
+        self.picked.extend(table_move);
+        if threatened {
+            self.push_evasions(ply);
+        }
+        MovePicker { stage: if threatened { Stage::Evasions } else { Stage::TableMove }, base, next: base }
+    }
+
+    /// The next legal move. Bad captures wait among the quiet moves.
+    #[inline(always)]
+    pub fn next_move(&mut self, picker: &mut MovePicker, ply: usize) -> Option<Move<F>> {
+        loop {
+            if let Some(&candidate) = self.picked.get(picker.next) {
+                let is_passed_over = self.picked[picker.base..picker.next].contains(&candidate)
+                    || picker.stage == Stage::Forcing && self.family().is_bad_capture(&self.game, candidate);
+                if !is_passed_over && self.is_legal(candidate, ply) {
+                    picker.next += 1;
+                    return Some(candidate);
+                }
+                self.picked.remove(picker.next);
+                continue;
+            }
+            match picker.stage {
+                Stage::TableMove => {
+                    picker.stage = Stage::Forcing;
+                    self.push_threats(false, ply);
+                    self.push_captures(ply);
+                }
+                Stage::Forcing => {
+                    picker.stage = Stage::Killers;
+                    for killer in self.stack[ply].killers.into_iter().flatten() {
+                        if self.is_pseudo_legal(killer, ply) {
+                            self.picked.push(killer);
+                        }
+                    }
+                }
+                Stage::Killers => {
+                    picker.stage = Stage::Scored;
+                    self.score_moves(ply);
+                }
+                Stage::Scored => {
+                    let next = self.next_scored(ply)?;
+                    self.picked.push(next);
+                }
+                Stage::Evasions => return None,
+            }
+        }
+    }
+
+    /// Rewards the last of the `quiets` quiet moves handed out, which refuted the node, and blames the others.
+    pub fn learn_cutoff(&mut self, picker: &MovePicker, quiets: usize, depth: i32, ply: usize) {
+        let Some((&refutation, failures)) = self.picked[picker.next - quiets..picker.next].split_last()
+        else {
+            return;
+        };
+        let (family, bonus) = (&self.evaluator.family, self.params.history_bonus * depth);
+        let last = Continuation::of(family.last_slot(&self.game));
+        self.history.update(family.slot(&self.game, refutation), last, bonus);
+        for &failure in failures {
+            self.history.update(family.slot(&self.game, failure), last, -bonus / 2);
+        }
+        let killers = &mut self.stack[ply].killers;
+        if killers[0] != Some(refutation) {
+            *killers = [Some(refutation), killers[0]];
+        }
+    }
+
+    #[inline(always)]
+    pub fn push_evasions(&mut self, ply: usize) {
+        self.evaluator.family.evasions(&self.game, &self.stack[ply].frame.facts, self.history, self.picked);
+    }
+
+    #[inline(always)]
+    pub fn push_captures(&mut self, ply: usize) {
+        self.evaluator.family.captures(&self.game, &self.stack[ply].frame.facts, self.picked);
+    }
+
+    #[inline(always)]
+    pub fn push_threats(&mut self, all: bool, ply: usize) {
+        self.evaluator.family.threats(&self.game, &self.stack[ply].frame.facts, all, self.picked);
+    }
+
+    pub fn score_moves(&mut self, ply: usize) {
+        let ply = &mut self.stack[ply];
+        self.evaluator.family.score_moves(&self.game, &mut ply.frame.facts, self.history, &mut ply.scored);
+    }
+
+    #[inline]
+    pub fn next_scored(&mut self, ply: usize) -> Option<Move<F>> {
+        let scored = &mut self.stack[ply].scored;
+        let key = with_kernels!(self.evaluator.kernels, simd => scored.next(simd))?;
+        Some(self.family().scored_move(self.facts(ply), key))
+    }
+
+    #[inline(always)]
+    pub fn is_pseudo_legal(&self, stray: Move<F>, ply: usize) -> bool {
+        self.family().is_pseudo_legal(&self.game, self.facts(ply), stray)
+    }
+
+    #[inline(always)]
+    pub fn is_legal(&self, pseudo_legal: Move<F>, ply: usize) -> bool {
+        self.family().is_legal(&self.game, self.facts(ply), pseudo_legal)
+    }
+}

@@ -1,0 +1,65 @@
+//! The weights of `configs/weights` and the panels of `configs/panels`, built into the binary.
+
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, OnceLock};
+
+use bismar_input::Source;
+use bismar_variants::Variant;
+use include_dir::{Dir, File, include_dir};
+
+use crate::model::{Weights, WeightsFile};
+
+static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../configs/weights");
+static PANELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../configs/panels");
+
+/// Each file by its variant's id, parsed when it is first needed.
+static SHIPPED: LazyLock<BTreeMap<&str, (&File, OnceLock<WeightsFile>)>> = LazyLock::new(|| {
+    let entry =
+        |file: &'static File| Some((file.path().to_str()?.strip_suffix(".toml")?, (file, OnceLock::new())));
+    FOLDER.files().filter_map(entry).collect()
+});
+
+fn shipped(id: &str) -> Option<&'static WeightsFile> {
+    let (file, parsed) = SHIPPED.get(id)?;
+    Some(parsed.get_or_init(|| read(file)))
+}
+
+fn read(file: &File) -> WeightsFile {
+    let source = Source::new(file.path().display().to_string(), file.contents());
+    source.and_then(|source| WeightsFile::parse(&source)).expect("a test reads every shipped file")
+}
+
+/// The players that we ship for this very game, if any. They share the network of its default weights, which their
+/// files leave out.
+pub fn shipped_panel(variant: &Variant) -> Vec<WeightsFile> {
+    static FIRST_PLAYERS: LazyLock<Vec<(&Dir, WeightsFile)>> = LazyLock::new(|| {
+        PANELS.dirs().filter_map(|panel| Some((panel, read(panel.files().next()?)))).collect()
+    });
+    let Some((panel, first)) = FIRST_PLAYERS.iter().find(|(_, first)| first.is_trained_on(variant)) else {
+        return Vec::new();
+    };
+    let trained_as = first.origin.as_ref().and_then(|origin| Variant::builtin(&origin.variant).ok());
+    let network = trained_as.and_then(|variant| default_weights(&variant).weights.network);
+    let mut files: Vec<&File> = panel.files().collect();
+    files.sort_by_key(|file| file.path());
+    let whole =
+        |file: WeightsFile| WeightsFile { weights: file.weights.with_network(network.clone()), ..file };
+    files.into_iter().map(read).map(whole).collect()
+}
+
+/// The shipped weights of the variant's nearest ancestor whose features fit, or else the untuned ones.
+pub fn default_weights(variant: &Variant) -> WeightsFile {
+    let untuned = Weights::untuned(variant);
+    let suits = |id: &String| {
+        let is_alike =
+            || Variant::builtin(id).is_ok_and(|ancestor| are_alike(&Weights::untuned(&ancestor), &untuned));
+        shipped(id).filter(|file| file.weights.check_fit(variant).is_ok() && is_alike())
+    };
+    variant.ancestors().iter().find_map(suits).cloned().unwrap_or(untuned.into())
+}
+
+/// Names alone do not make features fit: a nightrider may be called N, and in losing chess men are a burden.
+/// The first guesses show such changes.
+fn are_alike(one: &Weights, other: &Weights) -> bool {
+    one.values.iter().zip(&other.values).all(|(one, other)| (one - other).abs() <= (one.abs() / 6).max(60))
+}
