@@ -61,12 +61,12 @@ impl History {
             + i32::from(continuation[slot.to % SQUARES])
     }
 
-    /// Moves each entry towards the limit by `bonus` parts in 1,024 of the way, so that it never passes it.
+    /// Moves each entry towards the limit by `bonus` parts in 4,096 of the way, so that it never passes it.
     pub fn update(&mut self, slot: Slot, last: Continuation, bonus: i32) {
-        let (bonus, [from, to]) = (bonus.clamp(-512, 512), &mut self.ends[slot.piece]);
+        let (bonus, [from, to]) = (bonus.clamp(-2048, 2048), &mut self.ends[slot.piece]);
         let continuation = &mut self.continuations[last.start(slot.piece) + slot.to];
         for entry in [&mut from[slot.from], &mut to[slot.to], continuation] {
-            *entry += ((bonus * self.limit - bonus.abs() * i32::from(*entry)) / 1024) as i16;
+            *entry += ((bonus * self.limit - bonus.abs() * i32::from(*entry)) / 4096) as i16;
         }
     }
 }

@@ -98,6 +98,10 @@ pub(crate) trait Tactics: Family {
         None
     }
 
+    fn is_capture(&self, _game: &Self::Game, _facts: &Self::Facts, _chosen: Move<Self>) -> bool {
+        false
+    }
+
     /// Whether a capture loses by exchange.
     fn is_bad_capture(&self, _game: &Self::Game, _capture: Move<Self>) -> bool {
         false

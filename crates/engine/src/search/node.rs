@@ -4,8 +4,8 @@ use bismar_game::Game;
 
 use super::picker::Stage;
 use super::state::{MAX_PLY, Score, Search, Stopped};
-use super::table::{Bound, Entry};
 use crate::family::{Move, Searchable};
+use crate::history::{Continuation, HISTORY_SHIFT};
 use crate::score::{INFINITY, MAX_EVAL, WIN, Window, is_proved, loss_after};
 
 /// Above this depth no move is pruned for what it loses by exchange.
@@ -71,13 +71,13 @@ impl<F: Searchable> Search<'_, F> {
         }
     }
 
-    fn node(&mut self, mut depth: i32, mut window: Window, ply: usize) -> Score {
-        let key = self.game.key();
+    fn node(&mut self, mut depth: i32, given: Window, ply: usize) -> Score {
+        let (key, mut window) = (self.game.key(), given);
         // Few nodes are settled by the table, so its cache miss is better hidden behind the evaluation.
         self.table.prefetch(key);
         let (eval, status) = self.evaluate(window, ply);
         let entry = self.table.get(key);
-        if let Some(score) = entry.and_then(|entry| table_cutoff(entry, depth, window, ply)) {
+        if let Some(score) = entry.and_then(|entry| entry.cutoff(depth, window, ply)) {
             return Ok(score);
         }
         if status.winning_move.is_some() {
@@ -86,9 +86,11 @@ impl<F: Searchable> Search<'_, F> {
         if ply + 1 >= MAX_PLY {
             return Ok(eval);
         }
+        let is_improving = self.note_eval(eval, status.threatened, ply);
+        let eval = entry.map_or(eval, |entry| entry.refine(eval));
         if !window.is_open()
             && !status.threatened
-            && let Some(score) = self.early_cutoff(eval, depth, window, ply)?
+            && let Some(score) = self.early_cutoff(eval, is_improving, depth, window, ply)?
         {
             return Ok(score);
         }
@@ -99,36 +101,33 @@ impl<F: Searchable> Search<'_, F> {
         // A threat gets its answer for free, as long as the line stays short.
         let below = depth - i32::from(!status.threatened || ply as i32 >= self.params.extension_plies);
         let most_quiets = self.late_move_limit(eval, depth, window);
-        let may_lose = self.params.exchange_margin * depth * (depth + 1) / 2;
+        let most_quiets = if is_improving { most_quiets } else { (2 * most_quiets + 2) / 3 };
         let mut picker = self.picker(table_move, status.threatened, ply);
-        let (mut best_score, mut best, mut quiets) = (-INFINITY, None, 0);
+        let (mut best_score, mut best, mut quiets) = (-INFINITY, table_move, 0);
         // Pruning must not turn "the first few moves lose" into "all moves lose".
         while (quiets < most_quiets || (best_score < 0 && is_proved(best_score)))
             && let Some(candidate) = self.next_move(&mut picker, ply)
         {
-            let is_quiet = matches!(picker.stage, Stage::Killers | Stage::Scored);
-            quiets += i32::from(is_quiet);
-            // Exchange pruning.
+            quiets += i32::from(picker.is_at_quiets());
             if picker.stage == Stage::Scored
                 && best_score > -MAX_EVAL
-                && depth <= EXCHANGE_DEPTH
-                && self.family().loses_more(&self.game, candidate, may_lose)
+                && self.hangs_too_much(candidate, depth)
             {
                 continue;
             }
             let score = if best_score == -INFINITY {
                 self.search_move(candidate, below, window, ply)?
             } else {
-                let reduction = if is_quiet { self.late_move_reduction(depth, quiets + 1) } else { 0 };
+                let is_reduced = picker.is_at_quiets() && depth > 1;
+                let reduction =
+                    if is_reduced { self.quiet_reduction(candidate, depth, quiets + 1) } else { 0 };
                 self.scout(candidate, below, reduction, window, ply)?
             };
             best_score = best_score.max(score);
             if score > window.alpha {
                 (window.alpha, best) = (score, Some(candidate));
                 if score >= window.beta {
-                    if is_quiet {
-                        self.learn_cutoff(&picker, quiets as usize, depth, ply);
-                    }
+                    self.learn_cutoff(&picker, quiets as usize, depth, ply);
                     break;
                 }
             }
@@ -139,14 +138,25 @@ impl<F: Searchable> Search<'_, F> {
             // Without a threat, only a forced pass leaves nothing to pick.
             return Ok(self.without_moves(if status.threatened { loss_after(2, ply) } else { eval }, ply));
         }
-        let bound = match best {
-            None => Bound::Upper,
-            Some(_) if best_score >= window.beta => Bound::Lower,
-            Some(_) => Bound::Exact,
-        };
-        let score = shift_proved(best_score, ply as i32) as i16;
-        self.table.put(key, Entry { best: best.or(table_move), score, depth: depth as u8, bound });
+        self.table.put(key, best, best_score, depth, given, ply);
         Ok(best_score)
+    }
+
+    /// Keeps a node's evaluation, and tells whether it has improved on that of two plies ago.
+    #[inline(always)]
+    pub fn note_eval(&mut self, eval: i32, threatened: bool, ply: usize) -> bool {
+        let sign = self.game.chooser().sign();
+        self.stack[ply].eval = (!threatened).then_some(eval * sign);
+        ply.checked_sub(2)
+            .and_then(|earlier| self.stack[earlier].eval)
+            .is_none_or(|before| eval > before * sign)
+    }
+
+    /// Exchange pruning.
+    #[inline(always)]
+    fn hangs_too_much(&self, late: Move<F>, depth: i32) -> bool {
+        let allowed = self.params.exchange_margin * depth * (depth + 1) / 2;
+        depth <= EXCHANGE_DEPTH && self.family().loses_more(&self.game, late, allowed)
     }
 
     /// Reverse futility and null move pruning: a score at or above beta, if no move need be searched.
@@ -154,6 +164,7 @@ impl<F: Searchable> Search<'_, F> {
     fn early_cutoff(
         &mut self,
         eval: i32,
+        is_improving: bool,
         depth: i32,
         window: Window,
         ply: usize,
@@ -161,7 +172,9 @@ impl<F: Searchable> Search<'_, F> {
         if eval < window.beta || is_proved(window.beta) {
             return Ok(None);
         }
-        if eval - self.params.reverse_futility_margin * depth >= window.beta {
+        if eval - self.params.reverse_futility_margin * (2 * depth - i32::from(is_improving)) / 2
+            >= window.beta
+        {
             return Ok(Some(eval));
         }
         if depth >= self.params.null_depth
@@ -189,25 +202,18 @@ impl<F: Searchable> Search<'_, F> {
         (self.params.lmr_scale * log(depth) * log(number) / 400).min(depth - 2).max(0)
     }
 
+    /// A ply less of that for each history's worth of success, and a ply more for failure.
+    #[inline(always)]
+    fn quiet_reduction(&self, quiet: Move<F>, depth: i32, number: i32) -> i32 {
+        let last = Continuation::of(self.family().last_slot(&self.game));
+        let history = self.history.score(self.family().slot(&self.game, quiet), last);
+        let plies = history / (self.params.history_limit << HISTORY_SHIFT);
+        (self.late_move_reduction(depth, number) - plies).clamp(0, depth - 1)
+    }
+
     /// The score of a position in which no move could be tried: its result if the game is over, or else `standing`.
     pub fn without_moves(&self, standing: i32, ply: usize) -> i32 {
         let score = |outcome| self.outcome_score(outcome, self.game.chooser(), WIN - ply as i32);
         self.game.outcome().map_or(standing, score)
     }
-}
-
-/// The stored score, if it makes searching the node needless.
-fn table_cutoff<M>(entry: Entry<M>, depth: i32, window: Window, ply: usize) -> Option<i32> {
-    let score = shift_proved(entry.score.into(), -(ply as i32));
-    let settles = match entry.bound {
-        Bound::Lower => score >= window.beta,
-        Bound::Upper => score <= window.alpha,
-        Bound::Exact => true,
-    };
-    (settles && i32::from(entry.depth) >= depth && !window.is_open()).then_some(score)
-}
-
-/// The table counts a win's distance from the entry's own position, and the search from the root.
-fn shift_proved(score: i32, plies: i32) -> i32 {
-    if is_proved(score) { score + plies * score.signum() } else { score }
 }

@@ -23,6 +23,12 @@ pub(super) struct MovePicker {
     next: usize,
 }
 
+impl MovePicker {
+    pub fn is_at_quiets(&self) -> bool {
+        matches!(self.stage, Stage::Killers | Stage::Scored)
+    }
+}
+
 impl<F: Searchable> Search<'_, F> {
     pub fn picker(&mut self, table_move: Option<Move<F>>, threatened: bool, ply: usize) -> MovePicker {
         let base = self.picked.len();
@@ -74,12 +80,17 @@ impl<F: Searchable> Search<'_, F> {
         }
     }
 
-    /// Rewards the last of the `quiets` quiet moves handed out, which refuted the node, and blames the others.
+    /// Rewards the move that refuted the node, if it is quiet, and blames the `quiets` before it.
     pub fn learn_cutoff(&mut self, picker: &MovePicker, quiets: usize, depth: i32, ply: usize) {
-        let Some((&refutation, failures)) = self.picked[picker.next - quiets..picker.next].split_last()
-        else {
-            return;
+        let refutation = self.picked[picker.next - 1];
+        let is_quiet_table_move = || {
+            picker.stage == Stage::TableMove
+                && !self.family().is_capture(&self.game, self.facts(ply), refutation)
         };
+        if !picker.is_at_quiets() && !is_quiet_table_move() {
+            return;
+        }
+        let failures = &self.picked[picker.next - quiets.max(1)..picker.next - 1];
         let (family, bonus) = (&self.evaluator.family, self.params.history_bonus * depth);
         let last = Continuation::of(family.last_slot(&self.game));
         self.history.update(family.slot(&self.game, refutation), last, bonus);

@@ -1,5 +1,7 @@
 //! A node below the horizon: only captures, threats to win and answers to them.
 
+use bismar_game::Game;
+
 use super::state::{MAX_PLY, Score, Search};
 use crate::family::Searchable;
 use crate::score::{MAX_EVAL, Window, loss_after};
@@ -9,7 +11,12 @@ const LAST_PLY: i32 = 16;
 
 impl<F: Searchable> Search<'_, F> {
     /// `past` counts the plies since the horizon.
-    pub fn quiesce(&mut self, past: i32, mut window: Window, ply: usize) -> Score {
+    pub fn quiesce(&mut self, past: i32, given: Window, ply: usize) -> Score {
+        let (key, mut window) = (self.game.key(), given);
+        let entry = self.table.get(key);
+        if let Some(score) = entry.and_then(|entry| entry.cutoff(0, window, ply)) {
+            return Ok(score);
+        }
         let (eval, status) = self.evaluate(window, ply);
         if status.winning_move.is_some() {
             return Ok(-loss_after(1, ply));
@@ -22,7 +29,8 @@ impl<F: Searchable> Search<'_, F> {
         }
 
         let base = self.picked.len();
-        let mut best = eval;
+        let mut best = entry.map_or(eval, |entry| entry.refine(eval));
+        let mut refutation = None;
         if status.threatened {
             best = loss_after(0, ply);
             self.push_evasions(ply);
@@ -56,10 +64,14 @@ impl<F: Searchable> Search<'_, F> {
             best = best.max(self.search_move(candidate, -(past + 1), window, ply)?);
             window.alpha = window.alpha.max(best);
             if best >= window.beta {
+                refutation = Some(candidate);
                 break;
             }
         }
         self.picked.truncate(base);
+        if tried > 0 && !is_hurried {
+            self.table.put(key, refutation, best, 0, given, ply);
+        }
         Ok(if status.threatened && tried == 0 { self.without_moves(loss_after(2, ply), ply) } else { best })
     }
 }

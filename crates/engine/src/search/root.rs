@@ -135,7 +135,8 @@ impl<F: Searchable> Search<'_, F> {
 
     /// All legal moves, likeliest first, and how many at their head are forcing.
     fn root_moves(&mut self, choice: Choice) -> (Vec<RootMove<Move<F>>>, usize) {
-        let (_, status) = self.evaluate(Window::FULL, 0);
+        let (eval, status) = self.evaluate(Window::FULL, 0);
+        self.note_eval(eval, status.threatened, 0);
         let root = |chosen, code| RootMove { chosen, score: -INFINITY, noise: choice.noise(code) };
         let named = self.budget.moves.iter().filter_map(|&code| Some(root(self.game.decode(code)?, code)));
         if !self.budget.moves.is_empty() {

@@ -51,8 +51,8 @@ impl<F: Searchable> Search<'_, F> {
         if !self.answers.contains_key(&key) {
             let is_short = self.budget.nodes.saturating_sub(self.nodes) < nodes;
             let answer = self.series(nodes).map(|line| line.len());
-            // A look that the budget cut short must not clear a line.
-            if answer.is_none() && is_short {
+            // A look that the budget cut short must not clear a line, unless the first iteration needs it.
+            if answer.is_none() && is_short && !self.is_first_iteration {
                 return Err(Stopped);
             }
             self.answers.insert(key, answer);

@@ -39,6 +39,8 @@ pub(crate) struct Searcher<F: Searchable> {
 /// One position of the current line.
 pub(super) struct Ply<F: Searchable> {
     pub frame: Frame<F>,
+    /// Side A's, unless the chooser is threatened.
+    pub eval: Option<i32>,
     pub killers: [Option<Move<F>>; 2],
     pub scored: MoveList,
 }
@@ -66,7 +68,8 @@ pub(super) struct Search<'a, F: Searchable> {
 
 impl<F: Searchable> Searcher<F> {
     pub fn new(evaluator: Evaluator<F>, params: Params) -> Self {
-        let ply = |_| Ply { frame: Frame::default(), killers: [None; 2], scored: MoveList::default() };
+        let ply =
+            |_| Ply { frame: Frame::default(), eval: None, killers: [None; 2], scored: MoveList::default() };
         let Ok(stack) = Vec::from_iter((0..MAX_PLY).map(ply)).try_into() else { panic!("the same length") };
         let history = History::new(evaluator.family.pieces(), params.history_limit);
         Searcher { evaluator, params, table: TranspositionTable::new(), history, stack, picked: Vec::new() }

@@ -1,12 +1,14 @@
 //! The transposition table. One entry to a slot and no buckets: at a few thousand nodes a move the
 //! table is rarely full, and a small one stays in cache.
 
+use crate::score::{MAX_EVAL, Window, is_proved};
+
 /// With 16 bytes an entry, 16 MB.
 const MAX_ENTRIES: u64 = 1 << 20;
 const MIN_ENTRIES: u64 = 1 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bound {
+enum Bound {
     Lower,
     Upper,
     Exact,
@@ -14,25 +16,43 @@ pub(super) enum Bound {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry<M> {
-    pub best: Option<M>,
-    pub score: i16,
-    pub depth: u8,
-    pub bound: Bound,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Slot<M> {
     /// The half of the key that the index does not use.
     check: u32,
-    // An entry's fields, spread out so that a move of 64 bits needs no padding.
-    best: Option<M>,
+    pub best: Option<M>,
+    /// A win's distance is counted from the entry's own position.
     score: i16,
     depth: u8,
     bound: Bound,
 }
 
+impl<M> Entry<M> {
+    /// The stored score, if it makes searching the node needless.
+    #[inline]
+    pub fn cutoff(self, depth: i32, window: Window, ply: usize) -> Option<i32> {
+        let score = shift_proved(self.score.into(), -(ply as i32));
+        let settles = match self.bound {
+            Bound::Lower => score >= window.beta,
+            Bound::Upper => score <= window.alpha,
+            Bound::Exact => true,
+        };
+        (settles && i32::from(self.depth) >= depth && !window.is_open()).then_some(score)
+    }
+
+    /// The stored score, where its bound makes it a better guess than the evaluation.
+    #[inline]
+    pub fn refine(self, eval: i32) -> i32 {
+        let score = i32::from(self.score);
+        let is_useless = self.bound == if score > eval { Bound::Upper } else { Bound::Lower };
+        if is_useless || score.abs() > MAX_EVAL { eval } else { score }
+    }
+}
+
+fn shift_proved(score: i32, plies: i32) -> i32 {
+    if is_proved(score) { score + plies * score.signum() } else { score }
+}
+
 pub(super) struct TranspositionTable<M> {
-    slots: Vec<Option<Slot<M>>>,
+    slots: Vec<Option<Entry<M>>>,
 }
 
 impl<M: Copy> TranspositionTable<M> {
@@ -42,7 +62,7 @@ impl<M: Copy> TranspositionTable<M> {
 
     /// Grows, and so forgets, if a search of `nodes` needs more room.
     pub fn reserve(&mut self, nodes: u64) {
-        let entries = nodes.clamp(MIN_ENTRIES / 2, MAX_ENTRIES / 2).next_power_of_two() as usize * 2;
+        let entries = nodes.clamp(MIN_ENTRIES / 4, MAX_ENTRIES / 4).next_power_of_two() as usize * 4;
         if entries > self.slots.len() {
             self.slots = vec![None; entries];
         }
@@ -61,13 +81,21 @@ impl<M: Copy> TranspositionTable<M> {
 
     #[inline]
     pub fn get(&self, key: u64) -> Option<Entry<M>> {
-        let Slot { check, best, score, depth, bound } = self.slots[self.index(key)]?;
-        (check == (key >> 32) as u32).then_some(Entry { best, score, depth, bound })
+        self.slots[self.index(key)].filter(|entry| entry.check == (key >> 32) as u32)
     }
 
+    /// Stores what a search within `window` found. One of quiescence, at depth 0, never replaces a deeper one.
     #[inline]
-    pub fn put(&mut self, key: u64, Entry { best, score, depth, bound }: Entry<M>) {
+    pub fn put(&mut self, key: u64, best: Option<M>, score: i32, depth: i32, window: Window, ply: usize) {
         let index = self.index(key);
-        self.slots[index] = Some(Slot { check: (key >> 32) as u32, best, score, depth, bound });
+        if depth > 0 || self.slots[index].is_none_or(|entry| entry.depth == 0) {
+            let bound = match score {
+                _ if score >= window.beta => Bound::Lower,
+                _ if score > window.alpha => Bound::Exact,
+                _ => Bound::Upper,
+            };
+            let (check, score) = ((key >> 32) as u32, shift_proved(score, ply as i32) as i16);
+            self.slots[index] = Some(Entry { check, best, score, depth: depth as u8, bound });
+        }
     }
 }

@@ -230,6 +230,11 @@ impl Tactics for ChessFamily {
     }
 
     #[inline]
+    fn is_capture(&self, game: &Fairy, _: &Facts, chosen: Move) -> bool {
+        game.position().is_capture(chosen)
+    }
+
+    #[inline]
     fn is_bad_capture(&self, game: &Fairy, capture: Move) -> bool {
         let position = game.position();
         tactics::is_losing(&position, &self.linear.worths, capture) && !self.is_deadly(&position, capture)

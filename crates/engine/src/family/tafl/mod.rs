@@ -114,6 +114,13 @@ impl Tactics for TaflFamily {
         if game.recurs_within(plies) { game.repetition_outcome() } else { None }
     }
 
+    #[inline]
+    fn is_capture(&self, game: &Tafl, facts: &Facts, chosen: Move) -> bool {
+        let (info, side, mut takes) = (&facts.info, game.turn(), false);
+        info.strikes[side].for_each_shared(&info.reach[side], game.size(), |to| takes |= to == chosen.to());
+        takes
+    }
+
     fn null_move(&self, game: &Tafl, facts: &Facts) -> Option<Move> {
         let reach = if game.turn() == ATTACKERS { Count::AttackerReach } else { Count::DefenderReach };
         let is_safe = facts.info.counts.get(reach) >= ZUGZWANG_REACH;

@@ -164,7 +164,7 @@ fn the_list_hands_out_each_legal_move_once_and_best_first() {
     for_each_position(13, |Probe { evaluator, mut frame, .. }, weights, game| {
         let (family, mut list, mut legal) = (&mut evaluator.family, MoveList::default(), legal_moves(game));
         let (mut history, last) = (History::new(3, 64), Continuation::of(family.last_slot(game)));
-        history.update(family.slot(game, legal[legal.len() / 2]), last, 512);
+        history.update(family.slot(game, legal[legal.len() / 2]), last, 2048);
         family.score_moves(game, &mut frame.facts, &history, &mut list);
         let keys = std::iter::from_fn(|| with_kernels!(family.kernels, simd => list.next(simd)));
         let mut listed = Vec::from_iter(keys.map(Move::from_bits));

@@ -1,4 +1,4 @@
-//! The survey's counts, point by point.
+//! The evaluation's counts, point by point.
 
 use std::collections::BTreeSet;
 
