@@ -1,28 +1,24 @@
 //! Finds an experiment: a file, a report to play again, or a built-in one.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use bismar_engine::SIGNATURE;
 use bismar_input::{InputError, MAX_FILE_BYTES, Source, did_you_mean};
-use bismar_ticket::Hash;
 use bismar_variants::Variant;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::{Plan, REPORT_FORMAT, file, limits};
+use crate::file::Document;
+use crate::kinds::USUAL_KIND;
+use crate::limits;
+use crate::plan::Plan;
+use crate::report::REPORT_FORMAT;
+use crate::submission::{Submission, read};
 
 static BUILTINS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../configs/experiments");
-
-/// A plan with the blobs that it names: all that a coordinator needs.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Submission {
-    pub plan: Plan,
-    pub blobs: BTreeMap<Hash, Vec<u8>>,
-}
 
 /// Takes the path of an experiment file, a `report.json` or a variant file, or else a built-in name in any case:
 /// an experiment's, or failing that a variant's. `effort` overrules the experiment's own.
@@ -30,7 +26,7 @@ pub fn load(name_or_path: &str, effort: Option<f64>) -> Result<Submission, Input
     let path = Path::new(name_or_path);
     let is_file = path.exists() && !path.is_dir();
     if !is_file && !name_or_path.contains(['/', '\\', '.']) {
-        return file::read(&builtin(name_or_path).or_else(|_| builtin_variant(name_or_path))?, None, effort);
+        return read(&builtin(name_or_path).or_else(|_| builtin_variant(name_or_path))?, None, effort);
     }
     if path.is_dir() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
         if effort.is_some() {
@@ -40,18 +36,26 @@ pub fn load(name_or_path: &str, effort: Option<f64>) -> Result<Submission, Input
         return replay(&if path.is_dir() { path.join("report.json") } else { path.to_owned() });
     }
     let source = Source::read(path)?;
-    if !file::is_variant(&source) {
-        return file::read(&source, path.parent(), effort);
+    if !is_variant(&source) {
+        return read(&source, path.parent(), effort);
     }
     // Read here first, so that a fault is shown in its own file alone.
     Variant::from_source(&source, path.parent())?;
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    file::read(&balance_of(&file_name, &file_name)?, path.parent(), effort)
+    read(&judging(&file_name, &file_name)?, path.parent(), effort)
 }
 
 /// Reads no file, so the experiment can name only built-in variants and weights.
 pub fn load_text(source: &Source) -> Result<Submission, InputError> {
-    file::read(source, None, None)
+    read(source, None, None)
+}
+
+/// Whether the text is that of a variant file, and of no experiment.
+fn is_variant(source: &Source) -> bool {
+    let has = |document: Document, keys: [&str; 3]| {
+        !document.has("kind") && keys.iter().any(|key| document.has(key))
+    };
+    Document::parse(source, None).is_ok_and(|document| has(document, ["extends", "family", "otn"]))
 }
 
 fn builtin_variant(name: &str) -> Result<Source, InputError> {
@@ -60,12 +64,13 @@ fn builtin_variant(name: &str) -> Result<Source, InputError> {
         let message = format!("there is no file, built-in experiment or built-in variant called `{name}`");
         return Err(InputError::with_remedy(message, did_you_mean(name, known)));
     };
-    balance_of(variant.id(), &format!("{}.toml", variant.id()))
+    judging(variant.id(), &format!("{}.toml", variant.id()))
 }
 
 /// The experiment that judges a variant as it stands.
-fn balance_of(variant: &str, file_name: &str) -> Result<Source, InputError> {
-    Source::new(file_name, format!("kind = \"balance\"\nvariant = {}\n", toml::Value::from(variant)))
+fn judging(variant: &str, file_name: &str) -> Result<Source, InputError> {
+    let (kind, variant) = (USUAL_KIND.name, toml::Value::from(variant));
+    Source::new(file_name, format!("kind = \"{kind}\"\nvariant = {variant}\n"))
 }
 
 /// The names of the built-in experiments, in order.
@@ -76,7 +81,7 @@ pub fn builtin_names() -> Vec<&'static str> {
     names
 }
 
-pub fn builtin(name: &str) -> Result<Source, InputError> {
+fn builtin(name: &str) -> Result<Source, InputError> {
     let file_name = format!("{}.toml", name.trim().to_lowercase());
     let Some(file) = BUILTINS.get_file(&file_name) else {
         let message = format!("there is no file or built-in experiment called `{name}`");
@@ -90,8 +95,8 @@ fn replay(path: &Path) -> Result<Submission, InputError> {
     let about_file = |error: InputError| error.about(path.display());
     let mut plan = plan_of(&read_json(path)?).map_err(about_file)?;
     if plan.signature != SIGNATURE {
-        plan.first_signature.get_or_insert_with(|| plan.signature.clone());
-        plan.first_signature.take_if(|first| first == SIGNATURE);
+        plan.base.first_signature.get_or_insert_with(|| plan.base.signature.clone());
+        plan.base.first_signature.take_if(|first| first == SIGNATURE);
         plan = plan.with_signature(SIGNATURE);
     }
     let folder = path.with_file_name("blobs");

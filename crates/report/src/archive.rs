@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use bismar_engine::Chances;
-use bismar_experiment::{Design, EngineBuild, Plan, Report, StreamReport};
+use bismar_experiment::{EngineBuild, Plan, Report, StreamReport};
 use bismar_game::Side;
 use bismar_input::InputError;
 use bismar_ticket::{GameRecord, Hash, Output, StreamId};
 use bismar_variants::{Referee, Variant};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// What is stored for one experiment. Its calls may block.
 pub trait Archive {
@@ -25,6 +25,8 @@ pub trait Archive {
 pub struct Played<'a> {
     pub number: u64,
     pub plan: &'a Plan,
+    /// Its proposal's name.
+    proposal: &'a str,
     pub stream: &'a StreamReport,
     pub variant: Variant,
     pub record: GameRecord,
@@ -35,7 +37,7 @@ pub struct Played<'a> {
 
 impl<'a> Played<'a> {
     pub fn proposal(&self) -> &'a str {
-        &self.plan.proposals[self.stream.proposal].name
+        self.proposal
     }
 
     /// Its stream and its place there. Unlike its number, that stays the same while the experiment runs.
@@ -50,15 +52,10 @@ impl<'a> Played<'a> {
 
     /// In a pair, the side of the player under test, if it plays this game.
     pub fn candidate(&self) -> Option<Side> {
-        let tune = match &self.plan.design {
-            Design::Balance(balance) => balance.tune.as_ref(),
-            Design::Match(_) => None,
-            Design::Tune(tune) => Some(tune),
-        };
         let is_first = (self.number - self.stream.first_game).is_multiple_of(2);
-        match tune.and_then(|tune| tune.exploiter.as_ref()) {
+        match self.plan.candidate_side() {
             _ if self.stream.games_per_ticket != 2 => None,
-            Some(exploiter) => is_first.then_some(exploiter.side),
+            Some(side) => is_first.then_some(side),
             None => Some(if is_first { Side::A } else { Side::B }),
         }
     }
@@ -91,7 +88,7 @@ pub fn games<'a>(
         let games: Box<dyn Iterator<Item = _>> = if within.is_empty() {
             Box::new(std::iter::empty())
         } else {
-            match report.plan.proposal_variant(stream.proposal) {
+            match report.roster().variant(stream.proposal) {
                 Ok(variant) => Box::new(stream_games(report, stream, variant, archive, within)),
                 Err(error) => Box::new(std::iter::once(Err(error.into()))),
             }
@@ -138,9 +135,10 @@ fn stream_games<'a>(
     let mut to_skip = first % stream.games_per_ticket;
     let mut records = records.skip_while(move |record| record.is_ok() && std::mem::take(&mut to_skip) > 0);
     let (plan, calibration, builds) = (&report.plan, report.chances(stream), &report.run.outside_engines[..]);
+    let proposal = &report.roster().proposal(stream.proposal).name;
     numbers.map(move |number| {
         let gone = || Error::Archive(format!("game {number} is no longer counted; try again").into());
         let record = records.next().ok_or_else(gone)??;
-        Ok(Played { number, plan, stream, variant: variant.clone(), record, calibration, builds })
+        Ok(Played { number, plan, proposal, stream, variant: variant.clone(), record, calibration, builds })
     })
 }

@@ -7,7 +7,8 @@ use bismar_ticket::PlyScore;
 use bismar_variants::{Cause, Referee, Stronghold};
 use serde::Serialize;
 
-use crate::{Result, words};
+use crate::error::Result;
+use crate::words;
 
 /// A cell, and the kinds of the men that now stand on it. Some boards let two share a cell.
 type Change = (usize, Vec<usize>);

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use bismar_experiment::{Report, Status, weights_files};
 
-use crate::{Archive, Error, Result, html};
+use crate::archive::Archive;
+use crate::error::{Error, Result};
+use crate::page::standalone;
 
 const MAX_SLUG_BYTES: usize = 60;
 
@@ -24,8 +26,7 @@ pub fn write_folder(report: &Report, archive: &dyn Archive, folder: &Path) -> Re
     }
     let json = serde_json::to_string_pretty(report)? + "\n";
     let json = write("report.json".as_ref(), json.as_bytes())?;
-    let mut written =
-        vec![write("report.html".as_ref(), html::standalone(report, archive)?.as_bytes())?, json];
+    let mut written = vec![write("report.html".as_ref(), standalone(report, archive)?.as_bytes())?, json];
     // These come last, since a later release may be unable to read them.
     for file in weights_files(report, &blobs)? {
         let name = match (file.proposal.map(|name| stem(report, &name)), file.player) {
@@ -46,11 +47,11 @@ pub fn write_folder(report: &Report, archive: &dyn Archive, folder: &Path) -> Re
     Ok(written)
 }
 
-/// Proposals whose names give one slug are told apart by their places in the plan.
+/// Proposals whose names give one slug are told apart by their places on the roster.
 fn stem(report: &Report, name: &str) -> String {
-    let (stem, proposals) = (slug(name), &report.plan.proposals);
-    let is_shared = proposals.iter().any(|other| other.name != name && slug(&other.name) == stem);
-    let place = proposals.iter().position(|proposal| proposal.name == name).filter(|_| is_shared);
+    let (stem, roster) = (slug(name), report.roster());
+    let is_shared = roster.proposals().any(|other| other.name != name && slug(&other.name) == stem);
+    let place = roster.proposals().position(|proposal| proposal.name == name).filter(|_| is_shared);
     let suffix = place.map(|index| format!("_{}", index + 1)).unwrap_or_default();
     format!("{stem}{suffix}")
 }

@@ -2,14 +2,15 @@
 
 use std::fmt;
 
-use bismar_experiment::Design;
 use bismar_game::{GameResult, PLY_CAP, Side};
 use bismar_input::printable;
 use bismar_ticket::{FaultKind, Player};
 use serde::Serialize;
 
-use crate::words::{self, Sides};
-use crate::{Played, Result};
+use crate::archive::Played;
+use crate::error::Result;
+use crate::words;
+use crate::words::Sides;
 
 #[derive(Serialize)]
 pub struct Transcript {
@@ -121,8 +122,8 @@ impl Played<'_> {
     fn player_name(&self, side: Side) -> String {
         let Some(candidate) = self.candidate() else { return "?".to_owned() };
         let role = if side == candidate { "candidate" } else { "baseline" };
-        let Design::Match(design) = &self.plan.design else { return role.to_owned() };
-        match if side == candidate { &design.candidate } else { &design.baseline } {
+        let Some(rivals) = self.plan.rivals() else { return role.to_owned() };
+        match rivals[usize::from(side != candidate)] {
             Player::Outside(outside) => format!("{role} ({})", outside.engine),
             Player::Searcher(_) | Player::Random => role.to_owned(),
         }

@@ -6,8 +6,9 @@ use bismar_game::{GameResult, Side};
 use bismar_ticket::PlyScore;
 use bismar_variants::{BoardView, Family, Step, Variant};
 
+use crate::archive::Played;
+use crate::error::Result;
 use crate::words::counted;
-use crate::{Played, Result};
 
 /// A side leads once its score reaches half a man, and until the other side's does.
 const LEAD: i32 = 50;

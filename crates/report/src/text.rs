@@ -1,22 +1,16 @@
 //! The report as plain text for a terminal, and as Markdown.
 
-use bismar_experiment::{Findings, Report, TuneReport};
+use bismar_experiment::Report;
 use bismar_input::printable;
 use comfy_table::{CellAlignment, ColumnConstraint, presets};
 
-use crate::words::balance::{self, DETAILED};
-use crate::words::{self, Answer, Sides, Table, counted, duel, values};
+use crate::answer::{Answer, subtitle};
+use crate::conditions::facts;
+use crate::section::{DETAILED, Synopsis};
+use crate::sections;
+use crate::words::{Block, TextTable, counted};
 
 const WIDTH: usize = 100;
-
-/// A part of a report, in either format.
-enum Block {
-    Title(String),
-    Paragraph(String),
-    /// Sentences, each under a label.
-    Notes(Vec<(String, String)>),
-    Table(Table),
-}
 
 /// The report for a terminal. Of many proposals it shows the best.
 pub fn text(report: &Report) -> String {
@@ -44,7 +38,7 @@ pub fn markdown(report: &Report) -> String {
                 notes.iter().map(|(label, text)| format!("- **{}:** {}", escaped(label), with_code(text)));
             notes.collect::<Vec<_>>().join("\n")
         }
-        Block::Table(Table { header, rows }) => {
+        Block::Table(TextTable { header, rows }) => {
             let rule = format!("|---|{}---|", "--:|".repeat(header.len() - 2));
             [row(&header), rule]
                 .into_iter()
@@ -57,8 +51,9 @@ pub fn markdown(report: &Report) -> String {
 }
 
 fn blocks(report: &Report, proposals: usize) -> impl Iterator<Item = Block> {
-    let Answer { headline, support, proved, next_step, mut warnings, more_warnings, conditions } =
-        Answer::of(report);
+    let section = sections::of(report);
+    let Answer { synopsis, mut warnings, more_warnings, conditions } = Answer::of(report, &*section);
+    let Synopsis { headline, support, proved, next_step } = synopsis;
     if proposals > DETAILED {
         warnings.extend(more_warnings);
     } else if !more_warnings.is_empty() {
@@ -71,21 +66,20 @@ fn blocks(report: &Report, proposals: usize) -> impl Iterator<Item = Block> {
         |label: &'static str, texts: Vec<String>| texts.into_iter().map(move |text| (label.to_owned(), text));
     let head = [
         Block::Title(report.name.clone()),
-        Block::Paragraph(words::subtitle(report)),
+        Block::Paragraph(subtitle(report)),
         Block::Paragraph(report.plan.description.clone()),
         Block::Paragraph(headline),
         Block::Paragraph(support),
         Block::Notes(
             labelled("Proved", proved)
                 .chain(labelled("Warning", warnings))
-                .chain(labelled("Next", next_step))
+                .chain(labelled("Next", Vec::from_iter(next_step)))
                 .collect(),
         ),
-        Block::Table(words::table(report, proposals)),
     ];
-    let facts = words::facts(report).into_iter().map(|(label, text)| (label.to_owned(), text));
+    let facts = facts(report, &*section).into_iter().map(|(label, text)| (label.to_owned(), text));
     let foot = [Block::Paragraph(conditions), Block::Notes(facts.collect())];
-    head.into_iter().chain(details(report, proposals)).chain(foot).filter(|block| match block {
+    head.into_iter().chain(section.blocks(proposals)).chain(foot).filter(|block| match block {
         Block::Title(_) => true,
         Block::Paragraph(text) => !text.is_empty(),
         Block::Notes(notes) => !notes.is_empty(),
@@ -93,46 +87,7 @@ fn blocks(report: &Report, proposals: usize) -> impl Iterator<Item = Block> {
     })
 }
 
-fn details(report: &Report, proposals: usize) -> Vec<Block> {
-    match &report.findings {
-        Findings::Balance(findings) => {
-            let hidden = findings.proposals.len().saturating_sub(proposals);
-            let rest = (hidden > 0).then(|| {
-                format!("The page and the exports have {} too.", counted(hidden as u64, "more proposal"))
-            });
-            let notes = balance::ranked(report, findings).into_iter().take(DETAILED).filter_map(|judged| {
-                let description = report.plan.proposals[judged.index].description.clone();
-                let tune = judged.proposal.tune.as_ref().map(|tune| duel::tune_answer(tune, true).0);
-                let parts =
-                    [Some(description), Some(judged.endings()?), judged.widening(), tune, judged.training()];
-                Some((judged.proposal.name.clone(), Vec::from_iter(parts.into_iter().flatten()).join(" ")))
-            });
-            let values = balance::ranked(report, findings).into_iter().take(DETAILED).filter_map(|judged| {
-                Some(piece_values(judged.proposal.tune.as_ref()?, &format!("{}: ", judged.proposal.name)))
-            });
-            let blocks = [Block::Paragraph(rest.unwrap_or_default()), Block::Notes(notes.collect())];
-            let chances = balance::ranked(report, findings).first().and_then(|best| best.chances_table());
-            blocks.into_iter().chain(chances.map(Block::Table)).chain(values.flatten()).collect()
-        }
-        Findings::Match { r#match } => duel::games(r#match).map(Block::Paragraph).into_iter().collect(),
-        Findings::Tune { tune } => {
-            let table = duel::match_table(&tune.confirmation, Sides::of_report(report));
-            let games =
-                duel::games(&tune.confirmation).map(|games| [Block::Table(table), Block::Paragraph(games)]);
-            games.into_iter().flatten().chain(piece_values(tune, "")).collect()
-        }
-    }
-}
-
-fn piece_values(tune: &TuneReport, heading: &str) -> Vec<Block> {
-    if tune.piece_values.is_empty() {
-        return Vec::new();
-    }
-    let explanation = format!("{heading}{}", values::EXPLANATION);
-    vec![Block::Paragraph(explanation), Block::Table(values::table(&tune.piece_values))]
-}
-
-fn plain_table(Table { header, rows }: Table) -> String {
+fn plain_table(TextTable { header, rows }: TextTable) -> String {
     let mut table = comfy_table::Table::new();
     let last = header.len() - 1;
     table.load_style(presets::NOTHING).set_header(header);

@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use bismar_coordinator::Service;
 use bismar_experiment::Report;
 use bismar_report::export::{Export, Subject};
-use bismar_report::html::standalone;
+use bismar_report::page::standalone;
 use bismar_report::words::capitalised;
 use bismar_variants::Family;
 use maud::{Markup, html};

@@ -5,7 +5,7 @@ use axum::response::Redirect;
 use axum::{Extension, Form};
 use bismar_proto::v1::Experiment;
 use bismar_report::html::parts::{badge, notices};
-use bismar_report::html::{heading, sections};
+use bismar_report::page::{heading, sections};
 use bismar_report::words::{self, Tone, capitalised, count, counted, duration};
 use bismar_variants::Family;
 use maud::{Markup, html};

@@ -2,7 +2,7 @@
 
 use axum::Extension;
 use axum::extract::{Path, Query, State};
-use bismar_experiment::{Findings, Report};
+use bismar_experiment::Report;
 use bismar_game::GameResult;
 use bismar_input::InputError;
 use bismar_report::html::{Reel, game_link};
@@ -123,10 +123,10 @@ impl Search {
         let sides = Sides::of_report(report);
         let results = [GameResult::A, GameResult::B, GameResult::Draw];
         let results = results.map(|result| (result_code(result).to_owned(), words::result(result, sides)));
-        let endings = endings(report).into_iter().map(|name| (name.to_owned(), words::ending(name)));
+        let endings = report.endings().into_iter().map(|name| (name.to_owned(), words::ending(name)));
         html! {
             form.card.fields {
-                @if report.plan.proposals.len() > 1 { (choice("Proposal", "proposal", &self.proposal, proposals(report))) }
+                @if report.roster().count() > 1 { (choice("Proposal", "proposal", &self.proposal, proposals(report))) }
                 (choice("Result", "result", &self.result, results))
                 (choice("Ending", "ending", &self.ending, endings))
                 label.field { "From game number" input type="number" name="from" min="0" placeholder="0" value=(self.from); }
@@ -159,24 +159,7 @@ fn choice(
 }
 
 fn proposals(report: &Report) -> Vec<(String, String)> {
-    let Findings::Balance(findings) = &report.findings else { return Vec::new() };
-    let best =
-        findings.proposals.iter().enumerate().filter(|(_, proposal)| proposal.rank <= PROPOSALS_OFFERED);
+    let is_offered = |index: usize| report.rank(index).is_some_and(|rank| rank <= PROPOSALS_OFFERED);
+    let best = report.roster().proposals().enumerate().filter(|&(index, _)| is_offered(index));
     best.map(|(index, proposal)| (index.to_string(), proposal.name.clone())).collect()
-}
-
-fn endings(report: &Report) -> std::collections::BTreeSet<&str> {
-    let mut tallies = Vec::new();
-    match &report.findings {
-        Findings::Balance(findings) => {
-            tallies.extend(findings.proposals.iter().flat_map(|it| &it.rungs).map(|rung| &rung.endings))
-        }
-        Findings::Match { r#match } => tallies.push(&r#match.endings),
-        Findings::Tune { .. } => {}
-    }
-    for (_, tune) in report.tunes() {
-        let gates = tune.generations.iter().filter_map(|generation| generation.gate.as_ref());
-        tallies.extend(gates.chain([&tune.confirmation]).map(|duel| &duel.endings));
-    }
-    tallies.into_iter().flat_map(|tally| tally.keys().map(String::as_str)).collect()
 }

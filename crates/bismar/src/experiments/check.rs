@@ -1,10 +1,9 @@
-use bismar_experiment::{Design, Plan, Warning, limit_of};
+use bismar_experiment::{Cost, Plan, Warning, limit_of};
 use bismar_input::{InputError, printable};
 use bismar_ticket::{Hash, Limit};
 use serde::Serialize;
 
-use super::cost::Cost;
-use super::{ExperimentArgs, outline};
+use super::{ExperimentArgs, outline, pace};
 use crate::output::{print_json, print_text};
 
 /// Boards are drawn for this many proposals.
@@ -51,7 +50,7 @@ impl Check {
         let plan = &submission.plan;
         let proposals = starts(plan)?;
         let warnings = low_budget(plan, &proposals).into_iter().chain(plan.warnings()).collect();
-        let cost = Cost::estimate(&submission)?;
+        let cost = plan.cost(pace::measure(&submission)?);
         let checked = Checked {
             kind: plan.kind(),
             name: &plan.name,
@@ -82,12 +81,7 @@ fn low_budget(plan: &Plan, starts: &[Start]) -> Option<Warning> {
         Limit::Nodes(nodes) => Some(nodes),
         Limit::Clock(_) => None,
     });
-    let tuning = match &plan.design {
-        Design::Balance(design) => design.tune.as_ref(),
-        Design::Tune(design) => Some(design),
-        Design::Match(_) => None,
-    };
-    let nodes = budgets.chain(tuning.map(|tune| tune.nodes)).min()?;
+    let nodes = budgets.chain(plan.tuning_nodes()).min()?;
     let Start { name, first_moves, .. } = starts.iter().max_by_key(|start| start.first_moves)?;
     let text = format!(
         "A budget of {nodes} nodes is under three times the {first_moves} first moves of {name}, so the search \
@@ -111,7 +105,7 @@ impl Checked<'_> {
             blocks.push(vec![format!("And {more} more proposals, which --json lists.")]);
         }
         blocks.push(outline::plan(plan)?);
-        blocks.push(outline::cost(plan, &self.cost));
+        blocks.push(outline::cost(&self.cost));
         blocks.push(self.warnings.iter().map(|warning| format!("Warning: {}", warning.text)).collect());
         let blocks = blocks.iter().filter(|lines| !lines.is_empty()).map(|lines| {
             lines

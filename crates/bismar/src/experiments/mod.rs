@@ -1,9 +1,9 @@
 //! Commands that prepare an experiment or judge outside results.
 
 mod check;
-mod cost;
 mod new;
 mod outline;
+mod pace;
 mod schema;
 mod source;
 mod stats;

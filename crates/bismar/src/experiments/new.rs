@@ -3,18 +3,14 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use bismar_experiment::{USUAL_KIND, kinds};
 use bismar_game::Side;
 use bismar_input::{InputError, did_you_mean, printable};
 use bismar_variants::{DEFAULTS, Family, Variant};
 
 use crate::output::print_text;
 
-const TEMPLATES: [(&str, &str); 4] = [
-    ("balance", include_str!("templates/balance.toml")),
-    ("match", include_str!("templates/match.toml")),
-    ("tune", include_str!("templates/tune.toml")),
-    ("variant", include_str!("templates/variant.toml")),
-];
+const VARIANT: &str = include_str!("templates/variant.toml");
 
 /// The chess family has too many keys to list, so a new file shows a few.
 const FAIRY_RULES: &str = include_str!("templates/fairy-rules.toml");
@@ -26,7 +22,7 @@ const FAIRY_RULES: &str = include_str!("templates/fairy-rules.toml");
 #[command(after_help = "Examples:\n  bismar new\n  bismar new tune my-tune.toml --variant tablut\n  \
                         bismar new variant my-game.toml --variant chess")]
 pub struct New {
-    /// What to write: balance, match, tune or variant [default: balance]
+    #[arg(help = kind_help())]
     kind: Option<String>,
 
     /// Where to write it, or `-` for standard output [default: KIND.toml]
@@ -43,7 +39,7 @@ impl New {
             (Some(file), None) if file == "-" || file.contains(['.', '/', '\\']) => (None, Some(file.into())),
             both => both,
         };
-        let (kind, template) = template(kind.as_deref().unwrap_or("balance"))?;
+        let (kind, template) = template(kind.as_deref().unwrap_or(USUAL_KIND.name))?;
         let file = file.unwrap_or_else(|| format!("{kind}.toml").into());
         let variant = Variant::load(&self.variant, ".")?;
         let (rules, rule, side) = match variant.family() {
@@ -69,10 +65,20 @@ impl New {
     }
 }
 
+/// Each kind of file, with its template.
+fn templates() -> impl Iterator<Item = (&'static str, &'static str)> {
+    kinds().map(|kind| (kind.name, kind.template)).chain([("variant", VARIANT)])
+}
+
+fn kind_help() -> String {
+    let names = Vec::from_iter(kinds().map(|kind| kind.name)).join(", ");
+    format!("What to write: {names} or variant [default: {}]", USUAL_KIND.name)
+}
+
 fn template(kind: &str) -> Result<(&'static str, &'static str), InputError> {
-    let folded = kind.to_lowercase().replace("experiment", "balance");
-    TEMPLATES.into_iter().find(|(name, _)| *name == folded).ok_or_else(|| {
-        let remedy = did_you_mean(kind, TEMPLATES.map(|(name, _)| name));
+    let folded = kind.to_lowercase().replace("experiment", USUAL_KIND.name);
+    templates().find(|(name, _)| *name == folded).ok_or_else(|| {
+        let remedy = did_you_mean(kind, templates().map(|(name, _)| name));
         InputError::with_remedy(format!("there is no kind of file called `{kind}`"), remedy)
     })
 }

@@ -3,19 +3,26 @@
 use std::path::{Path, PathBuf};
 
 use bismar_input::{InputError, Source, Span, did_you_mean};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use schemars::JsonSchema;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use toml::Spanned;
-use toml::de::{DeTable, DeValue, Deserializer};
+use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
 
-use super::keys::FileKeys;
-use crate::plan::validate::Fault;
+use crate::check::Fault;
 
-pub(super) struct Document<'a> {
+pub(crate) struct Document<'a> {
     pub source: &'a Source,
     /// What its paths are relative to. Without one it may name no file.
     pub folder: Option<&'a Path>,
     root: Spanned<DeTable<'a>>,
+}
+
+/// The value of a key that takes a single value, or else a list or a table.
+#[derive(JsonSchema)]
+#[schemars(untagged, inline, description = "")]
+pub(crate) enum Either<One, Many> {
+    One(One),
+    Many(Many),
 }
 
 impl<'a> Document<'a> {
@@ -27,8 +34,33 @@ impl<'a> Document<'a> {
         Ok(Document { source, folder, root })
     }
 
-    pub fn keys(&self) -> Result<FileKeys, InputError> {
-        FileKeys::deserialize(Deserializer::from(self.root.clone())).map_err(|error| {
+    /// Reads the top-level keys that have these `names`.
+    pub fn keys<T: DeserializeOwned>(&self, names: &[&str]) -> Result<T, InputError> {
+        let named = self.root.get_ref().iter().filter(|(key, _)| names.contains(&key.get_ref().as_ref()));
+        let table = named.map(|(key, value)| (key.clone(), value.clone())).collect();
+        self.read(Deserializer::from(Spanned::new(self.root.span(), table)))
+    }
+
+    /// Reads a dotted `key` by the shape of its value. An untagged enum would lose the place and the cause of a fault.
+    pub fn either<One, Many>(&self, key: &str) -> Result<Either<One, Many>, Fault>
+    where
+        One: DeserializeOwned,
+        Many: DeserializeOwned,
+    {
+        let value = find_in_table(self.root.get_ref(), key).expect("the file has the key");
+        let reader = ValueDeserializer::from(value.clone());
+        let either = match value.get_ref() {
+            DeValue::Array(_) | DeValue::Table(_) => self.read(reader).map(Either::Many),
+            _ => self.read(reader).map(Either::One),
+        };
+        either.map_err(|error| Fault::at(key, error))
+    }
+
+    fn read<T: DeserializeOwned>(
+        &self,
+        reader: impl serde::Deserializer<'a, Error = toml::de::Error>,
+    ) -> Result<T, InputError> {
+        T::deserialize(reader).map_err(|error| {
             let fault = match InputError::from_serde(error.message()) {
                 fault if fault.message() == "the key `kind` is missing" => InputError::with_remedy(
                     fault.message(),
@@ -40,13 +72,27 @@ impl<'a> Document<'a> {
         })
     }
 
+    /// Refuses a top-level key that is none of these.
+    pub fn check_keys(&self, known: &[&str]) -> Result<(), InputError> {
+        let unknown = self.root.get_ref().keys().find(|key| !known.contains(&key.get_ref().as_ref()));
+        unknown.map_or(Ok(()), |key| {
+            let name = key.get_ref();
+            Err(self.source.error(
+                key.span(),
+                format_args!("unknown key `{name}`"),
+                did_you_mean(name, known),
+            ))
+        })
+    }
+
     pub fn has(&self, top_level_key: &str) -> bool {
         self.root.get_ref().contains_key(top_level_key)
     }
 
     /// Points at the fault's key, or else at the nearest table around it that the file has.
     pub fn blame(&self, fault: Fault) -> InputError {
-        self.source.locate(find_in_table(self.root.get_ref(), &fault.key).unwrap_or(0..0), fault.error)
+        let span = find_in_table(self.root.get_ref(), &fault.key).map_or(0..0, Spanned::span);
+        self.source.locate(span, fault.error)
     }
 
     /// The path of a file that the experiment names.
@@ -62,7 +108,7 @@ impl<'a> Document<'a> {
 }
 
 /// The meaning of a word from a fixed list, in any letter case.
-pub(super) fn word<T: Copy>(key: &str, text: &str, known: &[(&str, T)]) -> Result<T, Fault> {
+pub(crate) fn word<T: Copy>(key: &str, text: &str, known: &[(&str, T)]) -> Result<T, Fault> {
     let folded = text.trim().to_lowercase().replace(['_', ' '], "-");
     known.iter().find(|(name, _)| *name == folded).map(|(_, value)| *value).ok_or_else(|| {
         let what = key.rsplit('.').next().unwrap_or(key);
@@ -98,12 +144,15 @@ fn lower_keys_within(value: &mut DeValue) -> Result<(), Span> {
     }
 }
 
-fn find_in_table(table: &DeTable, path: &str) -> Option<Span> {
+type Value<'a> = Spanned<DeValue<'a>>;
+
+/// The value at a dotted path, or else the nearest one around it.
+fn find_in_table<'t, 'a>(table: &'t DeTable<'a>, path: &str) -> Option<&'t Value<'a>> {
     let (head, rest) = if table.contains_key(path) { (path, "") } else { path.split_once('.')? };
     Some(find(table.get(head)?, rest))
 }
 
-fn find(value: &Spanned<DeValue>, path: &str) -> Span {
+fn find<'t, 'a>(value: &'t Value<'a>, path: &str) -> &'t Value<'a> {
     let inner = match value.get_ref() {
         DeValue::Table(table) => find_in_table(table, path),
         DeValue::Array(list) => {
@@ -112,5 +161,5 @@ fn find(value: &Spanned<DeValue>, path: &str) -> Span {
         }
         _ => None,
     };
-    inner.unwrap_or(value.span())
+    inner.unwrap_or(value)
 }

@@ -6,10 +6,10 @@ use bismar_input::InputError;
 use bismar_ticket::{Clock, Hash, Limit, Outside, Player, Searcher};
 use bismar_variants::Variant;
 
-use super::Loader;
-use super::either::Either;
+use super::document::{Document, Either};
 use super::keys::{PlayerKeys, dotted};
-use crate::plan::validate::{Fault, check_limit, check_options, check_rung_count, join};
+use super::shelf::Shelf;
+use crate::check::{Fault, check_limit, check_options, check_rung_count, join};
 
 const DEFAULT_NODES: u64 = 2000;
 
@@ -17,7 +17,8 @@ const DEFAULT_NODES: u64 = 2000;
 type Placed<T> = (T, String);
 
 #[derive(Clone)]
-pub(super) struct Layers {
+pub(crate) struct Layers<'a> {
+    document: &'a Document<'a>,
     engine: Placed<Engine>,
     /// One, or one for each rung.
     limits: Placed<Vec<Limit>>,
@@ -42,9 +43,10 @@ enum Engine {
     Outside(String),
 }
 
-impl Layers {
-    pub fn new(top_level: &PlayerKeys) -> Result<Self, Fault> {
+impl<'a> Layers<'a> {
+    pub fn new(document: &'a Document<'a>, top_level: &PlayerKeys) -> Result<Self, Fault> {
         let defaults = Layers {
+            document,
             engine: (Engine::Ours, String::new()),
             limits: (vec![Limit::Nodes(DEFAULT_NODES)], String::new()),
             weights: ("shipped".to_owned(), String::new()),
@@ -62,7 +64,8 @@ impl Layers {
             layers.engine = (engine, table.to_owned());
             layers.params.clear();
         }
-        if let Some(limits) = limits(keys).map_err(|fault| fault.under(table))? {
+        let nodes = keys.nodes.map(|_| self.document.either(&join(table, "nodes"))).transpose()?;
+        if let Some(limits) = limits(nodes, keys.clock.as_deref()).map_err(|fault| fault.under(table))? {
             layers.limits = (limits, table.to_owned());
         }
         if let Some(weights) = &keys.weights {
@@ -100,6 +103,50 @@ impl Layers {
         let message = format_args!("`nodes` has {} numbers here", self.limits().len());
         Err(Fault::new("nodes", message, remedy).under(&self.limits.1))
     }
+
+    pub fn weights(&self, shelf: &mut Shelf, variant: &Variant) -> Result<Hash, Fault> {
+        let (name, table) = &self.weights;
+        shelf.find(name, variant).map_err(|fault| fault.under(table))
+    }
+
+    /// The player's weights with its parameters written into them, as a tune starts from.
+    pub fn starting_weights(&self, shelf: &mut Shelf, variant: &Variant) -> Result<Hash, Fault> {
+        let weights = self.weights(shelf, variant)?;
+        let params = self.params(shelf, weights)?;
+        shelf.derive(weights, &params)
+    }
+
+    pub fn player(&self, shelf: &mut Shelf, variant: &Variant, limit: Limit) -> Result<Player, Fault> {
+        match &self.engine.0 {
+            Engine::Random => Ok(Player::Random),
+            Engine::Ours => {
+                let weights = self.weights(shelf, variant)?;
+                Ok(Player::Searcher(Searcher { limit, weights, params: self.params(shelf, weights)? }))
+            }
+            Engine::Outside(engine) => {
+                let options =
+                    self.params.iter().map(|(name, value)| Ok((name.clone(), option(name, value)?)));
+                let options = options.collect::<Result<_, Fault>>()?;
+                let player = Player::Outside(Outside { engine: engine.clone(), limit, options });
+                check_options(&player).map_err(|fault| fault.under(&self.engine.1))?;
+                Ok(player)
+            }
+        }
+    }
+
+    /// Checks them one by one, to point at the wrong one.
+    pub fn params(&self, shelf: &Shelf, weights: Hash) -> Result<BTreeMap<String, i32>, Fault> {
+        let weights = shelf.weights(weights);
+        let params = self.params.iter().map(|(name, Param { value, key })| {
+            let number = value.as_integer().and_then(|number| i32::try_from(number).ok());
+            let number = number.ok_or_else(|| {
+                Fault::new(key, format_args!("`{name}` cannot be {value}"), "give a whole number")
+            })?;
+            weights.clone().set(name, number).map_err(|error| Fault::at(key, InputError::new(error)))?;
+            Ok((name.clone(), number))
+        });
+        params.collect()
+    }
 }
 
 impl Engine {
@@ -112,59 +159,8 @@ impl Engine {
     }
 }
 
-impl Loader<'_> {
-    pub(super) fn weights(&mut self, layers: &Layers, variant: &Variant) -> Result<Hash, Fault> {
-        let (name, table) = &layers.weights;
-        self.shelf.find(self.document, name, variant).map_err(|fault| fault.under(table))
-    }
-
-    /// The player's weights with its parameters written into them, as a tune starts from.
-    pub(super) fn starting_weights(&mut self, layers: &Layers, variant: &Variant) -> Result<Hash, Fault> {
-        let weights = self.weights(layers, variant)?;
-        let params = self.params(layers, weights)?;
-        self.shelf.derive(weights, &params)
-    }
-
-    pub(super) fn player(
-        &mut self,
-        layers: &Layers,
-        variant: &Variant,
-        limit: Limit,
-    ) -> Result<Player, Fault> {
-        match &layers.engine.0 {
-            Engine::Random => Ok(Player::Random),
-            Engine::Ours => {
-                let weights = self.weights(layers, variant)?;
-                Ok(Player::Searcher(Searcher { limit, weights, params: self.params(layers, weights)? }))
-            }
-            Engine::Outside(engine) => {
-                let options =
-                    layers.params.iter().map(|(name, value)| Ok((name.clone(), option(name, value)?)));
-                let options = options.collect::<Result<_, Fault>>()?;
-                let player = Player::Outside(Outside { engine: engine.clone(), limit, options });
-                check_options(&player).map_err(|fault| fault.under(&layers.engine.1))?;
-                Ok(player)
-            }
-        }
-    }
-
-    /// Checks them one by one, to point at the wrong one.
-    pub(super) fn params(&self, layers: &Layers, weights: Hash) -> Result<BTreeMap<String, i32>, Fault> {
-        let weights = self.shelf.weights(weights);
-        let params = layers.params.iter().map(|(name, Param { value, key })| {
-            let number = value.as_integer().and_then(|number| i32::try_from(number).ok());
-            let number = number.ok_or_else(|| {
-                Fault::new(key, format_args!("`{name}` cannot be {value}"), "give a whole number")
-            })?;
-            weights.clone().set(name, number).map_err(|error| Fault::at(key, InputError::new(error)))?;
-            Ok((name.clone(), number))
-        });
-        params.collect()
-    }
-}
-
 /// Names are `TABLE.KEY` in lower case, and a search parameter's may omit its table.
-pub(super) fn full_name(name: &str) -> String {
+pub(crate) fn full_name(name: &str) -> String {
     let name = name.trim().to_lowercase();
     if name.contains('.') { name } else { format!("search.{name}") }
 }
@@ -181,12 +177,12 @@ fn option(name: &str, Param { value, key }: &Param) -> Result<String, Fault> {
     }
 }
 
-fn limits(keys: &PlayerKeys) -> Result<Option<Vec<Limit>>, Fault> {
-    let limits = match (&keys.nodes, &keys.clock) {
+fn limits(nodes: Option<Either<u64, Vec<u64>>>, time: Option<&str>) -> Result<Option<Vec<Limit>>, Fault> {
+    let limits = match (nodes, time) {
         (None, None) => return Ok(None),
         (Some(_), Some(_)) => return Err(Fault::new("clock", "both `nodes` and `clock` are set", "keep one")),
-        (Some(Either::One(nodes)), None) => vec![Limit::Nodes(*nodes)],
-        (Some(Either::Many(ladder)), None) => ladder.iter().copied().map(Limit::Nodes).collect(),
+        (Some(Either::One(nodes)), None) => vec![Limit::Nodes(nodes)],
+        (Some(Either::Many(ladder)), None) => ladder.into_iter().map(Limit::Nodes).collect(),
         (None, Some(text)) => vec![Limit::Clock(clock(text).ok_or_else(|| {
             let remedy = "write a time for each move, such as \"50ms\", or for the game with an increment, such as \"10s+0.1s\"";
             Fault::new("clock", format_args!("`{text}` is not a clock"), remedy)

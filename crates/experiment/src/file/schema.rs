@@ -1,4 +1,4 @@
-//! JSON Schemas of the files that people write, in draft 7, which TOML editors understand best.
+//! The parts of schemas that no derive gives.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,41 +6,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use bismar_fairy::spec::{PieceSpec, Spec};
 use bismar_game::Side;
 use bismar_variants::{Choice, Family, Switch, Variant};
-use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 
-use super::keys::FileKeys;
-
-pub(super) type Params = BTreeMap<String, Value>;
+pub(crate) type Params = BTreeMap<String, Value>;
 
 /// The keys of a variant file.
-pub(super) struct Rules;
+pub(crate) struct Rules;
 
-pub fn experiment() -> Value {
-    document::<FileKeys>("Bismar experiment")
-}
-
-pub fn variant() -> Value {
-    document::<Rules>("Bismar variant")
-}
-
-fn document<T: JsonSchema>(title: &str) -> Value {
-    let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<T>();
-    schema.insert("title".to_owned(), title.into());
-    schema.to_value()
-}
-
-pub(super) fn builtin_variants() -> Vec<&'static str> {
+pub(crate) fn builtin_variants() -> Vec<&'static str> {
     Variant::builtins().iter().map(Variant::id).collect()
 }
 
 /// The words of a table that the loader reads a key by.
-pub(super) fn words<T, const N: usize>(known: [(&'static str, T); N]) -> Vec<&'static str> {
+pub(crate) fn words<T, const N: usize>(known: [(&'static str, T); N]) -> Vec<&'static str> {
     known.into_iter().map(|(word, _)| word).collect()
 }
 
-pub(super) fn sides() -> BTreeSet<&'static str> {
+pub(crate) fn sides() -> BTreeSet<&'static str> {
     let names = Variant::builtins().iter().flat_map(|variant| Side::BOTH.map(|side| variant.side_name(side)));
     names.chain(["a", "b"]).collect()
 }

@@ -6,20 +6,24 @@ use bismar_ticket::Hash;
 use bismar_variants::Variant;
 
 use super::document::Document;
-use crate::WeightsSource;
-use crate::plan::validate::Fault;
+use crate::base::WeightsSource;
+use crate::check::Fault;
 
 /// The weights that an experiment has named so far.
-#[derive(Default)]
-pub(super) struct Shelf {
+pub(crate) struct Shelf<'a> {
+    document: &'a Document<'a>,
     stock: BTreeMap<Hash, (Weights, WeightsSource)>,
     /// By name, feature set and the variant's ancestors, which are all that a choice depends on.
     found: BTreeMap<(String, String, Vec<String>), Hash>,
 }
 
-impl Shelf {
+impl<'a> Shelf<'a> {
+    pub fn new(document: &'a Document<'a>) -> Self {
+        Shelf { document, stock: BTreeMap::new(), found: BTreeMap::new() }
+    }
+
     /// Takes `shipped`, `untuned` or a path, and makes sure that those weights fit the variant.
-    pub fn find(&mut self, document: &Document, name: &str, variant: &Variant) -> Result<Hash, Fault> {
+    pub fn find(&mut self, name: &str, variant: &Variant) -> Result<Hash, Fault> {
         let untuned = Weights::untuned(variant);
         let request = (name.to_owned(), untuned.features(), variant.ancestors().to_vec());
         if let Some(&hash) = self.found.get(&request) {
@@ -31,7 +35,7 @@ impl Shelf {
                 let file = default_weights(variant);
                 self.add(if file.origin.is_some() { "shipped" } else { "untuned" }, file)
             }
-            _ => self.read(document, name)?,
+            _ => self.read(name)?,
         };
         let fit = self.weights(hash).check_fit(variant);
         fit.map_err(|error| Fault::at("weights", InputError::new(error).about(name)))?;
@@ -66,8 +70,8 @@ impl Shelf {
         self.stock.iter().map(|(&hash, (weights, _))| (hash, weights.to_blob())).collect()
     }
 
-    fn read(&mut self, document: &Document, name: &str) -> Result<Hash, Fault> {
-        let path = document.path("weights", name)?;
+    fn read(&mut self, name: &str) -> Result<Hash, Fault> {
+        let path = self.document.path("weights", name)?;
         if !path.exists() {
             let remedy =
                 "give `untuned`, `shipped`, or the path of a weights file from the experiment's folder";

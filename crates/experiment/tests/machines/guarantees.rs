@@ -94,16 +94,17 @@ fn game_numbers_and_the_digest_cover_each_counted_game_once_in_plan_order() {
         for (stream, _, output) in world.log.iter().filter(|entry| !entry.2.games().is_empty()) {
             streams.entry(*stream).or_default().push(output);
         }
-        let games = streams.values().flatten().flat_map(|output| output.games());
-        assert_eq!(games.clone().count() as u64, report.games);
-        for (game, number) in games.zip(0..) {
-            let place = report.locate(number).unwrap();
-            assert!(std::ptr::eq(
-                game,
-                &streams[&place.stream.stream][place.ticket as usize].games()[place.index]
-            ));
+        assert!(report.streams.iter().map(|entry| &entry.stream).eq(streams.keys()));
+        let mut next_game = 0;
+        for (entry, outputs) in report.streams.iter().zip(streams.values()) {
+            assert!(outputs.iter().all(|output| output.games().len() as u64 == entry.games_per_ticket));
+            assert_eq!(
+                (entry.first_game, entry.games),
+                (next_game, outputs.len() as u64 * entry.games_per_ticket)
+            );
+            next_game += entry.games;
         }
-        assert_eq!(report.locate(report.games), None);
+        assert_eq!(next_game, report.games);
         let digests =
             streams.values().map(|all| all.iter().fold(Hash::default(), |sum, one| one.extend_digest(sum)));
         assert_eq!(digests.fold(Hash::default(), |sum, digest| sum.chain(&digest.0)), report.digest);

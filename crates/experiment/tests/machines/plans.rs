@@ -130,7 +130,7 @@ fn a_plan_needs_its_own_blobs_and_a_known_format() {
     let Submission { mut plan, mut blobs } = submission("balance", "");
     blobs.values_mut().for_each(|blob| blob.push(b' '));
     assert!(plan.validate(&blobs).unwrap_err().message().contains("missing or damaged"));
-    plan.format += 1;
+    plan.base.format += 1;
     assert!(Plan::decode(&plan.encode()).unwrap_err().to_string().contains("upgrade"));
 }
 

@@ -213,12 +213,13 @@ pub fn balance(report: &Report) -> &BalanceReport {
 }
 
 pub fn contest(report: &Report) -> &MatchReport {
-    let Findings::Match { r#match } = &report.findings else { panic!("not a match report") };
-    r#match
+    let Findings::Match(findings) = &report.findings else { panic!("not a match report") };
+    &findings.r#match
 }
 
 pub fn tune(report: &Report) -> &TuneReport {
-    report.tunes()[0].1
+    let Findings::Tune(findings) = &report.findings else { panic!("not a tune report") };
+    &findings.tune
 }
 
 pub fn warns(report: &Report, code: &str) -> bool {

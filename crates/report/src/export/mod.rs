@@ -2,7 +2,7 @@
 
 mod parquet;
 mod rows;
-mod table;
+mod writers;
 
 use std::io::Write;
 use std::path::Path;
@@ -12,8 +12,12 @@ use bismar_input::{InputError, did_you_mean};
 use bismar_variants::Family;
 
 use self::parquet::Parquet;
-use self::table::{Csv, JsonLines, TableWriter};
-use crate::{Archive, Result, games, text, write_atomically};
+use self::writers::{Csv, JsonLines, RowWriter};
+use crate::archive::{Archive, games};
+use crate::cell::SummaryRows;
+use crate::error::Result;
+use crate::folder::write_atomically;
+use crate::{sections, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
@@ -160,8 +164,12 @@ impl Export {
 
     pub fn write(self, report: &Report, archive: &dyn Archive, out: &mut (dyn Write + Send)) -> Result<()> {
         let mut all_games = games(report, archive, 0..report.games);
-        let columns = rows::columns(self.subject, report);
-        let mut table: Box<dyn TableWriter> = match self.format {
+        let SummaryRows { columns, rows: summary } = match self.subject {
+            Subject::Summary => sections::of(report).summary(),
+            Subject::Games => SummaryRows { columns: rows::GAMES, rows: Vec::new() },
+            Subject::Positions => SummaryRows { columns: rows::POSITIONS, rows: Vec::new() },
+        };
+        let mut table: Box<dyn RowWriter> = match self.format {
             Format::Csv => Box::new(Csv::new(columns, out)?),
             Format::JsonLines => Box::new(JsonLines::new(columns, out)),
             Format::Parquet => Box::new(Parquet::new(columns, out)?),
@@ -172,7 +180,7 @@ impl Export {
             }
         };
         match self.subject {
-            Subject::Summary => rows::summary(report, &mut *table),
+            Subject::Summary => summary.iter().try_for_each(|row| table.row(row)),
             Subject::Games => all_games.try_for_each(|game| rows::game(&game?, &mut *table)),
             Subject::Positions => all_games.try_for_each(|game| rows::positions(&game?, &mut *table)),
         }?;

@@ -9,8 +9,9 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::parser::parse_message_type;
 
-use super::table::{Cell, Column, TableWriter, Type};
-use crate::Result;
+use super::writers::RowWriter;
+use crate::cell::{Cell, Column, Type};
+use crate::error::Result;
 
 /// Roughly how much a row group may hold in memory before it is written.
 const GROUP_BYTES: usize = 16 << 20;
@@ -63,7 +64,7 @@ impl<W: Write + Send> Parquet<W> {
     }
 }
 
-impl<W: Write + Send> TableWriter for Parquet<W> {
+impl<W: Write + Send> RowWriter for Parquet<W> {
     fn row(&mut self, cells: &[Cell]) -> Result<()> {
         for (buffer, cell) in self.buffers.iter_mut().zip(cells) {
             self.buffered_bytes += buffer.push(cell);

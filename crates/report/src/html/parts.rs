@@ -4,7 +4,7 @@ use bismar_game::Side;
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
-use crate::words::{Sides, Table, Tone, capitalised, share};
+use crate::words::{Sides, TextTable, Tone, capitalised, share};
 
 pub fn badge(tone: Tone, text: &str) -> Markup {
     html! { span class={ "badge " (tone.class()) } { (capitalised(text)) } }
@@ -19,7 +19,7 @@ pub fn notices(label: &str, texts: &[String]) -> Markup {
 }
 
 /// Sets what stands between backticks as code.
-pub(super) fn with_code(text: &str) -> Markup {
+pub(crate) fn with_code(text: &str) -> Markup {
     let parts: Vec<&str> = text.split('`').collect();
     html! {
         @if parts.len().is_multiple_of(2) { (text) } @else {
@@ -35,23 +35,23 @@ pub fn json(value: &impl Serialize) -> Markup {
     PreEscaped(serde_json::to_string(value).expect("the value has only string keys").replace('<', "\\u003c"))
 }
 
-pub(super) fn panel(title: &str, note: &str, content: Markup) -> Markup {
+pub(crate) fn panel(title: &str, note: &str, content: Markup) -> Markup {
     html! { figure { figcaption { h4 { (title) } p { (note) } } (content) } }
 }
 
 /// One entry of a `dl.figures`, or nothing without a value.
-pub(super) fn figure(label: &str, value: Option<String>, note: &str) -> Markup {
+pub(crate) fn figure(label: &str, value: Option<String>, note: &str) -> Markup {
     html! { @if let Some(value) = value { div { dt { (label) } dd { b { (value) } small { (note) } } } } }
 }
 
-pub(super) struct Bar {
+pub(crate) struct Bar {
     pub label: String,
     pub tone: Tone,
     pub value: u64,
     pub figure: String,
 }
 
-pub(super) fn bars(bars: &[Bar]) -> Markup {
+pub(crate) fn bars(bars: &[Bar]) -> Markup {
     let longest = bars.iter().map(|bar| bar.value).max().unwrap_or(0).max(1);
     html! {
         .bars {
@@ -65,7 +65,7 @@ pub(super) fn bars(bars: &[Bar]) -> Markup {
 }
 
 /// A bar split into side A's wins, the draws and side B's wins, from side A's `counts`.
-pub(super) fn split([b, draws, a]: [u64; 3]) -> Markup {
+pub(crate) fn split([b, draws, a]: [u64; 3]) -> Markup {
     html! {
         .split {
             @for (tone, games) in [(Tone::A, a), (Tone::Draw, draws), (Tone::B, b)] {
@@ -75,7 +75,7 @@ pub(super) fn split([b, draws, a]: [u64; 3]) -> Markup {
     }
 }
 
-pub(super) fn labelled_split(counts: [u64; 3], sides: Sides) -> Markup {
+pub(crate) fn labelled_split(counts: [u64; 3], sides: Sides) -> Markup {
     let [b, draws, a] = counts.map(|games| share(games, counts.iter().sum()));
     html! {
         (split(counts))
@@ -88,7 +88,7 @@ pub(super) fn labelled_split(counts: [u64; 3], sides: Sides) -> Markup {
 }
 
 /// The optional end tags are left out, which halves the markup of thousands of rows.
-pub(super) fn table(Table { header, rows }: &Table) -> Markup {
+pub(crate) fn table(TextTable { header, rows }: &TextTable) -> Markup {
     html! {
         .scroll.tall tabindex="0" {
             table.numbers {

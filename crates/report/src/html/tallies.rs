@@ -3,30 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use bismar_engine::Chances;
 use bismar_experiment::{Lengths, Rate};
 use bismar_game::{GameResult, Side};
-use bismar_ticket::StreamId;
-use bismar_variants::Variant;
 use maud::{Markup, html};
 
+use super::board::Board;
 use super::chart::{Axis, Chart, legend};
 use super::parts::{Bar, bars, figure, panel, split};
-use super::{Board, Context};
 use crate::sample::Sample;
-use crate::words::{self, Sides, Tone, commonest_first, count, counted, list, range, share};
-use crate::{Result, games};
+use crate::words;
+use crate::words::{Sides, Tone, commonest_first, count, counted, list, range, share};
 
 const FIRST_MOVES_SHOWN: usize = 7;
-
-impl Context<'_> {
-    /// Replays the first games of a stream, which are as good a sample as any.
-    pub(super) fn sample(&self, stream: StreamId, variant: &Variant, most: u64) -> Result<Sample> {
-        let stream = self.report.streams.iter().find(|found| found.stream == stream);
-        let numbers = stream.map_or(0..0, |it| it.first_game..it.first_game + it.games.min(most));
-        let sample = Sample::of(variant, games(self.report, self.archive, numbers))?;
-        Ok(sample.among(stream.map_or(0, |stream| stream.games)))
-    }
-}
 
 /// The figures that tell whether a game is interesting.
 pub fn character(sample: &Sample) -> Markup {
@@ -141,4 +130,19 @@ pub fn heat_maps(sample: &Sample, board: &Board) -> Markup {
             (panel(title, &note, board.heat_map(values, [tone; 2], &note)))
         }
     }
+}
+
+pub fn chances(chances: &Chances, sides: Sides) -> Markup {
+    let mut chart = Chart::new(Axis::spanning(chances.scores.iter().copied().map(f64::from)), Axis::shares());
+    let results = [GameResult::A, GameResult::B, GameResult::Draw];
+    for result in results {
+        let points = chances
+            .scores
+            .iter()
+            .map(|&score| (score.into(), chances.at(score)[result.half_points(Side::A)]));
+        chart = chart.line(Tone::of(result), points);
+    }
+    let key = results.map(|result| (Tone::of(result), words::result(result, sides)));
+    let note = format!("How games went on from each of the engine's scores for the {}.", sides.name(Side::A));
+    panel("What a score means", &note, html! { (chart.render("score", &note)) (legend(&key)) })
 }

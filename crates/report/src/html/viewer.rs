@@ -9,12 +9,14 @@ use bismar_variants::Variant;
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
+use super::board::Board;
+use super::context::Context;
 use super::parts::json;
-use super::{Board, Context};
+use crate::archive::{Played, game};
+use crate::error::Result;
 use crate::film::Film;
-use crate::words::balance::flaw_name;
-use crate::words::{self, Sides, counted, result_code};
-use crate::{Played, Result, game};
+use crate::words;
+use crate::words::{Sides, counted, flaw_name, result_code};
 
 /// A page stops taking games at this size, so that a report can always be mailed.
 const MAX_BYTES: usize = 700_000;
@@ -90,7 +92,7 @@ impl Reel {
     }
 
     /// Takes as many of the typical games as there is room for, and returns buttons that show them.
-    pub(super) fn add_typical(
+    pub(crate) fn add_typical(
         &mut self,
         context: &Context,
         group: &str,
@@ -116,7 +118,7 @@ impl Reel {
     }
 
     /// Takes a proof's line, and returns a button that shows it.
-    pub(super) fn add_proof(
+    pub(crate) fn add_proof(
         &mut self,
         group: &str,
         variant: &Variant,
@@ -184,7 +186,7 @@ impl Reel {
     }
 
     /// The list of the page's own games, with its filters.
-    pub(super) fn chooser(&self, sides: Sides) -> Markup {
+    pub(crate) fn chooser(&self, sides: Sides) -> Markup {
         let mut groups: Vec<&str> = self.entries.iter().map(|entry| entry.group.as_str()).collect();
         groups.dedup();
         let results: BTreeSet<GameResult> = self.entries.iter().filter_map(|entry| entry.result).collect();

@@ -1,5 +1,7 @@
 //! Figures and lists for people.
 
+use std::collections::BTreeSet;
+
 /// With thousands set apart: `12,345`.
 pub fn count(number: u64) -> String {
     match number {
@@ -22,18 +24,18 @@ pub fn percent(share: f64) -> String {
     }
 }
 
-pub fn share(part: u64, whole: u64) -> String {
+pub(crate) fn share(part: u64, whole: u64) -> String {
     if whole == 0 { "–".to_owned() } else { percent(part as f64 / whole as f64) }
 }
 
 /// `41–52%`.
-pub fn range(lower: f64, upper: f64) -> String {
+pub(crate) fn range(lower: f64, upper: f64) -> String {
     let [lower, upper] = outward(lower, upper);
     format!("{lower}–{upper}%")
 }
 
 /// `between 41% and 52%`.
-pub fn between(lower: f64, upper: f64) -> String {
+pub(crate) fn between(lower: f64, upper: f64) -> String {
     let [lower, upper] = outward(lower, upper);
     format!("between {lower}% and {upper}%")
 }
@@ -46,7 +48,7 @@ fn outward(lower: f64, upper: f64) -> [String; 2] {
 }
 
 /// A whole number with its sign.
-pub fn signed(value: f64) -> String {
+pub(crate) fn signed(value: f64) -> String {
     match value.round() as i64 {
         0 => "0".to_owned(),
         whole => format!("{}{}", if whole > 0 { '+' } else { '−' }, count(whole.unsigned_abs())),
@@ -64,7 +66,7 @@ pub fn duration(seconds: f64) -> String {
 }
 
 /// `A, B and C`. Past `most` items, the rest are only counted.
-pub fn list(items: &[impl AsRef<str>], most: usize) -> String {
+pub(crate) fn list(items: &[impl AsRef<str>], most: usize) -> String {
     let mut items: Vec<String> = items.iter().map(|item| item.as_ref().to_owned()).collect();
     if items.len() > most {
         let others = items.split_off(most - 1).len();
@@ -74,6 +76,21 @@ pub fn list(items: &[impl AsRef<str>], most: usize) -> String {
         [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// A share in percentage points, without the noise of binary fractions.
+pub(crate) fn points(share: f64) -> f64 {
+    (share * 1e8).round() / 1e6
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub(crate) fn in_order(items: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    items.filter(|item| seen.insert(item.clone())).collect()
 }
 
 #[cfg(test)]

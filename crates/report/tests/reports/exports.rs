@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use bismar_experiment::Findings;
+use bismar_experiment::{Findings, Report};
 use bismar_report::export::Export;
 use bismar_variants::Variant;
 use parquet::file::reader::SerializedFileReader;
@@ -118,4 +118,21 @@ fn an_export_fails_if_games_have_gone_since_the_report() {
     let error =
         Export::new(None, None).unwrap().write(&fixture.report, &fixture.store, &mut Vec::new()).unwrap_err();
     assert_has(&error.to_string(), "game 6 is no longer counted");
+}
+
+#[test]
+fn a_proposal_that_the_machine_made_is_shown_and_exported_as_a_listed_one_is() {
+    let mut fixture = Fixture::played(
+        "kind = 'balance'\nvariant = 'brandubh'\nweights = 'untuned'\nnodes = 20\nmax_games = 4\nproofs = false\n\
+         proposal = [{ name = 'listed' }, { name = 'found', variant = 'tablut', rules.first_move = 'defenders' }]",
+    );
+    let everything = |fixture: &Fixture| {
+        let exports = [("summary", "csv"), ("games", "jsonl"), ("games", "otg"), ("positions", "csv")];
+        (fixture.text(), fixture.page(), exports.map(|(subject, format)| fixture.export(subject, format)))
+    };
+    let as_listed = everything(&fixture);
+    let Report { plan, added, .. } = &mut fixture.report;
+    (added.proposals, added.settings) = (plan.base.proposals.split_off(1), plan.base.settings.split_off(1));
+    assert_eq!((added.proposals.len(), added.settings.len()), (1, 1));
+    assert!(everything(&fixture) == as_listed);
 }

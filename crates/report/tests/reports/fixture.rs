@@ -72,7 +72,7 @@ impl Fixture {
     }
 
     pub fn page(&self) -> String {
-        bismar_report::html::standalone(&self.report, &self.store).unwrap()
+        bismar_report::page::standalone(&self.report, &self.store).unwrap()
     }
 
     pub fn export(&self, subject: &str, format: &str) -> Vec<u8> {

@@ -162,3 +162,15 @@ fn a_tune_that_gained_nothing_says_so() {
     assert_has(&fixture.text(), "The tune gained nothing.");
     assert_has(&fixture.page(), "hardly moved");
 }
+
+#[test]
+fn findings_of_another_kind_than_the_plan_are_called_damaged() {
+    let run = |kind: &str| {
+        let file = format!("kind = '{kind}'\nvariant = 'brandubh'\nweights = 'untuned'\nmax_games = 2");
+        Fixture::scripted(&file, |_, number, _| in_turn("ab", number))
+    };
+    let mut fixture = run("balance");
+    fixture.report.plan = run("match").report.plan;
+    assert_has(&fixture.text(), "This report is damaged");
+    assert_has(&fixture.page(), "This report is damaged");
+}

@@ -4,8 +4,6 @@
 use bismar_input::InputError;
 use bismar_variants::{Replay, Variant};
 
-use super::no_opening;
-
 /// An EPD record has the board, the side to move, castling and en passant before its operations.
 const EPD_FIELDS: usize = 4;
 
@@ -73,4 +71,8 @@ fn is_opcode(word: &str) -> bool {
             letters.len() > 1 && letters.iter().all(|letter| letter.is_ascii_alphabetic() || *letter == b'_')
         }
     }
+}
+
+pub(super) fn no_opening() -> InputError {
+    InputError::with_remedy("there is neither a position nor a move here", "give an opening, or remove this")
 }

@@ -12,9 +12,10 @@ use bismar_input::{InputError, MAX_FILE_BYTES, Source, Span};
 use bismar_variants::{AnyGame, Family, PgnGame, Referee, Replay, Variant};
 use flate2::bufread::MultiGzDecoder;
 
+use self::line::no_opening;
 use super::document::Document;
-use crate::BookLine;
-use crate::plan::validate::{Fault, check_book_size};
+use crate::base::BookLine;
+use crate::check::{Fault, check_book_size};
 
 const KEY: &str = "openings.book";
 const GZIP_MARK: &[u8] = b"\x1f\x8b";
@@ -129,10 +130,6 @@ impl Entry<'_> {
             }
         }
     }
-}
-
-fn no_opening() -> InputError {
-    InputError::with_remedy("there is neither a position nor a move here", "give an opening, or remove this")
 }
 
 /// Equal for equal positions. A FEN is not, since it counts moves.

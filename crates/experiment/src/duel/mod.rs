@@ -1,0 +1,13 @@
+//! Two players compared in pairs of games, for a match, a gate, SPSA or a confirmation.
+
+mod pairing;
+mod report;
+mod sprt;
+mod state;
+
+pub use pairing::Exploiter;
+pub(crate) use pairing::{Pairing, against, is_spoilt};
+pub use report::{IntervalKind, MatchReport, MatchStep};
+pub use sprt::validate_sprt;
+pub(crate) use sprt::{SprtKeys, check_sprt};
+pub(crate) use state::Duel;

@@ -1,0 +1,195 @@
+use std::collections::BTreeMap;
+
+use bismar_game::BySide;
+use bismar_stats::balance::Evidence;
+use bismar_stats::elo::{self, Estimate};
+use bismar_stats::sprt::{Decision, Sprt};
+use bismar_stats::{Interval, score};
+use bismar_ticket::{GameRecord, StreamId};
+use serde::{Deserialize, Serialize};
+
+use super::pairing::{Pairing, is_spoilt};
+use super::report::{IntervalKind, MatchReport, MatchStep};
+use crate::base::BasePlan;
+use crate::machine::{Distinct, GameStats, History, ProgressLine};
+
+/// Intervals of Elo are at 95%.
+const ALPHA: f64 = 0.05;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Duel {
+    pub pairs: [u64; 5],
+    sides: BySide<[u64; 3]>,
+    candidate_faults: BTreeMap<String, u64>,
+    baseline_faults: BTreeMap<String, u64>,
+    stats: GameStats,
+    history: History<[u64; 5]>,
+    over: bool,
+}
+
+impl Duel {
+    pub fn record(&mut self, plan: &BasePlan, pairing: Pairing, pair: &[GameRecord]) {
+        pair.iter().for_each(|game| self.stats.record(game, Distinct::room(1), false));
+        self.record_faults(pairing, pair);
+        if is_spoilt(plan, pair) {
+            return;
+        }
+        let number = self.pairs.iter().sum();
+        self.pairs[pairing.cell(pair, number)] += 1;
+        self.history.record(number + 1, self.pairs);
+        for (game, (candidate, _)) in pair.iter().zip(pairing.seats()) {
+            if let Some(side) = candidate {
+                self.sides[side][game.result.half_points(side)] += 1;
+            }
+        }
+    }
+
+    fn record_faults(&mut self, pairing: Pairing, pair: &[GameRecord]) {
+        for (game, (candidate, baseline)) in pair.iter().zip(pairing.seats()) {
+            let Some(fault) = &game.fault else { continue };
+            let faults = match Some(fault.side) {
+                side if side == candidate => &mut self.candidate_faults,
+                side if side == baseline => &mut self.baseline_faults,
+                _ => continue,
+            };
+            *faults.entry(fault.kind.ending().to_owned()).or_default() += 1;
+        }
+    }
+
+    pub fn finish(&mut self) {
+        self.over = true;
+        self.stats.distinct.seal();
+    }
+
+    pub fn games(&self) -> u64 {
+        self.stats.games
+    }
+
+    /// Without the history, which costs the most.
+    pub fn summary(&self, sprt: Option<&Sprt>, stream: StreamId, first_game: u64) -> MatchReport {
+        let played = self.pairs != [0; 5];
+        let (kind, interval) = self.interval(&self.pairs, sprt);
+        let score = score(&self.pairs);
+        let [lower, upper] = [interval.lower, interval.upper].map(|bound| played.then_some(bound));
+        let draws: u64 = self.stats.draw_causes.values().sum();
+        let varied = self.pairs.iter().filter(|&&count| count > 0).count() > 1;
+        MatchReport {
+            pairs: self.pairs,
+            score,
+            lower,
+            upper,
+            elo: score.map(elo::from_score),
+            elo_lower: lower.map(elo::from_score),
+            elo_upper: upper.map(elo::from_score),
+            nelo: varied.then(|| Estimate::new(&self.pairs).nelo),
+            llr: sprt.filter(|_| played).map(|sprt| sprt.llr(&self.pairs)),
+            llr_bounds: sprt.map(Sprt::bounds),
+            verdict: self.verdict(sprt, interval),
+            interval: kind,
+            stream,
+            games: self.games(),
+            sides: self.sides,
+            draw_rate: played.then(|| draws as f64 / self.games() as f64),
+            distinct: self.stats.distinct.count(),
+            distinct_estimated: self.stats.distinct.is_estimate(),
+            mean_plies: self.stats.lengths.mean_plies(),
+            endings: self.stats.games_by_ending(),
+            draws: self.stats.draw_causes.clone(),
+            candidate_faults: self.candidate_faults.clone(),
+            baseline_faults: self.baseline_faults.clone(),
+            lengths: self.stats.lengths.report(),
+            typical: self.stats.lengths.typical(first_game),
+            history: Vec::new(),
+        }
+    }
+
+    pub fn report(&self, sprt: Option<&Sprt>, stream: StreamId, first_game: u64) -> MatchReport {
+        let steps = self.history.up_to(self.pairs).filter_map(|pairs| {
+            let interval = Evidence::new(&pairs).interval(ALPHA);
+            Some(MatchStep {
+                games: 2 * pairs.iter().sum::<u64>(),
+                elo: elo::from_score(score(&pairs)?),
+                elo_lower: elo::from_score(interval.lower),
+                elo_upper: elo::from_score(interval.upper),
+                llr: sprt.map(|sprt| sprt.llr(&pairs)),
+            })
+        });
+        MatchReport { history: steps.collect(), ..self.summary(sprt, stream, first_game) }
+    }
+
+    pub fn test(&self, sprt: &Sprt) -> Decision {
+        if self.pairs == [0; 5] {
+            return Decision::Undecided;
+        }
+        self.despite_faults(sprt.decide(&self.pairs), |pairs| sprt.decide(pairs))
+    }
+
+    /// Without an SPRT, the `interval` of a finished match decides.
+    fn verdict(&self, sprt: Option<&Sprt>, interval: Interval) -> Decision {
+        let decide = |interval: Interval| match interval {
+            _ if interval.lower > 0.5 => Decision::Passed,
+            _ if interval.upper < 0.5 => Decision::Failed,
+            _ => Decision::Undecided,
+        };
+        match sprt {
+            Some(sprt) => self.test(sprt),
+            None if !self.over || self.pairs == [0; 5] => Decision::Undecided,
+            None => self.despite_faults(decide(interval), |pairs| decide(self.interval(pairs, None).1)),
+        }
+    }
+
+    /// An engine may fail just where it is losing. So a decision must hold if the one that it favours had lost every
+    /// pair that it spoilt.
+    fn despite_faults(&self, decision: Decision, decide: impl Fn(&[u64; 5]) -> Decision) -> Decision {
+        let mut worst = self.pairs;
+        let spoilt = self.games() / 2 - self.pairs.iter().sum::<u64>();
+        match decision {
+            Decision::Passed => worst[0] += spoilt.min(self.candidate_faults.values().sum()),
+            Decision::Failed => worst[4] += spoilt.min(self.baseline_faults.values().sum()),
+            Decision::Undecided => {}
+        }
+        if worst == self.pairs || decide(&worst) == decision { decision } else { Decision::Undecided }
+    }
+
+    pub fn progress(&self, label: impl Into<String>, note: impl Into<String>) -> ProgressLine {
+        let interval = Evidence::new(&self.pairs).interval(ALPHA);
+        ProgressLine {
+            label: label.into(),
+            games: 2 * self.pairs.iter().sum::<u64>(),
+            score: score(&self.pairs),
+            lower: interval.lower,
+            upper: interval.upper,
+            note: note.into(),
+        }
+    }
+
+    fn interval(&self, pairs: &[u64; 5], sprt: Option<&Sprt>) -> (IntervalKind, Interval) {
+        if self.over && sprt.is_none() && Estimate::suits(pairs) {
+            let Interval { lower, upper } = Estimate::new(pairs).interval;
+            return (IntervalKind::Fixed, Interval { lower: lower.max(0.0), upper: upper.min(1.0) });
+        }
+        (IntervalKind::Sequential, Evidence::new(pairs).interval(ALPHA))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_engine_gains_no_verdict_by_failing_where_it_would_lose() {
+        let decision = |pairs: [u64; 5], candidate: u64, baseline: u64| {
+            let mut duel = Duel { pairs, over: true, ..Duel::default() };
+            duel.stats.games = 2 * (pairs.iter().sum::<u64>() + candidate + baseline);
+            duel.candidate_faults.insert("engine-crash".to_owned(), candidate);
+            duel.baseline_faults.insert("engine-crash".to_owned(), baseline);
+            duel.summary(None, 0, 0).verdict
+        };
+        let (ahead, behind) = ([0, 0, 100, 0, 50], [50, 0, 100, 0, 0]);
+        assert_eq!([decision(ahead, 2, 50), decision(ahead, 50, 0)], [Decision::Passed, Decision::Undecided]);
+        assert_eq!(
+            [decision(behind, 50, 2), decision(behind, 0, 50)],
+            [Decision::Failed, Decision::Undecided]
+        );
+    }
+}

@@ -1,0 +1,211 @@
+//! Turns the keys of a balance experiment into its plan.
+
+use std::collections::BTreeMap;
+
+use bismar_engine::proof::quick_job;
+use bismar_game::{BySide, Side};
+use bismar_ticket::{Hash, Limit, Player, ProofJob, Question};
+use bismar_variants::{Generate, Symmetry, Variant};
+
+use super::keys::{BalanceKeys, GOALS, GenerateKeys, PretuneKeys, ProofKeys, ProposalKeys, SYMMETRIES};
+use super::plan::{BalanceGoal, BalancePlan, Effort, Screening};
+use crate::base::{BasePlan, PanelPlan, Setting};
+use crate::check::{Fault, check_proposal_count};
+use crate::file::{Either, Loader, changed, find_variant, undescribed, word};
+use crate::kinds::tune::check::check_model;
+use crate::kinds::tune::plan::{Method, TunePlan};
+use crate::kinds::tune::read::{DEFAULT_TUNE_GAMES, read_fit};
+use crate::limits;
+
+pub(super) fn read(loader: &mut Loader, keys: &BalanceKeys) -> Result<BalancePlan, Fault> {
+    let rungs = rungs(loader)?;
+    let screening = keys.screening.as_ref().map(|screening| Screening {
+        games: screening.games.unwrap_or(16),
+        finalists: screening.finalists.unwrap_or(8),
+    });
+    let usual_goal = if screening.is_some() { BalanceGoal::Fairest } else { BalanceGoal::Verdicts };
+    let design = BalancePlan {
+        goal: keys.goal.as_ref().map_or(Ok(usual_goal), |goal| word("goal", goal, &GOALS))?,
+        max_games: loader.games(loader.keys.max_games, 2000, 1),
+        max_total_games: keys.max_total_games,
+        margin: keys.margin.unwrap_or(0.05),
+        alpha: keys.alpha.unwrap_or(0.05),
+        epsilon: keys.epsilon.unwrap_or(0.02),
+        max_draws: keys.max_draws.unwrap_or(0.5),
+        stop_early: keys.stop_early.unwrap_or(true),
+        proofs: proofs(loader, keys)?,
+        screening,
+        tune: keys.tune.as_ref().map(|tune| pretune(loader, tune, rungs[0])).transpose()?,
+        rungs,
+        effort: Effort {
+            factor: loader.effort,
+            training_games: 0,
+            ends_rungs: loader.keys.max_games.is_none(),
+        },
+    };
+    gather_proposals(loader, keys)?;
+    if let Some(tune) = &design.tune {
+        let checked = loader.variants().try_for_each(|variant| check_model(tune, &variant?));
+        checked.map_err(|error| Fault::at("tune.fit.model", error))?;
+    }
+    Ok(design)
+}
+
+fn rungs(loader: &Loader) -> Result<Vec<Option<u64>>, Fault> {
+    let nodes = |limit: &Limit| if let Limit::Nodes(nodes) = *limit { Some(nodes) } else { None };
+    let rungs: Vec<Option<u64>> = loader.player.limits().iter().map(nodes).collect();
+    if !rungs.is_sorted_by(|lower, higher| lower < higher) {
+        let remedy = "list each budget once, the smallest first, such as [500, 2000, 8000]";
+        return Err(Fault::new("nodes", "the rungs of the ladder do not rise", remedy));
+    }
+    Ok(rungs)
+}
+
+fn proofs(loader: &Loader, keys: &BalanceKeys) -> Result<Option<ProofJob>, Fault> {
+    let usual = quick_job(loader.variant.family());
+    Ok(match keys.proofs.map(|_| loader.document.either("proofs")).transpose()? {
+        None | Some(Either::One(true)) => Some(usual),
+        Some(Either::One(false)) => None,
+        Some(Either::Many(ProofKeys { nodes, within })) => {
+            let ask = |question: Question| Question { within: within.unwrap_or(question.within), ..question };
+            let questions = usual.questions.into_iter().map(ask).collect();
+            Some(ProofJob { questions, nodes: nodes.unwrap_or(usual.nodes) })
+        }
+    })
+}
+
+fn pretune(loader: &Loader, keys: &PretuneKeys, lowest_rung: Option<u64>) -> Result<TunePlan, Fault> {
+    if !loader.player.is_ours() {
+        return Err(Fault::new("tune", "only our own engine can be tuned", "remove [tune], or `engine`"));
+    }
+    let max_games = loader.games(keys.max_games, DEFAULT_TUNE_GAMES, limits::MIN_TUNE_GAMES);
+    let self_play_games = TunePlan::usual_self_play(max_games, loader.variant.family());
+    let no_nodes = || Fault::new("tune", "a tune is not played on a clock", "add `nodes` to [tune]");
+    Ok(TunePlan {
+        max_games,
+        nodes: keys.nodes.or(lowest_rung).ok_or_else(no_nodes)?,
+        method: Method::Fit(
+            read_fit(keys.fit.as_ref(), max_games, self_play_games).map_err(|fault| fault.under("tune"))?,
+        ),
+        exploiter: None,
+        outside: None,
+        self_play_games,
+    })
+}
+
+fn gather_proposals(loader: &mut Loader, keys: &BalanceKeys) -> Result<(), Fault> {
+    check_proposal_count(keys.proposal.len().max(1), limits::PROPOSALS)?;
+    for (index, proposal) in keys.proposal.iter().enumerate() {
+        let table = format!("proposal.{index}");
+        let variant = variant_of(loader, proposal).map_err(|fault| fault.under(&table))?;
+        let setting = add_setting(loader, keys, proposal, &table, &variant, true)?;
+        let name = proposal.name.clone().unwrap_or_else(|| format!("proposal {}", index + 1));
+        loader.propose(&name, proposal.description.as_deref(), &variant, setting);
+    }
+    match &keys.generate {
+        Some(arrays) => generate(loader, keys, arrays)?,
+        None if keys.proposal.is_empty() => {
+            let variant = loader.variant.clone();
+            let setting = add_setting(loader, keys, &ProposalKeys::default(), "", &variant, true)?;
+            loader.propose(variant.id(), None, &variant, setting);
+        }
+        None => {}
+    }
+    Ok(())
+}
+
+fn variant_of(loader: &Loader, proposal: &ProposalKeys) -> Result<Variant, Fault> {
+    let own = proposal.variant.as_ref().map(|name| find_variant(loader.document, name)).transpose()?;
+    let base = own.as_ref().unwrap_or(&loader.variant);
+    changed(loader.document, base, &proposal.rules, &proposal.position, &proposal.diagram)
+}
+
+/// The arrays share their rules, and so their players.
+fn generate(loader: &mut Loader, keys: &BalanceKeys, arrays: &GenerateKeys) -> Result<(), Fault> {
+    let symmetry = arrays.symmetry.as_ref().map(|name| word("generate.symmetry", name, &SYMMETRIES));
+    let request = Generate {
+        points: arrays.points.clone(),
+        symmetry: symmetry.transpose()?.unwrap_or(Symmetry::Full),
+        defenders: arrays.defenders,
+        limit: limits::PROPOSALS - loader.proposals.len(),
+    };
+    let base = undescribed(loader.variant.clone());
+    let setting = add_setting(loader, keys, &ProposalKeys::default(), "", &base, false)?;
+    for (name, variant) in base.colourings(&request).map_err(|error| Fault::at("generate", error))? {
+        loader.propose(&name, None, &variant, setting);
+    }
+    Ok(())
+}
+
+/// Later layers override earlier ones: the top level, the proposal, the top-level side, its own side.
+/// `is_judged` is false for a variant that only stands for its many arrays.
+fn add_setting(
+    loader: &mut Loader,
+    keys: &BalanceKeys,
+    proposal: &ProposalKeys,
+    table: &str,
+    variant: &Variant,
+    is_judged: bool,
+) -> Result<usize, Fault> {
+    let shared = loader.player.with(&proposal.player(), table)?;
+    let weights = shared.weights(&mut loader.shelf, variant)?;
+    let a = shared.with(&keys.side_a, "side_a")?.with(&proposal.side_a, &format!("{table}.side_a"))?;
+    let b = shared.with(&keys.side_b, "side_b")?.with(&proposal.side_b, &format!("{table}.side_b"))?;
+    let (sides, rungs) = (BySide { a, b }, loader.player.limits().len());
+    let mut players = vec![BySide::both(Player::Random); rungs];
+    for (rung, players) in players.iter_mut().enumerate() {
+        for side in Side::BOTH {
+            players[side] =
+                sides[side].player(&mut loader.shelf, variant, sides[side].limit(rung, rungs)?)?;
+        }
+    }
+    let panel = (!sides.a.is_named && !sides.b.is_named).then(|| {
+        let panel = PanelPlan::new(variant, loader.shelf.weights(weights), loader.effort);
+        let may_skip_training = is_judged && keys.tune.is_none() && loader.effort <= 1.0;
+        PanelPlan {
+            shipped: if may_skip_training { loader.shelf.panel(variant) } else { Vec::new() },
+            ..panel
+        }
+    });
+    let first_chooser = variant.sides_alternate().then(|| variant.referee().chooser());
+    let mut setting = Setting { about: variant.about().clone(), weights, players, panel, first_chooser };
+    if keys.tune.is_some() {
+        let start = shared.starting_weights(&mut loader.shelf, variant)?;
+        start_from(&mut setting, start, &shared.params(&loader.shelf, weights)?);
+    }
+    Ok(setting.intern(&mut loader.settings))
+}
+
+/// Moves the shared `params` from the players into the weights `start`, so that a tune can change them.
+fn start_from(setting: &mut Setting, start: Hash, params: &BTreeMap<String, i32>) {
+    for player in setting.players.iter_mut().flat_map(|players| [&mut players.a, &mut players.b]) {
+        if let Player::Searcher(searcher) = player
+            && searcher.weights == setting.weights
+        {
+            searcher.weights = start;
+            searcher.params.retain(|name, value| params.get(name) != Some(value));
+        }
+    }
+    setting.weights = start;
+}
+
+/// A book is played line by line, so a rung that the effort cut short would never reach most of it. Such a rung
+/// gets about as many games as the effort usually buys, and plays them all.
+pub(super) fn cover_book(plan: &BasePlan, design: &mut BalancePlan) {
+    let repeats_lines = !plan.openings.book.is_empty() && plan.openings.plies > 0;
+    if design.effort.ends_rungs && plan.has_panel() && repeats_lines {
+        design.max_games = design.max_games.div_ceil(4);
+        design.effort.ends_rungs = false;
+    }
+}
+
+/// Gives the panels their games: as many as the effort asks, within two thirds of what `max_total_games` leaves.
+pub(super) fn afford_training(plan: &BasePlan, design: &mut BalancePlan) {
+    let (panels, screeners) = design.trainings(plan);
+    let room = design.max_total_games.map_or(u64::MAX, |total| {
+        let share = (total - design.preparing_games(plan)) / 3 * 2 / (panels + screeners).max(1);
+        share.saturating_sub(PanelPlan::PILOT_GAMES)
+    });
+    let wanted = (design.effort.factor * PanelPlan::TRAINING_GAMES as f64) as u64;
+    design.effort.training_games = if panels > 0 { wanted.min(room) } else { 0 };
+}

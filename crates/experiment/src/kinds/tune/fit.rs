@@ -1,0 +1,224 @@
+//! Generations of self-play, a fit to the recent games, and a gate for the fitted weights.
+
+use bismar_game::{BySide, Random, Side};
+use bismar_stats::score;
+use bismar_stats::sprt::Decision;
+use bismar_ticket::{FitJob, Hash, Job, Opening, Output, PieceValue};
+use serde::{Deserialize, Serialize};
+
+use super::plan::FitPlan;
+use super::report::Generation;
+use super::self_play::finite;
+use super::tuning::Tuning;
+use crate::duel::{Duel, against};
+use crate::limits;
+use crate::machine::{Ledger, Progress, ProgressLine, Role, StreamReport, first_game};
+
+/// Never empty.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Generations(Vec<Round>);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Round {
+    /// The best weights when it began, which play its training games.
+    champion: Hash,
+    counts: [u64; 3],
+    fitted: Option<Challenger>,
+    gate_pairs: u64,
+    gate: Duel,
+    accepted: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Challenger {
+    weights: Hash,
+    positions: u64,
+    loss_before: f64,
+    loss_after: f64,
+    piece_values: Vec<PieceValue>,
+}
+
+/// Who plays a training game of the last of these rounds. Half of the sparring is with the starting weights,
+/// which are the least like the rest.
+fn trainees(rounds: &[Round], sparring: f64, seed: u64) -> BySide<Hash> {
+    let (latest, mut random) = (rounds.len() - 1, Random::new(seed));
+    let mut weights = BySide::both(rounds[latest].champion);
+    if random.unit() < sparring {
+        let earlier = random.below(2) * random.below(latest);
+        weights[*random.pick(&Side::BOTH)] = rounds[earlier].champion;
+    }
+    weights
+}
+
+impl Generations {
+    pub fn new(tuning: Tuning, method: &FitPlan, ledger: &mut Ledger) -> Self {
+        let mut generations = Generations(Vec::new());
+        generations.begin(tuning, method, ledger, tuning.start());
+        generations
+    }
+
+    pub fn games(&self) -> u64 {
+        self.0.iter().map(|round| round.counts.iter().sum::<u64>() + round.gate.games()).sum()
+    }
+
+    pub fn best(&self) -> Hash {
+        match self.0.last().expect("there is a first generation") {
+            Round { accepted: Some(true), fitted: Some(challenger), .. } => challenger.weights,
+            round => round.champion,
+        }
+    }
+
+    /// What the last fit found, in a plan of format 1.
+    pub fn piece_values(&self) -> Vec<PieceValue> {
+        let last = self.0.iter().rev().find_map(|round| round.fitted.as_ref());
+        last.map_or_else(Vec::new, |fitted| fitted.piece_values.clone())
+    }
+
+    pub fn job(
+        &self,
+        tuning: Tuning,
+        method: &FitPlan,
+        ledger: &Ledger,
+        role: Role,
+        number: u64,
+    ) -> Option<Job> {
+        let seed = role.seed(tuning.plan.seed, number);
+        let exploiter = tuning.design.exploiter.as_ref();
+        let games = match role {
+            Role::Training(generation) => {
+                let rounds = self.0.get(..=generation)?;
+                vec![match exploiter {
+                    Some(exploiter) => against(exploiter, tuning.player(rounds[generation].champion)),
+                    None => {
+                        let weights = trainees(rounds, method.sparring, seed);
+                        BySide::from_fn(|side| tuning.player(weights[side]))
+                    }
+                }]
+            }
+            Role::Gate(generation) => {
+                let round = self.0.get(generation)?;
+                let challenger = round.fitted.as_ref()?.weights;
+                tuning.pairing().games(tuning.player(challenger), tuning.player(round.champion))
+            }
+            Role::Fit(generation) => {
+                let earlier = (generation + 1).saturating_sub(method.history)..generation;
+                let roles = earlier.flat_map(|past| [Role::Training(past), Role::Gate(past)]);
+                let roles = roles.chain([Role::Training(generation)]);
+                return Some(Job::Fit(FitJob {
+                    seed,
+                    model: method.model,
+                    weights: self.0.get(generation)?.champion,
+                    pull: None,
+                    blend: Vec::new(),
+                    games: roles.filter_map(|role| ledger.range(tuning.stream(role))).collect(),
+                    side: exploiter.map(|exploiter| exploiter.side),
+                    draw_value: exploiter.map_or(0.5, |exploiter| exploiter.draw_value),
+                }));
+            }
+            _ => return None,
+        };
+        let opening =
+            Opening { random_plies: method.random_plies, plies: 0, ..tuning.training_opening(seed) };
+        Some(tuning.play(seed, opening, games))
+    }
+
+    /// Returns the best weights once the training is over.
+    pub fn fold(
+        &mut self,
+        tuning: Tuning,
+        method: &FitPlan,
+        ledger: &mut Ledger,
+        role: Role,
+        output: &Output,
+    ) -> Option<Hash> {
+        let generation = self.0.len() - 1;
+        let round = &mut self.0[generation];
+        let is_complete = ledger.open_stream(tuning.stream(role)).is_none();
+        match (role, output) {
+            (Role::Training(_), Output::Games(games)) => {
+                round.counts[games[0].result.half_points(Side::A)] += 1;
+                if is_complete {
+                    ledger.open(tuning.stream(Role::Fit(generation)), 1);
+                }
+            }
+            (_, Output::Fitted(fitted)) => {
+                let (positions, weights) = (fitted.positions, Hash::of(&fitted.weights));
+                let (loss_before, loss_after) = (fitted.loss_before, fitted.loss_after);
+                let piece_values = finite(&fitted.piece_values);
+                round.fitted = Some(Challenger { weights, positions, loss_before, loss_after, piece_values });
+                if weights == round.champion {
+                    round.accepted = Some(false);
+                } else {
+                    ledger.open(tuning.stream(Role::Gate(generation)), round.gate_pairs);
+                }
+            }
+            _ => {
+                round.gate.record(tuning.plan, tuning.pairing(), output.games());
+                round.accepted = match method.gate.decide(&round.gate.pairs) {
+                    // A fit to newer games is likely to be no worse, so at the cap a lead is enough.
+                    Decision::Undecided => is_complete.then(|| score(&round.gate.pairs) > Some(0.5)),
+                    decision => Some(decision == Decision::Passed),
+                };
+            }
+        }
+        round.accepted?;
+        round.gate.finish();
+        ledger.close(tuning.stream(Role::Gate(generation)));
+        if self.is_spent(tuning, method) {
+            return Some(self.best());
+        }
+        self.begin(tuning, method, ledger, self.best());
+        None
+    }
+
+    fn is_spent(&self, tuning: Tuning, method: &FitPlan) -> bool {
+        let rejections = self.0.iter().rev().take_while(|round| round.accepted == Some(false)).count();
+        let least_worthwhile = ((method.generation_games + method.gate_games) / 2).max(4);
+        rejections >= method.patience
+            || self.0.len() >= limits::GENERATIONS
+            || tuning.training_games() - self.games() < least_worthwhile
+    }
+
+    /// The last generation also takes the games that would be too few for another.
+    fn begin(&mut self, tuning: Tuning, method: &FitPlan, ledger: &mut Ledger, champion: Hash) {
+        let left = tuning.training_games() - self.games();
+        let gate_pairs = (method.gate_games / 2).min(left / 4);
+        let is_last = left < (method.generation_games + method.gate_games) * 3 / 2;
+        let games = if is_last { left - 2 * gate_pairs } else { method.generation_games };
+        ledger.open(tuning.stream(Role::Training(self.0.len())), games);
+        self.0.push(Round { champion, gate_pairs, ..Round::default() });
+    }
+
+    pub fn phase(&self) -> String {
+        let is_gated = self.0.last().is_some_and(|round| round.fitted.is_some());
+        format!("generation {}{}", self.0.len(), if is_gated { ", gate" } else { "" })
+    }
+
+    pub fn lines(&self) -> Vec<ProgressLine> {
+        let recent = self.0.iter().zip(1..).skip(self.0.len().saturating_sub(Progress::MAX_LINES - 1));
+        let lines = recent.filter(|(round, _)| round.fitted.is_some()).map(|(round, number)| {
+            let note = round.accepted.map_or("", |accepted| if accepted { "accepted" } else { "rejected" });
+            round.gate.progress(format!("generation {number}"), note)
+        });
+        lines.collect()
+    }
+
+    pub fn report(&self, tuning: Tuning, method: &FitPlan, streams: &[StreamReport]) -> Vec<Generation> {
+        let generations = self.0.iter().enumerate().map(|(generation, round)| {
+            let stream = tuning.stream(Role::Gate(generation));
+            let gate = || round.gate.summary(Some(&method.gate), stream, first_game(streams, stream));
+            let fitted = round.fitted.as_ref();
+            let finite = |loss: &f64| loss.is_finite();
+            Generation {
+                counts: round.counts,
+                weights: fitted.map(|fitted| fitted.weights),
+                positions: fitted.map(|fitted| fitted.positions),
+                loss_before: fitted.map(|fitted| fitted.loss_before).filter(finite),
+                loss_after: fitted.map(|fitted| fitted.loss_after).filter(finite),
+                gate: (round.gate.games() > 0).then(gate),
+                accepted: round.accepted,
+            }
+        });
+        generations.collect()
+    }
+}

@@ -1,0 +1,55 @@
+use bismar_experiment::MatchReport;
+use bismar_game::Side;
+
+use crate::words::{Sides, TextTable, count, counted, ending, percent, share, shares, signed};
+
+/// Elo is reported up to about ±1,200, where a score is taken as 0.1% or 99.9%. A bound there is no bound.
+const ELO_LIMIT: f64 = 1199.0;
+
+/// Such as "+20 to +95", rounded outward.
+pub fn elo_range(duel: &MatchReport) -> Option<String> {
+    let (lower, upper) = (duel.elo_lower?, duel.elo_upper?);
+    Some(match (lower > -ELO_LIMIT, upper < ELO_LIMIT) {
+        (true, true) => format!("{} to {}", signed(lower.floor()), signed(upper.ceil())),
+        (true, false) => format!("at least {}", signed(lower.floor())),
+        (false, true) => format!("at most {}", signed(upper.ceil())),
+        (false, false) => "any number of".to_owned(),
+    })
+}
+
+/// The games outside the pairs that a fault spoilt.
+pub fn scored(duel: &MatchReport) -> u64 {
+    2 * duel.pairs.iter().sum::<u64>()
+}
+
+/// Such as ": +20 to +95 Elo, from a score of 58% in 400 games".
+pub fn evidence(duel: &MatchReport) -> String {
+    let figures = elo_range(duel).zip(duel.score);
+    figures.map_or_else(String::new, |(elo, score)| {
+        format!(": {elo} Elo, from a score of {} in {}", percent(score), counted(scored(duel), "game"))
+    })
+}
+
+pub fn match_table(duel: &MatchReport, sides: Sides) -> TextTable {
+    let row = |name: String, [lost, drawn, won]: [u64; 3]| {
+        let games = lost + drawn + won;
+        vec![name, count(games), count(won), count(drawn), count(lost), share(2 * won + drawn, 2 * games)]
+    };
+    let both = std::array::from_fn(|cell| duel.sides.a[cell] + duel.sides.b[cell]);
+    let rows = Side::BOTH.map(|side| row(format!("With the {}", sides.name(side)), duel.sides[side]));
+    TextTable {
+        header: ["The candidate", "Games", "Won", "Drawn", "Lost", "Score"].map(str::to_owned).into(),
+        rows: rows.into_iter().chain([row("In all".to_owned(), both)]).collect(),
+    }
+}
+
+/// How a match's games went, in a few sentences.
+pub fn games(duel: &MatchReport) -> Option<String> {
+    let endings = shares(&duel.endings, ending);
+    Some(format!(
+        "Pairs worth 0, ½, 1, 1½ and 2 points: {}. {} of the games were drawn, and they took {:.0} moves on average. Endings: {endings}.",
+        duel.pairs.map(|pairs| pairs.to_string()).join(", "),
+        percent(duel.draw_rate?),
+        duel.mean_plies?,
+    ))
+}
