@@ -77,7 +77,7 @@ fn a_pieces_letter_is_never_read_as_a_file() {
 }
 
 #[test]
-fn a_capture_in_passing_that_a_pin_forbids_does_not_hide_a_repetition() {
+fn a_capture_en_passant_that_a_pin_forbids_does_not_hide_a_repetition() {
     let ending = |position| {
         let moves = "d5 Ka4 Kg7 Ka5 Kg8 Ka4 Kg7 Ka5 Kg8";
         json(bismar!(".", "replay", "chess", "--position", position, "--moves", moves, "--json"))["ending"]

@@ -59,7 +59,7 @@ impl Fixed {
         }
         let variant = variant_of(ticket)?;
         let mut variants = lock(&self.variants);
-        let kinds = |variant: &Variant| variant.fairy_rules().map_or(2, |rules| rules.pieces.len());
+        let kinds = |variant: &Variant| variant.fairy_rules().map_or(2, |rules| rules.piece_types.len());
         if variants.values().map(kinds).sum::<usize>() >= MOST_CACHED_KINDS {
             variants.clear();
         }

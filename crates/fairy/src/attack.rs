@@ -7,11 +7,11 @@ use bismar_game::Side;
 use crate::powers::Power;
 use crate::rules::profile::Aim;
 use crate::spec::{Rebirth, SelfCheck, SeveralRoyals};
-use crate::{Man, Position, Profile, Square};
+use crate::{Piece, Position, Profile, Square};
 
 impl Position {
-    /// The first of `by`'s men who has a capturing route to `target` and whom `accept` takes. Whoever stands
-    /// on the target makes no difference, and a man may be offered more than once.
+    /// The first of `by`'s pieces that has a capturing route to `target` and that `accept` takes. What stands
+    /// on the target makes no difference, and a piece may be offered more than once.
     #[inline(always)]
     pub fn find_attacker(
         &self,
@@ -23,8 +23,8 @@ impl Position {
         let mut lines = 0u32;
         for direction in 0..8 {
             let gap = board.gap(target, direction);
-            let man = board[target.along(direction, gap + 1)];
-            lines |= u32::from(u32::from(reach[man.piece()][direction]) > gap) << direction;
+            let piece = board[target.along(direction, gap + 1)];
+            lines |= u32::from(u32::from(reach[piece.index()][direction]) > gap) << direction;
         }
         while lines != 0 {
             let from = board.blocker(target, lines.trailing_zeros() as usize);
@@ -46,7 +46,7 @@ impl Position {
     ) -> Option<Square> {
         for &kind in &self.rules.aimers {
             let profile = self.rules.profile(by, kind);
-            for &from in self.board.squares_of(profile.man) {
+            for &from in self.board.squares_of(profile.piece) {
                 let attacks = match self.aim(profile, from, target) {
                     Aim::Never => false,
                     Aim::Roundabout | Aim::Perhaps => self.has_route(from, profile, target),
@@ -66,13 +66,13 @@ impl Position {
         profile.aims.as_ref().map_or(Aim::Never, |aims| aims[offset])
     }
 
-    /// False only if such a man on `from` would surely not attack `target`.
+    /// False only if such a piece on `from` would surely not attack `target`.
     #[inline(always)]
     pub(crate) fn might_attack(&self, profile: &Profile, from: Square, target: Square) -> bool {
         self.aim(profile, from, target) != Aim::Never || self.seems_to_attack(profile, from, target)
     }
 
-    /// A quick guess at whether he would. It overlooks bounces, and what blocks a leap or a hop.
+    /// A quick guess at whether it would. It overlooks bounces, and what blocks a leap or a hop.
     #[inline(always)]
     pub fn seems_to_attack(&self, profile: &Profile, from: Square, target: Square) -> bool {
         let aim = self.aim(profile, from, target);
@@ -89,8 +89,8 @@ impl Position {
         }
     }
 
-    /// Whether such a man on `from` would attack `target` by a power other than bouncing, which is slow to follow.
-    /// A hook mover always counts, since from most cells he threatens to.
+    /// Whether such a piece on `from` would attack `target` by a power other than bouncing, which is slow to follow.
+    /// A hook mover always counts, since from most squares it threatens to.
     #[inline(always)]
     pub fn strikes_from_afar(&self, profile: &Profile, from: Square, target: Square) -> bool {
         let strikes = |power: &Power| {
@@ -101,9 +101,9 @@ impl Position {
 
     #[inline(never)]
     fn has_route(&self, from: Square, profile: &Profile, target: Square) -> bool {
-        let piece = self.rules.piece(profile.kind());
+        let piece_type = self.rules.piece_type(profile.kind());
         let start = match self.rules.spec.rebirth {
-            Rebirth::BeforeCapture => self.launch_cell(from, profile),
+            Rebirth::BeforeCapture => self.launch_square(from, profile),
             _ => Some(self.rules.geometry.origin(from)),
         };
         let Some(start) = start else { return false };
@@ -111,24 +111,24 @@ impl Position {
         let is_straight = self.rules.geometry.is_flat();
         let stop_at_target =
             |to, _| if to == target { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let mut gaits = profile.gaits.iter().filter(|gait| {
-            let vector = gait.term.vector;
-            gait.term.captures
+        let mut rays = profile.rays.iter().filter(|ray| {
+            let vector = ray.term.vector;
+            ray.term.captures
                 && (!is_straight
                     || vector.x * way.y == vector.y * way.x && vector.x * way.x + vector.y * way.y > 0)
         });
-        gaits.any(|gait| self.walk(from, start, profile, gait, stop_at_target).is_break())
-            || piece.powers.iter().any(|power| self.power_attacks(power, from, profile, target))
+        rays.any(|ray| self.walk(from, start, profile, ray, stop_at_target).is_break())
+            || piece_type.powers.iter().any(|power| self.power_attacks(power, from, profile, target))
     }
 
-    /// Whether one of `by`'s men could capture on `target`, by the variant's own rule.
+    /// Whether one of `by`'s pieces could capture on `target`, by the variant's own rule.
     #[inline]
     pub fn is_attacked(&self, target: Square, by: Side) -> bool {
         self.find_attacker(target, by, |from| self.may_capture(from, target, by, self.board[target]))
             .is_some()
     }
 
-    /// A man who checks `side`. Of several royal men, none is in check unless all must be safe.
+    /// A piece that checks `side`. Of several royal pieces, none is in check unless all must be safe.
     #[inline(always)]
     pub fn checker(&self, side: Side) -> Option<Square> {
         match *self.board.royals(side) {
@@ -143,43 +143,44 @@ impl Position {
         royals.iter().find_map(|&royal| self.threat_to(royal, self.board[royal]))
     }
 
-    /// A man who would check `royal` if he stood on `cell`.
+    /// A piece that would check `royal` if it stood on `square`.
     #[inline(always)]
-    pub(crate) fn threat_to(&self, cell: Square, royal: Man) -> Option<Square> {
+    pub(crate) fn threat_to(&self, square: Square, royal: Piece) -> Option<Square> {
         if self.rules.traits.has_plain_checks {
-            self.find_attacker(cell, !royal.side(), |_| true)
+            self.find_attacker(square, !royal.side(), |_| true)
         } else {
-            self.intricate_threat_to(cell, royal)
+            self.intricate_threat_to(square, royal)
         }
     }
 
     #[inline(never)]
-    fn intricate_threat_to(&self, cell: Square, royal: Man) -> Option<Square> {
+    fn intricate_threat_to(&self, square: Square, royal: Piece) -> Option<Square> {
         let enemy = !royal.side();
-        self.ordinary_threat_to(cell, royal)
-            .or_else(|| self.emperor_threat(cell, enemy))
-            .or_else(|| self.burning_threat(cell, enemy))
+        self.ordinary_threat_to(square, royal)
+            .or_else(|| self.emperor_threat(square, enemy))
+            .or_else(|| self.burning_threat(square, enemy))
     }
 
-    /// A check by a man who is not an emperor, and not by burning.
-    pub(crate) fn ordinary_threat_to(&self, place: Square, royal: Man) -> Option<Square> {
-        let (spec, side, cell) = (&self.rules.spec, royal.side(), self.rules.geometry.origin(place));
+    /// A check by a piece that is not an emperor, and not by burning.
+    pub(crate) fn ordinary_threat_to(&self, place: Square, royal: Piece) -> Option<Square> {
+        let (spec, side, square) = (&self.rules.spec, royal.side(), self.rules.geometry.origin(place));
         let checks = |from: Square, by: Side| {
-            self.may_check(from, cell, by, royal)
-                && !(spec.royal_rebirth && self.would_be_reborn(royal, from, cell))
-                && !(spec.unambiguous && self.has_rival_capturer(from, cell, by, royal))
+            self.may_check(from, square, by, royal)
+                && !(spec.royal_rebirth && self.would_be_reborn(royal, from, square))
+                && !(spec.unambiguous && self.has_rival_capturer(from, square, by, royal))
         };
         let by_friend = || {
             let is_ordinary = |from: Square| {
-                !self.board[from].is_royal() && !self.rules.piece(self.board[from].kind()).has(Power::Emperor)
+                !self.board[from].is_royal()
+                    && !self.rules.piece_type(self.board[from].kind()).has(Power::Emperor)
             };
-            self.find_attacker(cell, side, |from| is_ordinary(from) && checks(from, side))
+            self.find_attacker(square, side, |from| is_ordinary(from) && checks(from, side))
         };
-        self.find_attacker(cell, !side, |from| checks(from, !side))
+        self.find_attacker(square, !side, |from| checks(from, !side))
             .or_else(|| if spec.self_check == SelfCheck::None { None } else { by_friend() })
     }
 
-    /// Whether the two sides' only royal men stand on an open rank or file.
+    /// Whether the two sides' only royal pieces stand on an open rank or file.
     pub(crate) fn kings_face(&self) -> bool {
         let (&[one], &[other]) = (self.board.royals(Side::A), self.board.royals(Side::B)) else {
             return false;

@@ -1,42 +1,42 @@
-//! What a move wins or loses once both sides have captured on its cell for as long as it pays.
+//! What a move wins or loses once both sides have captured on its square for as long as it pays.
 
 use bismar_game::{BySide, Side};
 
-use crate::{Man, Move, Position, Square};
+use crate::{Move, Piece, Position, Square};
 
 /// More attackers of one side than this make no difference.
 const MOST: usize = 12;
 const ROYAL_WORTH: i32 = 50_000;
 
-/// The men who can capture on one cell, each with his worth.
+/// The pieces that can capture on one square, each with its worth.
 #[derive(Default)]
 struct Attackers {
     target: Square,
-    men: [(i32, Square); MOST],
+    pieces: [(i32, Square); MOST],
     count: usize,
 }
 
 impl Attackers {
     #[inline]
     fn add(&mut self, worth: i32, from: Square) {
-        if self.count < MOST && self.men[..self.count].iter().all(|man| man.1 != from) {
-            self.men[self.count] = (worth, from);
+        if self.count < MOST && self.pieces[..self.count].iter().all(|piece| piece.1 != from) {
+            self.pieces[self.count] = (worth, from);
             self.count += 1;
         }
     }
 
     #[inline]
     fn take_cheapest(&mut self) -> Option<(i32, Square)> {
-        let cheapest = (0..self.count).min_by_key(|&index| self.men[index].0)?;
+        let cheapest = (0..self.count).min_by_key(|&index| self.pieces[index].0)?;
         self.count -= 1;
-        self.men.swap(cheapest, self.count);
-        Some(self.men[self.count])
+        self.pieces.swap(cheapest, self.count);
+        Some(self.pieces[self.count])
     }
 }
 
 #[inline(always)]
-fn stake(man: Man, worths: &[i32]) -> i32 {
-    if man.is_royal() { ROYAL_WORTH } else { worths[man.kind().index()] }
+fn stake(piece: Piece, worths: &[i32]) -> i32 {
+    if piece.is_royal() { ROYAL_WORTH } else { worths[piece.kind().index()] }
 }
 
 impl Position {
@@ -45,7 +45,7 @@ impl Position {
     pub fn exchange(&self, chosen: Move, worths: &[i32]) -> i32 {
         let (side, from, to) = (self.now.mover, chosen.from(), chosen.to());
         let mover = match chosen.becomes() {
-            Some(kind) => self.rules.man(side, kind),
+            Some(kind) => self.rules.piece(side, kind),
             None => self.board[from],
         };
         let mut gain = self.victim_at_end(chosen).map_or(0, |victim| worths[victim.kind().index()]);
@@ -58,7 +58,7 @@ impl Position {
         if chosen.is_step() {
             gain += worths[mover.kind().index()] - worths[self.board[from].kind().index()];
         }
-        if !mover.is_man() || !self.rules.traits.has_exchanges && gain > 0 {
+        if !mover.is_piece() || !self.rules.traits.has_exchanges && gain > 0 {
             return gain;
         }
 
@@ -87,18 +87,18 @@ impl Position {
         (0..depth).rev().fold(gains[depth], |reply, index| gains[index].min(-reply))
     }
 
-    /// Adds the men of `by`'s who could capture once `mover` has made the move.
+    /// Adds the pieces of `by`'s that could capture once `mover` has made the move.
     #[inline(always)]
-    fn gather(&self, by: Side, chosen: Move, mover: Man, worths: &[i32], attackers: &mut Attackers) {
+    fn gather(&self, by: Side, chosen: Move, mover: Piece, worths: &[i32], attackers: &mut Attackers) {
         let target = attackers.target;
         self.find_attacker(target, by, |from| {
             let is_gone = from == chosen.from() || chosen.via() == Some(from);
-            // On two boards a royal man must be safe on the one where he captures, too.
+            // On two boards a royal piece must be safe on the one where it captures, too.
             let is_barred =
                 || target != chosen.to() && self.board[from].is_royal() && self.is_attacked(target, !by);
             if !is_gone
                 && !is_barred()
-                && (self.rules.man_filters.is_empty() || self.may_capture(from, target, by, mover))
+                && (self.rules.piece_filters.is_empty() || self.may_capture(from, target, by, mover))
             {
                 attackers.add(stake(self.board[from], worths), from);
             }
@@ -106,17 +106,17 @@ impl Position {
         });
     }
 
-    /// Adds the slider who stands behind a man that has left for `to`.
+    /// Adds the slider that stands behind a piece that has left for `to`.
     #[inline(always)]
     fn uncover(&self, left: Square, to: Square, worths: &[i32], attackers: &mut BySide<Attackers>) {
         let Some(direction) = to.bearing(left) else { return };
         let behind = self.board.blocker(left, direction);
-        let (man, distance) = (self.board[behind], to.distance(behind));
+        let (piece, distance) = (self.board[behind], to.distance(behind));
         for by in Side::BOTH {
-            if u32::from(self.rules.reach[by][man.piece()][direction]) >= distance
+            if u32::from(self.rules.reach[by][piece.index()][direction]) >= distance
                 && attackers[by].target == to
             {
-                attackers[by].add(stake(man, worths), behind);
+                attackers[by].add(stake(piece, worths), behind);
             }
         }
     }

@@ -4,7 +4,7 @@ use bismar_game::{Game, MoveCode, Outcome, Side};
 
 use crate::{Move, Position, text};
 
-/// A game of the family. Asking what is legal tries moves and takes them back, hence the cell.
+/// A game of the family. Asking what is legal tries moves and takes them back, hence the `RefCell`.
 #[derive(Clone)]
 pub struct Fairy(Box<RefCell<Position>>);
 
@@ -71,7 +71,7 @@ impl Game for Fairy {
     }
 
     fn decode(&self, code: MoveCode) -> Option<Move> {
-        let kinds = self.0.borrow().rules().pieces.len();
+        let kinds = self.0.borrow().rules().piece_types.len();
         let is_known = |decoded: &Move| {
             [decoded.becomes(), decoded.other()].iter().flatten().all(|kind| kind.index() < kinds)
         };

@@ -1,7 +1,7 @@
-//! The moves that a side's men can make, before any test of safety.
+//! The moves that a side's pieces can make, before any test of safety.
 
 use crate::spec::{Drops, Layers, Rebirth, SelfCheck};
-use crate::{Action, Cells, Man, Move, Position, Profile, Square};
+use crate::{Action, Move, Piece, Position, Profile, Square, SquareSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
@@ -14,8 +14,8 @@ impl Wanted {
     #[inline(always)]
     pub(crate) const fn mask(self) -> u32 {
         match self {
-            Wanted::All => Man::VACANT | Man::OWNERS,
-            Wanted::Captures => Man::OWNERS,
+            Wanted::All => Piece::VACANT | Piece::OWNERS,
+            Wanted::Captures => Piece::OWNERS,
         }
     }
 }
@@ -27,18 +27,18 @@ impl Position {
         if !self.must_drop() {
             let first = moves.len();
             for profile in &self.rules.profiles[self.now.mover] {
-                for &from in self.board.squares_of(profile.man) {
+                for &from in self.board.squares_of(profile.piece) {
                     self.moves_of(from, profile, wanted, moves);
                 }
             }
-            self.passant_moves(first, moves);
+            self.en_passant_moves(first, moves);
         }
         if wanted == Wanted::All {
             self.special_moves(moves);
         }
     }
 
-    /// The moves that are no single man's step.
+    /// The moves that are no single piece's step.
     #[inline(always)]
     pub(crate) fn special_moves(&self, moves: &mut Vec<Move>) {
         if self.rules.spec.drops != Drops::None {
@@ -53,13 +53,13 @@ impl Position {
         }
     }
 
-    /// Whether each of a man's routes is one move, with nothing to test or choose.
+    /// Whether each of a piece's routes is one move, with nothing to test or choose.
     #[inline(always)]
     pub(crate) fn is_simple(&self, from: Square, profile: &Profile) -> bool {
         !(self.rules.traits.vets_routes | profile.overlaps | profile.may_promote_from(from))
     }
 
-    /// One man's steps, but not his captures in passing.
+    /// One piece's steps, but not its captures en passant.
     #[inline(always)]
     pub fn moves_of(&self, from: Square, profile: &Profile, wanted: Wanted, moves: &mut Vec<Move>) {
         if self.is_simple(from, profile) {
@@ -73,31 +73,31 @@ impl Position {
 
     #[inline(never)]
     fn vetted_moves_of(&self, from: Square, profile: &Profile, wanted: Wanted, moves: &mut Vec<Move>) {
-        let (spec, man) = (&self.rules.spec, self.board[from]);
-        if self.rules.traits.vets_routes && (!self.may_move_in_turn(man) || self.is_paralysed(from)) {
+        let (spec, piece) = (&self.rules.spec, self.board[from]);
+        if self.rules.traits.vets_routes && (!self.may_move_in_turn(piece) || self.is_paralysed(from)) {
             return;
         }
-        let is_shared = spec.layers == Layers::SharedCells && self.board[from.twin()].is_man();
-        if is_shared && from != self.rules.geometry.ground(from) && self.board[from.twin()] == man {
-            // His double has the same moves.
+        let is_shared = spec.layers == Layers::SharedCells && self.board[from.twin()].is_piece();
+        if is_shared && from != self.rules.geometry.ground(from) && self.board[from.twin()] == piece {
+            // Its double has the same moves.
             return;
         }
-        let mut seen = Cells::default();
+        let mut seen = SquareSet::default();
         let mut visit = |to: Square| {
             if seen.insert(to) {
                 let step = Move::step(from, to);
-                self.offer(if is_shared { step.with_other(man.kind()) } else { step }, profile, moves);
+                self.offer(if is_shared { step.with_other(piece.kind()) } else { step }, profile, moves);
             }
         };
         self.routes(from, profile, wanted, &mut visit);
-        let powers = &self.rules.piece(profile.kind()).powers;
+        let powers = &self.rules.piece_type(profile.kind()).powers;
         powers.iter().for_each(|power| self.power_routes(power, from, profile, wanted, &mut visit));
-        if spec.self_check == SelfCheck::ChecksAndTakes && man.is_royal() {
+        if spec.self_check == SelfCheck::ChecksAndTakes && piece.is_royal() {
             let is_prey = |&friend: &Square| {
                 !self.board[friend].is_royal()
                     && self.find_attacker(friend, profile.side, |by| by == from).is_some()
             };
-            self.board.men_of(profile.side).filter(is_prey).for_each(&mut visit);
+            self.board.pieces_of(profile.side).filter(is_prey).for_each(&mut visit);
         }
         let first = moves.len();
         powers.iter().for_each(|power| self.power_moves(power, from, profile, wanted, moves));
@@ -127,8 +127,8 @@ impl Position {
         let (spec, from, to, side) = (&self.rules.spec, step.from(), step.to(), self.now.mover);
         let is_capture = self.is_capture(step);
         let mut victims = self.victims(step);
-        // A capture in passing is aimed at the crossed cell.
-        let aimed_at = |victim: Square| if step.action() == Action::Passant { to } else { victim };
+        // A capture en passant is aimed at the crossed square.
+        let aimed_at = |victim: Square| if step.action() == Action::EnPassant { to } else { victim };
         (spec.capture.is_by_moving() || !is_capture || self.now.pending.is_trial())
             && (spec.layers != Layers::Alice || self.board[to.twin()].is_empty())
             && (to == from || self.may_travel(from, to, side))

@@ -7,7 +7,7 @@ struct Counter(u64);
 
 impl Visitor for Counter {
     #[inline(always)]
-    fn cell(&mut self, _: Square, is_open: bool) {
+    fn square(&mut self, _: Square, is_open: bool) {
         self.0 += u64::from(is_open);
     }
 
@@ -41,7 +41,7 @@ impl Position {
         retain_from(moves, first, |candidate| self.is_safe(&guard, candidate));
     }
 
-    /// The moves that the mover's men may make, whoever chooses among them.
+    /// The moves that the mover's pieces may make, whoever chooses among them.
     pub(crate) fn filtered_moves(&mut self, moves: &mut Vec<Move>) {
         let first = moves.len();
         self.candidates(Wanted::All, moves);
@@ -63,7 +63,7 @@ impl Position {
         let is_uniform = guard.is_calm()
             && !self.rules.traits.is_listed
             && !self.has_guarded_captures()
-            && self.passants().is_empty()
+            && self.en_passants().is_empty()
             && !self.must_drop();
         self.with_list(|position, doubtful| {
             if !is_uniform {
@@ -72,7 +72,7 @@ impl Position {
             }
             let mut sure = Counter(0);
             for profile in &position.rules.profiles[position.now.mover] {
-                for &from in position.board.squares_of(profile.man) {
+                for &from in position.board.squares_of(profile.piece) {
                     if position.is_simple(from, profile) && !position.is_tied(&guard, from) {
                         position.routes(from, profile, Wanted::All, &mut sure);
                     } else {
@@ -95,13 +95,13 @@ impl Position {
         })
     }
 
-    /// Stops at the first man who has one.
+    /// Stops at the first piece that has one.
     pub(crate) fn has_safe_move(&mut self) -> bool {
         let (guard, side) = (self.guard(), self.now.mover);
         self.with_list(|position, moves| {
             for kind in position.rules.kinds().take(if position.must_drop() { 0 } else { usize::MAX }) {
                 let profile = position.rules.profile(side, kind);
-                if let Some(&from) = position.board.squares_of(profile.man).first() {
+                if let Some(&from) = position.board.squares_of(profile.piece).first() {
                     position.moves_of(from, profile, Wanted::All, moves);
                     if moves.drain(..).any(|candidate| position.is_safe(&guard, candidate)) {
                         return true;
@@ -116,23 +116,23 @@ impl Position {
     /// Whether [`Position::candidates`] would give a move that may come from anywhere.
     pub fn is_candidate(&mut self, stray: Move) -> bool {
         self.with_list(|position, moves| {
-            let (side, man) = (position.now.mover, position.board[stray.from()]);
+            let (side, piece) = (position.now.mover, position.board[stray.from()]);
             match stray.action() {
                 Action::Drop if stray.other().is_none() => return position.is_drop_candidate(stray),
                 Action::Step | Action::Sweep | Action::Swap
-                    if !man.belongs_to(side) || position.must_drop() =>
+                    if !piece.belongs_to(side) || position.must_drop() =>
                 {
                     return false;
                 }
-                Action::Step | Action::Sweep | Action::Swap if position.passants().is_empty() => {
+                Action::Step | Action::Sweep | Action::Swap if position.en_passants().is_empty() => {
                     position.moves_of(
                         stray.from(),
-                        position.rules.profile(side, man.kind()),
+                        position.rules.profile(side, piece.kind()),
                         Wanted::All,
                         moves,
                     );
                 }
-                Action::Passant if position.passants().is_empty() => return false,
+                Action::EnPassant if position.en_passants().is_empty() => return false,
                 Action::Castle | Action::Pass => position.special_moves(moves),
                 _ => position.candidates(Wanted::All, moves),
             }
@@ -140,7 +140,7 @@ impl Position {
         })
     }
 
-    /// A move that takes the enemy's last royal man, where the rules let him stand in check.
+    /// A move that takes the enemy's last royal piece, where the rules let it stand in check.
     #[inline(always)]
     pub fn royal_capture(&mut self) -> Option<Move> {
         let (side, from) = (self.now.mover, self.checker(!self.now.mover)?);

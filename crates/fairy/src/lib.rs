@@ -3,10 +3,10 @@
 //! A variant file's keys, the [`Spec`], compile to [`Rules`]. A move is then found and made in one fixed
 //! order, with a folder of small modules for each stage:
 //!
-//! 1. `routes` and `powers` say where a man can go, and `specials` add castling, drops and promotion;
-//! 2. `filters::man` removes moves, and the matching attacks;
+//! 1. `routes` and `powers` say where a piece can go, and `specials` add castling, drops and promotion;
+//! 2. `filters::piece` removes moves, and the matching attacks;
 //! 3. `effects` make the move with its captures;
-//! 4. `safety` tests the royal men on the result;
+//! 4. `safety` tests the royal pieces on the result;
 //! 5. `filters::list` compares the moves that remain;
 //! 6. `turns` says who moves next;
 //! 7. `endings` tests the goal.
@@ -22,8 +22,8 @@ mod game;
 mod generate;
 mod legal;
 mod lines;
-mod man;
 mod moves;
+mod piece;
 mod position;
 mod powers;
 mod routes;
@@ -41,12 +41,12 @@ pub use fault::Fault;
 pub use game::Fairy;
 pub use generate::Wanted;
 pub use legal::retain_from;
-pub use man::{Kind, Man, PIECES};
 pub use moves::{Action, Move};
+pub use piece::{Kind, PIECES, Piece};
 pub use position::Position;
 pub use routes::Visitor;
 pub use rules::betza::{Manner, Term};
-pub use rules::{Geometry, Piece, Profile, Rules, Traits};
+pub use rules::{Geometry, PieceType, Profile, Rules, Traits};
 pub use safety::Guard;
 pub use spec::Spec;
-pub use square::{Cells, DIRECTIONS, GRID, MAX_SIZE, OFFSETS, Square, Vector};
+pub use square::{DIRECTIONS, GRID, MAX_SIZE, OFFSETS, Square, SquareSet, Vector};

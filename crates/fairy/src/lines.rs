@@ -43,7 +43,7 @@ impl Lines {
         }
     }
 
-    /// The number of empty squares in a row, from a cell of the board.
+    /// The number of empty squares in a row, from a square of the board.
     #[inline(always)]
     pub fn gap(&self, from: Square, direction: usize) -> u32 {
         let [line, shift] = SIGHT[from.index()][direction % 8];

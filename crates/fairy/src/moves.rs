@@ -7,20 +7,20 @@ use crate::{Kind, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// A man goes from one cell to another, taking what stands there and on `via`.
+    /// A piece goes from one square to another, taking what stands there and on `via`.
     Step = 1,
-    /// A step that takes the men on both `via` and `place`.
+    /// A step that takes the pieces on both `via` and `place`.
     Sweep,
-    /// A step that takes the pawn on `via` in passing.
-    Passant,
-    /// A man of the kind `becomes` enters. `other` is the prisoner who buys him.
+    /// A step that takes the pawn on `via` en passant.
+    EnPassant,
+    /// A piece of the kind `becomes` enters. `other` is the prisoner that buys it.
     Drop,
     /// The partner goes from `via` to `place`.
     Castle,
     /// Two friends change places.
     Swap,
     Pass,
-    /// The mover takes a mated man off the board.
+    /// The mover takes a mated piece off the board.
     Remove,
     Accept,
     Refuse,
@@ -28,8 +28,8 @@ pub enum Action {
     Null,
 }
 
-/// In a step or a capture in passing, `place` is where the victim is put back. In a step, `other` names
-/// the man who leaves a shared cell.
+/// In a step or a capture en passant, `place` is where the victim is put back. In a step, `other` names
+/// the piece that leaves a shared square.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(NonZeroU64);
 
@@ -82,7 +82,7 @@ impl Move {
         match self.bits() >> ACTION & 15 {
             1 => Action::Step,
             2 => Action::Sweep,
-            3 => Action::Passant,
+            3 => Action::EnPassant,
             4 => Action::Drop,
             5 => Action::Castle,
             6 => Action::Swap,
@@ -94,10 +94,10 @@ impl Move {
         }
     }
 
-    /// Whether one man goes from `from` to `to`.
+    /// Whether one piece goes from `from` to `to`.
     #[inline]
     pub const fn is_step(self) -> bool {
-        matches!(self.action(), Action::Step | Action::Sweep | Action::Passant)
+        matches!(self.action(), Action::Step | Action::Sweep | Action::EnPassant)
     }
 
     /// A step or a drop that touches no third square.
@@ -136,7 +136,7 @@ impl Move {
         self.square_at(PLACE)
     }
 
-    /// The cells other than its end on which a step captures, in the order that it passes them.
+    /// The squares other than its end on which a step captures, in the order that it passes them.
     #[inline]
     pub fn taken_on_the_way(self) -> impl Iterator<Item = Square> {
         let second = self.place().filter(|_| self.action() == Action::Sweep);

@@ -6,9 +6,9 @@ use bismar_game::{BySide, Side, mix};
 
 use crate::board::Moment;
 use crate::spec::{Layers, Unit};
-use crate::specials::Passant;
+use crate::specials::EnPassant;
 use crate::turns::Pending;
-use crate::{Action, Board, Edit, Man, Move, Rules, Square};
+use crate::{Action, Board, Edit, Move, Piece, Rules, Square};
 
 /// Slots of the hash table of past positions.
 const SEEN: usize = 2048;
@@ -20,21 +20,21 @@ pub struct Position {
     pub(crate) now: Frame,
     pub(crate) past: Vec<Frame>,
     /// Each frame has a range of these.
-    pub(crate) passants: Vec<Passant>,
+    pub(crate) en_passants: Vec<EnPassant>,
     /// Each slot has 1 more than the ply of its latest frame, or 0.
     seen: Box<[u32; SEEN]>,
     /// Lists to generate into, kept so that no node allocates.
     spare_lists: Vec<Vec<Move>>,
 }
 
-/// All of a position but its men.
+/// All of a position but its pieces.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
     pub key: u64,
     /// The move that led here, and the board before it.
     pub last: Option<Move>,
     pub before: Moment,
-    /// Whose man moves next, and who decides.
+    /// Whose piece moves next, and who decides.
     pub mover: Side,
     pub chooser: Side,
     pub checker: Option<Square>,
@@ -45,7 +45,7 @@ pub(crate) struct Frame {
     pub clock: u16,
     pub quiet_turns: u16,
     pub has_captured: bool,
-    pub passants: (u32, u32),
+    pub en_passants: (u32, u32),
     /// No position further back than this can recur.
     pub reversible: u32,
     /// How often this position occurred before, and how many moves ago it last did.
@@ -87,7 +87,7 @@ impl Position {
             clock: 0,
             quiet_turns: 0,
             has_captured: false,
-            passants: (0, 0),
+            en_passants: (0, 0),
             reversible: 0,
             repeats: 0,
             cycle: 0,
@@ -96,11 +96,11 @@ impl Position {
             extras: Extras::default(),
         };
         Position {
-            board: Board::new(&rules.geometry, rules.pieces.len()),
+            board: Board::new(&rules.geometry, rules.piece_types.len()),
             rules,
             now,
             past: Vec::new(),
-            passants: Vec::new(),
+            en_passants: Vec::new(),
             seen: Box::new([0; SEEN]),
             spare_lists: Vec::new(),
         }
@@ -126,7 +126,7 @@ impl Position {
         &self.board
     }
 
-    /// The side whose man moves next.
+    /// The side whose piece moves next.
     #[inline(always)]
     pub fn mover(&self) -> Side {
         self.now.mover
@@ -152,7 +152,7 @@ impl Position {
         self.now.last
     }
 
-    /// What the last move did to the men.
+    /// What the last move did to the pieces.
     #[inline(always)]
     pub fn last_edits(&self) -> &[Edit] {
         self.board.edits_since(self.now.before)
@@ -189,17 +189,17 @@ impl Position {
     pub(crate) fn close_frame(&mut self) {
         self.board.return_to(self.now.before);
         self.now = self.past.pop().expect("a move to take back");
-        self.passants.truncate(self.now.passants.1 as usize);
+        self.en_passants.truncate(self.now.en_passants.1 as usize);
     }
 
-    /// Moves the men, and leaves the turn where it is.
+    /// Moves the pieces, and leaves the turn where it is.
     #[inline(always)]
     pub(crate) fn apply(&mut self, chosen: Move) {
         self.open_frame(chosen);
-        self.move_men(chosen);
+        self.move_pieces(chosen);
     }
 
-    /// What a test says of the men as they would stand after a move.
+    /// What a test says of the pieces as they would stand after a move.
     #[inline(always)]
     pub(crate) fn after<T>(&mut self, chosen: Move, test: impl FnOnce(&mut Position) -> T) -> T {
         self.apply(chosen);
@@ -234,8 +234,8 @@ impl Position {
             self.update_counts();
         }
         self.now.key = self.board.key() ^ self.state_key();
-        if !self.passants().is_empty() {
-            self.now.key ^= self.passant_key();
+        if !self.en_passants().is_empty() {
+            self.now.key ^= self.en_passant_key();
         }
         (self.now.repeats, self.now.cycle) = (0, 0);
         let plies = self.past.len() as u32;
@@ -276,21 +276,23 @@ impl Position {
         answer
     }
 
-    /// Whether a man may be put on this cell: on two boards, both must be free there.
-    pub(crate) fn is_vacant(&self, cell: Square) -> bool {
-        self.board[cell].is_empty()
-            && (self.rules.geometry.ground(cell.twin()) != cell || self.board[cell.twin()].is_empty())
+    /// Whether a piece may be put on this square: on two boards, both must be free there.
+    pub(crate) fn is_vacant(&self, square: Square) -> bool {
+        self.board[square].is_empty()
+            && (self.rules.geometry.ground(square.twin()) != square || self.board[square.twin()].is_empty())
     }
 
-    /// The man whom a move takes on its end cell, if any.
+    /// The piece that a move takes on its end square, if any.
     #[inline(always)]
-    pub fn victim_at_end(&self, chosen: Move) -> Option<Man> {
-        let man = self.board[chosen.to()];
-        let is_shared = || !man.belongs_to(!self.now.mover) && self.rules.spec.layers == Layers::SharedCells;
-        (man.is_man() && chosen.is_step() && chosen.to() != chosen.from() && !is_shared()).then_some(man)
+    pub fn victim_at_end(&self, chosen: Move) -> Option<Piece> {
+        let piece = self.board[chosen.to()];
+        let is_shared =
+            || !piece.belongs_to(!self.now.mover) && self.rules.spec.layers == Layers::SharedCells;
+        (piece.is_piece() && chosen.is_step() && chosen.to() != chosen.from() && !is_shared())
+            .then_some(piece)
     }
 
-    /// The cells on which a move captures, in order.
+    /// The squares on which a move captures, in order.
     #[inline]
     pub fn victims(&self, chosen: Move) -> impl Iterator<Item = Square> + use<> {
         chosen.taken_on_the_way().chain(self.victim_at_end(chosen).map(|_| chosen.to()))

@@ -1,27 +1,27 @@
-//! Where a man can go by his Betza moves.
+//! Where a piece can go by its Betza moves.
 
 use std::ops::ControlFlow;
 
 use crate::rules::betza::Manner;
-use crate::rules::gait::{Gait, Shortcut};
+use crate::rules::ray::{Ray, Shortcut};
 use crate::spec::{Hurdles, Layers, Rebirth};
-use crate::{Man, Position, Profile, Square, Vector, Wanted};
+use crate::{Piece, Position, Profile, Square, Vector, Wanted};
 
-/// Is shown the ends of a man's routes.
+/// Is shown the ends of a piece's routes.
 pub trait Visitor {
     /// A route ends here. It is a move if `is_open`; passing that on, and not branching, lets a count be quick.
-    fn cell(&mut self, to: Square, is_open: bool);
+    fn square(&mut self, to: Square, is_open: bool);
 
-    /// He can go to each of the next `length` cells.
+    /// It can go to each of the next `length` squares.
     #[inline(always)]
     fn run(&mut self, from: Square, direction: usize, length: u32) {
-        (1..length + 1).for_each(|distance| self.cell(from.along(direction, distance), true));
+        (1..length + 1).for_each(|distance| self.square(from.along(direction, distance), true));
     }
 }
 
 impl<F: FnMut(Square)> Visitor for F {
     #[inline(always)]
-    fn cell(&mut self, to: Square, is_open: bool) {
+    fn square(&mut self, to: Square, is_open: bool) {
         if is_open {
             self(to);
         }
@@ -29,7 +29,7 @@ impl<F: FnMut(Square)> Visitor for F {
 }
 
 impl Position {
-    /// Filters and powers play no part, and a cell may come more than once.
+    /// Filters and powers play no part, and a square may come more than once.
     #[inline(always)]
     pub fn routes(&self, from: Square, profile: &Profile, wanted: Wanted, visitor: &mut impl Visitor) {
         let (board, onto) = (&self.board, wanted.mask());
@@ -40,65 +40,65 @@ impl Position {
         };
         for leap in leaps {
             let to = from.shifted(leap.stride);
-            visitor.cell(to, board[to].has(leap.onto & onto));
+            visitor.square(to, board[to].has(leap.onto & onto));
         }
-        let prey = Man::owner_bit(!profile.side);
+        let prey = Piece::owner_bit(!profile.side);
         for slide in &profile.slides {
             let gap = board.gap(from, slide.direction);
             if wanted == Wanted::All {
                 visitor.run(from, slide.direction, gap.min(slide.quiet_range));
             }
             let to = from.along(slide.direction, gap + 1);
-            visitor.cell(to, (gap < slide.capture_range) & board[to].has(prey));
+            visitor.square(to, (gap < slide.capture_range) & board[to].has(prey));
         }
-        for gait in &profile.gaits {
-            let onto = gait.onto & onto;
-            match gait.shortcut {
+        for ray in &profile.rays {
+            let onto = ray.onto & onto;
+            match ray.shortcut {
                 _ if onto == 0 => {}
                 Shortcut::Leap { stride, leg } => {
                     let (to, is_clear) =
                         (from.shifted(stride), (leg == 0) | board[from.shifted(leg)].is_empty());
-                    visitor.cell(to, gait.from.contains(from) & is_clear & board[to].has(onto));
+                    visitor.square(to, ray.from.contains(from) & is_clear & board[to].has(onto));
                 }
                 Shortcut::Hop { direction } => {
                     let hurdle = board.blocker(from, direction);
-                    if board[hurdle].is_man() && gait.from.contains(from) {
+                    if board[hurdle].is_piece() && ray.from.contains(from) {
                         let gap =
-                            if gait.term.manner == Manner::Cannon { board.gap(hurdle, direction) } else { 0 };
-                        if onto & Man::VACANT != 0 {
+                            if ray.term.manner == Manner::Cannon { board.gap(hurdle, direction) } else { 0 };
+                        if onto & Piece::VACANT != 0 {
                             (1..gap + 1)
-                                .for_each(|distance| visitor.cell(hurdle.along(direction, distance), true));
+                                .for_each(|distance| visitor.square(hurdle.along(direction, distance), true));
                         }
                         let to = hurdle.along(direction, gap + 1);
-                        visitor.cell(to, board[to].has(onto));
+                        visitor.square(to, board[to].has(onto));
                     }
                 }
-                Shortcut::None => self.follow(from, profile, gait, onto, visitor),
+                Shortcut::None => self.follow(from, profile, ray, onto, visitor),
             }
         }
     }
 
     #[inline(never)]
-    fn follow(&self, from: Square, profile: &Profile, gait: &Gait, onto: u32, visitor: &mut impl Visitor) {
-        let (origin, mut onto) = (self.rules.geometry.origin(from), gait.onto & onto);
+    fn follow(&self, from: Square, profile: &Profile, ray: &Ray, onto: u32, visitor: &mut impl Visitor) {
+        let (origin, mut onto) = (self.rules.geometry.origin(from), ray.onto & onto);
         if self.rules.spec.rebirth == Rebirth::BeforeCapture {
-            if let Some(home) = self.launch_cell(from, profile) {
-                let _ = self.walk(from, home, profile, gait, |to, there| {
-                    visitor.cell(to, there.has(onto & Man::OWNERS));
+            if let Some(home) = self.launch_square(from, profile) {
+                let _ = self.walk(from, home, profile, ray, |to, there| {
+                    visitor.square(to, there.has(onto & Piece::OWNERS));
                     ControlFlow::Continue(())
                 });
             }
-            onto &= Man::VACANT;
+            onto &= Piece::VACANT;
         }
-        let may_share = self.rules.spec.layers == Layers::SharedCells && onto & Man::VACANT != 0;
-        let _ = self.walk(from, origin, profile, gait, |to, there| {
+        let may_share = self.rules.spec.layers == Layers::SharedCells && onto & Piece::VACANT != 0;
+        let _ = self.walk(from, origin, profile, ray, |to, there| {
             let has_room = || there.belongs_to(profile.side) && self.board[to.twin()].is_empty();
-            visitor.cell(to, there.has(onto) || may_share && has_room());
+            visitor.square(to, there.has(onto) || may_share && has_room());
             ControlFlow::Continue(())
         });
     }
 
-    /// Shows `visit` each cell on which a gait from `start` could end, whoever stands there. The man himself
+    /// Shows `visit` each square on which a ray from `start` could end, whatever stands there. The piece itself
     /// stands on `from`, and is in nobody's way.
     #[inline(always)]
     pub(crate) fn walk(
@@ -106,15 +106,15 @@ impl Position {
         from: Square,
         start: Square,
         profile: &Profile,
-        gait: &Gait,
-        mut visit: impl FnMut(Square, Man) -> ControlFlow<()>,
+        ray: &Ray,
+        mut visit: impl FnMut(Square, Piece) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let term = &gait.term;
-        if !gait.from.contains(start) || term.is_first_move && !self.board[from].has(Man::UNMOVED) {
+        let term = &ray.term;
+        if !ray.from.contains(start) || term.is_first_move && !self.board[from].has(Piece::UNMOVED) {
             return ControlFlow::Continue(());
         }
-        let (geometry, piece) = (&self.rules.geometry, self.rules.piece(profile.kind()));
-        let (origin, region) = (geometry.origin(from), &piece.region[profile.side]);
+        let (geometry, piece_type) = (&self.rules.geometry, self.rules.piece_type(profile.kind()));
+        let (origin, region) = (geometry.origin(from), &piece_type.region[profile.side]);
         let mut needs_hurdle = matches!(term.manner, Manner::Cannon | Manner::Grasshopper);
         let (mut at, mut vector, mut steps) = (start, term.vector, term.range);
         while steps > 0 {
@@ -125,8 +125,8 @@ impl Position {
             }
             (at, vector) = geometry.step(at, vector);
             steps -= 1;
-            let there = if at == origin { Man::EMPTY } else { self.board[at] };
-            if there == Man::WALL || !gait.along.contains(at) || (at, vector) == (start, term.vector) {
+            let there = if at == origin { Piece::EMPTY } else { self.board[at] };
+            if there == Piece::WALL || !ray.along.contains(at) || (at, vector) == (start, term.vector) {
                 break;
             }
             if !needs_hurdle {
@@ -136,8 +136,8 @@ impl Position {
                 if !self.lets_pass(there, profile) {
                     break;
                 }
-            } else if there.is_man() {
-                let may_hop = match piece.spec.hurdles {
+            } else if there.is_piece() {
+                let may_hop = match piece_type.spec.hurdles {
                     Hurdles::Any => true,
                     Hurdles::Friends => there.belongs_to(profile.side),
                     Hurdles::OtherKinds => there.kind() != profile.kind(),
@@ -150,11 +150,11 @@ impl Position {
     }
 
     #[inline(always)]
-    fn lets_pass(&self, there: Man, profile: &Profile) -> bool {
+    fn lets_pass(&self, there: Piece, profile: &Profile) -> bool {
         there.is_empty() || self.rules.spec.layers == Layers::SharedCells && there.belongs_to(profile.side)
     }
 
-    /// Whether the cells of a lame leap are free, but for its last.
+    /// Whether the squares of a lame leap are free, but for its last.
     #[inline(always)]
     fn is_way_clear(&self, mut at: Square, legs: &[(Vector, i32); 2], profile: &Profile) -> bool {
         let [(straight, straight_steps), (diagonal, diagonal_steps)] = *legs;

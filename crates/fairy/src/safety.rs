@@ -1,4 +1,4 @@
-//! Whether a candidate move leaves the mover's royal man safe, and obeys the rules about the check it gives.
+//! Whether a candidate move leaves the mover's royal piece safe, and obeys the rules about the check it gives.
 //!
 //! The sure way is to make the move and look. A [`Guard`] tells the few moves that need it from the rest.
 
@@ -6,9 +6,9 @@ use bismar_game::Side;
 
 use crate::rules::profile::Aim;
 use crate::spec::{Facing, Layers, LionTrading, Repetition, Royalty, SeveralRoyals, TurnCheck};
-use crate::{Action, Man, Move, Position, Square};
+use crate::{Action, Move, Piece, Position, Square};
 
-/// A rectangle of the grid, or a union of them with the cells where their files and ranks cross.
+/// A rectangle of the grid, or a union of them with the squares where their files and ranks cross.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Area {
     files: u32,
@@ -34,13 +34,13 @@ impl Area {
 /// What is known about the safety of one position's moves before any is tried.
 #[derive(Clone, Copy, Debug)]
 pub struct Guard {
-    /// The royal man who must be kept out of check.
+    /// The royal piece that must be kept out of check.
     king: Option<Square>,
     /// A move that leaves it may open an attack.
     danger: Area,
     /// Whether a move that enters it may do so too, by giving a hopper a hurdle.
     minds_entry: bool,
-    /// In check, a move of another man is no answer unless it touches this.
+    /// In check, a move of another piece is no answer unless it touches this.
     rescue: Area,
 }
 
@@ -84,13 +84,13 @@ impl Position {
         guard
     }
 
-    /// Notes where the men who might reach the king by a hop, a lame leap or a bent route can be helped or hindered.
+    /// Notes where the pieces that might reach the king by a hop, a lame leap or a bent route can be helped or hindered.
     #[inline(always)]
     fn watch_king(&self, king: Square, guard: &mut Guard) {
         guard.king = Some(king);
         for &kind in &self.rules.blockable {
             let profile = self.rules.profile(!self.now.mover, kind);
-            for &from in self.board.squares_of(profile.man) {
+            for &from in self.board.squares_of(profile.piece) {
                 if matches!(self.aim(profile, from, king), Aim::Roundabout | Aim::Perhaps) {
                     if profile.wanders {
                         return guard.doubt_all();
@@ -115,13 +115,13 @@ impl Position {
         }
     }
 
-    /// Whether the man on `from` is the king, or may shield him.
+    /// Whether the piece on `from` is the king, or may shield it.
     #[inline(always)]
     pub(crate) fn is_tied(&self, guard: &Guard, from: Square) -> bool {
         let Some(king) = guard.king else { return guard.danger.contains(from) };
         let is_pinned = |direction: usize| {
             let behind = self.board.blocker(from, direction);
-            let range = self.rules.reach[!self.now.mover][self.board[behind].piece()][direction];
+            let range = self.rules.reach[!self.now.mover][self.board[behind].index()][direction];
             u32::from(range) >= king.distance(behind) && self.board.blocker(king, direction) == from
         };
         from == king || guard.danger.contains(from) || king.bearing(from).is_some_and(is_pinned)
@@ -131,7 +131,7 @@ impl Position {
     #[inline(always)]
     pub fn may_answer_check(&self, guard: &Guard, candidate: Move) -> bool {
         let (from, to) = (candidate.from(), candidate.to());
-        let crowns = || candidate.becomes().is_some_and(|kind| self.rules.piece(kind).spec.royal);
+        let crowns = || candidate.becomes().is_some_and(|kind| self.rules.piece_type(kind).spec.royal);
         guard.rescue.contains(to) || guard.rescue.contains(from) || !candidate.is_direct() || crowns()
     }
 
@@ -145,12 +145,12 @@ impl Position {
             || guard.minds_entry && guard.danger.contains(to)
             || match candidate.action() {
                 Action::Drop => self.is_drop_in_doubt(candidate),
-                _ => self.is_tied(guard, from) || self.has_guarded_captures() && self.board[to].is_man(),
+                _ => self.is_tied(guard, from) || self.has_guarded_captures() && self.board[to].is_piece(),
             };
         !needs_trial || self.survives_trial(candidate)
     }
 
-    /// Whether some men may be taken only if they are not protected.
+    /// Whether some pieces may be taken only if they are not protected.
     #[inline(always)]
     pub(crate) fn has_guarded_captures(&self) -> bool {
         self.rules.spec.lion_trading != LionTrading::None || !self.rules.emperors.is_empty()
@@ -184,12 +184,12 @@ impl Position {
         (!must_look || self.after(candidate, is_sound)) && !(forbids_repeats && self.would_repeat(candidate))
     }
 
-    /// After `side`'s move: whether its royal man could be taken, even in passing.
+    /// After `side`'s move: whether its royal piece could be taken, even en passant.
     #[inline(always)]
     fn is_exposed(&self, side: Side) -> bool {
         self.checker(side).is_some()
-            || self.passants().iter().any(|passant| {
-                self.board[passant.pawn].has(Man::ROYAL) && self.board[passant.pawn].belongs_to(side)
+            || self.en_passants().iter().any(|en_passant| {
+                self.board[en_passant.pawn].has(Piece::ROYAL) && self.board[en_passant.pawn].belongs_to(side)
             })
     }
 
@@ -198,7 +198,7 @@ impl Position {
     fn obeys_rules_of_checking(&mut self, made: Move) -> bool {
         let (spec, enemy) = (&self.rules.spec, !self.now.mover);
         if spec.capture.is_by_mating() {
-            return !self.has_mated_himself();
+            return !self.has_mated_itself();
         }
         let is_drop = made.action() == Action::Drop;
         if !(self.rules.traits.limits_checks || is_drop) || self.checker(enemy).is_none() {
@@ -209,7 +209,7 @@ impl Position {
             return false;
         }
         let may_not_mate =
-            is_drop && made.becomes().is_some_and(|kind| self.rules.piece(kind).spec.no_drop_mate);
+            is_drop && made.becomes().is_some_and(|kind| self.rules.piece_type(kind).spec.no_drop_mate);
         let spares_a_royal = spec.several_royals == SeveralRoyals::All
             && self
                 .board

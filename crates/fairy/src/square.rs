@@ -8,7 +8,7 @@ pub const GRID: usize = 1024;
 /// The most files or ranks. With the longest leap they fill the grid.
 pub const MAX_SIZE: usize = 25;
 pub const MAX_LEAP: i32 = 7;
-/// A second board, or the second man of each shared cell, lies this many files to the right.
+/// A second board, or the second piece of each shared square, lies this many files to the right.
 pub(crate) const TWIN: u16 = 16;
 /// The number of values of [`Square::offset_to`].
 pub const OFFSETS: usize = 4096;
@@ -180,10 +180,10 @@ impl Mul<i32> for Vector {
 
 /// A set of squares.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cells([u32; 32]);
+pub struct SquareSet([u32; 32]);
 
-impl Cells {
-    pub const ALL: Cells = Cells([u32::MAX; 32]);
+impl SquareSet {
+    pub const ALL: SquareSet = SquareSet([u32::MAX; 32]);
 
     #[inline]
     pub fn contains(&self, square: Square) -> bool {
@@ -199,7 +199,7 @@ impl Cells {
     }
 
     pub fn is_empty(&self) -> bool {
-        *self == Cells::default()
+        *self == SquareSet::default()
     }
 
     /// Rank by rank from `a1`.
@@ -213,12 +213,12 @@ impl Cells {
     }
 }
 
-impl FromIterator<Square> for Cells {
-    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Cells {
-        let mut cells = Cells::default();
+impl FromIterator<Square> for SquareSet {
+    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> SquareSet {
+        let mut set = SquareSet::default();
         for square in squares {
-            cells.insert(square);
+            set.insert(square);
         }
-        cells
+        set
     }
 }

@@ -15,7 +15,7 @@ pub fn write_move(referee: &dyn Referee, code: MoveCode) -> String {
     let Some(known) = game.decode(code) else { return NULL_MOVE.to_owned() };
     let position = game.position();
     let (board, mover) = (position.board(), position.mover());
-    match board.men_of(mover).min_by_key(|cell| (cell.rank(), cell.file())) {
+    match board.pieces_of(mover).min_by_key(|cell| (cell.rank(), cell.file())) {
         // Fairy-Stockfish has a side without a king pass with its lowest man.
         Some(lowest) if known.action() == Action::Pass && board.royals(mover).is_empty() => {
             format!("{lowest}{lowest}")

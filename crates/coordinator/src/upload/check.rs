@@ -31,7 +31,7 @@ pub fn check(ticket: &Ticket, variant: &Variant, output: &Output) -> Result<(), 
         }
         (Job::Prove(job), Output::Proofs(proofs)) => check_proofs(job, proofs),
         (Job::Value(_), Output::Values(values)) => {
-            let pieces = variant.fairy_rules().map_or(&[][..], |rules| &rules.pieces);
+            let pieces = variant.fairy_rules().map_or(&[][..], |rules| &rules.piece_types);
             let is_piece =
                 |value: &PieceValue| pieces.iter().any(|it| it.id == value.id && it.name() == value.name);
             require(

@@ -1,30 +1,30 @@
-//! Effects of the board itself: two boards, shared cells, trails and shrinking.
+//! Effects of the board itself: two boards, shared squares, trails and shrinking.
 
 use crate::spec::Layers;
-use crate::{Action, Man, Move, Position, Square, Wanted};
+use crate::{Action, Move, Piece, Position, Square, Wanted};
 
 impl Position {
-    /// Where a man who moves to `to` ends.
+    /// Where a piece that moves to `to` ends.
     #[inline(always)]
     pub fn landing(&self, to: Square) -> Square {
         if self.rules.spec.layers == Layers::Alice { to.twin() } else { to }
     }
 
-    /// Passes a man who has just moved to the other board.
+    /// Passes a piece that has just moved to the other board.
     pub(super) fn transfer(&mut self, at: Square) {
-        if self.rules.spec.layers == Layers::Alice && self.board[at].is_man() {
+        if self.rules.spec.layers == Layers::Alice && self.board[at].is_piece() {
             self.board.shift(at, at.twin());
         }
     }
 
-    /// A royal man's step must be safe on the board where he makes it, too.
+    /// A royal piece's step must be safe on the board where it makes it, too.
     pub(crate) fn is_safe_before_transfer(&mut self, step: Move) -> bool {
         let (from, to, side) = (step.from(), step.to(), self.now.mover);
         if step.action() != Action::Step || !self.board[from].is_royal() {
             return true;
         }
         let moment = self.board.moment();
-        if self.board[to].is_man() {
+        if self.board[to].is_piece() {
             self.board.lift(to);
         }
         self.board.shift(from, to);
@@ -44,43 +44,45 @@ impl Position {
         flights.into_iter().any(|flight| self.is_safe_before_transfer(flight))
     }
 
-    /// In a shared cell that its first man has left, the second takes his place.
+    /// In a shared square that its first piece has left, the second takes its place.
     pub(crate) fn close_ranks(&mut self, left: Square) {
-        let cell = self.rules.geometry.ground(left);
+        let square = self.rules.geometry.ground(left);
         if self.rules.spec.layers == Layers::SharedCells
-            && self.board[cell].is_empty()
-            && self.board[cell.twin()].is_man()
+            && self.board[square].is_empty()
+            && self.board[square.twin()].is_piece()
         {
-            self.board.shift(cell.twin(), cell);
+            self.board.shift(square.twin(), square);
         }
     }
 
     pub(super) fn leave_trail(&mut self, left: Square) {
         if self.rules.spec.trail && self.board[left].is_empty() {
-            self.board.put(left, Man::WALL);
+            self.board.put(left, Piece::WALL);
         }
     }
 
-    /// Walls off all that lies outside the men's rectangle.
+    /// Walls off all that lies outside the pieces' rectangle.
     pub(super) fn shrink(&mut self) {
         let first_move = u32::from(self.rules.spec.shrink_from_move);
         if first_move == 0 || self.move_number() < first_move || self.now.pending.is_trial() {
             return;
         }
-        let men = self.board.occupied().filter(|&cell| self.board[cell].is_man());
-        let (files, ranks) = men
-            .fold((0u32, 0u32), |(files, ranks), cell| (files | 1 << cell.file(), ranks | 1 << cell.rank()));
+        let pieces = self.board.occupied().filter(|&square| self.board[square].is_piece());
+        let (files, ranks) = pieces.fold((0u32, 0u32), |(files, ranks), square| {
+            (files | 1 << square.file(), ranks | 1 << square.rank())
+        });
         let is_within = |lines: u32, line: usize| lines >> line != 0 && lines << (31 - line) != 0;
         let (last_file, last_rank) = (self.rules.geometry.files - 1, self.rules.geometry.ranks - 1);
         if files & ranks & 1 != 0 && files >> last_file & ranks >> last_rank != 0 {
             return;
         }
-        let cells = self.rules.geometry.cells;
-        for cell in
-            cells.iter().filter(|cell| !is_within(files, cell.file()) || !is_within(ranks, cell.rank()))
+        let squares = self.rules.geometry.squares;
+        for square in squares
+            .iter()
+            .filter(|square| !is_within(files, square.file()) || !is_within(ranks, square.rank()))
         {
-            if self.board[cell].is_empty() {
-                self.board.put(cell, Man::WALL);
+            if self.board[square].is_empty() {
+                self.board.put(square, Piece::WALL);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Capture by mating: a man goes when he would be checkmated if he were his side's only royal man.
+//! Capture by mating: a piece goes when it would be checkmated if it were its side's only royal piece.
 
 use bismar_game::Side;
 
@@ -9,26 +9,26 @@ use crate::{Action, Move, Position, Square, Wanted};
 
 impl Position {
     /// Ordinary captures count here, as attacks and as defences.
-    fn is_mated(&mut self, cell: Square) -> bool {
-        let man = self.board[cell];
-        let side = man.side();
-        if !self.is_attacked(cell, !side) {
+    fn is_mated(&mut self, square: Square) -> bool {
+        let piece = self.board[square];
+        let side = piece.side();
+        if !self.is_attacked(square, !side) {
             return false;
         }
         let frame = self.now;
         (self.now.mover, self.now.pending) = (side, Pending::Trial);
         let saves = |position: &mut Position, defence: Move| {
             let at = match defence.action() {
-                Action::Castle if defence.via() == Some(cell) => defence.place().unwrap_or(cell),
-                Action::Swap if defence.to() == cell => defence.from(),
-                _ if defence.from() == cell => defence.to(),
-                _ => cell,
+                Action::Castle if defence.via() == Some(square) => defence.place().unwrap_or(square),
+                Action::Swap if defence.to() == square => defence.from(),
+                _ if defence.from() == square => defence.to(),
+                _ => square,
             };
             position.after(defence, |after| !after.is_attacked(at, !side))
         };
         let is_saved = self.with_list(|position, moves| {
-            // Most men can simply step away.
-            position.moves_of(cell, position.rules.profile(side, man.kind()), Wanted::All, moves);
+            // Most pieces can simply step away.
+            position.moves_of(square, position.rules.profile(side, piece.kind()), Wanted::All, moves);
             moves.drain(..).any(|flight| saves(position, flight)) || {
                 position.candidates(Wanted::All, moves);
                 moves.iter().any(|&defence| saves(position, defence))
@@ -38,19 +38,19 @@ impl Position {
         !is_saved
     }
 
-    /// Appends a removal for each of a side's men who is mated.
+    /// Appends a removal for each of a side's pieces that is mated.
     pub(crate) fn removals(&mut self, side: Side, moves: &mut Vec<Move>) {
         let first = moves.len();
         moves.extend(
             self.board
-                .men_of(side)
-                .filter(|&cell| self.board[cell].side() == side)
-                .map(|cell| Move::new(Action::Remove, cell, cell)),
+                .pieces_of(side)
+                .filter(|&square| self.board[square].side() == side)
+                .map(|square| Move::new(Action::Remove, square, square)),
         );
         retain_from(moves, first, |removal| self.is_mated(removal.to()));
     }
 
-    pub(super) fn remove_mated_men(&mut self) {
+    pub(super) fn remove_mated_pieces(&mut self) {
         if self.rules.spec.capture != Capture::Mate || self.now.pending.is_trial() {
             return;
         }
@@ -65,8 +65,8 @@ impl Position {
         });
     }
 
-    /// Whether a move that has been applied leaves the mover's royal man mated, with nothing to redeem it.
-    pub(crate) fn has_mated_himself(&mut self) -> bool {
+    /// Whether a move that has been applied leaves the mover's royal piece mated, with nothing to redeem it.
+    pub(crate) fn has_mated_itself(&mut self) -> bool {
         let side = self.now.mover;
         let &[royal] = self.board.royals(side) else { return false };
         if self.board.royals(!side).is_empty() || !self.is_mated(royal) {

@@ -1,4 +1,4 @@
-//! What a move does to the men.
+//! What a move does to the pieces.
 
 mod board;
 mod flank;
@@ -8,22 +8,22 @@ mod rebirth;
 pub(crate) use rebirth::Homes;
 
 use crate::spec::{Capture, Layers, LionTrading, PieceSpec, ResetsLimit};
-use crate::{Action, Man, Move, Position, Square};
+use crate::{Action, Move, Piece, Position, Square};
 
-/// A move takes at most three men by landing or passing.
-type Victims = [(Square, Man); 3];
+/// A move takes at most three pieces by landing or passing.
+type Victims = [(Square, Piece); 3];
 
 impl Position {
     #[inline(always)]
-    pub(crate) fn move_men(&mut self, made: Move) {
+    pub(crate) fn move_pieces(&mut self, made: Move) {
         self.now.clock = self.now.clock.saturating_add(1);
-        self.now.passants.0 = self.now.passants.1;
+        self.now.en_passants.0 = self.now.en_passants.1;
         self.now.extras.lion = None;
         match made.action() {
-            Action::Step | Action::Sweep | Action::Passant => self.step(made),
-            Action::Drop => self.drop_man(made),
+            Action::Step | Action::Sweep | Action::EnPassant => self.step(made),
+            Action::Drop => self.drop_piece(made),
             Action::Castle => self.castle(made),
-            Action::Swap => self.swap_men(made.from(), made.to()),
+            Action::Swap => self.swap_pieces(made.from(), made.to()),
             Action::Remove => {
                 self.board.lift(made.to());
                 self.note_capture();
@@ -32,7 +32,7 @@ impl Position {
         }
         if self.rules.traits.has_effects {
             self.shrink();
-            self.remove_mated_men();
+            self.remove_mated_pieces();
         }
     }
 
@@ -44,22 +44,22 @@ impl Position {
     #[inline(always)]
     fn step(&mut self, step: Move) {
         let (from, to) = (step.from(), step.to());
-        let man = self.board[from];
-        let PieceSpec { pawn: is_pawn, resets_limit, .. } = self.rules.piece(man.kind()).spec;
+        let piece = self.board[from];
+        let PieceSpec { pawn: is_pawn, resets_limit, .. } = self.rules.piece_type(piece.kind()).spec;
         let is_plain = step.is_direct() && self.board[to].is_empty() && step.becomes().is_none();
         if is_plain && !self.rules.traits.has_effects {
             self.board.shift(from, to);
-            if man.has(Man::UNMOVED) {
+            if piece.has(Piece::UNMOVED) {
                 self.note_first_move(to);
             }
         } else {
             self.eventful_step(step);
         }
-        if resets_limit.map_or(is_pawn, |rule| self.resets_limit(rule, man, step)) {
+        if resets_limit.map_or(is_pawn, |rule| self.resets_limit(rule, piece, step)) {
             self.now.clock = 0;
         }
         if is_pawn
-            && self.rules.traits.has_passant
+            && self.rules.traits.has_en_passant
             && from.rank().abs_diff(to.rank()) > 1
             && !self.now.has_captured
             && step.becomes().is_none()
@@ -69,9 +69,9 @@ impl Position {
     }
 
     #[cold]
-    fn resets_limit(&self, rule: ResetsLimit, man: Man, step: Move) -> bool {
+    fn resets_limit(&self, rule: ResetsLimit, piece: Piece, step: Move) -> bool {
         let back = self.rules.geometry.displacement(step.to(), step.from()) * self.now.mover.sign();
-        let mut terms = self.rules.piece(man.kind()).terms.iter().map(|(term, _)| term);
+        let mut terms = self.rules.piece_type(piece.kind()).terms.iter().map(|(term, _)| term);
         rule == ResetsLimit::OneWay
             && !terms.any(|term| {
                 term.is_quiet
@@ -81,68 +81,68 @@ impl Position {
     }
 
     fn note_first_move(&mut self, at: Square) {
-        self.board.flag(at, self.board[at].without(Man::UNMOVED));
+        self.board.flag(at, self.board[at].without(Piece::UNMOVED));
         self.settle_castling(self.now.mover);
     }
 
     #[inline(never)]
     fn eventful_step(&mut self, step: Move) {
-        let (from, man) = (step.from(), self.board[step.from()]);
+        let (from, piece) = (step.from(), self.board[step.from()]);
         let (victims, count) = self.lift_victims(step);
         let victims = &victims[..count];
         let mut at = if count > 0 && self.rules.spec.capture == Capture::Rifle { from } else { step.to() };
         if at != from {
-            // Only a friend in a shared cell is still there.
+            // Only a friend in a shared square is still there.
             at = if self.board[at].is_empty() { at } else { at.twin() };
             self.board.shift(from, at);
-            if man.has(Man::UNMOVED) {
+            if piece.has(Piece::UNMOVED) {
                 self.note_first_move(at);
             }
         }
-        if let Some(&(last_cell, last)) = victims.last() {
+        if let Some(&(last_square, last)) = victims.last() {
             self.note_capture();
             if self.rules.spec.capture == Capture::Mutate {
-                let kind = self.rules.piece(last.kind()).gives.unwrap_or(last.kind());
+                let kind = self.rules.piece_type(last.kind()).gives.unwrap_or(last.kind());
                 self.board.replace(at, self.board[at].with_kind(kind));
-            } else if let Some(kind) = self.change_by_capture(man, victims) {
+            } else if let Some(kind) = self.change_by_capture(piece, victims) {
                 self.promote(at, kind);
             }
-            if self.rules.spec.lion_trading != LionTrading::None && !self.is_lion(man) {
+            if self.rules.spec.lion_trading != LionTrading::None && !self.is_lion(piece) {
                 self.now.extras.lion =
                     victims.iter().rfind(|victim| self.is_lion(victim.1)).map(|victim| victim.0);
             }
             victims.iter().for_each(|victim| self.keep_captured(victim.1));
-            if victims.iter().any(|victim| victim.1.has(Man::UNMOVED)) {
+            if victims.iter().any(|victim| victim.1.has(Piece::UNMOVED)) {
                 self.settle_castling(last.side());
             }
             if self.rules.traits.has_effects {
-                at = self.rebirth(step, at, man, last_cell, last);
+                at = self.rebirth(step, at, piece, last_square, last);
             }
         }
         if let Some(kind) = step.becomes() {
             self.promote(at, kind);
         }
         if self.rules.traits.has_effects {
-            self.after_step(step, at, man);
+            self.after_step(step, at, piece);
         }
     }
 
     #[inline(always)]
     fn lift_victims(&mut self, step: Move) -> (Victims, usize) {
-        let (mut victims, mut count) = ([(Square::default(), Man::EMPTY); 3], 0);
-        for cell in self.victims(step) {
-            if self.rules.spec.layers == Layers::SharedCells && self.board[cell.twin()].is_man() {
-                victims[count] = (cell, self.board.lift(cell.twin()));
+        let (mut victims, mut count) = ([(Square::default(), Piece::EMPTY); 3], 0);
+        for square in self.victims(step) {
+            if self.rules.spec.layers == Layers::SharedCells && self.board[square.twin()].is_piece() {
+                victims[count] = (square, self.board.lift(square.twin()));
                 count += 1;
             }
-            victims[count] = (cell, self.board.lift(cell));
+            victims[count] = (square, self.board.lift(square));
             count += 1;
         }
         (victims, count)
     }
 
-    /// `man` is the mover as he was, and now stands on `at`.
-    fn after_step(&mut self, step: Move, at: Square, man: Man) {
+    /// `piece` is the mover as it was, and now stands on `at`.
+    fn after_step(&mut self, step: Move, at: Square, piece: Piece) {
         if let Some(kind) = step.becomes().filter(|_| self.rules.spec.hydra) {
             self.be_reborn(self.now.mover, kind, step.to());
         }
@@ -150,7 +150,7 @@ impl Position {
             self.take_by_flanking(at);
         }
         if self.has_fire() {
-            self.burn(at, self.board[at].kind() != man.kind());
+            self.burn(at, self.board[at].kind() != piece.kind());
         }
         self.leave_trail(step.from());
         self.close_ranks(step.from());

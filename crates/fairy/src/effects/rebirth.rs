@@ -1,22 +1,22 @@
-//! The Circe family: after a capture, or before it, a man goes to his home cell or wherever the capturer likes.
+//! The Circe family: after a capture, or before it, a piece goes to its home square or wherever the capturer likes.
 
 use bismar_game::Side;
 
 use crate::spec::{Capture, Rebirth};
-use crate::{Geometry, Kind, Man, Move, Piece, Position, Profile, Square};
+use crate::{Geometry, Kind, Move, Piece, PieceType, Position, Profile, Square};
 
-/// One side's home cells for one kind, by the file and the colour of the cell from which he goes there.
+/// One side's home squares for one kind, by the file and the colour of the square from which a piece goes there.
 pub(crate) struct Homes([[Square; 2]; 32]);
 
 impl Homes {
-    /// A pawn's home is on the same file, and another man's has the same colour. A man without a home has
+    /// A pawn's home is on the same file, and another piece's has the same colour. A piece without a home has
     /// the far end of the file.
-    pub fn new(side: Side, piece: &Piece, geometry: &Geometry) -> Homes {
+    pub fn new(side: Side, piece_type: &PieceType, geometry: &Geometry) -> Homes {
         let homes: Vec<Square> =
-            piece.home[side].iter().filter(|&home| geometry.ground(home) == home).collect();
+            piece_type.home[side].iter().filter(|&home| geometry.ground(home) == home).collect();
         let home = |file: usize, is_light: bool| {
             let fits = |home: &&Square| {
-                if piece.spec.pawn { home.file() == file } else { home.is_light() == is_light }
+                if piece_type.spec.pawn { home.file() == file } else { home.is_light() == is_light }
             };
             let far_end = Square::new(file, if side == Side::A { geometry.ranks - 1 } else { 0 });
             *homes.iter().find(fits).or(homes.first()).unwrap_or(&far_end)
@@ -24,61 +24,61 @@ impl Homes {
         Homes(std::array::from_fn(|file| [false, true].map(|is_light| home(file, is_light))))
     }
 
-    fn of(&self, cell: Square) -> Square {
-        self.0[cell.file()][usize::from(cell.is_light())]
+    fn of(&self, square: Square) -> Square {
+        self.0[square.file()][usize::from(square.is_light())]
     }
 }
 
 impl Position {
-    fn home_of(&self, side: Side, kind: Kind, cell: Square) -> Square {
-        self.rules.profile(side, kind).homes.of(self.rules.geometry.ground(cell))
+    fn home_of(&self, side: Side, kind: Kind, square: Square) -> Square {
+        self.rules.profile(side, kind).homes.of(self.rules.geometry.ground(square))
     }
 
-    /// Puts a new man on his home cell, if it is free.
-    pub(super) fn be_reborn(&mut self, side: Side, kind: Kind, cell: Square) {
+    /// Puts a new piece on its home square, if it is free.
+    pub(super) fn be_reborn(&mut self, side: Side, kind: Kind, square: Square) {
         let home_side = if self.rules.spec.rebirth == Rebirth::EnemyHome { !side } else { side };
-        let home = self.home_of(home_side, kind, cell);
+        let home = self.home_of(home_side, kind, square);
         if self.is_vacant(home) {
             self.enter(home, side, kind, true);
         }
     }
 
-    fn reborn_kind(&self, victim: Man, capturer: Man) -> Option<Kind> {
+    fn reborn_kind(&self, victim: Piece, capturer: Piece) -> Option<Kind> {
         let spec = &self.rules.spec;
         if victim.is_royal() {
             spec.royal_rebirth.then_some(victim.kind())
         } else if spec.reborn_as_capturer && !capturer.is_royal() {
             Some(capturer.kind())
         } else {
-            self.rules.piece(victim.kind()).reborn_as
+            self.rules.piece_type(victim.kind()).reborn_as
         }
     }
 
-    /// If a capture puts its victim back: where he stood, the man whom he becomes, and where he goes.
+    /// If a capture puts its victim back: where it stood, the piece that it becomes, and where it goes.
     #[inline]
-    pub fn put_back(&self, capture: Move) -> Option<(Square, Man, Square)> {
+    pub fn put_back(&self, capture: Move) -> Option<(Square, Piece, Square)> {
         let place =
             capture.place().filter(|_| self.rules.spec.rebirth == Rebirth::Anywhere && capture.is_step())?;
-        let cell = capture.via().unwrap_or(capture.to());
-        let kind = self.reborn_kind(self.board[cell], self.board[capture.from()])?;
-        Some((cell, Man::new(!self.now.mover, kind), place))
+        let square = capture.via().unwrap_or(capture.to());
+        let kind = self.reborn_kind(self.board[square], self.board[capture.from()])?;
+        Some((square, Piece::new(!self.now.mover, kind), place))
     }
 
-    /// Follows a capture on `cell` by the man who is now on `at`. Returns where he ends.
+    /// Follows a capture on `square` by the piece that is now on `at`. Returns where it ends.
     pub(super) fn rebirth(
         &mut self,
         step: Move,
         at: Square,
-        capturer: Man,
-        cell: Square,
-        victim: Man,
+        capturer: Piece,
+        square: Square,
+        victim: Piece,
     ) -> Square {
         let side = self.now.mover;
         let owner = if victim.belongs_to(!side) { !side } else { side };
         match (self.rules.spec.rebirth, self.reborn_kind(victim, capturer), step.place()) {
             (Rebirth::Home | Rebirth::EnemyHome, Some(kind), _) => {
-                // On two boards the capturer has yet to leave, but his cell is not free on the other one either.
-                self.be_reborn(owner, kind, cell);
+                // On two boards the capturer has yet to leave, but its square is not free on the other one either.
+                self.be_reborn(owner, kind, square);
             }
             (Rebirth::Anywhere, Some(kind), Some(place)) => self.enter(place, owner, kind, false),
             (Rebirth::Capturer, ..) => {
@@ -93,10 +93,10 @@ impl Position {
         at
     }
 
-    /// Whether a capturer's home would be free once he has left `from` and taken on `target`.
+    /// Whether a capturer's home would be free once it has left `from` and taken on `target`.
     pub(crate) fn can_go_home(&self, side: Side, kind: Kind, from: Square, target: Square) -> bool {
         let (home, ground) =
-            (self.home_of(side, kind, target), |cell: Square| self.rules.geometry.ground(cell));
+            (self.home_of(side, kind, target), |square: Square| self.rules.geometry.ground(square));
         if home == ground(target) {
             self.rules.spec.capture_on_home
         } else {
@@ -104,46 +104,47 @@ impl Position {
         }
     }
 
-    /// The home cell from which the man on `from` captures, if it is free.
-    pub(crate) fn launch_cell(&self, from: Square, profile: &Profile) -> Option<Square> {
+    /// The home square from which the piece on `from` captures, if it is free.
+    pub(crate) fn launch_square(&self, from: Square, profile: &Profile) -> Option<Square> {
         let home = self.home_of(profile.side, profile.kind(), from);
         let on_his_board = if self.rules.geometry.ground(from) == from { home } else { home.twin() };
         (on_his_board == from || self.is_vacant(home)).then_some(on_his_board)
     }
 
-    /// Whether a royal man taken on `cell` by the man on `from` would come back.
-    pub(crate) fn would_be_reborn(&self, royal: Man, from: Square, cell: Square) -> bool {
+    /// Whether a royal piece taken on `square` by the piece on `from` would come back.
+    pub(crate) fn would_be_reborn(&self, royal: Piece, from: Square, square: Square) -> bool {
         let side = if self.rules.spec.rebirth == Rebirth::EnemyHome { !royal.side() } else { royal.side() };
         let (home, ground) =
-            (self.home_of(side, royal.kind(), cell), |cell: Square| self.rules.geometry.ground(cell));
-        let vacated = if self.rules.spec.capture == Capture::Rifle { cell } else { from };
-        home == ground(vacated) || home != ground(cell) && (self.is_vacant(home) || self.board[home] == royal)
+            (self.home_of(side, royal.kind(), square), |square: Square| self.rules.geometry.ground(square));
+        let vacated = if self.rules.spec.capture == Capture::Rifle { square } else { from };
+        home == ground(vacated)
+            || home != ground(square) && (self.is_vacant(home) || self.board[home] == royal)
     }
 
-    /// Replaces each capture from `first` on by one for every cell to which its victim may return.
+    /// Replaces each capture from `first` on by one for every square to which its victim may return.
     pub(crate) fn put_backs(&self, first: usize, moves: &mut Vec<Move>) {
         let (geometry, end) = (&self.rules.geometry, moves.len());
         for index in first..end {
             let (capture, before) = (moves[index], moves.len());
-            let cell = capture.via().unwrap_or(capture.to());
-            if let Some(kind) = self.reborn_kind(self.board[cell], self.board[capture.from()]) {
-                let piece = &self.rules.piece(kind).spec;
+            let square = capture.via().unwrap_or(capture.to());
+            if let Some(kind) = self.reborn_kind(self.board[square], self.board[capture.from()]) {
+                let piece_type = &self.rules.piece_type(kind).spec;
                 let (arrival, left) = match self.rules.spec.capture {
-                    Capture::Rifle => (capture.from(), cell),
+                    Capture::Rifle => (capture.from(), square),
                     _ => (capture.to(), capture.from()),
                 };
                 let is_free = |place: Square| {
                     place != geometry.ground(arrival)
                         && (self.is_vacant(place)
-                            || [left, cell].map(|it| geometry.ground(it)).contains(&place))
+                            || [left, square].map(|it| geometry.ground(it)).contains(&place))
                 };
                 let suits = |place: Square| {
-                    !(piece.pawn && (place.rank() == 0 || place.rank() == geometry.ranks - 1)
-                        || piece.keeps_colour && place.is_light() != cell.is_light())
+                    !(piece_type.pawn && (place.rank() == 0 || place.rank() == geometry.ranks - 1)
+                        || piece_type.keeps_colour && place.is_light() != square.is_light())
                 };
                 moves.extend(
                     geometry
-                        .cells
+                        .squares
                         .iter()
                         .filter(|&place| is_free(place) && suits(place))
                         .map(|place| capture.with_place(place)),

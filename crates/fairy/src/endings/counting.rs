@@ -7,16 +7,16 @@ use crate::spec::Spec;
 use crate::turns::Pending;
 use crate::{Fault, Kind, Position};
 
-/// The moves within which a side that has these men must mate a bare king.
+/// The moves within which a side that has these pieces must mate a bare king.
 pub(super) struct Hunt {
-    men: Vec<Kind>,
+    pieces: Vec<Kind>,
     moves: u16,
 }
 
 pub(super) fn hunts(spec: &Spec) -> Result<Vec<Hunt>, Fault> {
     let hunt = |(ids, &moves): (&String, &u16)| {
         Ok(Hunt {
-            men: ids.split_whitespace().map(|id| kind_named(spec, id)).collect::<Result<_, _>>()?,
+            pieces: ids.split_whitespace().map(|id| kind_named(spec, id)).collect::<Result<_, _>>()?,
             moves,
         })
     };
@@ -36,24 +36,26 @@ impl Position {
             return;
         };
         let (mover, is_counting) = (self.now.mover, self.now.extras.count_limit > 0);
-        let is_bare = |side: Side| self.board.men_on_board(side) == 1;
+        let is_bare = |side: Side| self.board.pieces_on_board(side) == 1;
         let is_newly_bare = self.now.has_captured && is_bare(mover);
         if is_counting && !is_newly_bare {
             self.now.extras.count += u16::from(self.now.last.is_some());
             return;
         }
         let is_pawn_left = |kind: Kind| {
-            self.rules.piece(kind).spec.pawn
+            self.rules.piece_type(kind).spec.pawn
                 && Side::BOTH
                     .iter()
-                    .any(|&side| !self.board.squares_of(self.rules.man(side, kind)).is_empty())
+                    .any(|&side| !self.board.squares_of(self.rules.piece(side, kind)).is_empty())
         };
         if self.rules.kinds().any(is_pawn_left) {
             return;
         }
-        let men = (self.board.men_on_board(Side::A) + self.board.men_on_board(Side::B)) as u16;
+        let pieces = (self.board.pieces_on_board(Side::A) + self.board.pieces_on_board(Side::B)) as u16;
         let (moves, count) = match [mover, !mover].into_iter().find(|&side| is_bare(side)) {
-            Some(bare) => (self.hunt_limit(!bare).unwrap_or(whole_board), 2 * men - u16::from(bare != mover)),
+            Some(bare) => {
+                (self.hunt_limit(!bare).unwrap_or(whole_board), 2 * pieces - u16::from(bare != mover))
+            }
             None => (whole_board, 0),
         };
         (self.now.extras.count_limit, self.now.extras.count) =
@@ -61,12 +63,16 @@ impl Position {
     }
 
     fn hunt_limit(&self, hunter: Side) -> Option<u16> {
-        let has = |men: &[Kind], kind: Kind| {
-            self.board.squares_of(self.rules.man(hunter, kind)).len()
-                >= men.iter().filter(|&&other| other == kind).count()
+        let has = |pieces: &[Kind], kind: Kind| {
+            self.board.squares_of(self.rules.piece(hunter, kind)).len()
+                >= pieces.iter().filter(|&&other| other == kind).count()
         };
-        let hunts =
-            self.rules.endings.hunts.iter().filter(|hunt| hunt.men.iter().all(|&kind| has(&hunt.men, kind)));
+        let hunts = self
+            .rules
+            .endings
+            .hunts
+            .iter()
+            .filter(|hunt| hunt.pieces.iter().all(|&kind| has(&hunt.pieces, kind)));
         hunts.map(|hunt| hunt.moves).min()
     }
 }

@@ -3,27 +3,28 @@
 use bismar_game::{Outcome, Side};
 
 use crate::spec::{BareKing, Drops, Impasse, Stalemate};
-use crate::{Kind, Man, Position, Square, Stock};
+use crate::{Kind, Piece, Position, Square, Stock};
 
 /// What the declaration asks of side A; side B needs one point less.
 const DECLARED_POINTS: u32 = 28;
-const DECLARED_MEN: usize = 10;
-/// In the count over all men, fewer than this lose.
+const DECLARED_PIECES: usize = 10;
+/// In the count over all pieces, fewer than this lose.
 const COUNTED_POINTS: u32 = 24;
 
 impl Position {
-    /// Whether a side that needs a royal man has none, on the board or in hand.
+    /// Whether a side that needs a royal piece has none, on the board or in hand.
     #[inline]
     pub(crate) fn lacks_royal(&self, side: Side) -> bool {
         let is_in_hand = |kind: Kind| {
-            self.rules.piece(kind).spec.royal && self.board.stock(Stock::Hand, Man::new(side, kind)) > 0
+            self.rules.piece_type(kind).spec.royal
+                && self.board.stock(Stock::Hand, Piece::new(side, kind)) > 0
         };
         self.board.royals(side).is_empty()
             && self.rules.has_royals(side)
             && !self.rules.kinds().any(is_in_hand)
     }
 
-    /// If one move takes both sides' last royal men, its maker wins.
+    /// If one move takes both sides' last royal pieces, its maker wins.
     #[inline]
     pub(super) fn royal_taken(&self) -> Option<Outcome> {
         let last_mover = self.past.last().map_or(!self.now.mover, |frame| frame.mover);
@@ -36,10 +37,13 @@ impl Position {
     /// Whether only mate can win, and neither side has more than one piece that cannot force it.
     pub fn lacks_mating_material(&self) -> bool {
         let is_harmless = |side: Side| {
-            let pieces = self.board.men_of(side).map(|cell| &self.rules.piece(self.board[cell].kind()).spec);
-            let mut others = pieces.filter(|piece| !(piece.royal && piece.moves == "K"));
-            let is_minor = others.next().is_none_or(|piece| {
-                ["N", "B", "F", "A"].contains(&piece.moves.as_str()) && piece.promotes_to.is_empty()
+            let piece_types = self
+                .board
+                .pieces_of(side)
+                .map(|square| &self.rules.piece_type(self.board[square].kind()).spec);
+            let mut others = piece_types.filter(|piece_type| !(piece_type.royal && piece_type.moves == "K"));
+            let is_minor = others.next().is_none_or(|piece_type| {
+                ["N", "B", "F", "A"].contains(&piece_type.moves.as_str()) && piece_type.promotes_to.is_empty()
             });
             is_minor && others.next().is_none()
         };
@@ -55,10 +59,10 @@ impl Position {
         for side in [self.now.mover, !self.now.mover] {
             for &kind in &self.rules.endings.extinction {
                 let left = match kind {
-                    None => self.board.men_in_all(side),
+                    None => self.board.pieces_in_all(side),
                     Some(kind) => {
-                        self.board.squares_of(self.rules.man(side, kind)).len() as u32
-                            + self.board.stock(Stock::Hand, Man::new(side, kind))
+                        self.board.squares_of(self.rules.piece(side, kind)).len() as u32
+                            + self.board.stock(Stock::Hand, Piece::new(side, kind))
                     }
                 };
                 if left <= spec.extinction_count.into() {
@@ -75,19 +79,19 @@ impl Position {
 
     #[inline]
     pub(super) fn bare_king(&mut self) -> Option<Outcome> {
-        let men = |side: Side| self.board.men_in_all(side);
+        let pieces = |side: Side| self.board.pieces_in_all(side);
         let (mover, rule) = (self.now.mover, self.rules.spec.bare_king);
         if rule == BareKing::AgainstForce {
-            // Only a full rank of stuck men can hide a bare king.
+            // Only a full rank of stuck pieces can hide a bare king.
             let may_be_bare =
-                Side::BOTH.into_iter().any(|side| men(side) as usize <= 1 + self.rules.geometry.files);
+                Side::BOTH.into_iter().any(|side| pieces(side) as usize <= 1 + self.rules.geometry.files);
             return if may_be_bare { self.bare_against_force() } else { None };
         }
-        let bare = [mover, !mover].into_iter().find(|&side| men(side) == 1)?;
-        let may_level = bare == mover && men(!bare) == 2;
+        let bare = [mover, !mover].into_iter().find(|&side| pieces(side) == 1)?;
+        let may_level = bare == mover && pieces(!bare) == 2;
         match rule {
-            BareKing::OneReply if may_level || men(!bare) == 1 => None,
-            BareKing::AtOnce if men(!bare) == 1 || may_level && self.can_capture() => {
+            BareKing::OneReply if may_level || pieces(!bare) == 1 => None,
+            BareKing::AtOnce if pieces(!bare) == 1 || may_level && self.can_capture() => {
                 Some(self.drawn("bare-king"))
             }
             _ => Some(Outcome::win(!bare, "bare-king")),
@@ -103,9 +107,9 @@ impl Position {
 
     fn bare_against_force(&self) -> Option<Outcome> {
         let live = |side: Side| {
-            self.board
-                .men_of(side)
-                .filter(move |&cell| !self.rules.profile(side, self.board[cell].kind()).stuck.contains(cell))
+            self.board.pieces_of(side).filter(move |&square| {
+                !self.rules.profile(side, self.board[square].kind()).stuck.contains(square)
+            })
         };
         let is_bare = |side: Side| live(side).nth(1).is_none();
         let bare = Side::BOTH.into_iter().find(|&side| is_bare(side))?;
@@ -116,26 +120,27 @@ impl Position {
         if is_bare(!bare) {
             return (!self.is_attacked(lone, !bare)).then(|| self.drawn("bare-king"));
         }
-        let mut force = live(!bare)
-            .filter(|&cell| cell != royal && !self.rules.piece(self.board[cell].kind()).spec.minor);
+        let mut force = live(!bare).filter(|&square| {
+            square != royal && !self.rules.piece_type(self.board[square].kind()).spec.minor
+        });
         let first = force.next()?;
         (first.distance(lone) > 1 || force.next().is_some()).then(|| Outcome::win(!bare, "bare-king"))
     }
 
-    /// The points of a side's hand, and of those of its men on the board that count.
+    /// The points of a side's hand, and of those of its pieces on the board that count.
     pub(super) fn points(&self, side: Side, counts: impl Fn(Square) -> bool) -> u32 {
-        let points = |kind: Kind| u32::from(self.rules.piece(kind).spec.points);
+        let points = |kind: Kind| u32::from(self.rules.piece_type(kind).spec.points);
         let in_hand: u32 = self
             .rules
             .kinds()
-            .map(|kind| points(kind) * self.board.stock(Stock::Hand, Man::new(side, kind)))
+            .map(|kind| points(kind) * self.board.stock(Stock::Hand, Piece::new(side, kind)))
             .sum();
         in_hand
             + self
                 .board
-                .men_of(side)
-                .filter(|&cell| counts(cell))
-                .map(|cell| points(self.board[cell].kind()))
+                .pieces_of(side)
+                .filter(|&square| counts(square))
+                .map(|square| points(self.board[square].kind()))
                 .sum::<u32>()
     }
 
@@ -143,8 +148,8 @@ impl Position {
     #[inline]
     pub(super) fn impasse(&self) -> Option<Outcome> {
         let side = self.now.mover;
-        let is_in_zone = |side: Side, cell: Square| {
-            self.rules.piece(self.board[cell].kind()).promotion_zone[side].contains(cell)
+        let is_in_zone = |side: Side, square: Square| {
+            self.rules.piece_type(self.board[square].kind()).promotion_zone[side].contains(square)
         };
         let has_entered = |side: Side| self.board.royals(side).iter().any(|&king| is_in_zone(side, king));
         if !has_entered(side) || self.now.checker.is_some() {
@@ -157,11 +162,11 @@ impl Position {
         }
         let escorts = self
             .board
-            .men_of(side)
-            .filter(|&cell| is_in_zone(side, cell) && !self.board[cell].is_royal())
+            .pieces_of(side)
+            .filter(|&square| is_in_zone(side, square) && !self.board[square].is_royal())
             .count();
-        let is_won = escorts >= DECLARED_MEN
-            && self.points(side, |cell| is_in_zone(side, cell)) >= DECLARED_POINTS - side as u32;
+        let is_won = escorts >= DECLARED_PIECES
+            && self.points(side, |square| is_in_zone(side, square)) >= DECLARED_POINTS - side as u32;
         is_won.then(|| Outcome::win(side, "impasse"))
     }
 }

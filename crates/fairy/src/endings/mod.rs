@@ -12,7 +12,7 @@ use bismar_game::{BySide, Outcome, Side};
 use crate::rules::{kind_named, kinds_named};
 use crate::spec::*;
 use crate::turns::Pending;
-use crate::{Action, Cells, Fault, Geometry, Kind, Move, Piece, Position};
+use crate::{Action, Fault, Geometry, Kind, Move, PieceType, Position, SquareSet};
 
 /// An ending that can come while there are still moves, whatever went before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,24 +31,24 @@ pub(crate) struct Endings {
     pub has_royals: BySide<bool>,
     /// Whether checks or an ending's moves are counted.
     pub keeps_count: bool,
-    pub goal: Option<BySide<Cells>>,
+    pub goal: Option<BySide<SquareSet>>,
     pub goal_pieces: Vec<Kind>,
-    /// None stands for all a side's men.
+    /// None stands for all a side's pieces.
     extinction: Vec<Option<Kind>>,
     hunts: Vec<counting::Hunt>,
 }
 
 impl Endings {
-    pub fn new(spec: &Spec, pieces: &[Piece], geometry: &Geometry) -> Result<Endings, Fault> {
-        let any_royal = pieces.iter().any(|piece| piece.spec.royal);
+    pub fn new(spec: &Spec, piece_types: &[PieceType], geometry: &Geometry) -> Result<Endings, Fault> {
+        let any_royal = piece_types.iter().any(|piece_type| piece_type.spec.royal);
         let endings = [
-            // Under the check rule, an effect or a neutral man can still take a royal one.
+            // Under the check rule, an effect or a neutral piece can still take a royal one.
             (
                 any_royal
                     && (spec.royalty == Royalty::Capture
                         || spec.capture != Capture::Displace
                         || spec.rebirth != Rebirth::None
-                        || pieces.iter().any(|piece| !piece.powers.is_empty())),
+                        || piece_types.iter().any(|piece_type| !piece_type.powers.is_empty())),
                 Ending::RoyalTaken,
             ),
             (!spec.extinction.is_empty(), Ending::Extinction),
@@ -154,11 +154,13 @@ impl Position {
             Stalemate::Loss => Verdict::Loss,
             Stalemate::Win => Verdict::Win,
             Stalemate::Draw | Stalemate::Pass => Verdict::Draw,
-            Stalemate::FewerMen => match self.board.men_on_board(side).cmp(&self.board.men_on_board(!side)) {
-                Ordering::Less => Verdict::Win,
-                Ordering::Equal => Verdict::Draw,
-                Ordering::Greater => Verdict::Loss,
-            },
+            Stalemate::FewerMen => {
+                match self.board.pieces_on_board(side).cmp(&self.board.pieces_on_board(!side)) {
+                    Ordering::Less => Verdict::Win,
+                    Ordering::Equal => Verdict::Draw,
+                    Ordering::Greater => Verdict::Loss,
+                }
+            }
         };
         self.verdict(verdict, side, "stalemate")
     }

@@ -2,11 +2,11 @@
 
 use bismar_game::{Outcome, Side};
 
-use crate::{Cells, Kind, Position, Rules};
+use crate::{Kind, Position, Rules, SquareSet};
 
 impl Rules {
-    /// The cells on which a side's man of this kind helps to win.
-    pub fn goal(&self, side: Side, kind: Kind) -> Option<&Cells> {
+    /// The squares on which a side's piece of this kind helps to win.
+    pub fn goal(&self, side: Side, kind: Kind) -> Option<&SquareSet> {
         let kinds = &self.endings.goal_pieces;
         self.endings
             .goal
@@ -19,8 +19,10 @@ impl Rules {
 impl Position {
     fn has_arrived(&self, side: Side) -> bool {
         let arrivals = |kind: Kind| {
-            let men = self.board.squares_of(self.rules.man(side, kind)).iter();
-            self.rules.goal(side, kind).map_or(0, |goal| men.filter(|&&cell| goal.contains(cell)).count())
+            let pieces = self.board.squares_of(self.rules.piece(side, kind)).iter();
+            self.rules
+                .goal(side, kind)
+                .map_or(0, |goal| pieces.filter(|&&square| goal.contains(square)).count())
         };
         self.rules.kinds().map(arrivals).sum::<usize>() >= self.rules.spec.goal_count.into()
     }
@@ -28,7 +30,7 @@ impl Position {
     pub(super) fn goal_reached(&mut self) -> Option<Outcome> {
         let arrived = (self.has_arrived(Side::A), self.has_arrived(Side::B));
         let kinds = &self.rules.endings.goal_pieces;
-        let is_royal = !kinds.is_empty() && kinds.iter().all(|&kind| self.rules.piece(kind).spec.royal);
+        let is_royal = !kinds.is_empty() && kinds.iter().all(|&kind| self.rules.piece_type(kind).spec.royal);
         let ending = if is_royal { "king-home" } else { "goal" };
         match arrived {
             (false, false) => None,

@@ -5,7 +5,7 @@ use bismar_game::{BySide, Outcome, Side};
 use crate::position::Frame;
 use crate::spec::{PerpetualCheck, Repetition, Verdict};
 use crate::turns::Pending;
-use crate::{Cells, Move, Position, Square, Wanted};
+use crate::{Move, Position, Square, SquareSet, Wanted};
 
 impl Position {
     /// Whether this position has occurred before.
@@ -61,33 +61,35 @@ impl Position {
         span
     }
 
-    /// For each side, whether every one of its last moves set upon one and the same man afresh.
+    /// For each side, whether every one of its last moves set upon one and the same piece afresh.
     fn chasers(&self, span: usize) -> BySide<bool> {
         let mut earlier = self.clone();
-        let mut quarry = BySide::both(Cells::ALL);
+        let mut quarry = BySide::both(SquareSet::ALL);
         for _ in 0..span {
             let (Some(made), Some(side)) = (earlier.now.last, earlier.past.last().map(|frame| frame.mover))
             else {
                 break;
             };
-            let after = if quarry[side].is_empty() { Cells::default() } else { earlier.chased_by(side) };
+            let after = if quarry[side].is_empty() { SquareSet::default() } else { earlier.chased_by(side) };
             earlier.undo();
             let before = if after.is_empty() { after } else { earlier.chased_by(side) };
-            quarry[side] =
-                after.iter().filter(|&cell| !before.contains(cell) && quarry[side].contains(cell)).collect();
-            if quarry[!side] != Cells::ALL {
+            quarry[side] = after
+                .iter()
+                .filter(|&square| !before.contains(square) && quarry[side].contains(square))
+                .collect();
+            if quarry[!side] != SquareSet::ALL {
                 quarry[!side] = quarry[!side]
                     .iter()
-                    .map(|cell| if cell == made.to() { made.from() } else { cell })
+                    .map(|square| if square == made.to() { made.from() } else { square })
                     .collect();
             }
         }
         BySide::from_fn(|side| !quarry[side].is_empty())
     }
 
-    /// The enemies whom `side` threatens to win. Kings and minor men may chase freely, a minor man on his own
+    /// The enemies that `side` threatens to win. Kings and minor pieces may chase freely, a minor piece on its own
     /// half may be chased, and an attack on one's like is an offer to exchange.
-    fn chased_by(&mut self, side: Side) -> Cells {
+    fn chased_by(&mut self, side: Side) -> SquareSet {
         let frame = self.now;
         (self.now.mover, self.now.checker) = (side, self.checker(side));
         let mut captures = Vec::new();
@@ -99,12 +101,13 @@ impl Position {
 
     fn is_chase(&mut self, capture: Move) -> bool {
         let (side, from, to) = (self.now.mover, capture.from(), capture.to());
-        let (man, Some(victim)) = (self.board[from], self.victim_at_end(capture)) else { return false };
-        let (chaser, chased) = (&self.rules.piece(man.kind()).spec, &self.rules.piece(victim.kind()).spec);
+        let (piece, Some(victim)) = (self.board[from], self.victim_at_end(capture)) else { return false };
+        let (chaser, chased) =
+            (&self.rules.piece_type(piece.kind()).spec, &self.rules.piece_type(victim.kind()).spec);
         let is_at_home = 2 * self.rules.geometry.seen_by(!side, to).rank() < self.rules.geometry.ranks;
         let is_mutual =
-            man.kind() == victim.kind() && self.find_attacker(from, !side, |by: Square| by == to).is_some();
-        if man.is_royal() || chaser.minor || victim.is_royal() || chased.minor && is_at_home || is_mutual {
+            piece.kind() == victim.kind() && self.find_attacker(from, !side, |by: Square| by == to).is_some();
+        if piece.is_royal() || chaser.minor || victim.is_royal() || chased.minor && is_at_home || is_mutual {
             return false;
         }
         let wins_anyway = chased.points > chaser.points;

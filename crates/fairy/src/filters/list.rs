@@ -5,16 +5,16 @@ use bismar_game::Side;
 
 use crate::legal::retain_from;
 use crate::spec::{AllMoved, Equidistant, MustCapture, Sides, Spec};
-use crate::{Action, Kind, Man, Move, Position, Square};
+use crate::{Action, Kind, Move, Piece, Position, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ListFilter {
-    /// While colours alternate within a turn: no man moves twice, and the chooser may not take the enemy
-    /// whom he has just moved.
+    /// While colours alternate within a turn: no piece moves twice, and the chooser may not take the enemy
+    /// that it has just moved.
     Fresh,
     LeastMoved,
     Captures,
-    /// An attacker of the royal man must be taken, and by another man if possible.
+    /// An attacker of the royal piece must be taken, and by another piece if possible.
     Defends,
     Equidistant,
     Longest,
@@ -122,13 +122,13 @@ impl Position {
         })
     }
 
-    /// Whether a second man of the same kind could take the royal man, which makes the capture ambiguous.
-    pub(crate) fn has_rival_capturer(&self, from: Square, cell: Square, by: Side, royal: Man) -> bool {
+    /// Whether a second piece of the same kind could take the royal piece, which makes the capture ambiguous.
+    pub(crate) fn has_rival_capturer(&self, from: Square, square: Square, by: Side, royal: Piece) -> bool {
         let is_rival = |other: Square| {
             other != from
                 && self.board[other].kind() == self.board[from].kind()
-                && self.may_check(other, cell, by, royal)
+                && self.may_check(other, square, by, royal)
         };
-        self.find_attacker(cell, by, is_rival).is_some()
+        self.find_attacker(square, by, is_rival).is_some()
     }
 }

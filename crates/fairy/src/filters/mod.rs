@@ -1,7 +1,7 @@
-//! Rules that take moves away: from one man, with the matching attacks, or by comparing all of a side's moves.
+//! Rules that take moves away: from one piece, with the matching attacks, or by comparing all of a side's moves.
 
 mod list;
-mod man;
+mod piece;
 
 pub(crate) use list::ListFilter;
-pub(crate) use man::ManFilter;
+pub(crate) use piece::PieceFilter;

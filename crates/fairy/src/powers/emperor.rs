@@ -1,4 +1,4 @@
-//! The emperor, who goes anywhere but may not take what is protected.
+//! The emperor, which goes anywhere but may not take what is protected.
 
 use bismar_game::Side;
 
@@ -10,23 +10,23 @@ impl Position {
         self.rules
             .emperors
             .iter()
-            .flat_map(move |&kind| self.board.squares_of(self.rules.man(side, kind)))
+            .flat_map(move |&kind| self.board.squares_of(self.rules.piece(side, kind)))
             .copied()
     }
 
-    /// Whether a man of `side` other than the one on `cell` could capture there.
-    fn is_protected(&self, cell: Square, side: Side) -> bool {
-        self.emperors(side).any(|emperor| emperor != cell) || self.is_attacked(cell, side)
+    /// Whether a piece of `side` other than the one on `square` could capture there.
+    fn is_protected(&self, square: Square, side: Side) -> bool {
+        self.emperors(side).any(|emperor| emperor != square) || self.is_attacked(square, side)
     }
 
-    pub(super) fn emperor_cells(&self, profile: &Profile, wanted: Wanted, visit: &mut dyn FnMut(Square)) {
+    pub(super) fn emperor_squares(&self, profile: &Profile, wanted: Wanted, visit: &mut dyn FnMut(Square)) {
         let enemy = !profile.side;
         if wanted == Wanted::All {
             self.rules
                 .geometry
                 .places
                 .iter()
-                .filter(|&cell| self.board[cell].is_empty())
+                .filter(|&square| self.board[square].is_empty())
                 .for_each(&mut *visit);
         }
         // An enemy emperor protects all the others, which spares trying each.
@@ -34,7 +34,7 @@ impl Position {
         {
             self.emperors(enemy).for_each(visit);
         } else {
-            self.board.men_of(enemy).for_each(visit);
+            self.board.pieces_of(enemy).for_each(visit);
         }
     }
 
@@ -52,7 +52,7 @@ impl Position {
         }
     }
 
-    pub(crate) fn emperor_threat(&self, cell: Square, by: Side) -> Option<Square> {
-        self.emperors(by).next().filter(|_| !self.is_protected(cell, !by))
+    pub(crate) fn emperor_threat(&self, square: Square, by: Side) -> Option<Square> {
+        self.emperors(by).next().filter(|_| !self.is_protected(square, !by))
     }
 }

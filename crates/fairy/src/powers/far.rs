@@ -1,14 +1,14 @@
-//! Long routes that bend or pass through men: hooks, range jumps, area moves, tetrarchs and bouncers.
+//! Long routes that bend or pass through pieces: hooks, range jumps, area moves, tetrarchs and bouncers.
 
 use super::{Power, Ways};
 use crate::spec::JumpTakes;
-use crate::{Cells, DIRECTIONS, Position, Profile, Square, Wanted};
+use crate::{DIRECTIONS, Position, Profile, Square, SquareSet, Wanted};
 
 type Visit<'a> = &'a mut dyn FnMut(Square);
 
 impl Position {
-    /// Shows `visit` where the routes end, whoever stands there. With `Captures` it may skip empty cells.
-    pub(super) fn far_cells(
+    /// Shows `visit` where the routes end, whatever stands there. With `Captures` it may skip empty squares.
+    pub(super) fn far_squares(
         &self,
         power: &Power,
         from: Square,
@@ -58,11 +58,12 @@ impl Position {
     }
 
     pub(super) fn range_jump(&self, from: Square, profile: &Profile, way: usize, visit: Visit) {
-        let rank_on = |cell: Square| self.rules.piece(self.board[cell].kind()).spec.jump_rank;
-        let (rank, mut at) = (self.rules.piece(profile.kind()).spec.jump_rank, self.board.blocker(from, way));
-        while self.board[at].is_man() && rank_on(at) < rank {
+        let rank_on = |square: Square| self.rules.piece_type(self.board[square].kind()).spec.jump_rank;
+        let (rank, mut at) =
+            (self.rules.piece_type(profile.kind()).spec.jump_rank, self.board.blocker(from, way));
+        while self.board[at].is_piece() && rank_on(at) < rank {
             at = self.board.blocker(at, way);
-            let may_take = self.board[at].is_man()
+            let may_take = self.board[at].is_piece()
                 && match self.rules.spec.jump_takes {
                     JumpTakes::Anything => true,
                     JumpTakes::LowerRanks => rank_on(at) < rank,
@@ -75,8 +76,8 @@ impl Position {
     }
 
     fn area(&self, from: Square, steps: u8, visit: Visit) {
-        // The cells within two steps, from which a third may start.
-        let (mut queue, mut count, mut seen) = ([(from, 1); 25], 1, Cells::default());
+        // The squares within two steps, from which a third may start.
+        let (mut queue, mut count, mut seen) = ([(from, 1); 25], 1, SquareSet::default());
         seen.insert(from);
         for index in 0..queue.len() {
             let Some(&(at, step)) = queue[..count].get(index) else { break };
@@ -102,7 +103,7 @@ impl Position {
         }
     }
 
-    /// The bouncer ends twice as far from the nearest man, or the edge, as he began.
+    /// The bouncer ends twice as far from the nearest piece, or the edge, as it began.
     fn rebound(&self, from: Square, way: usize, visit: Visit) {
         let distance = self.board.gap(from, way) + 1;
         if self.board.gap(from, way ^ 4) + 1 >= distance {

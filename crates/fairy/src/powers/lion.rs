@@ -1,19 +1,19 @@
-//! Men who capture on the way: lions, stinging birds and lion dogs. And the limits on trading lions.
+//! Pieces that capture on the way: lions, stinging birds and lion dogs. And the limits on trading lions.
 
 use super::{Power, Ways};
 use crate::spec::LionTrading;
-use crate::{Action, Man, Move, Position, Profile, Square};
+use crate::{Action, Move, Piece, Position, Profile, Square};
 
 impl Position {
-    fn is_prey(&self, cell: Square, profile: &Profile) -> bool {
-        self.board[cell].belongs_to(!profile.side)
+    fn is_prey(&self, square: Square, profile: &Profile) -> bool {
+        self.board[square].belongs_to(!profile.side)
     }
 
-    /// Offers a step that takes the man on `via`, if it may end on `to`.
+    /// Offers a step that takes the piece on `via`, if it may end on `to`.
     fn offer_via(&self, step: Move, profile: &Profile, moves: &mut Vec<Move>) {
         let (from, to) = (step.from(), step.to());
         let is_free = self.board[to].is_empty() || self.is_prey(to, profile);
-        if to == from || is_free && self.rules.piece(profile.kind()).region[profile.side].contains(to) {
+        if to == from || is_free && self.rules.piece_type(profile.kind()).region[profile.side].contains(to) {
             self.offer(step, profile, moves);
         }
     }
@@ -61,16 +61,16 @@ impl Position {
         }
     }
 
-    /// The one pass of a position, named by the lowest man who can step to an empty cell and back.
+    /// The one pass of a position, named by the lowest piece that can step to an empty square and back.
     pub(crate) fn pass_move(&self) -> Option<Move> {
         if self.rules.spec.pass {
             return Some(self.plain_pass());
         }
         let mut passes = None;
         for profile in &self.rules.profiles[self.now.mover] {
-            for &from in self.board.squares_of(profile.man).iter().filter(|_| profile.overlaps) {
+            for &from in self.board.squares_of(profile.piece).iter().filter(|_| profile.overlaps) {
                 let ways =
-                    self.rules.piece(profile.kind()).powers.iter().fold(0, |ways, power| match *power {
+                    self.rules.piece_type(profile.kind()).powers.iter().fold(0, |ways, power| match *power {
                         Power::Lion | Power::LionDog => Ways::ALL.0,
                         Power::DiagonalLion => ways | Ways::DIAGONAL.0,
                         Power::Sting(more) => ways | more.0,
@@ -86,14 +86,14 @@ impl Position {
         passes.map(|(from, via)| Move::new(Action::Pass, from, from).with_via(via))
     }
 
-    /// A pass that no man's move explains, named by the royal man.
+    /// A pass that no piece's move explains, named by the royal piece.
     pub(crate) fn plain_pass(&self) -> Move {
-        let cell = self.board.royals(self.now.mover).first().copied().unwrap_or_default();
-        Move::new(Action::Pass, cell, cell)
+        let square = self.board.royals(self.now.mover).first().copied().unwrap_or_default();
+        Move::new(Action::Pass, square, square)
     }
 
-    pub(crate) fn is_lion(&self, man: Man) -> bool {
-        man.is_man() && self.rules.piece(man.kind()).has(Power::Lion)
+    pub(crate) fn is_lion(&self, piece: Piece) -> bool {
+        piece.is_piece() && self.rules.piece_type(piece.kind()).has(Power::Lion)
     }
 
     pub(crate) fn obeys_lion_trading(&mut self, step: Move) -> bool {
@@ -109,7 +109,7 @@ impl Position {
             return rule == LionTrading::IfProtected
                 && !self.after(step, |after| after.is_attacked(lion, enemy));
         }
-        let is_minor = |via: Square| self.rules.piece(self.board[via].kind()).spec.minor;
+        let is_minor = |via: Square| self.rules.piece_type(self.board[via].kind()).spec.minor;
         if from.distance(to) < 2
             || !self.is_lion(self.board[to])
             || step.via().is_some_and(|via| !is_minor(via))

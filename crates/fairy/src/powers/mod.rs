@@ -1,4 +1,4 @@
-//! Moves that Betza notation cannot give. A power adds plain terms, routes to single cells, or whole moves.
+//! Moves that Betza notation cannot give. A power adds plain terms, routes to single squares, or whole moves.
 
 mod bounce;
 mod burn;
@@ -9,7 +9,7 @@ mod near;
 
 use crate::rules::betza::{self, Term};
 use crate::spec::Tiling;
-use crate::{Fault, Man, Move, Position, Profile, Square, Wanted};
+use crate::{Fault, Move, Piece, Position, Profile, Square, Wanted};
 
 /// A bit for each of the queen's lines, as side A sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub(crate) enum Power {
     Emperor,
     Bounce,
     Bouncer(Ways),
-    KingLeap { over_men: bool },
+    KingLeap { over_pieces: bool },
     Sidestep,
     Swap,
     Throw,
@@ -78,7 +78,7 @@ impl Power {
             ("tetrarch", "") => Power::Tetrarch,
             ("emperor", "") => Power::Emperor,
             ("bounce", "") => Power::Bounce,
-            ("kingleap", way @ ("" | "over")) => Power::KingLeap { over_men: !way.is_empty() },
+            ("kingleap", way @ ("" | "over")) => Power::KingLeap { over_pieces: !way.is_empty() },
             ("sidestep", "") => Power::Sidestep,
             ("swap", "") => Power::Swap,
             ("throw", "") => Power::Throw,
@@ -138,7 +138,7 @@ impl Power {
 }
 
 impl Position {
-    /// Shows `visit` the cells to which a power takes a man, perhaps more than once.
+    /// Shows `visit` the squares to which a power takes a piece, perhaps more than once.
     pub(crate) fn power_routes(
         &self,
         power: &Power,
@@ -147,25 +147,25 @@ impl Position {
         wanted: Wanted,
         visit: &mut dyn FnMut(Square),
     ) {
-        let region = &self.rules.piece(profile.kind()).region[profile.side];
-        let onto = wanted.mask() & !Man::owner_bit(profile.side);
+        let region = &self.rules.piece_type(profile.kind()).region[profile.side];
+        let onto = wanted.mask() & !Piece::owner_bit(profile.side);
         let mut land = |to: Square| {
             if self.board[to].has(onto) && to != from && region.contains(to) {
                 visit(to);
             }
         };
         match *power {
-            Power::Emperor => self.emperor_cells(profile, wanted, &mut land),
-            Power::KingLeap { over_men } if wanted == Wanted::All => {
-                self.king_leaps(from, over_men, &mut land)
+            Power::Emperor => self.emperor_squares(profile, wanted, &mut land),
+            Power::KingLeap { over_pieces } if wanted == Wanted::All => {
+                self.king_leaps(from, over_pieces, &mut land)
             }
             Power::Sidestep if wanted == Wanted::All => self.sidesteps(from, profile, &mut land),
             Power::Bounce => self.bounces(from, profile, false, &mut |to, _| land(to)),
-            _ => self.far_cells(power, from, profile, wanted, &mut land),
+            _ => self.far_squares(power, from, profile, wanted, &mut land),
         }
     }
 
-    /// Whether a power's routes reach `target`, whoever stands there. Only a bouncing man need stand on `from`.
+    /// Whether a power's routes reach `target`, whatever stands there. Only a bouncing piece need stand on `from`.
     pub(crate) fn power_attacks(
         &self,
         power: &Power,
@@ -185,12 +185,12 @@ impl Position {
             }
             Power::Tetrarch | Power::Bouncer(_) if from.bearing(target).is_none() => {}
             Power::Area(steps) if from.distance(target) > steps.into() => {}
-            _ => self.far_cells(power, from, profile, wanted, visit),
+            _ => self.far_squares(power, from, profile, wanted, visit),
         }
         is_reached
     }
 
-    /// Appends the moves that a cell alone does not describe.
+    /// Appends the moves that a square alone does not describe.
     pub(crate) fn power_moves(
         &self,
         power: &Power,

@@ -14,7 +14,7 @@ pub struct Term {
     pub range: u32,
     pub is_quiet: bool,
     pub captures: bool,
-    pub takes_passant: bool,
+    pub takes_en_passant: bool,
     pub is_first_move: bool,
     pub manner: Manner,
 }
@@ -24,9 +24,9 @@ pub enum Manner {
     Free,
     /// It can be blocked on the way: first on so many straight steps, then on so many diagonal ones.
     Lame([(Vector, i32); 2]),
-    /// It must jump one man, and lands anywhere beyond.
+    /// It must jump one piece, and lands anywhere beyond.
     Cannon,
-    /// It must jump one man, and lands just beyond.
+    /// It must jump one piece, and lands just beyond.
     Grasshopper,
 }
 
@@ -151,7 +151,7 @@ fn expand(
             range,
             is_quiet,
             captures,
-            takes_passant: has('e'),
+            takes_en_passant: has('e'),
             is_first_move: has('i'),
             manner,
         };
@@ -161,7 +161,7 @@ fn expand(
         }
     }
     if has('e') && !has('c') {
-        return Err(Fault::new("a man takes in passing only where he captures", "write `ce`"));
+        return Err(Fault::new("a piece takes en passant only where it captures", "write `ce`"));
     }
     if is_used {
         Ok(())

@@ -1,13 +1,14 @@
 //! Combinations of keys that cannot work, each with its reason.
 
-use super::Piece;
+use super::PieceType;
 use crate::Fault;
 use crate::powers::Power;
 use crate::spec::*;
 
-pub(super) fn check(spec: &Spec, pieces: &[Piece]) -> Result<(), Fault> {
-    check_letters(pieces)?;
-    let has_power = |test: fn(&Power) -> bool| pieces.iter().any(|piece| piece.powers.iter().any(test));
+pub(super) fn check(spec: &Spec, piece_types: &[PieceType]) -> Result<(), Fault> {
+    check_letters(piece_types)?;
+    let has_power =
+        |test: fn(&Power) -> bool| piece_types.iter().any(|piece_type| piece_type.powers.iter().any(test));
     let is_curved = spec.wrap != Wrap::None || spec.sub_boards > 0;
     let is_hexagonal = spec.tiling != Tiling::Squares;
     let is_shared = spec.layers == Layers::SharedCells;
@@ -47,51 +48,51 @@ pub(super) fn check(spec: &Spec, pieces: &[Piece]) -> Result<(), Fault> {
         (
             spec.trail && spec.layers != Layers::One,
             &["trail", "layers"],
-            "a wall cannot stand on one layer of a cell",
+            "a wall cannot stand on one layer of a square",
         ),
         (
             has_power(Power::needs_open_board) && (is_curved || is_hexagonal || is_shared),
             &["pieces", "wrap", "tiling", "layers"],
-            "these powers need a flat board of squares with one man to a cell",
+            "these powers need a flat board of squares with one piece to a square",
         ),
         (
             has_power(Power::needs_open_board) && spec.rebirth == Rebirth::BeforeCapture,
             &["rebirth", "pieces"],
-            "these powers do not say how they capture from a home cell",
+            "these powers do not say how they capture from a home square",
         ),
         (
             takes_several && (spec.rebirth != Rebirth::None || spec.capture != Capture::Displace),
             &["rebirth", "capture", "pieces"],
-            "a man who captures on the way cannot be combined with another capture effect",
+            "a piece that captures on the way cannot be combined with another capture effect",
         ),
         (
             takes_several && spec.layers != Layers::One,
             &["layers", "pieces"],
-            "a man who captures on the way needs a single board",
+            "a piece that captures on the way needs a single board",
         ),
         (
             is_shared && (spec.rebirth != Rebirth::None || spec.capture != Capture::Displace),
             &["layers", "rebirth", "capture"],
-            "a capture on a shared cell takes two men, and the effect can handle only one",
+            "a capture on a shared square takes two pieces, and the effect can handle only one",
         ),
         (
             is_shared
-                && pieces
-                    .iter()
-                    .any(|piece| piece.spec.neutral || piece.has(Power::Swap) || piece.has(Power::Throw)),
+                && piece_types.iter().any(|piece_type| {
+                    piece_type.spec.neutral || piece_type.has(Power::Swap) || piece_type.has(Power::Throw)
+                }),
             &["layers", "pieces"],
-            "neutral men and men who change places cannot share cells",
+            "neutral pieces and pieces that change places cannot share squares",
         ),
         (
             spec.rebirth != Rebirth::None && matches!(spec.drops, Drops::Captures | Drops::Hostages),
             &["rebirth", "drops"],
-            "a captured man cannot both be reborn and go to a hand",
+            "a captured piece cannot both be reborn and go to a hand",
         ),
         (
             spec.capture == Capture::Rifle
                 && matches!(spec.rebirth, Rebirth::Capturer | Rebirth::BeforeCapture),
             &["capture", "rebirth"],
-            "a rifleman does not move, so he cannot go home",
+            "a rifleman does not move, so it cannot go home",
         ),
         (
             (is_mating || is_flanking)
@@ -102,7 +103,7 @@ pub(super) fn check(spec: &Spec, pieces: &[Piece]) -> Result<(), Fault> {
         (
             (is_mating || is_flanking) && spec.royalty == Royalty::Check,
             &["capture", "royalty"],
-            "men who are not taken by moving give no check, so it needs royalty = \"capture\"",
+            "pieces that are not taken by moving give no check, so it needs royalty = \"capture\"",
         ),
         (
             (is_mating || is_flanking)
@@ -119,7 +120,7 @@ pub(super) fn check(spec: &Spec, pieces: &[Piece]) -> Result<(), Fault> {
         (
             spec.royal_rebirth && !matches!(spec.rebirth, Rebirth::Home | Rebirth::EnemyHome),
             &["royal_rebirth", "rebirth"],
-            "a royal man can be reborn only on a home cell",
+            "a royal piece can be reborn only on a home square",
         ),
         (
             spec.turn_lengths.is_empty() || spec.turn_lengths.contains(&0),
@@ -164,7 +165,7 @@ pub(super) fn check(spec: &Spec, pieces: &[Piece]) -> Result<(), Fault> {
             &["repetition_count"],
             "a position recurs at its second occurrence at the earliest",
         ),
-        (spec.goal_count == 0, &["goal_count"], "at least one man must reach the goal"),
+        (spec.goal_count == 0, &["goal_count"], "at least one piece must reach the goal"),
         (spec.komi.is_some_and(|komi| !komi.is_finite()), &["komi"], "it must be a number"),
     ];
     match conflicts.iter().find(|conflict| conflict.0) {
@@ -180,13 +181,16 @@ pub(super) fn check(spec: &Spec, pieces: &[Piece]) -> Result<(), Fault> {
     }
 }
 
-fn check_letters(pieces: &[Piece]) -> Result<(), Fault> {
-    let names = |piece: &Piece| [std::slice::from_ref(&piece.id), &piece.spec.letters].concat();
+fn check_letters(piece_types: &[PieceType]) -> Result<(), Fault> {
+    let names =
+        |piece_type: &PieceType| [std::slice::from_ref(&piece_type.id), &piece_type.spec.letters].concat();
     let mut taken = std::collections::BTreeMap::new();
-    for piece in pieces {
-        for name in names(piece) {
-            if let Some(other) = taken.insert(name.clone(), &piece.id).filter(|&other| *other != piece.id) {
-                let message = format_args!("`{name}` names both {other} and {}", piece.id);
+    for piece_type in piece_types {
+        for name in names(piece_type) {
+            if let Some(other) =
+                taken.insert(name.clone(), &piece_type.id).filter(|&other| *other != piece_type.id)
+            {
+                let message = format_args!("`{name}` names both {other} and {}", piece_type.id);
                 return Err(Fault::new(message, "give each piece letters of its own").of("pieces"));
             }
         }

@@ -1,10 +1,10 @@
-//! The board's cells, and where a step from each leads.
+//! The board's squares, and where a step from each leads.
 
 use bismar_game::{BySide, Side};
 
 use crate::spec::{Layers, Region, Spec, Symmetry, Tiling, Wrap};
 use crate::square::{MAX_LEAP, MAX_SIZE, TWIN};
-use crate::{Cells, Fault, Square, Vector};
+use crate::{Fault, Square, SquareSet, Vector};
 
 /// With more files a leap could reach the second layer.
 const MAX_LAYERED_FILES: usize = TWIN as usize - MAX_LEAP as usize;
@@ -12,10 +12,10 @@ const MAX_LAYERED_FILES: usize = TWIN as usize - MAX_LEAP as usize;
 pub struct Geometry {
     pub files: usize,
     pub ranks: usize,
-    pub cells: Cells,
-    /// Where a man can stand: the cells of both layers.
-    pub places: Cells,
-    pub diagonals: Option<Cells>,
+    pub squares: SquareSet,
+    /// Where a piece can stand: the squares of both layers.
+    pub places: SquareSet,
+    pub diagonals: Option<SquareSet>,
     wrap: Wrap,
     sub_boards: usize,
     symmetry: Symmetry,
@@ -39,8 +39,10 @@ impl Geometry {
         let mut geometry = Geometry {
             files,
             ranks,
-            cells: (0..ranks).flat_map(|rank| (0..files).map(move |file| Square::new(file, rank))).collect(),
-            places: Cells::default(),
+            squares: (0..ranks)
+                .flat_map(|rank| (0..files).map(move |file| Square::new(file, rank)))
+                .collect(),
+            places: SquareSet::default(),
             diagonals: None,
             wrap: spec.wrap,
             sub_boards: spec.sub_boards.into(),
@@ -50,19 +52,19 @@ impl Geometry {
             origin_mask: mask(spec.layers == Layers::SharedCells),
         };
         if let Some(text) = &spec.cells {
-            geometry.cells = geometry.parse(text).map_err(|fault| fault.of("cells"))?;
+            geometry.squares = geometry.parse(text).map_err(|fault| fault.of("cells"))?;
         }
-        let parity = |cell: Square| cell.is_light();
+        let parity = |square: Square| square.is_light();
         if spec.tiling == Tiling::HexColumns
-            && geometry.cells.iter().map(parity).min() != geometry.cells.iter().map(parity).max()
+            && geometry.squares.iter().map(parity).min() != geometry.squares.iter().map(parity).max()
         {
             let remedy = "list them in `cells`: a column of hexagons has every second rank";
             return Err(Fault::new("the hexagons overlap", remedy).of("cells").of("tiling"));
         }
-        geometry.places = geometry.on_all_layers(geometry.cells.iter());
+        geometry.places = geometry.on_all_layers(geometry.squares.iter());
         if let Some(text) = &spec.diagonals {
-            let cells = geometry.parse(text).map_err(|fault| fault.of("diagonals"))?;
-            geometry.diagonals = Some(geometry.on_all_layers(cells.iter()));
+            let squares = geometry.parse(text).map_err(|fault| fault.of("diagonals"))?;
+            geometry.diagonals = Some(geometry.on_all_layers(squares.iter()));
         }
         Ok(geometry)
     }
@@ -72,13 +74,13 @@ impl Geometry {
         self.wrap == Wrap::None && self.sub_boards == 0
     }
 
-    /// The cell that a place of either layer belongs to.
+    /// The square that a place of either layer belongs to.
     #[inline]
     pub fn ground(&self, place: Square) -> Square {
         Square(place.0 & self.ground_mask)
     }
 
-    /// Where the routes of the man on `place` begin.
+    /// Where the routes of the piece on `place` begin.
     #[inline]
     pub(crate) fn origin(&self, place: Square) -> Square {
         Square(place.0 & self.origin_mask)
@@ -107,14 +109,14 @@ impl Geometry {
         }
         let to = Square::new(file as usize, rank as usize);
         let is_within_board = vector.length() < self.sub_boards as u32;
-        let board = |cell: Square| (cell.file() / self.sub_boards, cell.rank() / self.sub_boards);
+        let board = |square: Square| (square.file() / self.sub_boards, square.rank() / self.sub_boards);
         if is_within_board && board(ground) != board(to) {
             return (OUTSIDE, vector);
         }
         (Square(to.0 | (from.0 ^ ground.0)), vector)
     }
 
-    /// The short way round from one cell to another.
+    /// The short way round from one square to another.
     pub(crate) fn displacement(&self, from: Square, to: Square) -> Vector {
         let (mut vector, files) = (self.ground(from).vector_to(self.ground(to)), self.files as i32);
         if self.wrap != Wrap::None && 2 * vector.x.abs() > files {
@@ -123,36 +125,39 @@ impl Geometry {
         vector
     }
 
-    /// The cell that is to `side` what `cell` is to side A.
+    /// The square that is to `side` what `square` is to side A.
     #[inline]
-    pub fn seen_by(&self, side: Side, cell: Square) -> Square {
-        let cell = self.ground(cell);
+    pub fn seen_by(&self, side: Side, square: Square) -> Square {
+        let square = self.ground(square);
         match (side, self.symmetry) {
-            (Side::A, _) => cell,
-            (Side::B, Symmetry::Mirrored) => Square::new(cell.file(), self.ranks - 1 - cell.rank()),
+            (Side::A, _) => square,
+            (Side::B, Symmetry::Mirrored) => Square::new(square.file(), self.ranks - 1 - square.rank()),
             (Side::B, Symmetry::Rotated) => {
-                Square::new(self.files - 1 - cell.file(), self.ranks - 1 - cell.rank())
+                Square::new(self.files - 1 - square.file(), self.ranks - 1 - square.rank())
             }
         }
     }
 
-    pub(crate) fn region(&self, region: &Region) -> Result<BySide<Cells>, Fault> {
-        let image = |cells: Cells| BySide {
-            a: cells,
-            b: cells.iter().map(|cell| self.seen_by(Side::B, cell)).collect(),
+    pub(crate) fn region(&self, region: &Region) -> Result<BySide<SquareSet>, Fault> {
+        let image = |squares: SquareSet| BySide {
+            a: squares,
+            b: squares.iter().map(|square| self.seen_by(Side::B, square)).collect(),
         };
-        let cells = match region {
+        let squares = match region {
             Region::FarRanks(count) => image(
-                self.cells.iter().filter(|cell| cell.rank() + usize::from(*count) >= self.ranks).collect(),
+                self.squares
+                    .iter()
+                    .filter(|square| square.rank() + usize::from(*count) >= self.ranks)
+                    .collect(),
             ),
-            Region::Cells(text) => image(self.parse(text)?),
+            Region::Squares(text) => image(self.parse(text)?),
             Region::BySide { a, b } => BySide { a: self.parse(a)?, b: self.parse(b)? },
         };
-        Ok(BySide::from_fn(|side| self.on_all_layers(cells[side].iter())))
+        Ok(BySide::from_fn(|side| self.on_all_layers(squares[side].iter())))
     }
 
-    fn on_all_layers(&self, cells: impl Iterator<Item = Square>) -> Cells {
-        cells.flat_map(|cell| [cell, if self.is_layered { cell.twin() } else { cell }]).collect()
+    fn on_all_layers(&self, squares: impl Iterator<Item = Square>) -> SquareSet {
+        squares.flat_map(|square| [square, if self.is_layered { square.twin() } else { square }]).collect()
     }
 
     /// Reads a name such as `e4` that lies within the board's rectangle.
@@ -170,24 +175,24 @@ impl Geometry {
         number.checked_sub(1).filter(|&rank| rank < self.ranks)
     }
 
-    fn parse(&self, text: &str) -> Result<Cells, Fault> {
-        let mut cells = Cells::default();
+    fn parse(&self, text: &str) -> Result<SquareSet, Fault> {
+        let mut squares = SquareSet::default();
         for item in text.split([' ', ',', '\n', '\t']).filter(|item| !item.is_empty() && *item != "-") {
             let (low, high) = self.corners(item).ok_or_else(|| {
                 let message = format_args!("`{item}` is not on a board of {}x{}", self.files, self.ranks);
                 Fault::new(
                     message,
-                    "write cells as d4, ranks as *8 or *6-8, files as a*, and blocks as d1-f3",
+                    "write squares as d4, ranks as *8 or *6-8, files as a*, and blocks as d1-f3",
                 )
             })?;
             let spans = |a: usize, b: usize| a.min(b)..=a.max(b);
-            let is_inside = |cell: &Square| {
-                spans(low.file(), high.file()).contains(&cell.file())
-                    && spans(low.rank(), high.rank()).contains(&cell.rank())
+            let is_inside = |square: &Square| {
+                spans(low.file(), high.file()).contains(&square.file())
+                    && spans(low.rank(), high.rank()).contains(&square.rank())
             };
-            cells = cells.iter().chain(self.cells.iter().filter(is_inside)).collect();
+            squares = squares.iter().chain(self.squares.iter().filter(is_inside)).collect();
         }
-        Ok(cells)
+        Ok(squares)
     }
 
     fn corners(&self, item: &str) -> Option<(Square, Square)> {

@@ -11,13 +11,13 @@ use serde::{Deserialize, Serialize};
 pub use piece::{PieceSpec, ZoneMoves};
 pub use words::*;
 
-/// A set of cells. Side B's is the image of side A's, unless both are given.
+/// A set of squares. Side B's is the image of side A's, unless both are given.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields)]
-#[serde(expecting = "not a region: write cells such as \"d4 *8 a* d1-f3\", or a number of far ranks")]
+#[serde(expecting = "not a region: write squares such as \"d4 *8 a* d1-f3\", or a number of far ranks")]
 pub enum Region {
     FarRanks(u8),
-    Cells(String),
+    Squares(String),
     BySide { a: String, b: String },
 }
 
@@ -54,23 +54,23 @@ keys! {
     files: u8 = 8,
     /// The number of ranks
     ranks: u8 = 8,
-    /// The cells of a board that does not fill its rectangle
+    /// The squares of a board that does not fill its rectangle
     cells: Option<String>,
-    /// The shape of the cells
+    /// Whether the board is of squares or of hexagons
     tiling: Tiling,
     /// Which edges of the board meet
     wrap: Wrap,
-    /// Whether men pass between two boards, or two friends may share a cell
+    /// Whether pieces pass between two boards, or two friends may share a square
     layers: Layers,
     /// Whether a mate on two boards counts only if the king seems to have a flight
     mate_needs_flight: bool,
-    /// Cuts the board into boards of this many files and ranks, among which men also move; 0 is one board
+    /// Cuts the board into boards of this many files and ranks, among which pieces also move; 0 is one board
     sub_boards: u8,
-    /// If given, diagonal steps join only these cells
+    /// If given, diagonal steps join only these squares
     diagonals: Option<String>,
     /// The move from which empty outer ranks and files vanish; 0 is never
     shrink_from_move: u16,
-    /// Whether a man leaves a wall on each cell that he leaves
+    /// Whether a piece leaves a wall on each square that it leaves
     trail: bool,
     /// How side B's regions and castlings follow from side A's
     symmetry: Symmetry,
@@ -83,23 +83,23 @@ keys! {
     pieces: BTreeMap<String, PieceSpec>,
     /// Side A's castlings, such as "Ke1-g1 Rh1-f1"
     castling: Vec<String>,
-    /// Whether unmoved men castle from any file of their rank
+    /// Whether unmoved pieces castle from any file of their rank
     castling_from_any_file: bool,
-    /// Whether a man who is dropped or reborn on his castling cell may castle
+    /// Whether a piece that is dropped or reborn on its castling square may castle
     castling_after_return: bool,
-    /// The pieces with which a man who has the power `swap` changes places, once each and in this order
+    /// The pieces with which a piece that has the power `swap` changes places, once each and in this order
     swap_order: Vec<String>,
-    /// Whether a bouncing man may capture on the edge and go on
+    /// Whether a bouncing piece may capture on the edge and go on
     bounce_after_capture: bool,
-    /// Whether he may then also come back along a line that met the edge head-on
+    /// Whether it may then also come back along a line that met the edge head-on
     bounce_back: bool,
-    /// Whether a royal man may bounce on an attacked cell
+    /// Whether a royal piece may bounce on an attacked square
     bounce_through_check: bool = true,
     /// What an emperor may take
     emperor_takes: EmperorTakes,
     /// What a range jump may take
     jump_takes: JumpTakes,
-    /// Whether a man burns on the move that promotes him
+    /// Whether a piece burns on the move that promotes it
     burn_on_promotion: bool = true,
     /// The limits on taking lions: `if-protected` lets an unprotected one be taken in reply
     lion_trading: LionTrading,
@@ -108,45 +108,45 @@ keys! {
     /// Whether a piece's `gives` acts
     contagion: bool = true,
 
-    /// When a man promotes
+    /// When a piece promotes
     promotion: Promotion,
-    /// Where he promotes
+    /// Where it promotes
     promotion_zone: Region = Region::FarRanks(1),
-    /// What becomes of a man who goes where he could never move again
+    /// What becomes of a piece that goes where it could never move again
     stuck: Stuck,
     /// What a player may put on the board instead of moving
     drops: Drops,
-    /// Where he may put it
+    /// Where a piece may be dropped
     drop_region: Option<Region>,
-    /// Whether he must empty his hand before he moves
+    /// Whether a hand must be emptied before any other move
     must_drop: bool,
     /// Whether a drop may give check
     drop_checks: bool = true,
     /// Whether a player may pass
     pass: bool,
 
-    /// Whether a royal man must be kept out of check, or is simply taken
+    /// Whether a royal piece must be kept out of check, or is simply taken
     royalty: Royalty,
-    /// Whether only a side's last royal man matters, or all must be safe and be mated together
+    /// Whether only a side's last royal piece matters, or all must be safe and be mated together
     several_royals: SeveralRoyals,
-    /// The sides that play without a royal man
+    /// The sides that play without a royal piece
     kingless: Sides,
     /// Whether a move may give check
     checks: bool = true,
-    /// Whether a royal man is checked by his own side too
+    /// Whether a royal piece is checked by its own side too
     self_check: SelfCheck,
     /// Whether the kings may face each other on an open line
     facing: Facing,
 
-    /// Every move must leave its block of 2x2 cells
+    /// Every move must leave its block of 2x2 squares
     grid: Grid,
-    /// What must end on a cell of the other colour
+    /// What must end on a square of the other colour
     bichrome: Bichrome,
-    /// Whether no man goes towards his own first rank
+    /// Whether no piece goes towards its own first rank
     no_retreat: bool,
-    /// Whether a man captures and checks only while a friend guards him
+    /// Whether a piece captures and checks only while a friend guards it
     patrol: bool,
-    /// Who is paralysed by an enemy of his own kind
+    /// Which pieces are paralysed by an enemy of their own kind
     madrasi: Madrasi,
     /// When a capture is compulsory
     must_capture: MustCapture,
@@ -155,17 +155,17 @@ keys! {
     /// Whether a move is legal only if its descriptive name fits no other
     unambiguous: bool,
 
-    /// How men are taken
+    /// How pieces are taken
     capture: Capture,
     /// Who goes back where after a capture
     rebirth: Rebirth,
-    /// Whether royal men are reborn too
+    /// Whether royal pieces are reborn too
     royal_rebirth: bool,
-    /// Whether a victim is reborn as his capturer's kind
+    /// Whether a victim is reborn as its capturer's kind
     reborn_as_capturer: bool,
-    /// Whether a capturer who must go home may capture there
+    /// Whether a capturer that must go home may capture there
     capture_on_home: bool = true,
-    /// Whether a promotion puts a second such piece on its home cell
+    /// Whether a promotion puts a second such piece on its home square
     hydra: bool,
 
     /// The moves in each turn. The last number repeats
@@ -174,13 +174,13 @@ keys! {
     progressive: bool,
     /// What a check does in the middle of a turn
     turn_check: TurnCheck,
-    /// How often one man may move in a turn; 0 is no limit
+    /// How often one piece may move in a turn; 0 is no limit
     moves_per_man: u8,
-    /// What happens when only men at that limit could move
+    /// What happens when only pieces at that limit could move
     all_moved: AllMoved,
-    /// What happens to a player who has no move in the middle of his turn
+    /// What happens to a player who has no move in the middle of a turn
     stuck_in_turn: StuckInTurn,
-    /// Whether one capture in passing keeps the right to another in the same turn
+    /// Whether one capture en passant keeps the right to another in the same turn
     passant_chain: bool,
     /// The measure by which a turn's first move must be as long as the opponent's last
     equidistant: Equidistant,
@@ -205,7 +205,7 @@ keys! {
     extinction_count: u8,
     /// The result for that side
     extinction_result: Verdict,
-    /// A side wins by reaching these cells
+    /// A side wins by reaching these squares
     goal: Option<Region>,
     /// The pieces that can do so; none means any
     goal_pieces: Vec<String>,
@@ -223,7 +223,7 @@ keys! {
     repetition_count: u8 = 3,
     /// What it does instead to a side that checked throughout
     perpetual_check: PerpetualCheck,
-    /// Whether a side that chased one man throughout loses
+    /// Whether a side that chased one piece throughout loses
     perpetual_chase: bool,
     /// How long play may go on without a capture or a pawn's move; 0 is no limit
     move_limit: u16 = 100,

@@ -21,7 +21,7 @@ pub struct PieceSpec {
     pub powers: Vec<String>,
     /// Whether the game hangs on its safety
     pub royal: bool,
-    /// Whether its moves reset the move limit, and its long first move can be taken in passing
+    /// Whether its moves reset the move limit, and its long first move can be taken en passant
     pub pawn: bool,
     /// Which of its quiet moves reset the move limit, if not as `pawn` says
     pub resets_limit: Option<ResetsLimit>,
@@ -37,7 +37,7 @@ pub struct PieceSpec {
     pub hurdles: Hurdles,
     /// A range jump passes only over lower ranks
     pub jump_rank: u8,
-    /// The only cells to which it may go
+    /// The only squares to which it may go
     pub region: Option<Region>,
     /// Where it is reborn, and where a position takes it to be unmoved
     pub home: Option<Region>,
@@ -57,9 +57,9 @@ pub struct PieceSpec {
     pub per_file: Option<u8>,
     /// Whether it may not be dropped to give mate
     pub no_drop_mate: bool,
-    /// Whether a side's pair must be placed or shuffled onto cells of opposite colours
+    /// Whether a side's pair must be placed or shuffled onto squares of opposite colours
     pub opposite_colours: bool,
-    /// Whether it is put back only on cells of the colour on which it was taken
+    /// Whether it is put back only on squares of the colour on which it was taken
     pub keeps_colour: bool,
     /// What its capturer turns into
     pub gives: Option<String>,

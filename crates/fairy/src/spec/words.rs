@@ -64,7 +64,7 @@ words! {
 }
 
 impl Capture {
-    /// Whether a move onto an enemy takes him.
+    /// Whether a move onto an enemy takes it.
     pub fn is_by_moving(self) -> bool {
         matches!(self, Capture::Displace | Capture::Rifle | Capture::Mutate)
     }

@@ -1,11 +1,11 @@
-//! Castling. A right is no more than two men who have not moved.
+//! Castling. A right is no more than two pieces that have not moved.
 
 use bismar_game::{BySide, Side};
 
 use crate::powers::Power;
 use crate::rules::kind_named;
 use crate::spec::{Drops, Layers, Rebirth, SeveralRoyals, Spec, Wrap};
-use crate::{Action, Fault, Geometry, Kind, Man, Move, Piece, Position, Square};
+use crate::{Action, Fault, Geometry, Kind, Move, Piece, PieceType, Position, Square};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
@@ -18,12 +18,16 @@ pub(crate) struct Leg {
 pub(crate) struct Castling {
     pub king: Leg,
     pub rook: Leg,
-    /// Whether the king's own two cells could name another move, so that the rook's must be written.
+    /// Whether the king's own two squares could name another move, so that the rook's must be written.
     names_rook: bool,
 }
 
 impl Castling {
-    pub fn all(spec: &Spec, pieces: &[Piece], geometry: &Geometry) -> Result<BySide<Vec<Castling>>, Fault> {
+    pub fn all(
+        spec: &Spec,
+        piece_types: &[PieceType],
+        geometry: &Geometry,
+    ) -> Result<BySide<Vec<Castling>>, Fault> {
         let mut all: Vec<Castling> = Vec::new();
         for text in &spec.castling {
             let fault = || {
@@ -33,18 +37,21 @@ impl Castling {
                 )
             };
             let leg = |text: &str| {
-                let (id, cells) =
+                let (id, squares) =
                     text.split_at(text.find(|c: char| c.is_ascii_lowercase()).ok_or_else(fault)?);
-                let (from, to) = cells.split_once('-').ok_or_else(fault)?;
-                let cell = |name: &str| {
-                    geometry.square(name).filter(|&cell| geometry.cells.contains(cell)).ok_or_else(fault)
+                let (from, to) = squares.split_once('-').ok_or_else(fault)?;
+                let square = |name: &str| {
+                    geometry
+                        .square(name)
+                        .filter(|&square| geometry.squares.contains(square))
+                        .ok_or_else(fault)
                 };
-                Ok(Leg { kind: kind_named(spec, id)?, from: cell(from)?, to: cell(to)? })
+                Ok(Leg { kind: kind_named(spec, id)?, from: square(from)?, to: square(to)? })
             };
             let legs = text.split_whitespace().map(leg).collect::<Result<Vec<Leg>, Fault>>()?;
             let [king, rook] = legs[..] else { return Err(fault()) };
             let is_on_one_rank =
-                [king.to, rook.from, rook.to].iter().all(|cell| cell.rank() == king.from.rank());
+                [king.to, rook.from, rook.to].iter().all(|square| square.rank() == king.from.rank());
             if !is_on_one_rank
                 || king.from == rook.from
                 || king.to == rook.to
@@ -52,16 +59,16 @@ impl Castling {
             {
                 return Err(fault());
             }
-            let piece = &pieces[king.kind.index()];
+            let piece_type = &piece_types[king.kind.index()];
             let way = king.from.vector_to(king.to);
-            let is_plain_move = piece.terms.iter().any(|(term, _)| {
+            let is_plain_move = piece_type.terms.iter().any(|(term, _)| {
                 term.is_quiet && (1..=term.range as i32).any(|steps| term.vector * steps == way)
             });
             let names_rook = spec.castling_from_any_file
                 || king.from == king.to
                 || is_plain_move
-                || piece.has(Power::Emperor)
-                || piece.has_first_move
+                || piece_type.has(Power::Emperor)
+                || piece_type.has_first_move
                 || all.iter().any(|known| (known.king.from, known.king.to) == (king.from, king.to));
             all.push(Castling { king, rook, names_rook });
         }
@@ -86,7 +93,7 @@ impl Castling {
     }
 }
 
-fn cells_between(one: Square, other: Square) -> impl Iterator<Item = Square> {
+fn squares_between(one: Square, other: Square) -> impl Iterator<Item = Square> {
     (one.file().min(other.file())..=one.file().max(other.file()))
         .map(move |file| Square::new(file, one.rank()))
 }
@@ -94,18 +101,20 @@ fn cells_between(one: Square, other: Square) -> impl Iterator<Item = Square> {
 impl Position {
     /// Where the king and the outermost rook stand who could make this castling, if they have all of `flags`.
     pub(crate) fn castlers(&self, castling: &Castling, side: Side, flags: u32) -> Option<(Square, Square)> {
-        let fits = |cell: Square, leg: Leg| {
-            self.board[cell].piece() == self.rules.man(side, leg.kind).piece()
-                && self.board[cell].0 & flags == flags
+        let fits = |square: Square, leg: Leg| {
+            self.board[square].index() == self.rules.piece(side, leg.kind).index()
+                && self.board[square].0 & flags == flags
         };
         let Castling { king, rook, .. } = *castling;
         if !self.rules.spec.castling_from_any_file {
             return (fits(king.from, king) && fits(rook.from, rook)).then_some((king.from, rook.from));
         }
         let on_rank = |leg: Leg| {
-            let men = self.board.squares_of(self.rules.man(side, leg.kind)).iter().copied();
-            men.filter(move |&cell| {
-                cell.rank() == leg.from.rank() && self.rules.geometry.cells.contains(cell) && fits(cell, leg)
+            let pieces = self.board.squares_of(self.rules.piece(side, leg.kind)).iter().copied();
+            pieces.filter(move |&square| {
+                square.rank() == leg.from.rank()
+                    && self.rules.geometry.squares.contains(square)
+                    && fits(square, leg)
             })
         };
         let king = on_rank(king).min()?;
@@ -121,26 +130,26 @@ impl Position {
     pub(crate) fn castling_moves(&self, moves: &mut Vec<Move>) {
         let side = self.now.mover;
         for castling in &self.rules.castlings[side] {
-            let Some((king, rook)) = self.castlers(castling, side, Man::UNMOVED) else { continue };
+            let Some((king, rook)) = self.castlers(castling, side, Piece::UNMOVED) else { continue };
             let (king_to, rook_to) = (castling.king.to, castling.rook.to);
-            let is_free = |cell: Square| self.board[cell].is_empty() || cell == king || cell == rook;
+            let is_free = |square: Square| self.board[square].is_empty() || square == king || square == rook;
             let is_round_the_back = self.rules.spec.wrap != Wrap::None
                 && !self.rules.spec.castling_from_any_file
                 && (king_to > king) != (rook > king);
             let is_rook_free = match is_round_the_back {
-                false => cells_between(rook, rook_to).all(is_free),
+                false => squares_between(rook, rook_to).all(is_free),
                 true => {
                     let edge = |file: usize| Square::new(file, king.rank());
                     let (left, right) = (edge(0), edge(self.rules.geometry.files - 1));
-                    cells_between(left, rook.min(rook_to))
-                        .chain(cells_between(rook.max(rook_to), right))
+                    squares_between(left, rook.min(rook_to))
+                        .chain(squares_between(rook.max(rook_to), right))
                         .all(is_free)
                 }
             };
             if is_rook_free
-                && cells_between(king, king_to).all(is_free)
+                && squares_between(king, king_to).all(is_free)
                 && (self.rules.spec.layers != Layers::Alice
-                    || [king_to, rook_to].iter().all(|cell| self.board[cell.twin()].is_empty()))
+                    || [king_to, rook_to].iter().all(|square| self.board[square.twin()].is_empty()))
                 && self.may_move_in_turn(self.board[king])
             {
                 let castle = Move::new(Action::Castle, king, king_to).with_via(rook).with_place(rook_to);
@@ -149,7 +158,7 @@ impl Position {
         }
     }
 
-    /// A royal man may neither start in check nor cross an attacked cell.
+    /// A royal piece may neither start in check nor cross an attacked square.
     pub(crate) fn is_castling_way_safe(&mut self, castle: Move) -> bool {
         let king = self.board[castle.from()];
         let is_alone = self.board.royals(king.side()).len() == 1;
@@ -158,25 +167,26 @@ impl Position {
         }
         let is_checked = self.now.checker.is_some();
         let is_two_boards = self.rules.spec.layers == Layers::Alice;
-        let is_crossed = |&cell: &Square| cell != castle.from() && (cell != castle.to() || is_two_boards);
-        let is_safe = |cell: Square| {
-            // He is really put there: a man who may not take him where he stands may attack through that cell.
+        let is_crossed =
+            |&square: &Square| square != castle.from() && (square != castle.to() || is_two_boards);
+        let is_safe = |square: Square| {
+            // It is really put there: a piece that may not take it where it stands may attack through that square.
             let moment = self.board.moment();
-            if self.board[cell].is_empty() {
-                self.board.shift(castle.from(), cell);
+            if self.board[square].is_empty() {
+                self.board.shift(castle.from(), square);
             }
-            let is_safe = self.ordinary_threat_to(cell, king).is_none();
+            let is_safe = self.ordinary_threat_to(square, king).is_none();
             self.board.return_to(moment);
             is_safe
         };
-        !is_checked && cells_between(castle.from(), castle.to()).filter(is_crossed).all(is_safe)
+        !is_checked && squares_between(castle.from(), castle.to()).filter(is_crossed).all(is_safe)
     }
 
     pub(crate) fn castle(&mut self, castle: Move) {
         let (Some(rook_from), Some(rook_to)) = (castle.via(), castle.place()) else { return };
         let (king, rook) = (self.board.lift(castle.from()), self.board.lift(rook_from));
-        for (cell, man) in [(castle.to(), king), (rook_to, rook)] {
-            self.board.put(self.landing(cell), man.without(Man::UNMOVED));
+        for (square, piece) in [(castle.to(), king), (rook_to, rook)] {
+            self.board.put(self.landing(square), piece.without(Piece::UNMOVED));
         }
         self.close_ranks(castle.from());
         self.close_ranks(rook_from);
@@ -186,46 +196,46 @@ impl Position {
     /// Forgets who has not moved where it no longer matters, so that equal positions have equal keys.
     pub(crate) fn settle_castling(&mut self, side: Side) {
         let spec = &self.rules.spec;
-        let is_placing = self.board.men_in_hand(side) > 0;
+        let is_placing = self.board.pieces_in_hand(side) > 0;
         let may_return =
             spec.rebirth != Rebirth::None || matches!(spec.drops, Drops::Captures | Drops::Hostages);
-        let is_needed = |position: &Position, cell: Square| {
+        let is_needed = |position: &Position, square: Square| {
             let mut pairs = position.rules.castlings[side]
                 .iter()
-                .filter_map(|castling| position.castlers(castling, side, Man::UNMOVED));
-            pairs.any(|(king, rook)| cell == king || cell == rook)
+                .filter_map(|castling| position.castlers(castling, side, Piece::UNMOVED));
+            pairs.any(|(king, rook)| square == king || square == rook)
         };
         let may_arrive = |leg: Leg| {
-            is_placing || may_return && (spec.royal_rebirth || !self.rules.piece(leg.kind).spec.royal)
+            is_placing || may_return && (spec.royal_rebirth || !self.rules.piece_type(leg.kind).spec.royal)
         };
         for index in 0..self.rules.castlings[side].len() {
             let Castling { king, rook, .. } = self.rules.castlings[side][index];
             for (leg, partner) in [(king, rook), (rook, king)] {
                 if spec.castling_after_return && may_arrive(partner)
-                    || self.rules.piece(leg.kind).has_first_move
+                    || self.rules.piece_type(leg.kind).has_first_move
                 {
                     continue;
                 }
-                let like = self.rules.man(side, leg.kind);
+                let like = self.rules.piece(side, leg.kind);
                 for slot in 0..self.board.squares_of(like).len() {
-                    let cell = self.board.squares_of(like)[slot];
-                    if self.board[cell].has(Man::UNMOVED) && !is_needed(self, cell) {
-                        self.board.flag(cell, self.board[cell].without(Man::UNMOVED));
+                    let square = self.board.squares_of(like)[slot];
+                    if self.board[square].has(Piece::UNMOVED) && !is_needed(self, square) {
+                        self.board.flag(square, self.board[square].without(Piece::UNMOVED));
                     }
                 }
             }
         }
     }
 
-    /// Puts a man on the board from outside it. On his own starting cell he may count as unmoved.
-    pub(crate) fn enter(&mut self, cell: Square, side: Side, kind: Kind, may_castle: bool) {
-        let piece = self.rules.piece(kind);
+    /// Puts a piece on the board from outside it. On its own starting square it may count as unmoved.
+    pub(crate) fn enter(&mut self, square: Square, side: Side, kind: Kind, may_castle: bool) {
+        let piece_type = self.rules.piece_type(kind);
         let mut legs = self.rules.castlings[side].iter().flat_map(|castling| [castling.king, castling.rook]);
         let castles = may_castle
             && self.rules.spec.castling_after_return
-            && legs.any(|leg| (leg.kind, leg.from) == (kind, cell));
-        let is_unmoved = castles || piece.has_first_move && piece.home[side].contains(cell);
-        self.board.put(cell, self.rules.man(side, kind).with(Man::UNMOVED * u32::from(is_unmoved)));
+            && legs.any(|leg| (leg.kind, leg.from) == (kind, square));
+        let is_unmoved = castles || piece_type.has_first_move && piece_type.home[side].contains(square);
+        self.board.put(square, self.rules.piece(side, kind).with(Piece::UNMOVED * u32::from(is_unmoved)));
         if self.rules.spec.castling_after_return {
             self.settle_castling(side);
         }

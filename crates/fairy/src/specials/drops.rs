@@ -1,91 +1,92 @@
-//! Men in hand: reserves, captured men who change sides, and hostages.
+//! Pieces in hand: reserves, captured pieces that change sides, and hostages.
 
 use bismar_game::Side;
 
 use crate::spec::Drops;
-use crate::{Kind, Man, Move, Position, Square, Stock};
+use crate::{Kind, Move, Piece, Position, Square, Stock};
 
 impl Position {
     #[inline(always)]
     pub(crate) fn must_drop(&self) -> bool {
-        self.rules.spec.must_drop && self.board.men_in_hand(self.now.mover) > 0
+        self.rules.spec.must_drop && self.board.pieces_in_hand(self.now.mover) > 0
     }
 
     pub(crate) fn drop_moves(&self, moves: &mut Vec<Move>) {
         let side = self.now.mover;
-        let has = |stock: Stock, side: Side, kind: Kind| self.board.stock(stock, Man::new(side, kind)) > 0;
-        if self.board.men_in_hand(side) > 0 {
+        let has = |stock: Stock, side: Side, kind: Kind| self.board.stock(stock, Piece::new(side, kind)) > 0;
+        if self.board.pieces_in_hand(side) > 0 {
             for kind in self.rules.kinds().filter(|&kind| has(Stock::Hand, side, kind)) {
-                self.drop_cells(kind).for_each(|cell| moves.push(Move::drop(kind, cell)));
+                self.drop_squares(kind).for_each(|square| moves.push(Move::drop(kind, square)));
             }
         }
         if self.rules.spec.drops == Drops::Hostages {
-            let points = |kind: Kind| self.rules.piece(kind).spec.points;
+            let points = |kind: Kind| self.rules.piece_type(kind).spec.points;
             for freed in self.rules.kinds().filter(|&kind| has(Stock::Prison, side, kind)) {
                 for price in self
                     .rules
                     .kinds()
                     .filter(|&kind| has(Stock::Prison, !side, kind) && points(kind) >= points(freed))
                 {
-                    moves
-                        .extend(self.drop_cells(freed).map(|cell| Move::drop(freed, cell).with_other(price)));
+                    moves.extend(
+                        self.drop_squares(freed).map(|square| Move::drop(freed, square).with_other(price)),
+                    );
                 }
             }
         }
     }
 
-    fn drop_cells(&self, kind: Kind) -> impl Iterator<Item = Square> + '_ {
-        let region = &self.rules.piece(kind).drop_region[self.now.mover];
+    fn drop_squares(&self, kind: Kind) -> impl Iterator<Item = Square> + '_ {
+        let region = &self.rules.piece_type(kind).drop_region[self.now.mover];
         let full_files = self.full_files(kind);
-        region.iter().filter(move |&cell| self.may_drop(kind, cell, full_files))
+        region.iter().filter(move |&square| self.may_drop(kind, square, full_files))
     }
 
-    /// A bit for each file that has as many such men as a drop may give it.
+    /// A bit for each file that has as many such pieces as a drop may give it.
     fn full_files(&self, kind: Kind) -> u32 {
-        let Some(most) = self.rules.piece(kind).spec.per_file else { return 0 };
+        let Some(most) = self.rules.piece_type(kind).spec.per_file else { return 0 };
         let mut counts = [0; 32];
-        for man in self.board.squares_of(self.rules.man(self.now.mover, kind)) {
-            counts[man.file()] += 1;
+        for piece in self.board.squares_of(self.rules.piece(self.now.mover, kind)) {
+            counts[piece.file()] += 1;
         }
         (0..32).fold(0, |full, file| full | u32::from(counts[file] >= most) << file)
     }
 
     #[inline(always)]
-    fn may_drop(&self, kind: Kind, cell: Square, full_files: u32) -> bool {
+    fn may_drop(&self, kind: Kind, square: Square, full_files: u32) -> bool {
         let rules = &*self.rules;
-        self.is_vacant(cell)
-            && full_files >> cell.file() & 1 == 0
-            && !rules.profile(self.now.mover, kind).stuck.contains(cell)
-            && rules.geometry.ground(cell) == cell
-            && (!rules.spec.must_drop || self.leaves_both_colours(kind, cell))
+        self.is_vacant(square)
+            && full_files >> square.file() & 1 == 0
+            && !rules.profile(self.now.mover, kind).stuck.contains(square)
+            && rules.geometry.ground(square) == square
+            && (!rules.spec.must_drop || self.leaves_both_colours(kind, square))
     }
 
     pub(crate) fn is_drop_candidate(&self, stray: Move) -> bool {
-        let (side, cell) = (self.now.mover, stray.to());
+        let (side, square) = (self.now.mover, stray.to());
         stray.becomes().is_some_and(|kind| {
-            stray == Move::drop(kind, cell)
+            stray == Move::drop(kind, square)
                 && self.rules.spec.drops != Drops::None
-                && self.board.stock(Stock::Hand, Man::new(side, kind)) > 0
-                && self.rules.piece(kind).drop_region[side].contains(cell)
-                && self.may_drop(kind, cell, self.full_files(kind))
+                && self.board.stock(Stock::Hand, Piece::new(side, kind)) > 0
+                && self.rules.piece_type(kind).drop_region[side].contains(square)
+                && self.may_drop(kind, square, self.full_files(kind))
         })
     }
 
     /// Whether each pair that must stand on opposite colours still can, after this drop.
-    fn leaves_both_colours(&self, dropped: Kind, cell: Square) -> bool {
+    fn leaves_both_colours(&self, dropped: Kind, square: Square) -> bool {
         let side = self.now.mover;
-        self.rules.kinds().filter(|&kind| self.rules.piece(kind).spec.opposite_colours).all(|kind| {
-            let standing = self.board.squares_of(self.rules.man(side, kind));
-            let in_hand = self.board.stock(Stock::Hand, Man::new(side, kind)) as usize;
+        self.rules.kinds().filter(|&kind| self.rules.piece_type(kind).spec.opposite_colours).all(|kind| {
+            let standing = self.board.squares_of(self.rules.piece(side, kind));
+            let in_hand = self.board.stock(Stock::Hand, Piece::new(side, kind)) as usize;
             let most = (standing.len() + in_hand).div_ceil(2);
-            let on_colour = |other: &Square| other.is_light() == cell.is_light();
+            let on_colour = |other: &Square| other.is_light() == square.is_light();
             let placed = standing.iter().copied().filter(on_colour).count();
             if kind == dropped {
                 return placed < most;
             }
-            let region = self.rules.piece(kind).drop_region[side].iter();
+            let region = self.rules.piece_type(kind).drop_region[side].iter();
             let room = region
-                .filter(|other| on_colour(other) && *other != cell && self.board[*other].is_empty())
+                .filter(|other| on_colour(other) && *other != square && self.board[*other].is_empty())
                 .count();
             in_hand == 0 || placed + room >= (standing.len() + in_hand) / 2
         })
@@ -95,37 +96,37 @@ impl Position {
     #[inline(always)]
     pub(crate) fn is_drop_in_doubt(&self, drop: Move) -> bool {
         let (side, Some(kind)) = (self.now.mover, drop.becomes()) else { return true };
-        let piece = &self.rules.piece(kind).spec;
+        let piece_type = &self.rules.piece_type(kind).spec;
         let checks = |&royal: &Square| self.might_attack(self.rules.profile(side, kind), drop.to(), royal);
-        piece.royal
+        piece_type.royal
             || !self.rules.spec.drop_checks
-            || piece.no_drop_mate && self.board.royals(!side).iter().any(checks)
+            || piece_type.no_drop_mate && self.board.royals(!side).iter().any(checks)
     }
 
-    pub(crate) fn drop_man(&mut self, drop: Move) {
+    pub(crate) fn drop_piece(&mut self, drop: Move) {
         let (side, Some(kind)) = (self.now.mover, drop.becomes()) else { return };
         match drop.other() {
-            None => self.board.store(Stock::Hand, Man::new(side, kind), -1),
+            None => self.board.store(Stock::Hand, Piece::new(side, kind), -1),
             Some(price) => {
-                self.board.store(Stock::Prison, Man::new(side, kind), -1);
-                self.board.store(Stock::Prison, Man::new(!side, price), -1);
-                self.board.store(Stock::Hand, Man::new(!side, price), 1);
+                self.board.store(Stock::Prison, Piece::new(side, kind), -1);
+                self.board.store(Stock::Prison, Piece::new(!side, price), -1);
+                self.board.store(Stock::Hand, Piece::new(!side, price), 1);
             }
         }
         self.enter(drop.to(), side, kind, true);
         self.now.clock = 0;
     }
 
-    /// Sends a captured man to the mover's hand or prison.
+    /// Sends a captured piece to the mover's hand or prison.
     #[inline]
-    pub(crate) fn keep_captured(&mut self, victim: Man) {
-        let (side, piece) = (self.now.mover, self.rules.piece(victim.kind()));
-        let was_promoted = piece.is_promoted_form() || victim.has(Man::PROMOTED);
-        let kind = piece.promoted_from.filter(|_| was_promoted).unwrap_or(victim.kind());
+    pub(crate) fn keep_captured(&mut self, victim: Piece) {
+        let (side, piece_type) = (self.now.mover, self.rules.piece_type(victim.kind()));
+        let was_promoted = piece_type.is_promoted_form() || victim.has(Piece::PROMOTED);
+        let kind = piece_type.promoted_from.filter(|_| was_promoted).unwrap_or(victim.kind());
         match self.rules.spec.drops {
             _ if victim.is_royal() => {}
-            Drops::Captures => self.board.store(Stock::Hand, Man::new(side, kind), 1),
-            Drops::Hostages => self.board.store(Stock::Prison, Man::new(!side, victim.kind()), 1),
+            Drops::Captures => self.board.store(Stock::Hand, Piece::new(side, kind), 1),
+            Drops::Hostages => self.board.store(Stock::Prison, Piece::new(!side, victim.kind()), 1),
             Drops::None | Drops::Reserves => {}
         }
     }

@@ -1,9 +1,9 @@
-//! The moves that many games share beyond a man's plain step.
+//! The moves that many games share beyond a piece's plain step.
 
 mod castling;
 mod drops;
-mod passant;
+mod en_passant;
 mod promotion;
 
 pub(crate) use castling::Castling;
-pub(crate) use passant::Passant;
+pub(crate) use en_passant::EnPassant;

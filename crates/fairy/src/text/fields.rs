@@ -5,15 +5,15 @@ use super::position::number;
 use super::reading::parse_move;
 use crate::spec::{Notation, Sides, Unit};
 use crate::turns::Pending;
-use crate::{Cells, Fault, Man, Move, Position, Square, Stock};
+use crate::{Fault, Move, Piece, Position, Square, SquareSet, Stock};
 
 impl Position {
     pub(super) fn named_fields(&self, notation: Notation) -> Vec<String> {
         let (rules, now) = (&*self.rules, &self.now);
-        let unmoved: Cells =
-            self.board.occupied().filter(|&cell| self.board[cell].has(Man::UNMOVED)).collect();
+        let unmoved: SquareSet =
+            self.board.occupied().filter(|&square| self.board[square].has(Piece::UNMOVED)).collect();
         let is_implied = self.unmoved_by(Some(&self.rights_text())).is_ok_and(|implied| implied == unmoved);
-        let marks = |cell: Square| std::iter::repeat_n(cell, self.board[cell].marks() as usize);
+        let marks = |square: Square| std::iter::repeat_n(square, self.board[square].marks() as usize);
         let marked = self.place_names(self.board.occupied().flat_map(marks), notation);
         let lion = self.place_names(now.extras.lion.into_iter(), notation);
         let counts_turns = rules.spec.move_limit_in == Unit::Turns;
@@ -52,9 +52,10 @@ impl Position {
                 "length" => self.now.extras.length = number(value, "a length")?,
                 "lion" => self.now.extras.lion = self.places_named(value)?.pop(),
                 "moved" => {
-                    for cell in self.places_named(value)? {
-                        if self.board[cell].is_man() {
-                            self.board.flag(cell, self.board[cell].with_marks(self.board[cell].marks() + 1));
+                    for square in self.places_named(value)? {
+                        if self.board[square].is_piece() {
+                            self.board
+                                .flag(square, self.board[square].with_marks(self.board[square].marks() + 1));
                         }
                     }
                 }
@@ -100,12 +101,12 @@ impl Position {
 
     fn places_named(&self, names: &str) -> Result<Vec<Square>, Fault> {
         let place = |name: &str| {
-            let cell = parse_square(&self.rules, name.trim_end_matches('\''));
-            let place = cell
-                .map(|cell| if name.ends_with('\'') { cell.twin() } else { cell })
+            let square = parse_square(&self.rules, name.trim_end_matches('\''));
+            let place = square
+                .map(|square| if name.ends_with('\'') { square.twin() } else { square })
                 .filter(|&place| self.rules.geometry.places.contains(place));
             place.ok_or_else(|| {
-                Fault::new(format_args!("`{name}` is not a cell"), "write cells as e4, parted by commas")
+                Fault::new(format_args!("`{name}` is not a square"), "write squares as e4, parted by commas")
             })
         };
         names.split(',').filter(|name| !name.is_empty()).map(place).collect()

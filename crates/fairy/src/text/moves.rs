@@ -1,19 +1,19 @@
-//! Cells, and moves by their cells, in the UCI form `e7e8q` or the USI form `7g7f+`.
+//! Squares, and moves by their squares, in the UCI form `e7e8q` or the USI form `7g7f+`.
 
 use crate::spec::Notation;
 use crate::{Action, Kind, Move, Rules, Square};
 
 pub fn square_text(rules: &Rules, place: Square, notation: Notation) -> String {
-    let (geometry, cell) = (&rules.geometry, rules.geometry.ground(place));
+    let (geometry, square) = (&rules.geometry, rules.geometry.ground(place));
     match notation {
-        Notation::Usi if geometry.cells.contains(cell) => {
+        Notation::Usi if geometry.squares.contains(square) => {
             format!(
                 "{}{}",
-                geometry.files - cell.file(),
-                char::from(b'a' + (geometry.ranks - 1 - cell.rank()) as u8)
+                geometry.files - square.file(),
+                char::from(b'a' + (geometry.ranks - 1 - square.rank()) as u8)
             )
         }
-        _ => cell.to_string(),
+        _ => square.to_string(),
     }
 }
 
@@ -36,14 +36,17 @@ pub fn move_text(rules: &Rules, chosen: Move) -> String {
 }
 
 pub fn move_text_in(rules: &Rules, chosen: Move, notation: Notation) -> String {
-    let name = |cell: Square| square_text(rules, cell, notation);
-    let letter = |kind: Option<Kind>| kind.map_or("", |kind| rules.piece(kind).letter());
+    let name = |square: Square| square_text(rules, square, notation);
+    let letter = |kind: Option<Kind>| kind.map_or("", |kind| rules.piece_type(kind).letter());
     let (from, to) = (name(chosen.from()), name(chosen.to()));
     let via = chosen.via().map(name).unwrap_or_default();
     match chosen.action() {
-        Action::Step | Action::Sweep | Action::Passant => {
-            let way: String =
-                chosen.taken_on_the_way().filter(|_| chosen.action() != Action::Passant).map(name).collect();
+        Action::Step | Action::Sweep | Action::EnPassant => {
+            let way: String = chosen
+                .taken_on_the_way()
+                .filter(|_| chosen.action() != Action::EnPassant)
+                .map(name)
+                .collect();
             let promotion = match letter(chosen.becomes()) {
                 form if form.starts_with('+') => "+".to_owned(),
                 letter => letter.to_lowercase(),
@@ -51,7 +54,7 @@ pub fn move_text_in(rules: &Rules, chosen: Move, notation: Notation) -> String {
             let put_back = chosen
                 .place()
                 .filter(|_| chosen.action() != Action::Sweep)
-                .map(|cell| format!("@{}", name(cell)));
+                .map(|square| format!("@{}", name(square)));
             [letter(chosen.other()), &from, &way, &to, &promotion, &put_back.unwrap_or_default()].concat()
         }
         Action::Drop => {

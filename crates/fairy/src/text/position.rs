@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bismar_game::Side;
 
-use super::men::board_text;
 use super::moves::{parse_square, square_text};
-use super::stock::MAX_MEN_WITH_DROPS;
+use super::pieces::board_text;
+use super::stock::MAX_PIECES_WITH_DROPS;
 use crate::spec::{Drops, LionTrading, Notation, Royalty};
 use crate::{Fault, Position, Rules, Stock};
 
@@ -22,7 +22,7 @@ pub fn position_text_in(position: &Position, notation: Notation) -> String {
     let mut fields = Vec::new();
     if notation == Notation::Usi {
         let hand = position.stock_text(Stock::Hand, true);
-        let lion = now.extras.lion.map(|cell| square_text(rules, cell, Notation::Usi));
+        let lion = now.extras.lion.map(|square| square_text(rules, square, Notation::Usi));
         let third = lion.or(Some(hand).filter(|hand| !hand.is_empty())).unwrap_or_else(|| "-".to_owned());
         fields.extend([board, ["b", "w"][now.mover as usize].to_owned(), third, (now.turn + 1).to_string()]);
     } else {
@@ -33,7 +33,11 @@ pub fn position_text_in(position: &Position, notation: Notation) -> String {
         };
         fields.extend([board + &hand, ["w", "b"][now.mover as usize].to_owned(), position.rights_text()]);
         let is_counting = now.extras.count_limit > 0;
-        fields.push(if is_counting { now.extras.count_limit.to_string() } else { position.passant_text() });
+        fields.push(if is_counting {
+            now.extras.count_limit.to_string()
+        } else {
+            position.en_passant_text()
+        });
         let checks_left = |side: Side| rules.spec.check_limit.saturating_sub(now.extras.checks[side]);
         fields.extend(
             (rules.spec.check_limit > 0)
@@ -48,7 +52,7 @@ pub fn position_text_in(position: &Position, notation: Notation) -> String {
     fields.join(" ")
 }
 
-/// Reads a FEN, an SFEN, a diagram or a list of men. Fields that are left out get their likeliest values.
+/// Reads a FEN, an SFEN, a diagram or a list of pieces. Fields that are left out get their likeliest values.
 pub fn parse_position(rules: &Arc<Rules>, text: &str) -> Result<Position, Fault> {
     if text.len() > MAX_LENGTH {
         return Err(Fault::new(
@@ -91,7 +95,7 @@ pub fn parse_position(rules: &Arc<Rules>, text: &str) -> Result<Position, Fault>
     }
     position.now.chooser = position.now.mover;
     position.read_named_fields(&named)?;
-    position.check_men()?;
+    position.check_pieces()?;
     position.begin();
     position.resume_choice(&named)?;
     Ok(position)
@@ -102,8 +106,8 @@ fn looks_like_sfen(rules: &Rules, fields: &[&str]) -> bool {
     let is_number = |field: &str| field.parse::<u32>().is_ok();
     let is_usi = rules.spec.notation == Notation::Usi;
     let is_shogi = is_usi
-        || rules.pieces.iter().any(|piece| piece.is_promoted_form())
-            && rules.pieces.iter().all(|piece| !piece.spec.pawn);
+        || rules.piece_types.iter().any(|piece_type| piece_type.is_promoted_form())
+            && rules.piece_types.iter().all(|piece_type| !piece_type.spec.pawn);
     match *fields {
         [] | [_] => is_usi,
         [_, hand] => is_shogi && !is_number(hand),
@@ -145,8 +149,8 @@ impl Position {
     fn read_sfen_fields(&mut self, fields: &[&str]) -> Result<(), Fault> {
         self.now.mover = side_field(fields.first(), ["b", "w"])?;
         match fields.get(1).map(|&field| (field, parse_square(&self.rules, field))) {
-            Some((_, Some(cell))) if self.rules.spec.lion_trading != LionTrading::None => {
-                self.now.extras.lion = Some(cell)
+            Some((_, Some(square))) if self.rules.spec.lion_trading != LionTrading::None => {
+                self.now.extras.lion = Some(square)
             }
             Some((hand, _)) => self.read_stock(Stock::Hand, hand)?,
             None => {}
@@ -162,9 +166,9 @@ impl Position {
             fields.iter().skip(1).partition(|field| field.contains('+'));
         let is_number = |field: &str| field.bytes().all(|byte| byte.is_ascii_digit());
         let mut word = || rest.first().is_some_and(|field| !is_number(field)).then(|| rest.remove(0));
-        let (rights, passant) = (word(), word());
+        let (rights, en_passant) = (word(), word());
         self.grant_rights(rights)?;
-        self.read_passants(passant.unwrap_or("-"))?;
+        self.read_en_passants(en_passant.unwrap_or("-"))?;
         if self.rules.spec.counting.is_some() && rest.len() == 3 {
             self.now.extras.count_limit =
                 number::<u16>(rest.remove(0), "a counting limit")?.min(u16::MAX - 1);
@@ -185,19 +189,23 @@ impl Position {
         Ok(())
     }
 
-    fn check_men(&self) -> Result<(), Fault> {
+    fn check_pieces(&self) -> Result<(), Fault> {
         let (rules, board) = (&*self.rules, &self.board);
         let name = |side: Side| ["the upper-case side", "the lower-case side"][side as usize];
         if let Some(side) = Side::BOTH.into_iter().find(|&side| self.lacks_royal(side)) {
-            let royal = rules.pieces.iter().find(|piece| piece.spec.royal).map_or("", |piece| piece.name());
+            let royal = rules
+                .piece_types
+                .iter()
+                .find(|piece_type| piece_type.spec.royal)
+                .map_or("", |piece_type| piece_type.name());
             let message = format_args!("{} has no {royal}", name(side));
             return Err(Fault::new(message, "add one, or name that side in `kingless`"));
         }
-        let men = board.men_in_all(Side::A) + board.men_in_all(Side::B);
-        if rules.spec.drops != Drops::None && men > MAX_MEN_WITH_DROPS {
+        let pieces = board.pieces_in_all(Side::A) + board.pieces_in_all(Side::B);
+        if rules.spec.drops != Drops::None && pieces > MAX_PIECES_WITH_DROPS {
             return Err(Fault::new(
-                format_args!("there are {men} men"),
-                format_args!("a game with drops may have {MAX_MEN_WITH_DROPS}"),
+                format_args!("there are {pieces} pieces"),
+                format_args!("a game with drops may have {MAX_PIECES_WITH_DROPS}"),
             ));
         }
         if let Some(checker) = self.checker(!self.now.mover).filter(|_| rules.spec.royalty == Royalty::Check)
@@ -207,7 +215,7 @@ impl Position {
                 name(!self.now.mover),
                 rules.geometry.ground(checker)
             );
-            return Err(Fault::new(message, "change the side to move, or the men"));
+            return Err(Fault::new(message, "change the side to move, or the pieces"));
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::powers::Power;
 use crate::spec::{Notation, Promotion};
 use crate::{Action, Move, Position, Rules, Square, Wanted};
 
-/// The legal move that a text names, by its cells or in SAN.
+/// The legal move that a text names, by its squares or in SAN.
 pub fn parse_move(position: &mut Position, text: &str) -> Result<Move, MoveError> {
     match position.outcome() {
         Some(outcome) => Err(MoveError::GameOver { text: text.trim().to_owned(), ending: outcome.ending }),
@@ -21,7 +21,7 @@ pub fn find_move(position: &mut Position, text: &str) -> Result<Move, MoveError>
     let text = text.trim();
     let mut moves = Vec::new();
     position.legal_moves(&mut moves);
-    let (rules, cells) = (position.rules(), cells_in(position.rules(), text));
+    let (rules, squares) = (position.rules(), squares_in(position.rules(), text));
     let ground = |place: Square| rules.geometry.ground(place);
     let (bare, is_san) = (text.replace(['-', ','], ""), begins_with_piece(rules, text));
     let is_written = |legal: &Move| {
@@ -29,14 +29,14 @@ pub fn find_move(position: &mut Position, text: &str) -> Result<Move, MoveError>
             let typed = bare.trim_end_matches('=');
             own == typed || !is_san && own.eq_ignore_ascii_case(typed)
         };
-        (cells.is_empty() || cells.contains(&ground(legal.from())))
+        (squares.is_empty() || squares.contains(&ground(legal.from())))
             && [Notation::Uci, Notation::Usi].iter().any(|&form| is_it(move_text_in(rules, *legal, form)))
     };
     let by_san = san::matches(position, &moves, text);
     // A piece's letter is no file's: in xiangqi `C3b5` is the cannon on the third rank.
-    let route = if is_san { cells_in(rules, &text[1..]) } else { cells.clone() };
-    let by_cells = || by_route(position, &moves, &route, text).filter(|_| !is_san || by_san.is_empty());
-    let found = moves.iter().copied().find(is_written).or_else(by_cells);
+    let route = if is_san { squares_in(rules, &text[1..]) } else { squares.clone() };
+    let by_squares = || by_route(position, &moves, &route, text).filter(|_| !is_san || by_san.is_empty());
+    let found = moves.iter().copied().find(is_written).or_else(by_squares);
     match (found, by_san.as_slice()) {
         (Some(legal), _) | (None, &[legal]) => Ok(legal),
         (None, []) => Err(refusal(position, &route, text)),
@@ -53,54 +53,53 @@ pub fn find_move(position: &mut Position, text: &str) -> Result<Move, MoveError>
 /// Whether a text begins with a piece's capital, and is not all in capitals.
 fn begins_with_piece(rules: &Rules, text: &str) -> bool {
     let is_piece = |letter: &str| {
-        rules
-            .pieces
-            .iter()
-            .any(|piece| piece.id == letter || piece.spec.letters.iter().any(|known| known == letter))
+        rules.piece_types.iter().any(|piece_type| {
+            piece_type.id == letter || piece_type.spec.letters.iter().any(|known| known == letter)
+        })
     };
     text.starts_with(|first: char| first.is_ascii_uppercase())
         && text.contains(|letter: char| letter.is_ascii_lowercase())
         && is_piece(&text[..1])
 }
 
-/// The cells that a text names one after another, in either form.
-fn cells_in(rules: &Rules, text: &str) -> Vec<Square> {
-    let (mut cells, mut rest) = (Vec::new(), text);
+/// The squares that a text names one after another, in either form.
+fn squares_in(rules: &Rules, text: &str) -> Vec<Square> {
+    let (mut squares, mut rest) = (Vec::new(), text);
     while let Some(first) = rest.chars().next() {
         let longest =
             [3, 2].into_iter().find_map(|length| Some((parse_square(rules, rest.get(..length)?)?, length)));
-        cells.extend(longest.map(|(cell, _)| cell));
+        squares.extend(longest.map(|(square, _)| square));
         rest = &rest[longest.map_or(first.len_utf8(), |(_, length)| length)..];
     }
-    cells
+    squares
 }
 
 /// Other programs' ways: any route for a pass or a jump, legs parted by commas, castling onto the rook, and
 /// a `+` after a promotion that was no choice.
-fn by_route(position: &Position, moves: &[Move], cells: &[Square], text: &str) -> Option<Move> {
+fn by_route(position: &Position, moves: &[Move], squares: &[Square], text: &str) -> Option<Move> {
     let find = |test: &dyn Fn(Move) -> bool| moves.iter().copied().find(|&legal| test(legal));
     if ["pass", "@@@@", "--"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
         return find(&|legal| legal.action() == Action::Pass);
     }
-    let (&from, rest) = cells.split_first()?;
+    let (&from, rest) = squares.split_first()?;
     let (&to, way) = rest.split_last()?;
     let board = position.board();
     if !board[from].belongs_to(position.mover())
-        || cells.windows(2).any(|leg| !way.is_empty() && leg[0].distance(leg[1]) > 2)
+        || squares.windows(2).any(|leg| !way.is_empty() && leg[0].distance(leg[1]) > 2)
     {
         return None;
     }
     let mut taken: Vec<Square> =
-        way.iter().copied().filter(|&cell| board[cell].is_man() && cell != to).collect();
+        way.iter().copied().filter(|&square| board[square].is_piece() && square != to).collect();
     taken.dedup();
-    let piece = position.rules().piece(board[from].kind());
+    let piece_type = position.rules().piece_type(board[from].kind());
     if from == to && taken.is_empty() {
-        let may_pass = way.is_empty() || piece.powers.iter().any(Power::may_pass);
+        let may_pass = way.is_empty() || piece_type.powers.iter().any(Power::may_pass);
         return find(&|legal| may_pass && legal.action() == Action::Pass);
     }
     // A promotion's letter or any other tail makes it a move of another form.
     let (route, is_digit) = (text.trim_end_matches(['+', '=']), |c: char| c.is_ascii_digit());
-    if cells_in(position.rules(), route).last() != Some(&to)
+    if squares_in(position.rules(), route).last() != Some(&to)
         || route.starts_with(is_digit) == route.ends_with(is_digit)
     {
         return None;
@@ -117,16 +116,16 @@ fn by_route(position: &Position, moves: &[Move], cells: &[Square], text: &str) -
             && (legal.via() == Some(to) || legal.to() == to)
     };
     let is_promotion_right = |legal: Move| {
-        legal.becomes().is_some() == text.ends_with('+') || piece.promotion == Promotion::OnCapture
+        legal.becomes().is_some() == text.ends_with('+') || piece_type.promotion == Promotion::OnCapture
     };
     find(&|legal| is_step(legal) && is_promotion_right(legal)).or_else(|| find(&is_castling))
 }
 
-fn refusal(position: &mut Position, cells: &[Square], text: &str) -> MoveError {
-    let reason = match *cells {
+fn refusal(position: &mut Position, squares: &[Square], text: &str) -> MoveError {
+    let reason = match *squares {
         [from, .., to] => why_not(position, from, to),
         [] if !text.starts_with(['O', '0']) => {
-            let remedy = "name two cells, such as e2e4 or 7g7f, or write SAN, such as Nf3".to_owned();
+            let remedy = "name two squares, such as e2e4 or 7g7f, or write SAN, such as Nf3".to_owned();
             return MoveError::Syntax { text: text.to_owned(), remedy };
         }
         _ => "no legal move fits it".to_owned(),
@@ -137,19 +136,19 @@ fn refusal(position: &mut Position, cells: &[Square], text: &str) -> MoveError {
 fn why_not(position: &mut Position, from: Square, to: Square) -> String {
     let rules = position.shared_rules().clone();
     let (name, ground) =
-        (|cell| square_text(&rules, cell, rules.spec.notation), |place| rules.geometry.ground(place));
+        (|square| square_text(&rules, square, rules.spec.notation), |place| rules.geometry.ground(place));
     let places = [from, from.twin()].into_iter().filter(|&place| ground(place) == from);
-    let Some(man) = places.map(|place| position.board()[place]).find(|man| man.is_man()) else {
-        return format!("there is no man on {}", name(from));
+    let Some(piece) = places.map(|place| position.board()[place]).find(|piece| piece.is_piece()) else {
+        return format!("there is no piece on {}", name(from));
     };
-    let piece = rules.piece(man.kind()).name();
+    let called = rules.piece_type(piece.kind()).name();
     let mut forms = Vec::new();
     position.candidates(Wanted::All, &mut forms);
     forms.retain(|form| (ground(form.from()), ground(form.to())) == (from, to));
-    if !man.belongs_to(position.mover()) {
-        format!("the {piece} on {} is the other side's", name(from))
+    if !piece.belongs_to(position.mover()) {
+        format!("the {called} on {} is the other side's", name(from))
     } else if forms.is_empty() {
-        format!("the {piece} on {} cannot go to {}", name(from), name(to))
+        format!("the {called} on {} cannot go to {}", name(from), name(to))
     } else if let Some(&form) = forms.iter().find(|&&form| position.is_legal(form)) {
         format!("it must be written in full, such as {}", move_text(&rules, form))
     } else if forms.iter().any(|&form| position.survives_trial(form)) {
@@ -157,6 +156,6 @@ fn why_not(position: &mut Position, from: Square, to: Square) -> String {
     } else if position.is_in_check() {
         "it does not answer the check".to_owned()
     } else {
-        "it leaves a royal man in check, or breaks a rule about checks or protected men".to_owned()
+        "it leaves a royal piece in check, or breaks a rule about checks or protected pieces".to_owned()
     }
 }

@@ -3,7 +3,7 @@
 use bismar_game::Side;
 
 use crate::specials::Castling;
-use crate::{Cells, Fault, Man, Position, Square};
+use crate::{Fault, Piece, Position, Square, SquareSet};
 
 impl Position {
     pub(super) fn rights_text(&self) -> String {
@@ -11,11 +11,11 @@ impl Position {
         if letters.is_empty() { "-".to_owned() } else { letters }
     }
 
-    /// A capital for each rook with whom the first castler may castle, from right to left.
+    /// A capital for each rook with which the first castler may castle, from right to left.
     fn rights_of(&self, side: Side) -> String {
         let castlings = &self.rules.castlings[side];
         let right = |castling: &Castling| {
-            let (_, rook) = self.castlers(castling, side, Man::UNMOVED)?;
+            let (_, rook) = self.castlers(castling, side, Piece::UNMOVED)?;
             let wing = if castling.is_to_the_right() { 'K' } else { 'Q' };
             let file = char::from(b'A' + rook.file() as u8);
             Some((rook, if self.rules.spec.castling_from_any_file { file } else { wing }))
@@ -27,15 +27,15 @@ impl Position {
         rights.iter().rev().map(|&(_, letter)| letter).collect()
     }
 
-    /// The men who count as unmoved, given these rights or else all that the board allows.
-    pub(super) fn unmoved_by(&self, rights: Option<&str>) -> Result<Cells, Fault> {
+    /// The pieces that count as unmoved, given these rights or else all that the board allows.
+    pub(super) fn unmoved_by(&self, rights: Option<&str>) -> Result<SquareSet, Fault> {
         let mut unmoved: Vec<Square> = Vec::new();
         for side in Side::BOTH {
-            let is_at_home = |&cell: &Square| {
-                let piece = self.rules.piece(self.board[cell].kind());
-                piece.has_first_move && piece.home[side].contains(cell)
+            let is_at_home = |&square: &Square| {
+                let piece_type = self.rules.piece_type(self.board[square].kind());
+                piece_type.has_first_move && piece_type.home[side].contains(square)
             };
-            unmoved.extend(self.board.men_of(side).filter(is_at_home));
+            unmoved.extend(self.board.pieces_of(side).filter(is_at_home));
             for castling in self.rules.castlings[side].iter().filter(|_| rights.is_none()) {
                 unmoved.extend(self.castlers(castling, side, 0).into_iter().flat_map(<[Square; 2]>::from));
             }
@@ -63,7 +63,7 @@ impl Position {
             file => Square::new(self.rules.geometry.file(&file.to_string())?, king.rank()),
         };
         let is_inner_rook = self.rules.spec.castling_from_any_file
-            && self.board[rook].piece() == self.board[outermost].piece()
+            && self.board[rook].index() == self.board[outermost].index()
             && (rook > king) == (outermost > king);
         (rook == outermost || is_inner_rook).then_some([king, rook])
     }
@@ -72,11 +72,12 @@ impl Position {
         self.unmoved_by(rights).map(|unmoved| self.set_unmoved(&unmoved))
     }
 
-    pub(super) fn set_unmoved(&mut self, unmoved: &Cells) {
-        let men: Vec<Square> = self.board.occupied().filter(|&cell| self.board[cell].is_man()).collect();
-        for cell in men {
-            let man = self.board[cell].without(Man::UNMOVED);
-            self.board.flag(cell, man.with(Man::UNMOVED * u32::from(unmoved.contains(cell))));
+    pub(super) fn set_unmoved(&mut self, unmoved: &SquareSet) {
+        let pieces: Vec<Square> =
+            self.board.occupied().filter(|&square| self.board[square].is_piece()).collect();
+        for square in pieces {
+            let piece = self.board[square].without(Piece::UNMOVED);
+            self.board.flag(square, piece.with(Piece::UNMOVED * u32::from(unmoved.contains(square))));
         }
     }
 }

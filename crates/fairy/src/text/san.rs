@@ -1,4 +1,4 @@
-//! Standard algebraic notation. A move that it cannot describe is written by its cells.
+//! Standard algebraic notation. A move that it cannot describe is written by its squares.
 
 use super::moves::move_text_in;
 use super::reading::find_move;
@@ -46,15 +46,15 @@ fn bare_san(position: &Position, moves: &[Move], legal: Move) -> Option<String> 
         () if rivals.iter().all(|rival| rival.rank() != from.rank()) && !is_pawn => &origin[1..],
         () => &origin,
     };
-    let letter = if is_pawn { "" } else { rules.piece(kind).letter() };
+    let letter = if is_pawn { "" } else { rules.piece_type(kind).letter() };
     let promotion =
-        legal.becomes().map(|kind| format!("={}", rules.piece(kind).letter())).unwrap_or_default();
+        legal.becomes().map(|kind| format!("={}", rules.piece_type(kind).letter())).unwrap_or_default();
     Some(format!("{letter}{hint}{}{to}{promotion}", if is_capture { "x" } else { "" }))
 }
 
 fn is_plain(legal: Move) -> bool {
     legal.action() == Action::Step && legal.is_direct()
-        || legal.action() == Action::Passant && legal.place().is_none()
+        || legal.action() == Action::EnPassant && legal.place().is_none()
 }
 
 fn is_short(castle: Move) -> bool {
@@ -62,8 +62,8 @@ fn is_short(castle: Move) -> bool {
 }
 
 fn is_unlettered(position: &Position, step: Move) -> bool {
-    let piece = position.rules().piece(position.board()[step.from()].kind());
-    piece.spec.pawn && piece.letter() == "P"
+    let piece_type = position.rules().piece_type(position.board()[step.from()].kind());
+    piece_type.spec.pawn && piece_type.letter() == "P"
 }
 
 /// The legal moves that a text could mean. It forgives needless detail and missing signs.
@@ -85,7 +85,7 @@ pub(super) fn matches(position: &Position, moves: &[Move], text: &str) -> Vec<Mo
         (&text[..digits_end], text[digits_end..].trim_matches(['=', '(', ')']).to_uppercase());
     let file_at = body.trim_end_matches(|c: char| c.is_ascii_digit()).len().saturating_sub(1);
     let Some((head, Some(to))) =
-        body.split_at_checked(file_at).map(|(head, cell)| (head, rules.geometry.square(cell)))
+        body.split_at_checked(file_at).map(|(head, square)| (head, rules.geometry.square(square)))
     else {
         return Vec::new();
     };
@@ -93,7 +93,8 @@ pub(super) fn matches(position: &Position, moves: &[Move], text: &str) -> Vec<Mo
         head.split_at(head.find(|c: char| !c.is_ascii_uppercase() && c != '+').unwrap_or(head.len()));
     let hint = hint.strip_suffix(['x', ':', '-']).unwrap_or(hint);
     let is_named = |kind, name: &str| {
-        rules.piece(kind).id == name || rules.piece(kind).spec.letters.iter().any(|known| known == name)
+        rules.piece_type(kind).id == name
+            || rules.piece_type(kind).spec.letters.iter().any(|known| known == name)
     };
     let fits = |legal: &Move| {
         let from = rules.geometry.ground(legal.from()).to_string();

@@ -14,7 +14,7 @@ impl Position {
         if self.rules.traits.has_long_turns {
             return self.move_in_series(made);
         }
-        self.move_men(made);
+        self.move_pieces(made);
         if self.rules.spec.capture == Capture::MateInOrder && self.has_removals() {
             self.now.pending = Pending::Removing;
             return;

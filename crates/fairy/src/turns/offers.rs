@@ -16,7 +16,7 @@ pub(crate) enum Pending {
     Either(Move, Move),
     Promoting(Move),
     Removing,
-    /// No choice, but a test of whether a man is mated, in which captures are ordinary.
+    /// No choice, but a test of whether a piece is mated, in which captures are ordinary.
     Trial,
 }
 
@@ -39,7 +39,7 @@ impl Pending {
 }
 
 impl Position {
-    /// Whether the chooser is in the middle of a move, so that the men do not show how things stand.
+    /// Whether the chooser is in the middle of a move, so that the pieces do not show how things stand.
     pub fn is_undecided(&self) -> bool {
         !matches!(self.now.pending, Pending::Nothing | Pending::Refused(_))
     }

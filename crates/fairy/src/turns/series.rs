@@ -3,7 +3,7 @@
 use bismar_game::{Side, mix};
 
 use crate::spec::{AllMoved, Equidistant, Royalty, Sides, StuckInTurn};
-use crate::{Action, Cells, Man, Move, Position, Square};
+use crate::{Action, Move, Piece, Position, Square, SquareSet};
 
 impl Position {
     fn turn_length(&self) -> u32 {
@@ -17,7 +17,7 @@ impl Position {
         self.turn_length().saturating_sub(self.now.made.into()).max(1)
     }
 
-    /// Whether the man who moves next may move once more before the enemy does.
+    /// Whether the piece that moves next may move once more before the enemy does.
     #[inline]
     pub fn may_move_twice(&self) -> bool {
         let spec = &self.rules.spec;
@@ -43,13 +43,13 @@ impl Position {
         }
     }
 
-    /// Whether a man has moves left in this turn. Limits that can be lifted are list filters instead.
+    /// Whether a piece has moves left in this turn. Limits that can be lifted are list filters instead.
     #[inline]
-    pub(crate) fn may_move_in_turn(&self, man: Man) -> bool {
+    pub(crate) fn may_move_in_turn(&self, piece: Piece) -> bool {
         let spec = &self.rules.spec;
         let limit = if spec.sputniks.is_empty() { spec.moves_per_man } else { 1 };
         limit == 0
-            || man.marks() < limit.into()
+            || piece.marks() < limit.into()
             || spec.first_chooser != Sides::None
             || spec.all_moved == AllMoved::CatchUp
     }
@@ -57,15 +57,15 @@ impl Position {
     fn is_sputnik_move(&self, candidate: Move) -> bool {
         let (geometry, from) = (&self.rules.geometry, candidate.from());
         candidate.is_step()
-            && self.rules.piece(self.board[from].kind()).is_sputnik
+            && self.rules.piece_type(self.board[from].kind()).is_sputnik
             && 2 * geometry.seen_by(self.now.mover, from).rank() >= geometry.ranks
     }
 
     pub(super) fn move_in_series(&mut self, made: Move) {
-        let (side, earlier) = (self.now.mover, self.now.passants);
+        let (side, earlier) = (self.now.mover, self.now.en_passants);
         let is_sputnik_move = self.is_sputnik_move(made);
         self.mark_movers(made);
-        self.move_men(made);
+        self.move_pieces(made);
         (self.now.made, self.now.extras.length) = (self.now.made + 1, 0);
         let has_more = is_sputnik_move || u32::from(self.now.made) < self.turn_length();
         if self.rules.spec.first_chooser != Sides::None {
@@ -75,10 +75,10 @@ impl Position {
             }
         } else {
             let gives_check = self.rules.spec.royalty == Royalty::Check && self.checker(!side).is_some();
-            let own = self.carry_passants(earlier, made);
+            let own = self.carry_en_passants(earlier, made);
             if !(has_more && !gives_check && self.can_go_on(is_sputnik_move)) {
-                self.passants.truncate(own as usize);
-                (self.now.passants.1, self.now.mover) = (own, !side);
+                self.en_passants.truncate(own as usize);
+                (self.now.en_passants.1, self.now.mover) = (own, !side);
                 self.end_turn();
                 self.demand_length(made);
             }
@@ -86,16 +86,16 @@ impl Position {
         self.now.chooser = self.turn_holder();
     }
 
-    /// Marks travel with their men, so they are set before the move.
+    /// Marks travel with their pieces, so they are set before the move.
     fn mark_movers(&mut self, made: Move) {
         let spec = &self.rules.spec;
         if spec.moves_per_man > 0 || !spec.sputniks.is_empty() {
-            // Where a man may move twice, castling counts for the king alone.
+            // Where a piece may move twice, castling counts for the king alone.
             let rook = made.via().filter(|_| made.action() == Action::Castle && spec.moves_per_man <= 1);
-            for cell in rook.into_iter().chain([made.from()]) {
-                let man = self.board[cell];
-                if man.is_man() && made.action() != Action::Pass {
-                    self.board.flag(cell, man.with_marks((man.marks() + 1).min(255)));
+            for square in rook.into_iter().chain([made.from()]) {
+                let piece = self.board[square];
+                if piece.is_piece() && made.action() != Action::Pass {
+                    self.board.flag(square, piece.with_marks((piece.marks() + 1).min(255)));
                 }
             }
         }
@@ -103,21 +103,21 @@ impl Position {
 
     /// Keeps the mover's own pawns that have stayed put open to capture, and then the enemy's if this move
     /// earns that. Returns where the enemy's begin.
-    fn carry_passants(&mut self, earlier: (u32, u32), made: Move) -> u32 {
+    fn carry_en_passants(&mut self, earlier: (u32, u32), made: Move) -> u32 {
         let carry = |position: &mut Position, side: Side| {
             for index in earlier.0..earlier.1 {
-                let passant = position.passants[index as usize];
-                if position.board[passant.pawn].belongs_to(side)
-                    && passant.pawn != made.to()
-                    && !position.passants().contains(&passant)
+                let en_passant = position.en_passants[index as usize];
+                if position.board[en_passant.pawn].belongs_to(side)
+                    && en_passant.pawn != made.to()
+                    && !position.en_passants().contains(&en_passant)
                 {
-                    position.add_passant(passant);
+                    position.add_en_passant(en_passant);
                 }
             }
         };
         carry(self, self.now.mover);
-        let own = self.now.passants.1;
-        if self.rules.spec.passant_chain && made.action() == Action::Passant {
+        let own = self.now.en_passants.1;
+        if self.rules.spec.passant_chain && made.action() == Action::EnPassant {
             carry(self, !self.now.mover);
         }
         own
@@ -143,8 +143,9 @@ impl Position {
     }
 
     fn wipe_marks(&mut self) {
-        let marked: Cells = self.board.occupied().filter(|&cell| self.board[cell].marks() > 0).collect();
-        marked.iter().for_each(|cell: Square| self.board.flag(cell, self.board[cell].with_marks(0)));
+        let marked: SquareSet =
+            self.board.occupied().filter(|&square| self.board[square].marks() > 0).collect();
+        marked.iter().for_each(|square: Square| self.board.flag(square, self.board[square].with_marks(0)));
     }
 
     fn end_turn(&mut self) {

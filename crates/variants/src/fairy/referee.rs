@@ -37,11 +37,14 @@ impl FairyReferee {
 
     fn kinds_in(&self, stock: Stock) -> Vec<usize> {
         let position = self.position();
-        let (rules, count) = (position.rules(), |man| position.board().stock(stock, man) as usize);
-        rules.plain_men().flat_map(|man| std::iter::repeat_n(kind_index(rules, man), count(man))).collect()
+        let (rules, count) = (position.rules(), |piece| position.board().stock(stock, piece) as usize);
+        rules
+            .plain_pieces()
+            .flat_map(|piece| std::iter::repeat_n(kind_index(rules, piece), count(piece)))
+            .collect()
     }
 
-    /// The second man of a shared cell is drawn on that cell.
+    /// The second piece of a shared square is drawn on that square.
     fn cell(&self, position: &Position, place: Square) -> usize {
         let find = |wanted: Square| self.places.iter().position(|&drawn| drawn == wanted);
         find(place).or_else(|| find(position.rules().geometry.ground(place))).unwrap_or_default()
@@ -166,11 +169,11 @@ impl Referee for FairyReferee {
                 Edit::Shift { from, to: next, .. } if from == to || from == last.from() && !has_arrived => {
                     (to, has_arrived) = (next, true)
                 }
-                // The mover himself is lifted to be promoted.
+                // The mover itself is lifted to be promoted.
                 Edit::Lift { square, .. }
                     if square != to
                         || !has_arrived && last.to() != last.from()
-                        || !position.board()[square].is_man() =>
+                        || !position.board()[square].is_piece() =>
                 {
                     captured.push(self.cell(&position, square));
                 }

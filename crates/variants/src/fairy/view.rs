@@ -1,7 +1,7 @@
 //! The board as it is drawn.
 
 use bismar_fairy::spec::{Grid, Layers, Notation, Tiling};
-use bismar_fairy::{Man, Rules, Square, Vector, text};
+use bismar_fairy::{Piece, Rules, Square, Vector, text};
 use bismar_game::Side;
 
 use crate::{BoardView, Cell, Look, PieceKind, Role, Shape};
@@ -17,12 +17,16 @@ pub(super) fn drawn_places(rules: &Rules) -> Vec<Square> {
         .places
         .iter()
         .filter(|&place| rules.spec.layers == Layers::Alice && geometry.ground(place) != place);
-    geometry.cells.iter().chain(second).collect()
+    geometry.squares.iter().chain(second).collect()
 }
 
-/// A man's place among the view's kinds. A wall comes last.
-pub(super) fn kind_index(rules: &Rules, man: Man) -> usize {
-    if man.is_man() { 2 * man.kind().index() + man.side() as usize } else { 2 * rules.pieces.len() }
+/// A piece's place among the view's kinds. A wall comes last.
+pub(super) fn kind_index(rules: &Rules, piece: Piece) -> usize {
+    if piece.is_piece() {
+        2 * piece.kind().index() + piece.side() as usize
+    } else {
+        2 * rules.piece_types.len()
+    }
 }
 
 pub fn board(rules: &Rules) -> BoardView {
@@ -65,7 +69,8 @@ fn crop(cells: &mut [Cell]) {
 
 /// Boards of squares are chequered where there are Western pawns, and no lines are drawn on them.
 fn shade(rules: &Rules, ground: Square) -> u8 {
-    let is_plain = rules.spec.diagonals.is_some() || rules.pieces.iter().all(|piece| !piece.spec.pawn);
+    let is_plain =
+        rules.spec.diagonals.is_some() || rules.piece_types.iter().all(|piece_type| !piece_type.spec.pawn);
     let (file, rank) = (ground.file() as u8, ground.rank() as u8);
     match rules.spec.tiling {
         Tiling::Squares if is_plain => 0,
@@ -87,8 +92,10 @@ fn cell(rules: &Rules, place: Square) -> Cell {
         rules.kinds().any(|kind| rules.goal(side, kind).is_some_and(|goal| goal.contains(place)))
     });
     let is_palace = |side: Side| {
-        rules.pieces.iter().any(|piece| {
-            piece.spec.royal && piece.spec.region.is_some() && piece.region[side].contains(place)
+        rules.piece_types.iter().any(|piece_type| {
+            piece_type.spec.royal
+                && piece_type.spec.region.is_some()
+                && piece_type.region[side].contains(place)
         })
     };
     let role = match () {
@@ -109,14 +116,14 @@ fn cell(rules: &Rules, place: Square) -> Cell {
 
 fn kinds(rules: &Rules) -> Vec<PieceKind> {
     let of_side = |kind, side: Side| {
-        let piece = rules.piece(kind);
+        let piece_type = rules.piece_type(kind);
         let look = match () {
-            () if piece.spec.neutral => Look::Neutral,
-            () if piece.is_promoted_form() => Look::Promoted,
+            () if piece_type.spec.neutral => Look::Neutral,
+            () if piece_type.is_promoted_form() => Look::Promoted,
             () => Look::Plain,
         };
-        let letter = if side == Side::A { piece.id.clone() } else { piece.id.to_lowercase() };
-        PieceKind { name: piece.name().to_owned(), side, glyph: piece.id.clone(), letter, look }
+        let letter = if side == Side::A { piece_type.id.clone() } else { piece_type.id.to_lowercase() };
+        PieceKind { name: piece_type.name().to_owned(), side, glyph: piece_type.id.clone(), letter, look }
     };
     let wall = PieceKind {
         name: "wall".to_owned(),
@@ -129,7 +136,7 @@ fn kinds(rules: &Rules) -> Vec<PieceKind> {
 }
 
 fn links(rules: &Rules, places: &[Square]) -> Vec<(usize, usize)> {
-    let is_on_line = |place: Square| rules.geometry.diagonals.is_some_and(|cells| cells.contains(place));
+    let is_on_line = |place: Square| rules.geometry.diagonals.is_some_and(|squares| squares.contains(place));
     let upwards = |(from, &place): (usize, &Square)| {
         let ends = [-1, 1]
             .map(|x| place + Vector { x, y: 1 })

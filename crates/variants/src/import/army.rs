@@ -24,8 +24,9 @@ impl Army {
     pub fn muster(settings: &Settings, fen: &Fen) -> Result<Army, Remark> {
         let changes_hands = settings.is("pieceDrops") && settings.is("capturesToHand");
         let mut forms = BTreeMap::<String, Form>::new();
-        let mut awaited: Vec<(String, Side)> = fen.men.iter().map(|man| (man.id.clone(), man.side)).collect();
-        let pawn = settings.types.get("pawn").filter(|_| changes_hands && fen.has_promoted_men());
+        let mut awaited: Vec<(String, Side)> =
+            fen.pieces.iter().map(|placed| (placed.id.clone(), placed.side)).collect();
+        let pawn = settings.types.get("pawn").filter(|_| changes_hands && fen.has_promoted_pieces());
         awaited.extend(pawn.map(|pawn| (pawn.letter.to_string(), Side::A)));
         while let Some((id, side)) = awaited.pop() {
             let piece = type_of(settings, &id)
@@ -48,7 +49,7 @@ impl Army {
         self.0.iter().filter(|(_, form)| settings.lists(key, &form.piece)).map(|(id, _)| id.clone()).collect()
     }
 
-    /// Refuses a key that counts the men of a type, if that type has several ids.
+    /// Refuses a key that counts the pieces of a type, if that type has several ids.
     pub fn check_countable(&self, settings: &Settings, key: &str, piece: &str) -> Result<(), Remark> {
         if self.0.values().filter(|form| form.piece == piece).count() > 1 {
             return Err(settings

@@ -5,9 +5,9 @@ use bismar_game::Side;
 
 use super::Remark;
 use super::army::Army;
-use super::cells::Cell;
 use super::fen::Fen;
 use super::settings::{Settings, sided};
+use super::squares::Square;
 
 /// A piece's id and its file.
 type Castler = (String, u8);
@@ -48,10 +48,11 @@ fn standing(
 ) -> Option<(Castler, Castler)> {
     let on_rank = |key: &str| {
         let ids = army.listed(settings, &sided(key, side));
-        let men = fen.men.iter().filter(|man| man.side == side && ids.contains(&man.id));
-        let cells = men.filter_map(|man| Some((man.id.clone(), man.cell?.seen_by(side, settings.size().1))));
-        let castlers = cells.filter(|(_, cell)| cell.rank == settings.number("castlingRank"));
-        castlers.map(|(id, cell)| (id, cell.file)).collect::<Vec<Castler>>()
+        let pieces = fen.pieces.iter().filter(|placed| placed.side == side && ids.contains(&placed.id));
+        let squares = pieces
+            .filter_map(|placed| Some((placed.id.clone(), placed.square?.seen_by(side, settings.size().1))));
+        let castlers = squares.filter(|(_, square)| square.rank == settings.number("castlingRank"));
+        castlers.map(|(id, square)| (id, square.file)).collect::<Vec<Castler>>()
     };
     let kings = on_rank("castlingKingPiece");
     let king = kings.iter().find(|king| kings.len() == 1 || king.1 == settings.number("castlingKingFile"))?;
@@ -79,6 +80,6 @@ fn corner(settings: &Settings, is_kingside: bool) -> u8 {
 fn text(settings: &Settings, king: Castler, rook: Castler, is_kingside: bool) -> String {
     let king_to = settings.number(if is_kingside { "castlingKingsideFile" } else { "castlingQueensideFile" });
     let rook_to = if is_kingside { king_to - 1 } else { king_to + 1 };
-    let name = |file: u8| Cell { file, rank: settings.number("castlingRank") }.name();
+    let name = |file: u8| Square { file, rank: settings.number("castlingRank") }.name();
     format!("{}{}-{} {}{}-{}", king.0, name(king.1), name(king_to), rook.0, name(rook.1), name(rook_to))
 }

@@ -9,7 +9,7 @@ use bismar_game::Side;
 use super::army::Army;
 use super::fen::Fen;
 use super::settings::{Settings, sided};
-use super::{Remark, cells};
+use super::{Remark, squares};
 
 pub fn add(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Result<(), Remark> {
     add_royalty(spec, settings, army, fen)?;
@@ -24,7 +24,7 @@ pub fn add(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Resu
         if spec.stalemate == Stalemate::Loss {
             return Err(settings.refuse(
                 "stalematePieceCount",
-                "Bismar gives such a stalemate only to the side with fewer men",
+                "Bismar gives such a stalemate only to the side with fewer pieces",
             ));
         }
         spec.stalemate = Stalemate::FewerMen;
@@ -49,14 +49,14 @@ pub fn caveats(spec: &Spec, settings: &Settings) -> Vec<Remark> {
         (
             spec.extinction.len() > 1 && spec.extinction.iter().any(can_vanish),
             "extinctionPieceTypes",
-            "if one move both promotes a side's last man of a kind and takes the other's, Bismar judges the taken one first",
+            "if one move both promotes a side's last piece of a kind and takes the other's, Bismar judges the taken one first",
         ),
         (
             (spec.pass || spec.stalemate == Stalemate::Pass)
                 && spec.move_limit > 0
                 && !settings.types.contains_key("king"),
             "nMoveRule",
-            "Fairy-Stockfish restarts the count when a side without a king passes and its lowest man is a pawn",
+            "Fairy-Stockfish restarts the count when a side without a king passes and its lowest piece is a pawn",
         ),
         (
             spec.goal.is_some() && spec.goal_reply && !is_kings_race,
@@ -79,7 +79,7 @@ fn same_for_both<'a>(settings: &'a Settings, key: &str) -> Result<&'a str, Remar
     Ok(settings.get(&white))
 }
 
-/// There the last man of each listed type is royal, and here the last of all royal men.
+/// There the last piece of each listed type is royal, and here the last of all royal pieces.
 fn add_royalty(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Result<(), Remark> {
     let key = "extinctionPseudoRoyal";
     let is_royal =
@@ -91,24 +91,24 @@ fn add_royalty(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> 
     let is_crowned =
         spec.pieces.values().any(|piece| !piece.royal && piece.promotes_to.iter().any(is_royal_id));
     let royals = Side::BOTH.map(|side| {
-        let men = fen.men.iter().filter(|man| man.side == side && is_royal_id(&man.id));
-        men.map(|man| army.0[&man.id].piece.as_str()).collect::<Vec<_>>()
+        let pieces = fen.pieces.iter().filter(|placed| placed.side == side && is_royal_id(&placed.id));
+        pieces.map(|placed| army.0[&placed.id].piece.as_str()).collect::<Vec<_>>()
     });
     let types: BTreeSet<&str> =
         army.0.values().map(|form| form.piece.as_str()).filter(|it| is_royal(it)).collect();
-    let has_several = royals.iter().any(|men| men.len() > 1);
+    let has_several = royals.iter().any(|pieces| pieces.len() > 1);
     if is_crowned
         || has_several && (types.len() > 1 || types.contains("king") || spec.drops == Drops::Captures)
     {
         let key = if settings.is(key) { key } else { "king" };
-        return Err(settings.refuse(key, "Bismar guards several royal men in another way"));
+        return Err(settings.refuse(key, "Bismar guards several royal pieces in another way"));
     }
     if settings.is(key)
         && (settings.number("extinctionPieceCount") > 0 || settings.get("extinctionValue") != "loss")
     {
-        return Err(settings.refuse(key, "Bismar makes only the very last man royal, and his loss loses"));
+        return Err(settings.refuse(key, "Bismar makes only the very last piece royal, and its loss loses"));
     }
-    spec.kingless = match royals.map(|men| men.is_empty() && !types.is_empty()) {
+    spec.kingless = match royals.map(|pieces| pieces.is_empty() && !types.is_empty()) {
         [false, false] => Sides::None,
         [true, false] => Sides::A,
         [false, true] => Sides::B,
@@ -132,7 +132,7 @@ fn add_extinction(spec: &mut Spec, settings: &Settings, army: &Army) -> Result<(
 }
 
 fn add_goal(spec: &mut Spec, settings: &Settings, army: &Army) -> Result<(), Remark> {
-    let goal = settings.cells_by_side("flagRegion");
+    let goal = settings.squares_by_side("flagRegion");
     let key = match (goal.a.is_empty(), goal.b.is_empty()) {
         (true, true) => return Ok(()),
         (true, false) => sided("flagPiece", Side::B),
@@ -145,7 +145,7 @@ fn add_goal(spec: &mut Spec, settings: &Settings, army: &Army) -> Result<(), Rem
             return Err(settings.refuse(&key, "no such piece can ever be on the board"));
         }
     }
-    spec.goal = Some(cells::region(&goal, settings.size()));
+    spec.goal = Some(squares::region(&goal, settings.size()));
     spec.goal_count = settings.number("flagPieceCount");
     Ok(())
 }

@@ -3,8 +3,8 @@
 use bismar_game::Side;
 
 use super::Remark;
-use super::cells::Cell;
 use super::settings::Settings;
+use super::squares::Square;
 
 pub struct Fen {
     board: String,
@@ -15,7 +15,7 @@ pub struct Fen {
     counters: [u32; 2],
     /// The checks that each side must still give, if they are counted.
     pub checks: Option<[u8; 2]>,
-    pub men: Vec<Placed>,
+    pub pieces: Vec<Placed>,
 }
 
 pub struct Placed {
@@ -23,11 +23,11 @@ pub struct Placed {
     pub id: String,
     pub side: Side,
     /// None in hand.
-    pub cell: Option<Cell>,
+    pub square: Option<Square>,
 }
 
 impl Fen {
-    /// Only finds the men and the fields. The variant's own reader then judges the position.
+    /// Only finds the pieces and the fields. The variant's own reader then judges the position.
     pub fn read(settings: &Settings) -> Result<Fen, Remark> {
         let mut fields = settings.get("startFen").split_whitespace();
         let (board, mover) = (fields.next().unwrap_or_default(), fields.next().unwrap_or("w"));
@@ -44,7 +44,7 @@ impl Fen {
         Ok(Fen {
             passant: (*passant).to_owned(),
             counters: [0, 1].map(|usual| numbers.next().unwrap_or(usual).max(usual)),
-            men: men(board, settings.size().1),
+            pieces: pieces(board, settings.size().1),
             board: board.to_owned(),
             mover: mover.to_owned(),
             rights: rights.map_or_else(String::new, |&rights| rights.to_owned()),
@@ -63,14 +63,14 @@ impl Fen {
         self.board.contains('*')
     }
 
-    /// Whether a man is marked as a former pawn, which he becomes again in hand.
-    pub fn has_promoted_men(&self) -> bool {
+    /// Whether a piece is marked as a former pawn, which it becomes again in hand.
+    pub fn has_promoted_pieces(&self) -> bool {
         self.board.contains('~')
     }
 }
 
-fn men(field: &str, ranks: u8) -> Vec<Placed> {
-    let mut men = Vec::new();
+fn pieces(field: &str, ranks: u8) -> Vec<Placed> {
+    let mut pieces = Vec::new();
     let (board, hand) = field.split_once('[').unwrap_or((field, ""));
     let rows = board.split('/').zip((1..=ranks).rev().map(Some).chain([None]));
     for (row, rank) in rows.chain([(hand, None)]) {
@@ -84,13 +84,13 @@ fn men(field: &str, ranks: u8) -> Vec<Placed> {
                 file = file.saturating_add(std::mem::take(&mut gap)).saturating_add(1);
                 let id = format!("{}{}", std::mem::take(&mut mark), sign.to_ascii_uppercase());
                 let side = if sign.is_ascii_uppercase() { Side::A } else { Side::B };
-                men.extend((sign != '*').then(|| Placed {
+                pieces.extend((sign != '*').then(|| Placed {
                     id,
                     side,
-                    cell: rank.map(|rank| Cell { rank, file }),
+                    square: rank.map(|rank| Square { rank, file }),
                 }));
             }
         }
     }
-    men
+    pieces
 }

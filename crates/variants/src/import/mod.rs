@@ -2,7 +2,6 @@
 
 mod army;
 mod castling;
-mod cells;
 mod directions;
 mod endings;
 mod fen;
@@ -10,6 +9,7 @@ mod ini;
 mod moves;
 mod pieces;
 mod settings;
+mod squares;
 mod tables;
 
 use std::collections::BTreeMap;

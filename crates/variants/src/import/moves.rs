@@ -70,7 +70,7 @@ impl Term {
         self.modifiers.contains('i')
     }
 
-    /// Whether it can cross a cell without capturing, other than by a first move.
+    /// Whether it can cross a square without capturing, other than by a first move.
     pub fn is_long_and_quiet(&self) -> bool {
         let is_step = "WFK".contains(self.atom) && self.range.is_empty();
         !(self.only_captures() || self.is_first_move() || is_step)
@@ -113,9 +113,9 @@ impl Term {
         "FBKQ".contains(self.atom)
     }
 
-    /// A man takes in passing only where he could not go without capturing.
-    pub fn text(&self, takes_in_passing: bool) -> String {
-        let in_passing = if takes_in_passing && self.only_captures() { "e" } else { "" };
-        format!("{}{}{in_passing}{}{}", self.directions, self.modifiers, self.atom, self.range)
+    /// A piece takes en passant only where it could not go without capturing.
+    pub fn text(&self, takes_en_passant: bool) -> String {
+        let en_passant = if takes_en_passant && self.only_captures() { "e" } else { "" };
+        format!("{}{}{en_passant}{}{}", self.directions, self.modifiers, self.atom, self.range)
     }
 }

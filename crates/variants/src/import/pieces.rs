@@ -6,10 +6,10 @@ use bismar_game::{BySide, Side};
 
 use super::Remark;
 use super::army::{Army, Form, pawn_promotions, promoted_id, promotes_as_pawn};
-use super::cells::{self, Cell, Cells};
 use super::fen::Fen;
 use super::moves::{self, Term};
 use super::settings::{Settings, sided};
+use super::squares::{self, Square, Squares};
 use super::tables::PIECES;
 
 /// One piece on its way to being ours.
@@ -24,8 +24,8 @@ struct Draft<'a> {
 /// Returns how the pieces differ from the file's.
 pub fn add(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Result<Vec<Remark>, Remark> {
     let mut caveats = Vec::new();
-    let lines = settings.cells("diagonalLines");
-    spec.diagonals = (!lines.is_empty()).then(|| cells::text(&lines, settings.size()));
+    let lines = settings.squares("diagonalLines");
+    spec.diagonals = (!lines.is_empty()).then(|| squares::text(&lines, settings.size()));
     spec.drops = match (settings.is("pieceDrops"), settings.is("capturesToHand")) {
         (false, _) => Drops::None,
         (true, false) => Drops::Reserves,
@@ -42,7 +42,7 @@ pub fn add(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Resu
         spec.pieces.insert(id.clone(), draft.piece);
     }
     if spec.pieces.values().any(|piece| !piece.promotes_to.is_empty()) {
-        spec.promotion_zone = cells::region(&settings.cells_by_side("promotionRegion"), settings.size());
+        spec.promotion_zone = squares::region(&settings.squares_by_side("promotionRegion"), settings.size());
     }
     Ok(caveats)
 }
@@ -63,24 +63,25 @@ impl Draft<'_> {
     fn add_moves(&mut self, has_lines: bool, fen: &Fen) -> Result<(), Remark> {
         let (settings, size) = (self.settings, self.settings.size());
         let terms = self.terms(has_lines)?;
-        let takes_in_passing = self.takes_in_passing()?;
-        self.piece.moves = terms.iter().map(|term| term.text(takes_in_passing)).collect::<Vec<_>>().join(" ");
+        let takes_en_passant = self.takes_en_passant()?;
+        self.piece.moves = terms.iter().map(|term| term.text(takes_en_passant)).collect::<Vec<_>>().join(" ");
         self.add_clock(&terms)?;
         self.note_differences(&terms, fen);
-        self.piece.region = cells::restriction(&self.mobility(), size);
+        self.piece.region = squares::restriction(&self.mobility(), size);
         let strides = |key: &str| {
-            if settings.is("doubleStep") { settings.cells_by_side(key) } else { BySide::default() }
+            if settings.is("doubleStep") { settings.squares_by_side(key) } else { BySide::default() }
         };
         if terms.iter().any(Term::is_first_move) {
-            self.piece.first_move_from = Some(cells::region(&strides("doubleStepRegion"), size));
+            self.piece.first_move_from = Some(squares::region(&strides("doubleStepRegion"), size));
         }
         if self.is("pawn") {
             self.add_zone_move("fmnD", &strides("doubleStepRegion"));
             self.add_zone_move("fmnH", &strides("tripleStepRegion"));
         } else if self.is("soldier") {
             let first = settings.number("soldierPromotionRank");
-            let beyond =
-                |side| cells::all(size).filter(|cell| cell.seen_by(side, size.1).rank >= first).collect();
+            let beyond = |side| {
+                squares::all(size).filter(|square| square.seen_by(side, size.1).rank >= first).collect()
+            };
             self.add_zone_move("sW", &BySide::from_fn(beyond));
         } else if self.is("janggicannon") {
             (self.piece.hurdles, self.piece.spares) = (Hurdles::OtherKinds, vec![self.id.to_owned()]);
@@ -88,7 +89,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// There only a first move can be taken in passing, and only a move that cannot be taken back resets the clock.
+    /// There only a first move can be taken en passant, and only a move that cannot be taken back resets the clock.
     fn add_clock(&mut self, terms: &[Term]) -> Result<(), Remark> {
         let resets = self.form.is_listed(self.settings, "nMoveRuleTypes")?;
         self.piece.pawn = self.is("pawn")
@@ -114,11 +115,11 @@ impl Draft<'_> {
             ),
             (
                 any(Term::is_first_move) && any(Term::is_long_and_quiet),
-                "in Bismar each of its long moves can be taken in passing, and not only a first one",
+                "in Bismar each of its long moves can be taken en passant, and not only a first one",
             ),
             (
                 any(|term| term.is_first_move() && !term.is_forward()),
-                "in Bismar a first move that can be taken back leaves the move clock running, and one sideways is safe from capture in passing",
+                "in Bismar a first move that can be taken back leaves the move clock running, and one sideways is safe from capture en passant",
             ),
             (
                 is_stuck_at_last && self.settings.is("immobilityIllegal"),
@@ -152,9 +153,9 @@ impl Draft<'_> {
         Ok(terms)
     }
 
-    fn takes_in_passing(&self) -> Result<bool, Remark> {
+    fn takes_en_passant(&self) -> Result<bool, Remark> {
         let (settings, key) = (self.settings, "enPassantRegion");
-        let has_flag = self.form.piece != "king" && settings.has_flag_for_passing(&self.form.piece);
+        let has_flag = self.form.piece != "king" && settings.has_en_passant_flag(&self.form.piece);
         if !self.is("pawn") && !has_flag && !self.form.is_listed(settings, "enPassantTypes")? {
             return Ok(false);
         }
@@ -162,23 +163,23 @@ impl Draft<'_> {
             "**" => Ok(settings.is("doubleStep")),
             "-" => Ok(false),
             _ => {
-                Err(settings.refuse(&sided(key, Side::A), "Bismar captures in passing everywhere or nowhere"))
+                Err(settings.refuse(&sided(key, Side::A), "Bismar captures en passant everywhere or nowhere"))
             }
         }
     }
 
-    fn add_zone_move(&mut self, moves: &str, from: &BySide<Cells>) {
-        match cells::restriction(from, self.settings.size()) {
+    fn add_zone_move(&mut self, moves: &str, from: &BySide<Squares>) {
+        match squares::restriction(from, self.settings.size()) {
             _ if from.a.is_empty() && from.b.is_empty() => {}
             Some(from) => self.piece.zone_moves.push(ZoneMoves { moves: moves.to_owned(), from }),
             None => self.piece.moves += &format!(" {moves}"),
         }
     }
 
-    fn mobility(&self) -> BySide<Cells> {
+    fn mobility(&self) -> BySide<Squares> {
         BySide::from_fn(|side| {
-            let cells = self.settings.cells(&(sided("mobilityRegion", side) + &self.form.piece));
-            if cells.is_empty() { cells::all(self.settings.size()).collect() } else { cells }
+            let squares = self.settings.squares(&(sided("mobilityRegion", side) + &self.form.piece));
+            if squares.is_empty() { squares::all(self.settings.size()).collect() } else { squares }
         })
     }
 
@@ -215,14 +216,14 @@ impl Draft<'_> {
             _ => Promotion::Forced,
         };
         self.piece.promotes_to = options.into_iter().chain(promoted).collect();
-        if self.is("pawn") && self.takes_in_passing()? && self.is_zone_crossed() {
+        if self.is("pawn") && self.takes_en_passant()? && self.is_zone_crossed() {
             return Err(
-                settings.refuse("doubleStep", "in Bismar a capture in passing into the zone would promote")
+                settings.refuse("doubleStep", "in Bismar a capture en passant into the zone would promote")
             );
         }
         self.piece.promotion = Some(promotion).filter(|&it| it != Promotion::Forced);
         if is_pawn && promotion == Promotion::Forced && self.piece.promotes_to.is_empty() {
-            let zone = settings.cells_by_side("promotionRegion");
+            let zone = settings.squares_by_side("promotionRegion");
             if !zone.a.is_empty() || !zone.b.is_empty() {
                 return Err(settings.refuse(
                     "promotionPieceTypesWhite",
@@ -233,31 +234,33 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// Whether a double step can cross a cell on which the other side promotes.
+    /// Whether a double step can cross a square on which the other side promotes.
     fn is_zone_crossed(&self) -> bool {
         let [starts, zone] =
-            ["doubleStepRegion", "promotionRegion"].map(|key| self.settings.cells_by_side(key));
-        let up = |cell: &Cell| Cell { rank: cell.rank + 1, ..*cell };
+            ["doubleStepRegion", "promotionRegion"].map(|key| self.settings.squares_by_side(key));
+        let up = |square: &Square| Square { rank: square.rank + 1, ..*square };
         starts.a.iter().any(|start| zone.b.contains(&up(start)))
-            || zone.a.iter().any(|cell| starts.b.contains(&up(cell)))
+            || zone.a.iter().any(|square| starts.b.contains(&up(square)))
     }
 
     /// There a piece must also promote as it leaves the zone, and need not once its limit is reached.
     fn check_forced(&self, promoted: &Form, fen: &Fen) -> Result<(), Remark> {
         let (settings, size) = (self.settings, self.settings.size());
         let can_leave = |side: Side| {
-            let (zone, drops) = (&settings.cells_by_side("promotionRegion")[side], &self.drop_cells()[side]);
-            let own = || fen.men.iter().filter(|man| man.id == self.id && man.side == side);
-            let is_dropped = settings.is("capturesToHand") || own().any(|man| man.cell.is_none());
-            let starts_inside = own().any(|man| man.cell.is_some_and(|cell| zone.contains(&cell)));
-            let rank = |cell: &Cell| cell.seen_by(side, size.1).rank;
+            let (zone, drops) =
+                (&settings.squares_by_side("promotionRegion")[side], &self.drop_squares()[side]);
+            let own = || fen.pieces.iter().filter(|placed| placed.id == self.id && placed.side == side);
+            let is_dropped = settings.is("capturesToHand") || own().any(|placed| placed.square.is_none());
+            let starts_inside =
+                own().any(|placed| placed.square.is_some_and(|square| zone.contains(&square)));
+            let rank = |square: &Square| square.seen_by(side, size.1).rank;
             let nearest = zone.iter().map(rank).min();
             let is_far_ranks =
-                cells::all(size).all(|cell| zone.contains(&cell) == (Some(rank(&cell)) >= nearest));
+                squares::all(size).all(|square| zone.contains(&square) == (Some(rank(&square)) >= nearest));
             let is_trapped = is_far_ranks && PIECES[&self.form.piece].advances;
             let is_born_inside = settings.lists(&sided("promotionPieceTypes", side), &self.form.piece)
-                && fen.men.iter().any(|man| {
-                    let piece = man.id.chars().next().and_then(|letter| settings.type_of(letter));
+                && fen.pieces.iter().any(|placed| {
+                    let piece = placed.id.chars().next().and_then(|letter| settings.type_of(letter));
                     piece.is_some_and(|piece| promotes_as_pawn(settings, piece, side))
                 });
             !is_trapped
@@ -277,7 +280,7 @@ impl Draft<'_> {
 
     fn add_drops(&mut self, army: &Army) -> Result<(), Remark> {
         let settings = self.settings;
-        self.piece.drop_region = cells::restriction(&self.drop_cells(), settings.size());
+        self.piece.drop_region = squares::restriction(&self.drop_squares(), settings.size());
         self.piece.no_drop_mate = self.is("shogipawn") && settings.is("shogiPawnDropMateIllegal");
         self.piece.opposite_colours = self.is("bishop") && settings.is("dropOppositeColoredBishop");
         if self.piece.opposite_colours && !settings.is("mustDrop") {
@@ -285,9 +288,10 @@ impl Draft<'_> {
                 settings.refuse("dropOppositeColoredBishop", "Bismar has this rule only with `mustDrop`")
             );
         }
-        let is_one_rank =
-            |cells: &Cells| cells.first().map(|cell| cell.rank) == cells.last().map(|cell| cell.rank);
-        let region = settings.cells_by_side("dropRegion");
+        let is_one_rank = |squares: &Squares| {
+            squares.first().map(|square| square.rank) == squares.last().map(|square| square.rank)
+        };
+        let region = settings.squares_by_side("dropRegion");
         if settings.is("mustDrop") && !(is_one_rank(&region.a) && is_one_rank(&region.b)) {
             return Err(settings.refuse(
                 "mustDrop",
@@ -301,17 +305,17 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn drop_cells(&self) -> BySide<Cells> {
+    fn drop_squares(&self) -> BySide<Squares> {
         let (settings, mobility) = (self.settings, self.mobility());
         let (region, zone) =
-            (settings.cells_by_side("dropRegion"), settings.cells_by_side("promotionRegion"));
+            (settings.squares_by_side("dropRegion"), settings.squares_by_side("promotionRegion"));
         BySide::from_fn(|side| {
-            let suits_pawn = |cell: &Cell| {
-                (settings.is("promotionZonePawnDrops") || !zone[side].contains(cell))
-                    && (settings.is("firstRankPawnDrops") || cell.seen_by(side, settings.size().1).rank > 1)
+            let suits_pawn = |square: &Square| {
+                (settings.is("promotionZonePawnDrops") || !zone[side].contains(square))
+                    && (settings.is("firstRankPawnDrops") || square.seen_by(side, settings.size().1).rank > 1)
             };
             let open = region[side].intersection(&mobility[side]).copied();
-            open.filter(|cell| !self.is("pawn") || suits_pawn(cell)).collect()
+            open.filter(|square| !self.is("pawn") || suits_pawn(square)).collect()
         })
     }
 }

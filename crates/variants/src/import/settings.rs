@@ -11,8 +11,8 @@ use bismar_input::{did_you_mean, excerpt, nearest};
 use serde_json::{Map, Value};
 
 use super::Remark;
-use super::cells::{self, Cells, MAX_SIZE};
 use super::ini::{Entry, Section};
+use super::squares::{self, MAX_SIZE, Squares};
 use super::tables::{COLOURS, KEYS, Key, Kind, PIECES, order_of_piece};
 
 #[derive(Clone, Default)]
@@ -47,7 +47,7 @@ pub struct Defined {
 impl Settings {
     pub fn changed_by(mut self, section: &Section) -> Settings {
         (self.line, self.depth) = (section.line, self.depth + 1);
-        // A parent without double steps hands down no cells for them.
+        // A parent without double steps hands down no squares for them.
         for side in Side::BOTH {
             let key = sided("doubleStepRegion", side);
             if !self.is("doubleStep") {
@@ -179,9 +179,9 @@ impl Settings {
             Kind::Number => number(&value),
             Kind::Rank => on_board(value.parse().ok(), &format!("a rank from 1 to {MAX_SIZE}")),
             Kind::File => {
-                on_board(value.parse().ok().or(cells::file_number(&value)), "a file's letter or number")
+                on_board(value.parse().ok().or(squares::file_number(&value)), "a file's letter or number")
             }
-            Kind::Region => cells::parse(&value, (1, 1)).map(|_| value.clone()),
+            Kind::Region => squares::parse(&value, (1, 1)).map(|_| value.clone()),
             Kind::Pieces => self.types_of(written),
             Kind::Word
                 if key.lacks.is_none() && value != key.default_value() && !key.gives.contains_key(&value) =>
@@ -232,12 +232,12 @@ impl Settings {
         (self.number("maxFile"), self.number("maxRank"))
     }
 
-    pub fn cells(&self, key: &str) -> Cells {
-        cells::parse(self.get(key), self.size()).expect("it was checked when it was read")
+    pub fn squares(&self, key: &str) -> Squares {
+        squares::parse(self.get(key), self.size()).expect("it was checked when it was read")
     }
 
-    pub fn cells_by_side(&self, key: &str) -> BySide<Cells> {
-        BySide::from_fn(|side| self.cells(&sided(key, side)))
+    pub fn squares_by_side(&self, key: &str) -> BySide<Squares> {
+        BySide::from_fn(|side| self.squares(&sided(key, side)))
     }
 
     /// Whether a set of pieces has this type.
@@ -245,8 +245,8 @@ impl Settings {
         self.get(key).split(' ').any(|listed| listed == piece || listed == "*")
     }
 
-    /// An `e` in a custom piece's moves lets it capture in passing, unless a later key says who may.
-    pub fn has_flag_for_passing(&self, piece: &str) -> bool {
+    /// An `e` in a custom piece's moves lets it capture en passant, unless a later key says who may.
+    pub fn has_en_passant_flag(&self, piece: &str) -> bool {
         let section = |key: &str| self.values.get(key).map(|setting| setting.section);
         let is_overruled = section("enpassanttypeswhite") >= section(piece);
         self.types[piece].moves.as_ref().is_some_and(|moves| moves.contains('e')) && !is_overruled

@@ -44,7 +44,7 @@ fn several_parents_give_all_their_changes() {
 }
 
 #[test]
-fn only_a_parent_that_moves_the_men_changes_the_start() {
+fn only_a_parent_that_moves_the_pieces_changes_the_start() {
     let start = |parents: [&str; 2]| {
         read(&format!("extends = {parents:?}")).map(|variant| variant.referee().position_text())
     };
@@ -109,7 +109,7 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         ("pieces.Q = false", "there is no piece `Q`"),
         ("pieces.X.letters = 'N'", "`N` names both"),
         ("files = 26", "26 files"),
-        ("files = 10", "8 cells, not 10"),
+        ("files = 10", "8 squares, not 10"),
         ("promotion_zone = '*9'", "`*9` is not on a board of 8x8"),
         ("castling = ['Ke1-g2 Rh1-f1']", "not a castling"),
         ("rebirth = 'hom'", "did you mean `home`"),

@@ -38,13 +38,13 @@ fn positions_read_in_the_forms_that_other_programs_write() {
 fn a_bad_position_is_refused_with_its_cause() {
     let cases = [
         ("8/8/8/8/8/8/K6k w", "7 ranks, not 8"),
-        ("8/8/8/8/8/8/8/K7k w", "rank 1 (`K7k`) has 9 cells, not 8"),
+        ("8/8/8/8/8/8/8/K7k w", "rank 1 (`K7k`) has 9 squares, not 8"),
         ("8/8/8/8/8/8/8/K7 w", "the lower-case side has no king"),
         ("8/8/8/8/8/8/8/KR5k w", "in check from b1, but is not to move"),
         ("8/8/8/8/8/8/X7/K6k w", "`X` is not a piece"),
         ("8/8/8/8/8/8/8/K6k x", "`x` is not the side to move"),
         ("8/8/8/8/8/8/8/K6k w K", "castling right `K`"),
-        ("8/8/8/8/8/8/8/K6k w - e6", "`e6` is not a cell that a pawn has just crossed"),
+        ("8/8/8/8/8/8/8/K6k w - e6", "`e6` is not a square that a pawn has just crossed"),
         ("8/8/8/8/8/8/8/K6k[Q] w", "no drops"),
         ("8/8/8/8/8/8/8/K6k w - - 0 99999999", "move number"),
         ("", "empty"),
@@ -73,7 +73,7 @@ fn moves_read_in_every_notation() {
 fn a_bad_move_is_refused_with_its_cause() {
     let referee = game(&builtin("chess"), "K@e1 N@e2 R@a1 R@a5 P@h7 r@e8 k@c7", "");
     let cases = [
-        ("e3e4", "no man on e3"),
+        ("e3e4", "no piece on e3"),
         ("e8e7", "other side's"),
         ("a1b2", "cannot go to b2"),
         ("e2c3", "in check"),
@@ -118,7 +118,7 @@ fn damaged_text_never_panics() {
 #[test]
 fn stored_moves_keep_their_codes() {
     let code = |from: u64, to: u64, action: u64| from | to << 10 | action << 20;
-    let (via, place) = (|cell: u64| (cell | 1024) << 32, |cell: u64| (cell | 1024) << 43);
+    let (via, place) = (|square: u64| (square | 1024) << 32, |square: u64| (square | 1024) << 43);
     let cases = [
         ("chess", "K@e1 P@a7 k@h6", "a7a8q", code(192, 224, 1) | 5 << 24),
         ("chess", "K@e1 R@h1 k@e8", "e1g1", code(4, 6, 5) | via(7) | place(5)),

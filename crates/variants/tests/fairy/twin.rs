@@ -1,17 +1,17 @@
-//! The plain twin of the move generator: a map of men, routes walked a step at a time, and safety by
+//! The plain twin of the move generator: a map of pieces, routes walked a step at a time, and safety by
 //! trying every reply. It knows no line masks, aims, pins or guards.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_fairy::spec::{Facing, Hurdles, LionTrading, Royalty};
-use bismar_fairy::{Action, Man, Manner, Rules, Square};
+use bismar_fairy::{Action, Manner, Piece, Rules, Square};
 use bismar_game::{Game, Random, Side};
 use bismar_variants::AnyGame;
 
 use super::*;
 
 type Point = (i32, i32);
-/// The end, and the cells captured on the way.
+/// The end, and the squares captured on the way.
 type Route = (Point, Vec<Point>);
 
 const WAYS: [Point; 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
@@ -19,7 +19,7 @@ const WAYS: [Point; 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1
 #[derive(Clone)]
 struct Twin<'a> {
     rules: &'a Rules,
-    men: BTreeMap<Point, Man>,
+    pieces: BTreeMap<Point, Piece>,
 }
 
 fn point(square: Square) -> Point {
@@ -35,34 +35,34 @@ fn go((x, y): Point, (dx, dy): Point, steps: i32) -> Point {
 }
 
 impl Twin<'_> {
-    fn is_cell(&self, at: Point) -> bool {
-        (0..32).contains(&at.0) && (0..32).contains(&at.1) && self.rules.geometry.cells.contains(square(at))
+    fn is_on_board(&self, at: Point) -> bool {
+        (0..32).contains(&at.0) && (0..32).contains(&at.1) && self.rules.geometry.squares.contains(square(at))
     }
 
     fn is_empty(&self, at: Point) -> bool {
-        self.is_cell(at) && !self.men.contains_key(&at)
+        self.is_on_board(at) && !self.pieces.contains_key(&at)
     }
 
     fn is_enemy(&self, at: Point, side: Side) -> bool {
-        self.men.get(&at).is_some_and(|man| man.side() != side)
+        self.pieces.get(&at).is_some_and(|piece| piece.side() != side)
     }
 
-    /// The cells of a slide, with the one that stops it.
+    /// The squares of a slide, with the one that stops it.
     fn slide(&self, from: Point, way: Point) -> Vec<Point> {
         let empty = (1..).take_while(|&steps| self.is_empty(go(from, way, steps))).count() as i32;
         (1..=empty + 1).map(|steps| go(from, way, steps)).collect()
     }
 
     fn betza_routes(&self, from: Point, routes: &mut Vec<Route>) {
-        let man = self.men[&from];
-        let (piece, side) = (self.rules.piece(man.kind()), man.side());
-        for (term, zone) in &piece.terms {
+        let piece = self.pieces[&from];
+        let (piece_type, side) = (self.rules.piece_type(piece.kind()), piece.side());
+        for (term, zone) in &piece_type.terms {
             let turned = |vector: bismar_fairy::Vector| (vector.x * side.sign(), vector.y * side.sign());
             let way = turned(term.vector);
             let is_on_line = |at: Point| {
                 way.0.abs() != 1
                     || way.1.abs() != 1
-                    || self.rules.geometry.diagonals.is_none_or(|cells| cells.contains(square(at)))
+                    || self.rules.geometry.diagonals.is_none_or(|squares| squares.contains(square(at)))
             };
             if zone.is_some_and(|zone| !zone[side].contains(square(from))) || !is_on_line(from) {
                 continue;
@@ -80,8 +80,8 @@ impl Twin<'_> {
                 }
                 Manner::Cannon | Manner::Grasshopper => {
                     let hurdle = ends[ends.len() - 1];
-                    let may_hop = self.men.get(&hurdle).is_some_and(|other| {
-                        piece.spec.hurdles != Hurdles::OtherKinds || other.kind() != man.kind()
+                    let may_hop = self.pieces.get(&hurdle).is_some_and(|other| {
+                        piece_type.spec.hurdles != Hurdles::OtherKinds || other.kind() != piece.kind()
                     });
                     ends = if may_hop && is_on_line(hurdle) { self.slide(hurdle, way) } else { Vec::new() };
                     ends.truncate(if term.manner == Manner::Cannon { 99 } else { 1 });
@@ -95,8 +95,8 @@ impl Twin<'_> {
     }
 
     fn power_routes(&self, from: Point, power: &str, routes: &mut Vec<Route>) {
-        let (man, (name, argument)) = (self.men[&from], power.split_once(':').unwrap_or((power, "")));
-        let side = man.side();
+        let (piece, (name, argument)) = (self.pieces[&from], power.split_once(':').unwrap_or((power, "")));
+        let side = piece.side();
         let is_way = |&(x, y): &Point| match argument {
             "R" => x * y == 0,
             "B" => x * y != 0,
@@ -127,10 +127,10 @@ impl Twin<'_> {
                     }
                 }
                 "jump" => {
-                    let rank = |at: &Point| self.rules.piece(self.men[at].kind()).spec.jump_rank;
+                    let rank = |at: &Point| self.rules.piece_type(self.pieces[at].kind()).spec.jump_rank;
                     let line: Vec<Point> = (1..25)
                         .map(|steps| go(from, way, steps))
-                        .filter(|at| self.men.contains_key(at))
+                        .filter(|at| self.pieces.contains_key(at))
                         .collect();
                     let passed = line.iter().take_while(|at| rank(at) < rank(&from)).count();
                     line.iter().take(passed + 1).for_each(|&to| add(to, &[]));
@@ -157,49 +157,56 @@ impl Twin<'_> {
             }
         }
         if name == "emperor" {
-            self.rules.geometry.cells.iter().map(point).filter(|&to| to != from).for_each(|to| add(to, &[]));
+            self.rules
+                .geometry
+                .squares
+                .iter()
+                .map(point)
+                .filter(|&to| to != from)
+                .for_each(|to| add(to, &[]));
         }
     }
 
     fn routes(&self, from: Point) -> Vec<Route> {
-        let (man, mut routes) = (self.men[&from], Vec::new());
-        let piece = self.rules.piece(man.kind());
+        let (piece, mut routes) = (self.pieces[&from], Vec::new());
+        let piece_type = self.rules.piece_type(piece.kind());
         self.betza_routes(from, &mut routes);
-        piece.spec.powers.iter().for_each(|power| self.power_routes(from, power, &mut routes));
-        let is_spared = |to: &Point| piece.spec.spares.contains(&self.rules.piece(self.men[to].kind()).id);
+        piece_type.spec.powers.iter().for_each(|power| self.power_routes(from, power, &mut routes));
+        let is_spared =
+            |to: &Point| piece_type.spec.spares.contains(&self.rules.piece_type(self.pieces[to].kind()).id);
         routes.retain(|(to, _)| {
             *to == from
-                || (self.is_empty(*to) || self.is_enemy(*to, man.side()) && !is_spared(to))
-                    && piece.region[man.side()].contains(square(*to))
+                || (self.is_empty(*to) || self.is_enemy(*to, piece.side()) && !is_spared(to))
+                    && piece_type.region[piece.side()].contains(square(*to))
         });
         routes
     }
 
     fn is_attacked(&self, target: Point, by: Side) -> bool {
-        let mut attackers = self.men.iter().filter(|(_, man)| man.side() == by);
+        let mut attackers = self.pieces.iter().filter(|(_, piece)| piece.side() == by);
         attackers.any(|(&from, _)| {
             self.routes(from).iter().any(|(to, taken)| *to == target || taken.contains(&target))
         })
     }
 
     fn is_safe(&self, from: Point, (to, taken): &Route) -> bool {
-        let (mut after, man, spec) = (self.clone(), self.men[&from], &self.rules.spec);
-        let is_emperor = self.rules.piece(man.kind()).spec.powers == ["emperor"];
-        taken.iter().chain([&from]).for_each(|at| _ = after.men.remove(at));
-        let takes = after.men.insert(*to, man).is_some();
+        let (mut after, piece, spec) = (self.clone(), self.pieces[&from], &self.rules.spec);
+        let is_emperor = self.rules.piece_type(piece.kind()).spec.powers == ["emperor"];
+        taken.iter().chain([&from]).for_each(|at| _ = after.pieces.remove(at));
+        let takes = after.pieces.insert(*to, piece).is_some();
         if spec.royalty == Royalty::Capture {
-            return !(is_emperor && takes && after.is_attacked(*to, !man.side()));
+            return !(is_emperor && takes && after.is_attacked(*to, !piece.side()));
         }
         let royals = |side: Side| {
             after
-                .men
+                .pieces
                 .iter()
-                .filter(move |(_, man)| man.is_royal() && man.side() == side)
+                .filter(move |(_, piece)| piece.is_royal() && piece.side() == side)
                 .map(|(&at, _)| at)
                 .collect::<Vec<_>>()
         };
         let faces = |twin: &Twin| matches!((&royals(Side::A)[..], &royals(Side::B)[..]), (&[a], b) if b.contains(twin.slide(a, (0, 1)).last().unwrap()));
-        let is_checked = matches!(royals(man.side())[..], [king] if after.is_attacked(king, !man.side()));
+        let is_checked = matches!(royals(piece.side())[..], [king] if after.is_attacked(king, !piece.side()));
         !(is_checked || spec.facing == Facing::Illegal && faces(&after))
     }
 }
@@ -207,8 +214,8 @@ impl Twin<'_> {
 fn compare(id: &str, plies: usize, every: usize) {
     let AnyGame::Fairy(mut game) = builtin(id).without_history().start() else { panic!("not of the family") };
     let (rules, mut random) = (game.position().shared_rules().clone(), Random::new(7));
-    let is_lion = |man: &Man| {
-        rules.spec.lion_trading != LionTrading::None && rules.piece(man.kind()).spec.powers == ["lion"]
+    let is_lion = |piece: &Piece| {
+        rules.spec.lion_trading != LionTrading::None && rules.piece_type(piece.kind()).spec.powers == ["lion"]
     };
     for ply in 0..plies {
         let mut moves = Vec::new();
@@ -217,10 +224,11 @@ fn compare(id: &str, plies: usize, every: usize) {
             return;
         }
         let board = game.position().board().clone();
-        let twin = Twin { rules: &rules, men: board.occupied().map(|at| (point(at), board[at])).collect() };
-        // The twin leaves to other tests a promotion that makes a royal man, lion trading and bikjang.
+        let twin =
+            Twin { rules: &rules, pieces: board.occupied().map(|at| (point(at), board[at])).collect() };
+        // The twin leaves to other tests a promotion that makes a royal piece, lion trading and bikjang.
         let can_crown =
-            moves.iter().any(|legal| legal.becomes().is_some_and(|kind| rules.piece(kind).spec.royal))
+            moves.iter().any(|legal| legal.becomes().is_some_and(|kind| rules.piece_type(kind).spec.royal))
                 && rules.spec.royalty == Royalty::Check;
         let kings = Side::BOTH.map(|side| board.royals(side).first().copied());
         let is_bikjang =
@@ -230,8 +238,8 @@ fn compare(id: &str, plies: usize, every: usize) {
                 taken
                     .iter()
                     .chain([to])
-                    .filter_map(|at| twin.men.get(at))
-                    .all(|man| !is_lion(man) || man.side() == game.chooser())
+                    .filter_map(|at| twin.pieces.get(at))
+                    .all(|piece| !is_lion(piece) || piece.side() == game.chooser())
             };
             let steps = moves.iter().filter(|legal| matches!(legal.action(), Action::Step | Action::Sweep));
             let fast: BTreeSet<_> = steps
@@ -240,7 +248,7 @@ fn compare(id: &str, plies: usize, every: usize) {
                 })
                 .filter(spares_lions)
                 .collect();
-            let own = twin.men.iter().filter(|(_, man)| man.side() == game.chooser());
+            let own = twin.pieces.iter().filter(|(_, piece)| piece.side() == game.chooser());
             let routes =
                 own.flat_map(|(&from, _)| twin.routes(from).into_iter().map(move |route| (from, route)));
             let plain: BTreeSet<_> =
@@ -252,7 +260,7 @@ fn compare(id: &str, plies: usize, every: usize) {
                 bismar_fairy::text::position_text(&game.position())
             );
         }
-        // A piece first and then its move, or the emperor would make most of them. No move takes a royal man.
+        // A piece first and then its move, or the emperor would make most of them. No move takes a royal piece.
         moves.retain(|&legal| game.position().victims(legal).all(|victim| !board[victim].is_royal()));
         let origins: Vec<Square> =
             moves.iter().map(|legal| legal.from()).collect::<BTreeSet<_>>().into_iter().collect();

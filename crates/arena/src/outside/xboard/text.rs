@@ -45,7 +45,7 @@ pub fn write_position(rules: &Rules, fen: &str) -> String {
 /// Where a piece has several letters, the last is XBoard's.
 fn respell(rules: &Rules, letter: char) -> char {
     let ours = letter.to_ascii_uppercase().to_string();
-    let piece = rules.pieces.iter().find(|piece| piece.letter() == ours);
+    let piece = rules.piece_types.iter().find(|piece| piece.letter() == ours);
     match piece.and_then(|piece| piece.spec.letters.last()?.parse::<char>().ok()) {
         Some(theirs) if letter.is_ascii_lowercase() => theirs.to_ascii_lowercase(),
         theirs => theirs.unwrap_or(letter),

@@ -6,26 +6,26 @@ use super::Geometry;
 use super::betza::{self, Term};
 use crate::powers::Power;
 use crate::spec::{PieceSpec, Promotion, Region, Spec};
-use crate::{Cells, Fault, Kind, Vector};
+use crate::{Fault, Kind, SquareSet, Vector};
 
-pub struct Piece {
+pub struct PieceType {
     pub id: String,
     pub spec: PieceSpec,
     pub promotes_to: Vec<Kind>,
     pub promotion: Promotion,
-    pub promotion_zone: BySide<Cells>,
+    pub promotion_zone: BySide<SquareSet>,
     /// The kind that it was before promotion, if any promotes to it.
     pub promoted_from: Option<Kind>,
-    pub region: BySide<Cells>,
+    pub region: BySide<SquareSet>,
     /// Its moves, each with the region from which it is open.
-    pub terms: Vec<(Term, Option<BySide<Cells>>)>,
+    pub terms: Vec<(Term, Option<BySide<SquareSet>>)>,
     pub(crate) powers: Vec<Power>,
-    pub(crate) home: BySide<Cells>,
-    pub(crate) drop_region: BySide<Cells>,
+    pub(crate) home: BySide<SquareSet>,
+    pub(crate) drop_region: BySide<SquareSet>,
     pub(crate) spares: Vec<Kind>,
     pub(crate) gives: Option<Kind>,
     pub reborn_as: Option<Kind>,
-    pub(crate) takes_passant: bool,
+    pub(crate) takes_en_passant: bool,
     pub(crate) steps_aslant: bool,
     /// Whether it has moves that are open only until it first moves.
     pub(crate) has_first_move: bool,
@@ -52,12 +52,12 @@ pub(crate) fn kinds_named(spec: &Spec, ids: &[String]) -> Result<Vec<Kind>, Faul
     Ok(kinds)
 }
 
-impl Piece {
-    pub(super) fn new(id: &str, rules: &Spec, geometry: &Geometry) -> Result<Piece, Fault> {
+impl PieceType {
+    pub(super) fn new(id: &str, rules: &Spec, geometry: &Geometry) -> Result<PieceType, Fault> {
         let spec = &rules.pieces[id];
         check_names(id, spec)?;
         let kind = kind_named(rules, id)?;
-        let region_or = |region: Option<&Region>, default: Cells| match region {
+        let region_or = |region: Option<&Region>, default: SquareSet| match region {
             Some(region) => geometry.region(region),
             None => Ok(BySide::both(default)),
         };
@@ -65,15 +65,18 @@ impl Piece {
         let terms = terms(spec, &powers, rules, geometry)?;
         let promotes_here =
             |other: &PieceSpec| other.promotes_to.iter().any(|to| to.trim().eq_ignore_ascii_case(id));
-        Ok(Piece {
+        Ok(PieceType {
             id: id.to_owned(),
             promotes_to: kinds_named(rules, &spec.promotes_to)?,
             promotion: spec.promotion.unwrap_or(rules.promotion),
             promotion_zone: geometry.region(spec.promotion_zone.as_ref().unwrap_or(&rules.promotion_zone))?,
             promoted_from: rules.pieces.values().position(promotes_here).map(|place| Kind(place as u8)),
             region: region_or(spec.region.as_ref(), geometry.places)?,
-            home: region_or(spec.home.as_ref(), Cells::default())?,
-            drop_region: region_or(spec.drop_region.as_ref().or(rules.drop_region.as_ref()), geometry.cells)?,
+            home: region_or(spec.home.as_ref(), SquareSet::default())?,
+            drop_region: region_or(
+                spec.drop_region.as_ref().or(rules.drop_region.as_ref()),
+                geometry.squares,
+            )?,
             spares: kinds_named(rules, &spec.spares)?,
             gives: spec.gives.as_ref().map(|id| kind_named(rules, id)).transpose()?,
             reborn_as: match spec.reborn_as.as_deref() {
@@ -81,7 +84,7 @@ impl Piece {
                 Some(word) if word.eq_ignore_ascii_case("nothing") => None,
                 Some(id) => Some(kind_named(rules, id)?),
             },
-            takes_passant: terms.iter().any(|(term, _)| term.takes_passant),
+            takes_en_passant: terms.iter().any(|(term, _)| term.takes_en_passant),
             steps_aslant: terms
                 .iter()
                 .any(|(term, _)| term.is_quiet && term.vector.x != 0 && term.vector.y != 0),
@@ -98,7 +101,7 @@ impl Piece {
         if self.spec.name.is_empty() { &self.id } else { &self.spec.name }
     }
 
-    /// How a FEN writes side A's man.
+    /// How a FEN writes side A's piece.
     pub fn letter(&self) -> &str {
         self.spec.letters.first().unwrap_or(&self.id)
     }
@@ -128,12 +131,12 @@ fn check_names(id: &str, spec: &PieceSpec) -> Result<(), Fault> {
         }
     }
     if spec.royal && spec.neutral {
-        return Err(Fault::new("a royal man cannot be neutral", "remove `royal` or `neutral`"));
+        return Err(Fault::new("a royal piece cannot be neutral", "remove `royal` or `neutral`"));
     }
     Ok(())
 }
 
-type Terms = Vec<(Term, Option<BySide<Cells>>)>;
+type Terms = Vec<(Term, Option<BySide<SquareSet>>)>;
 
 fn terms(spec: &PieceSpec, powers: &[Power], rules: &Spec, geometry: &Geometry) -> Result<Terms, Fault> {
     let parse = |text: &str| betza::parse(text, rules.tiling);

@@ -1,4 +1,4 @@
-//! The men of a position: as a FEN's first field, as a diagram, or as a list such as `K@5i k@5a`.
+//! The pieces of a position: as a FEN's first field, as a diagram, or as a list such as `K@5i k@5a`.
 
 use std::fmt::Write;
 
@@ -6,31 +6,36 @@ use bismar_game::Side;
 
 use super::moves::parse_square;
 use crate::spec::{Layers, Notation};
-use crate::{Fault, Kind, Man, Position, Rules, Square};
+use crate::{Fault, Kind, Piece, Position, Rules, Square};
 
 /// Upper case for side A, and in brackets if it has several letters.
-pub fn man_text(rules: &Rules, man: Man) -> String {
-    let letter = cased(rules.piece(man.kind()).letter(), man);
+pub fn piece_text(rules: &Rules, piece: Piece) -> String {
+    let letter = cased(rules.piece_type(piece.kind()).letter(), piece);
     if letter.trim_start_matches('+').len() > 1 { format!("({letter})") } else { letter }
 }
 
-fn cased(name: &str, man: Man) -> String {
-    if man.side() == Side::A { name.to_owned() } else { name.to_lowercase() }
+fn cased(name: &str, piece: Piece) -> String {
+    if piece.side() == Side::A { name.to_owned() } else { name.to_lowercase() }
 }
 
-/// The men of one cell with their marks, or nothing if it is empty.
-fn cell_text(position: &Position, cell: Square, name: impl Fn(Man) -> String) -> String {
+/// The pieces of one square with their marks, or nothing if it is empty.
+fn square_text(position: &Position, square: Square, name: impl Fn(Piece) -> String) -> String {
     let (rules, board) = (position.rules(), position.board());
-    let marked = |man: Man| {
-        let is_crowned = man.is_royal() && !rules.piece(man.kind()).spec.royal;
-        [name(man).as_str(), if man.has(Man::PROMOTED) { "~" } else { "" }, if is_crowned { "!" } else { "" }]
-            .concat()
+    let marked = |piece: Piece| {
+        let is_crowned = piece.is_royal() && !rules.piece_type(piece.kind()).spec.royal;
+        [
+            name(piece).as_str(),
+            if piece.has(Piece::PROMOTED) { "~" } else { "" },
+            if is_crowned { "!" } else { "" },
+        ]
+        .concat()
     };
-    let second = Some(board[cell.twin()]).filter(|man| man.is_man() && rules.spec.layers != Layers::One);
-    match (board[cell], second) {
-        (Man::WALL, _) if rules.geometry.cells.contains(cell) => "*".to_owned(),
-        (first, Some(second)) if first.is_man() => format!("{}&{}", marked(first), marked(second)),
-        (first, None) if first.is_man() => marked(first),
+    let second =
+        Some(board[square.twin()]).filter(|piece| piece.is_piece() && rules.spec.layers != Layers::One);
+    match (board[square], second) {
+        (Piece::WALL, _) if rules.geometry.squares.contains(square) => "*".to_owned(),
+        (first, Some(second)) if first.is_piece() => format!("{}&{}", marked(first), marked(second)),
+        (first, None) if first.is_piece() => marked(first),
         (_, Some(second)) => marked(second) + "'",
         _ => String::new(),
     }
@@ -39,10 +44,10 @@ fn cell_text(position: &Position, cell: Square, name: impl Fn(Man) -> String) ->
 pub(super) fn board_text(position: &Position) -> String {
     let (rules, mut ranks) = (position.rules(), Vec::new());
     for rank in (0..rules.geometry.ranks).rev() {
-        let cells: Vec<String> = (0..rules.geometry.files)
-            .map(|file| cell_text(position, Square::new(file, rank), |man| man_text(rules, man)))
+        let squares: Vec<String> = (0..rules.geometry.files)
+            .map(|file| square_text(position, Square::new(file, rank), |piece| piece_text(rules, piece)))
             .collect();
-        let runs = cells.chunk_by(|one, other| one.is_empty() && other.is_empty());
+        let runs = squares.chunk_by(|one, other| one.is_empty() && other.is_empty());
         ranks.push(
             runs.map(|run| if run[0].is_empty() { run.len().to_string() } else { run[0].clone() })
                 .collect::<String>(),
@@ -51,13 +56,15 @@ pub(super) fn board_text(position: &Position) -> String {
     ranks.join("/")
 }
 
-/// The top rank first, with labels. `-` stands where the rectangle has no cell.
+/// The top rank first, with labels. `-` stands where the rectangle has no square.
 pub fn diagram(position: &Position) -> String {
     let (rules, geometry) = (position.rules(), &position.rules().geometry);
     let is_usi = rules.spec.notation == Notation::Usi;
-    let text = |cell: Square| match cell_text(position, cell, |man| cased(&rules.piece(man.kind()).id, man)) {
+    let text = |square: Square| match square_text(position, square, |piece| {
+        cased(&rules.piece_type(piece.kind()).id, piece)
+    }) {
         text if !text.is_empty() => text,
-        _ => if geometry.cells.contains(cell) { "." } else { "-" }.to_owned(),
+        _ => if geometry.squares.contains(square) { "." } else { "-" }.to_owned(),
     };
     let letter = |index: usize| char::from(b'a' + index as u8).to_string();
     let mut rows: Vec<Vec<String>> = Vec::new();
@@ -76,32 +83,34 @@ pub fn diagram(position: &Position) -> String {
     let width = rows.iter().flat_map(|row| &row[1..]).map(String::len).max().unwrap_or(1);
     let mut written = String::new();
     for row in rows {
-        let cells: Vec<String> = row[1..].iter().map(|cell| format!("{cell:width$}")).collect();
-        let _ = writeln!(written, "{:>2}  {}", row[0], cells.join(" ").trim_end());
+        let squares: Vec<String> = row[1..].iter().map(|square| format!("{square:width$}")).collect();
+        let _ = writeln!(written, "{:>2}  {}", row[0], squares.join(" ").trim_end());
     }
     written
 }
 
-/// The man that a name stands for: an id or a letter, in either side's case.
-pub(super) fn man_named(rules: &Rules, name: &str) -> Result<Man, Fault> {
+/// The piece that a name stands for: an id or a letter, in either side's case.
+pub(super) fn piece_named(rules: &Rules, name: &str) -> Result<Piece, Fault> {
     let upper = name.to_ascii_uppercase();
-    let is_named =
-        |&kind: &Kind| rules.piece(kind).id == upper || rules.piece(kind).spec.letters.contains(&upper);
+    let is_named = |&kind: &Kind| {
+        rules.piece_type(kind).id == upper || rules.piece_type(kind).spec.letters.contains(&upper)
+    };
     let kind = rules
         .kinds()
         .find(is_named)
         .filter(|_| name == upper || name == name.to_ascii_lowercase())
         .ok_or_else(|| {
-            let known: Vec<&str> = rules.pieces.iter().map(|piece| piece.letter()).take(40).collect();
+            let known: Vec<&str> =
+                rules.piece_types.iter().map(|piece_type| piece_type.letter()).take(40).collect();
             Fault::new(
                 format_args!("`{name}` is not a piece of this variant"),
                 format_args!("use {}, in lower case for the second side", known.join(" ")),
             )
         })?;
-    Ok(Man::new(if name == upper { Side::A } else { Side::B }, kind))
+    Ok(Piece::new(if name == upper { Side::A } else { Side::B }, kind))
 }
 
-/// Splits the name of one man off the front of a FEN's rank or hand.
+/// Splits the name of one piece off the front of a FEN's rank or hand.
 pub(super) fn split_name(text: &str) -> (&str, &str) {
     if let Some((name, rest)) = text.strip_prefix('(').and_then(|inner| inner.split_once(')')) {
         return (name, rest);
@@ -111,33 +120,33 @@ pub(super) fn split_name(text: &str) -> (&str, &str) {
 }
 
 impl Position {
-    /// Puts a man on a cell, with the marks that begin `marks`. Returns what follows them.
-    fn place<'a>(&mut self, mut cell: Square, name: &str, marks: &'a str) -> Result<&'a str, Fault> {
+    /// Puts a piece on a square, with the marks that begin `marks`. Returns what follows them.
+    fn place<'a>(&mut self, mut square: Square, name: &str, marks: &'a str) -> Result<&'a str, Fault> {
         let rules = &*self.rules;
-        let named = if name == "*" { Man::WALL } else { man_named(rules, name)? };
-        let mut man = if named.is_man() { rules.man(named.side(), named.kind()) } else { named };
+        let named = if name == "*" { Piece::WALL } else { piece_named(rules, name)? };
+        let mut piece = if named.is_piece() { rules.piece(named.side(), named.kind()) } else { named };
         let rest = marks.trim_start_matches(['~', '!', '\'']);
-        let has = |mark: char| marks[..marks.len() - rest.len()].contains(mark) && man.is_man();
-        let flags = (Man::PROMOTED * u32::from(has('~') && rules.traits.marks_promoted))
-            | (Man::ROYAL * u32::from(has('!') && !man.is_neutral()));
+        let has = |mark: char| marks[..marks.len() - rest.len()].contains(mark) && piece.is_piece();
+        let flags = (Piece::PROMOTED * u32::from(has('~') && rules.traits.marks_promoted))
+            | (Piece::ROYAL * u32::from(has('!') && !piece.is_neutral()));
         let shares = rules.spec.layers == Layers::SharedCells
-            && man.is_man()
-            && self.board[cell].belongs_to(man.side());
-        let is_free = if shares { self.board[cell.twin()].is_empty() } else { self.is_vacant(cell) };
+            && piece.is_piece()
+            && self.board[square].belongs_to(piece.side());
+        let is_free = if shares { self.board[square.twin()].is_empty() } else { self.is_vacant(square) };
         if !is_free
             || has('\'') && rules.spec.layers != Layers::Alice
-            || !man.is_man() && rules.spec.layers != Layers::One
+            || !piece.is_piece() && rules.spec.layers != Layers::One
         {
             return Err(Fault::new(
-                format_args!("there is no room for `{name}` on {cell}"),
-                "move it to a free cell of the board",
+                format_args!("there is no room for `{name}` on {square}"),
+                "move it to a free square of the board",
             ));
         }
         if shares || has('\'') {
-            cell = cell.twin();
+            square = square.twin();
         }
-        man = man.with(flags);
-        self.board.put(cell, man);
+        piece = piece.with(flags);
+        self.board.put(square, piece);
         Ok(rest)
     }
 
@@ -174,12 +183,12 @@ impl Position {
                 };
                 file = file.saturating_add(1);
             }
-            self.check_size("cells", file, files, &format!("rank {} (`{text}`)", rank + 1))?;
+            self.check_size("squares", file, files, &format!("rank {} (`{text}`)", rank + 1))?;
         }
         Ok(())
     }
 
-    /// Rows of cells parted by spaces, with or without labels.
+    /// Rows of squares parted by spaces, with or without labels.
     pub(super) fn read_diagram(&mut self, lines: &[&str]) -> Result<(), Fault> {
         let (files, ranks) = (self.rules.geometry.files, self.rules.geometry.ranks);
         let is_file_labels = |row: &Vec<String>| {
@@ -190,46 +199,51 @@ impl Position {
                     .all(|(label, letter)| label.eq_ignore_ascii_case(&letter.to_string()))
                     || row.iter().all(|label| label.parse::<u8>().is_ok()))
         };
-        let cells = |line: &&str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        let squares = |line: &&str| match line.split_whitespace().collect::<Vec<_>>()[..] {
             [packed] => packed.chars().map(String::from).collect::<Vec<_>>(),
-            ref spaced => spaced.iter().map(|&cell| cell.to_owned()).collect(),
+            ref spaced => spaced.iter().map(|&square| square.to_owned()).collect(),
         };
-        let rows: Vec<Vec<String>> = lines.iter().map(cells).filter(|row| !is_file_labels(row)).collect();
+        let rows: Vec<Vec<String>> = lines.iter().map(squares).filter(|row| !is_file_labels(row)).collect();
         self.check_size("ranks", rows.len(), ranks, "the diagram")?;
-        for (row, cells) in rows.iter().enumerate() {
+        for (row, squares) in rows.iter().enumerate() {
             let rank = ranks - 1 - row;
-            let is_label = |cell: &String| {
-                *cell == (rank + 1).to_string() || *cell == char::from(b'a' + row as u8).to_string()
+            let is_label = |square: &String| {
+                *square == (rank + 1).to_string() || *square == char::from(b'a' + row as u8).to_string()
             };
-            let cells = if cells.len() > files && is_label(&cells[0]) { &cells[1..] } else { &cells[..] };
-            let cells = if cells.len() > files && is_label(&cells[cells.len() - 1]) {
-                &cells[..cells.len() - 1]
+            let squares =
+                if squares.len() > files && is_label(&squares[0]) { &squares[1..] } else { &squares[..] };
+            let squares = if squares.len() > files && is_label(&squares[squares.len() - 1]) {
+                &squares[..squares.len() - 1]
             } else {
-                cells
+                squares
             };
-            self.check_size("cells", cells.len(), files, &format!("rank {}", rank + 1))?;
-            for (file, cell) in
-                cells.iter().enumerate().filter(|(_, cell)| !matches!(cell.as_str(), "." | "-"))
+            self.check_size("squares", squares.len(), files, &format!("rank {}", rank + 1))?;
+            for (file, square) in
+                squares.iter().enumerate().filter(|(_, square)| !matches!(square.as_str(), "." | "-"))
             {
-                cell.split('&').try_for_each(|man| self.place_marked(Square::new(file, rank), man))?;
+                square.split('&').try_for_each(|piece| self.place_marked(Square::new(file, rank), piece))?;
             }
         }
         Ok(())
     }
 
-    fn place_marked(&mut self, cell: Square, text: &str) -> Result<(), Fault> {
+    fn place_marked(&mut self, square: Square, text: &str) -> Result<(), Fault> {
         let name = text.trim_end_matches(['~', '!', '\'']);
-        self.place(cell, name.trim_matches(['(', ')']), &text[name.len()..]).map(drop)
+        self.place(square, name.trim_matches(['(', ')']), &text[name.len()..]).map(drop)
     }
 
     pub(super) fn read_list(&mut self, items: &[&str]) -> Result<(), Fault> {
         items.iter().try_for_each(|item| {
-            let found =
-                item.split_once('@').and_then(|(name, cell)| Some((name, parse_square(&self.rules, cell)?)));
-            let (name, cell) = found.ok_or_else(|| {
-                Fault::new(format_args!("`{item}` names no cell of the board"), "write a man as K@e1 or K@5i")
+            let found = item
+                .split_once('@')
+                .and_then(|(name, square)| Some((name, parse_square(&self.rules, square)?)));
+            let (name, square) = found.ok_or_else(|| {
+                Fault::new(
+                    format_args!("`{item}` names no square of the board"),
+                    "write a piece as K@e1 or K@5i",
+                )
             })?;
-            self.place_marked(cell, name)
+            self.place_marked(square, name)
         })
     }
 }
