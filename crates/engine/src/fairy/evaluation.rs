@@ -167,14 +167,14 @@ pub(crate) fn square_tables(rules: &Arc<Rules>, weights: &Weights) -> Vec<(Strin
     let table = |kind| {
         let features = CellFeatures::new(&schema, rules, Side::A, kind);
         let worth = |cell| Score::of(&weights, |score| features.count(cell, score)).mid;
-        let mean = rules.geometry.cells.iter().map(worth).sum::<i32>()
-            / rules.geometry.cells.iter().count().max(1) as i32;
+        let mean = rules.geometry.squares.iter().map(worth).sum::<i32>()
+            / rules.geometry.squares.iter().count().max(1) as i32;
         let cells = rules
             .geometry
-            .cells
+            .squares
             .iter()
             .map(|cell| (text::square_text(rules, cell, rules.spec.notation), worth(cell) - mean));
-        (format!("{}_square", rules.piece(kind).name().replace(' ', "_")), cells.collect())
+        (format!("{}_square", rules.piece_type(kind).name().replace(' ', "_")), cells.collect())
     };
     rules.kinds().filter(|_| schema.is_surveyed()).map(table).collect()
 }

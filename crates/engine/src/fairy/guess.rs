@@ -22,7 +22,7 @@ pub(super) fn worths(rules: &Arc<Rules>) -> Vec<i32> {
     };
     let plain: Vec<f64> = study::mobility(rules).iter().copied().map(unpromoted).collect();
     let worth = |kind: Kind| {
-        let (own, piece) = (plain[kind.index()], rules.piece(kind));
+        let (own, piece) = (plain[kind.index()], rules.piece_type(kind));
         let best = piece.promotes_to.iter().map(|to| plain[to.index()]).fold(own, f64::max);
         // A man who can get about will often promote; a pawn seldom does.
         let chance = if piece.spec.pawn { 0.025 } else { (own / 2500.0).clamp(0.06, 0.25) };
@@ -40,7 +40,7 @@ pub(super) fn is_giveaway(rules: &Rules) -> bool {
 /// Whether a man of this kind heads for the goal, or promotes to one who does.
 pub(super) fn is_racer(rules: &Rules, kind: Kind) -> bool {
     let has_goal = |kind: Kind| Side::BOTH.iter().any(|&side| rules.goal(side, kind).is_some());
-    has_goal(kind) || rules.piece(kind).promotes_to.iter().any(|&to| has_goal(to))
+    has_goal(kind) || rules.piece_type(kind).promotes_to.iter().any(|&to| has_goal(to))
 }
 
 pub(crate) fn guess(schema: &Schema, rules: &Arc<Rules>, values: &mut [i32]) {
@@ -87,7 +87,7 @@ const OF_SIDE: &[(OfSide, i32, i32)] = &[
 ];
 
 fn of_kind(rules: &Rules, kind: Kind, worth: i32, seeks_mate: bool) -> Vec<(OfKind, i32, i32)> {
-    let (piece, spec, tenths) = (rules.piece(kind), &rules.spec, 10 * worth);
+    let (piece, spec, tenths) = (rules.piece_type(kind), &rules.spec, 10 * worth);
     if is_giveaway(rules) {
         return vec![(OfKind::Value, -300, -600), (OfKind::Hand, -300, -600), (OfKind::Mobility, 60, 60)];
     }

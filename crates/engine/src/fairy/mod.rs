@@ -76,7 +76,7 @@ impl FairyJudge {
             ordering: Box::new(Ordering::new(
                 params,
                 Params::new(weights.values()).history_limit,
-                start.rules().pieces.len(),
+                start.rules().piece_types.len(),
             )),
             traits,
             takes_royals: spec.royalty == Royalty::Capture
@@ -110,11 +110,11 @@ impl FairyJudge {
                 "order.drop_penalty",
                 rules.spec.drops != Drops::None || rules.spec.rebirth == Rebirth::Anywhere,
             ),
-            ("order.pawn_danger", rules.pieces.iter().any(|piece| piece.spec.pawn)),
+            ("order.pawn_danger", rules.piece_types.iter().any(|piece| piece.spec.pawn)),
             ("order.preparation", has_long_turns),
             ("order.exchange_margin", !is_listed && !has_long_turns && has_exchanges),
             ("order.capture_surplus", !has_long_turns && may_decline_captures),
-            ("order.check", rules.pieces.iter().any(|piece| piece.spec.royal)),
+            ("order.check", rules.piece_types.iter().any(|piece| piece.spec.royal)),
         ];
         uses.into_iter().filter(|(_, is_used)| !is_used).map(|(name, _)| name).collect()
     }

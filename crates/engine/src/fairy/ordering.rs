@@ -1,6 +1,6 @@
 //! Which moves to try first.
 
-use bismar_fairy::{Action, GRID, Man, Move, Position, Square};
+use bismar_fairy::{Action, GRID, Move, Piece, Position, Square};
 
 use super::evaluation::Evaluation;
 use super::params::OrderParams;
@@ -41,8 +41,8 @@ impl Ranking {
 
 /// The man who stands on a move's end cell after it.
 #[inline(always)]
-fn arriving(position: &Position, chosen: Move) -> Man {
-    chosen.becomes().map_or(position.board()[chosen.from()], |kind| Man::new(position.mover(), kind))
+fn arriving(position: &Position, chosen: Move) -> Piece {
+    chosen.becomes().map_or(position.board()[chosen.from()], |kind| Piece::new(position.mover(), kind))
 }
 
 impl Ordering {
@@ -52,8 +52,8 @@ impl Ordering {
     }
 
     #[inline(always)]
-    fn slot(&self, man: Man, to: Square) -> usize {
-        to.index() * (self.history.len() / GRID) + man.piece()
+    fn slot(&self, man: Piece, to: Square) -> usize {
+        to.index() * (self.history.len() / GRID) + man.index()
     }
 
     /// Where the replies to the last move begin. They lie together, and so share cache lines.
@@ -61,7 +61,7 @@ impl Ordering {
     fn replies_to(&self, position: &Position) -> usize {
         let last = position
             .last_move()
-            .map_or(0, |last| position.board()[last.to()].piece() * GRID + last.to().index());
+            .map_or(0, |last| position.board()[last.to()].index() * GRID + last.to().index());
         last.wrapping_mul(0x9e37_79b1) >> 8 & (REPLY_SLOTS - 1)
     }
 
@@ -102,7 +102,7 @@ impl Ordering {
         let mut rank = |chosen: Move| {
             let (from, to, man) = (chosen.from(), chosen.to(), arriving(position, chosen));
             let mut rank = self.history_at(self.slot(man, to), replies);
-            if !man.is_man() || chosen.action() == Action::Pass {
+            if !man.is_piece() || chosen.action() == Action::Pass {
                 return rank - self.params.check;
             }
             let is_drop = chosen.action() == Action::Drop;
@@ -133,7 +133,7 @@ impl Ordering {
             }
             if moves_twice {
                 rank += self.params.preparation * prize_from(position, &evaluation.worths, man, to);
-            } else if carried.pawns[!side] > 0 && !rules.piece(man.kind()).spec.pawn {
+            } else if carried.pawns[!side] > 0 && !rules.piece_type(man.kind()).spec.pawn {
                 rank += own_sign * self.params.pawn_danger * (escape - i32::from(pawn_attacks.contains(to)));
             }
             rank

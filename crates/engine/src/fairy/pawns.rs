@@ -1,6 +1,6 @@
 //! The pawns' structure, which few moves change and so is worth remembering.
 
-use bismar_fairy::{Cells, Position, Square, Vector};
+use bismar_fairy::{Position, Square, SquareSet, Vector};
 use bismar_game::{BySide, Side};
 
 use super::placement::CellFeatures;
@@ -11,7 +11,7 @@ const MAX_PASSED: usize = 4;
 
 #[derive(Clone, Default)]
 pub(super) struct Pawns {
-    pub attacks: BySide<Cells>,
+    pub attacks: BySide<SquareSet>,
     /// A bit for each file with a pawn.
     pub files: BySide<u32>,
     /// The foremost passed pawns, each with his nearness to promotion.
@@ -20,7 +20,7 @@ pub(super) struct Pawns {
 
 pub(super) fn count(schema: &Schema, position: &Position, tally: &mut impl Tally) -> Pawns {
     let (rules, board, mut found) = (position.rules(), position.board(), Pawns::default());
-    let pawns = || rules.plain_men().filter(|man| rules.piece(man.kind()).spec.pawn);
+    let pawns = || rules.plain_pieces().filter(|man| rules.piece_type(man.kind()).spec.pawn);
     // By file, with an empty one on each side: a bit for each rank.
     let mut ranks = BySide::both([0u32; 34]);
     for pawn in pawns() {
@@ -29,7 +29,7 @@ pub(super) fn count(schema: &Schema, position: &Position, tally: &mut impl Tally
             ranks[side][place.file() + 1] |= 1 << place.rank();
             found.files[side] |= 1 << place.file();
             rules
-                .piece(kind)
+                .piece_type(kind)
                 .capturing_steps()
                 .for_each(|step| _ = found.attacks[side].insert(place + step * side.sign()));
         }
@@ -74,7 +74,7 @@ pub(super) fn count_passers(position: &Position, pawns: &Pawns, tally: &mut impl
             };
             tally.add(
                 Schema::of_side(OfSide::PassedBlocked),
-                scale * i32::from(position.board()[stop].is_man()),
+                scale * i32::from(position.board()[stop].is_piece()),
             );
             tally.add(Schema::of_side(OfSide::PassedOwnKing), scale * distance(side));
             tally.add(Schema::of_side(OfSide::PassedEnemyKing), scale * distance(!side));

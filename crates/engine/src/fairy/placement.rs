@@ -1,7 +1,7 @@
 //! What a man is worth for being what and where he is. A move changes it only for the men whom it touches,
 //! so it is carried from position to position.
 
-use bismar_fairy::{Cells, Edit, Kind, Man, Position, Rules, Square, Stock};
+use bismar_fairy::{Edit, Kind, Piece, Position, Rules, Square, SquareSet, Stock};
 use bismar_game::{BySide, Side, mix};
 
 use super::guess::is_racer;
@@ -63,8 +63,8 @@ pub(super) struct CellFeatures<'a> {
 
 impl<'a> CellFeatures<'a> {
     pub fn new(schema: &'a Schema, rules: &'a Rules, side: Side, kind: Kind) -> CellFeatures<'a> {
-        let piece = rules.piece(kind);
-        let zone: &Cells = &piece.promotion_zone[side];
+        let piece = rules.piece_type(kind);
+        let zone: &SquareSet = &piece.promotion_zone[side];
         let goal = rules.goal(side, kind).or(Some(zone).filter(|_| is_racer(rules, kind)));
         let ranks = zone
             .iter()
@@ -75,7 +75,7 @@ impl<'a> CellFeatures<'a> {
             rules,
             side,
             kind,
-            goal: goal.into_iter().flat_map(Cells::iter).collect(),
+            goal: goal.into_iter().flat_map(SquareSet::iter).collect(),
             zone: ranks.min(),
         }
     }
@@ -108,13 +108,13 @@ pub(super) fn off_centre(rules: &Rules, cell: Square) -> i32 {
         + (2 * cell.rank() + 1).abs_diff(rules.geometry.ranks)) as i32
 }
 
-fn count_near_enemy(schema: &Schema, rules: &Rules, man: Man, distance: usize, tally: &mut impl Tally) {
+fn count_near_enemy(schema: &Schema, rules: &Rules, man: Piece, distance: usize, tally: &mut impl Tally) {
     let (sign, span) = (man.side().sign(), rules.geometry.files.max(rules.geometry.ranks) as i32);
     tally.add(schema.of_kind(OfKind::Approach, man.kind()), sign * (span * 2 / 3 - distance as i32));
     tally.add(schema.of_kind(OfKind::NearEnemy, man.kind()), sign * CLOSENESS[distance]);
 }
 
-fn count_near_own(schema: &Schema, man: Man, distance: usize, tally: &mut impl Tally) {
+fn count_near_own(schema: &Schema, man: Piece, distance: usize, tally: &mut impl Tally) {
     tally.add(schema.of_kind(OfKind::NearOwn, man.kind()), man.side().sign() * CLOSENESS[distance]);
 }
 
@@ -126,7 +126,7 @@ pub(super) fn royal(position: &Position, side: Side) -> Option<Square> {
 /// All that [`Carried`] sums, counted afresh.
 pub(super) fn count_all(schema: &Schema, position: &Position, tally: &mut impl Tally) {
     let (rules, board) = (position.rules(), position.board());
-    for man in rules.plain_men() {
+    for man in rules.plain_pieces() {
         let side = man.side();
         tally.add(schema.of_kind(OfKind::Hand, man.kind()), side.sign() * held(position, man));
         let Some(features) =
@@ -148,14 +148,14 @@ pub(super) fn count_all(schema: &Schema, position: &Position, tally: &mut impl T
 }
 
 /// A prisoner counts as one more man in hand for his captor, who can buy a man back with him.
-fn held(position: &Position, man: Man) -> i32 {
+fn held(position: &Position, man: Piece) -> i32 {
     (position.board().stock(Stock::Hand, man)
-        + position.board().stock(Stock::Prison, Man::new(!man.side(), man.kind()))) as i32
+        + position.board().stock(Stock::Prison, Piece::new(!man.side(), man.kind()))) as i32
 }
 
 impl Placement {
     pub fn new(schema: &Schema, rules: &Rules, weights: &[Pair], worths: &[i32]) -> Placement {
-        let pieces = 4 * rules.pieces.len();
+        let pieces = 4 * rules.piece_types.len();
         let mut placement = Placement {
             pieces,
             squares: vec![Pair::default(); pieces * 32 * rules.geometry.ranks],
@@ -164,8 +164,8 @@ impl Placement {
             pawns: vec![false; pieces],
             near: vec![Default::default(); pieces],
         };
-        for man in rules.plain_men() {
-            let (piece, spec) = (man.piece(), &rules.piece(man.kind()).spec);
+        for man in rules.plain_pieces() {
+            let (piece, spec) = (man.index(), &rules.piece_type(man.kind()).spec);
             let features = CellFeatures::new(schema, rules, man.side(), man.kind());
             for place in rules.geometry.places.iter() {
                 placement.squares[place.index() * pieces + piece] =
@@ -187,18 +187,18 @@ impl Placement {
     }
 
     #[inline(always)]
-    fn on(&self, man: Man, place: Square) -> Pair {
-        self.squares[place.index() * self.pieces + man.piece()]
+    fn on(&self, man: Piece, place: Square) -> Pair {
+        self.squares[place.index() * self.pieces + man.index()]
     }
 
     #[inline(always)]
-    pub fn in_hand(&self, man: Man) -> Pair {
-        self.hands[man.piece()]
+    pub fn in_hand(&self, man: Piece) -> Pair {
+        self.hands[man.index()]
     }
 
     #[inline(always)]
-    fn related(&self, position: &Position, man: Man, place: Square) -> Pair {
-        let ([to_enemy, to_own], cell) = (&self.near[man.piece()], position.rules().geometry.ground(place));
+    fn related(&self, position: &Position, man: Piece, place: Square) -> Pair {
+        let ([to_enemy, to_own], cell) = (&self.near[man.index()], position.rules().geometry.ground(place));
         let from = |table: &[Pair; 32], side: Side| {
             royal(position, side).map_or(Pair::default(), |royal| table[royal.distance(cell) as usize % 32])
         };
@@ -207,31 +207,31 @@ impl Placement {
 
     /// All that a man's cell adds to side A's score.
     #[inline(always)]
-    pub fn worth(&self, position: &Position, man: Man, place: Square) -> Pair {
+    pub fn worth(&self, position: &Position, man: Piece, place: Square) -> Pair {
         self.on(man, place) + self.related(position, man, place)
     }
 
     #[inline(always)]
-    fn enter(&self, carried: &mut Carried, position: &Position, man: Man, place: Square, count: i32) {
+    fn enter(&self, carried: &mut Carried, position: &Position, man: Piece, place: Square, count: i32) {
         carried.placed += self.on(man, place) * count;
         carried.related += self.related(position, man, place) * count;
-        carried.force[man.side()] += self.forces[man.piece()] * count;
-        if self.pawns[man.piece()] {
+        carried.force[man.side()] += self.forces[man.index()] * count;
+        if self.pawns[man.index()] {
             carried.pawns[man.side()] += count;
-            carried.pawn_key ^= mix(man.piece() as u64, place.index() as u64);
+            carried.pawn_key ^= mix(man.index() as u64, place.index() as u64);
         }
     }
 
     #[inline(always)]
-    fn store(&self, carried: &mut Carried, man: Man, count: i32) {
+    fn store(&self, carried: &mut Carried, man: Piece, count: i32) {
         carried.placed += self.in_hand(man) * count;
-        carried.force[man.side()] += self.forces[man.piece()] * count;
+        carried.force[man.side()] += self.forces[man.index()] * count;
     }
 
     pub fn afresh(&self, position: &Position) -> Carried {
         let (mut carried, board) = (Carried::default(), position.board());
         board.occupied().for_each(|place| self.enter(&mut carried, position, board[place], place, 1));
-        position.rules().plain_men().for_each(|man| self.store(&mut carried, man, held(position, man)));
+        position.rules().plain_pieces().for_each(|man| self.store(&mut carried, man, held(position, man)));
         carried
     }
 
@@ -240,22 +240,22 @@ impl Placement {
     pub fn after(&self, mut carried: Carried, position: &Position) -> Carried {
         let mut has_royal_moved = false;
         for edit in position.last_edits() {
-            let mut enter = |man: Man, place: Square, count: i32| {
+            let mut enter = |man: Piece, place: Square, count: i32| {
                 self.enter(&mut carried, position, man, place, count);
                 has_royal_moved |= man.is_royal();
             };
             match *edit {
-                Edit::Shift { from, to, man } => {
+                Edit::Shift { from, to, piece: man } => {
                     enter(man, from, -1);
                     enter(man, to, 1);
                 }
-                Edit::Put { square, man } => enter(man, square, 1),
-                Edit::Lift { square, man, .. } => enter(man, square, -1),
-                Edit::Store { stock: Stock::Hand, man, change } => {
+                Edit::Put { square, piece: man } => enter(man, square, 1),
+                Edit::Lift { square, piece: man, .. } => enter(man, square, -1),
+                Edit::Store { stock: Stock::Hand, piece: man, change } => {
                     self.store(&mut carried, man, change.into())
                 }
-                Edit::Store { stock: Stock::Prison, man, change } => {
-                    self.store(&mut carried, Man::new(!man.side(), man.kind()), change.into())
+                Edit::Store { stock: Stock::Prison, piece: man, change } => {
+                    self.store(&mut carried, Piece::new(!man.side(), man.kind()), change.into())
                 }
                 Edit::Flag { .. } => {}
             }
@@ -263,7 +263,7 @@ impl Placement {
         if has_royal_moved {
             let board = position.board();
             carried.related = Pair::default();
-            for man in position.rules().plain_men() {
+            for man in position.rules().plain_pieces() {
                 for &place in board.squares_of(man) {
                     carried.related += self.related(position, man, place);
                 }

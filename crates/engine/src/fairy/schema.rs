@@ -101,7 +101,7 @@ pub(crate) struct Schema {
 
 impl Schema {
     pub fn of(rules: &Rules) -> Schema {
-        let ids = rules.pieces.iter().map(|piece| piece.id.clone()).collect();
+        let ids = rules.piece_types.iter().map(|piece| piece.id.clone()).collect();
         Schema { files: rules.geometry.files, ranks: rules.geometry.ranks, ids }
     }
 

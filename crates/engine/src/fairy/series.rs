@@ -156,7 +156,7 @@ impl Beam<'_> {
                 _ => 155,
             }
         };
-        king.neighbours().filter(|&cell| board[cell].is_empty() || board[cell].is_man()).map(cover).sum()
+        king.neighbours().filter(|&cell| board[cell].is_empty() || board[cell].is_piece()).map(cover).sum()
     }
 
     /// Strong men are close or free to come, the defenders are few, and a pawn can promote in time.
@@ -164,11 +164,11 @@ impl Beam<'_> {
         let (position, worths) = (&*self.position, &self.evaluation.worths);
         let (rules, board) = (position.rules(), position.board());
         let (mut promise, mut steps_to_promote) = (0, u32::MAX);
-        for place in board.occupied().filter(|&place| board[place].is_man()) {
+        for place in board.occupied().filter(|&place| board[place].is_piece()) {
             let (man, worth) = (board[place], worths[board[place].kind().index()]);
             if !man.belongs_to(side) {
                 promise -= worth / 6;
-            } else if rules.piece(man.kind()).spec.pawn {
+            } else if rules.piece_type(man.kind()).spec.pawn {
                 let ranks_ahead = rules.geometry.ranks - 1 - rules.geometry.seen_by(side, place).rank();
                 steps_to_promote = steps_to_promote.min(ranks_ahead as u32);
             } else {

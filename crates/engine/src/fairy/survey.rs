@@ -59,11 +59,11 @@ struct Probe<'a> {
 
 impl Visitor for Probe<'_> {
     #[inline(always)]
-    fn cell(&mut self, to: Square, is_open: bool) {
+    fn square(&mut self, to: Square, is_open: bool) {
         let open = u32::from(is_open).wrapping_neg();
         self.cells += open & 1;
         self.pressure += open & u32::from(self.ring[to.index()]);
-        self.prize = self.prize.max(self.prizes[self.board[to].piece()] & open as i32);
+        self.prize = self.prize.max(self.prizes[self.board[to].index()] & open as i32);
     }
 
     #[inline(always)]
@@ -76,11 +76,11 @@ impl Visitor for Probe<'_> {
 impl Surveyor {
     pub fn new(schema: &Schema, rules: &Rules, worths: &[i32], mobility: &[f64]) -> Surveyor {
         let mut prizes = Box::new([0; PIECES]);
-        for man in rules.plain_men().filter(|man| !rules.piece(man.kind()).spec.royal) {
-            prizes[man.piece()] = worths[man.kind().index()];
+        for man in rules.plain_pieces().filter(|man| !rules.piece_type(man.kind()).spec.royal) {
+            prizes[man.index()] = worths[man.kind().index()];
         }
         let is_counted = |&kind: &Kind| {
-            let spec = &rules.piece(kind).spec;
+            let spec = &rules.piece_type(kind).spec;
             schema.is_surveyed() && !spec.pawn && !spec.royal && !spec.neutral
         };
         let entry = |kind: Kind| {
@@ -103,7 +103,7 @@ impl Surveyor {
             let (besiegers, has_prey) = self.count_routes(schema, position, side, pawns, tally);
             let mut add =
                 |feature: OfSide, count: i32| tally.add(Schema::of_side(feature), side.sign() * count);
-            let in_hand = |side: Side| board.men_in_hand(side).min(6) as i32;
+            let in_hand = |side: Side| board.pieces_in_hand(side).min(6) as i32;
             add(OfSide::Siege, besiegers * besiegers);
             add(OfSide::SiegeWithDrops, besiegers * in_hand(side));
             add(OfSide::Opportunity, i32::from(has_prey && side == mover));
@@ -150,7 +150,7 @@ impl Surveyor {
         let (mut besiegers, mut has_prey) = (0, false);
         for &(kind, usual, least_prize) in &self.kinds {
             let profile = rules.profile(side, kind);
-            let men = board.squares_of(profile.man);
+            let men = board.squares_of(profile.piece);
             if men.is_empty() {
                 continue;
             }

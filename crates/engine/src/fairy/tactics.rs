@@ -1,7 +1,7 @@
 //! The moves that win something at once, or prepare to.
 
 use bismar_fairy::spec::{Capture, Drops, Rebirth, Royalty, SelfCheck};
-use bismar_fairy::{Action, Kind, Man, Move, Position, Rules, Square, Wanted, retain_from};
+use bismar_fairy::{Action, Kind, Move, Piece, Position, Rules, Square, Wanted, retain_from};
 
 const SORTED: usize = 16;
 const PREPARATIONS: usize = 3;
@@ -14,10 +14,10 @@ const EVEN_TRADE: i32 = 50;
 #[inline(always)]
 pub(super) fn gain(position: &Position, worths: &[i32], chosen: Move) -> i32 {
     let (rules, board) = (position.rules(), position.board());
-    let worth = |man: Man| worths[man.kind().index()];
-    let loss_of = |victim: Man| match rules.spec.rebirth {
+    let worth = |man: Piece| worths[man.kind().index()];
+    let loss_of = |victim: Piece| match rules.spec.rebirth {
         Rebirth::Anywhere => {
-            worth(victim) - rules.piece(victim.kind()).reborn_as.map_or(0, |kind| worths[kind.index()])
+            worth(victim) - rules.piece_type(victim.kind()).reborn_as.map_or(0, |kind| worths[kind.index()])
         }
         _ if matches!(rules.spec.drops, Drops::Captures | Drops::Hostages) => 2 * worth(victim),
         _ => worth(victim) + ROYAL_PRIZE * i32::from(victim.is_royal()),
@@ -46,17 +46,17 @@ pub(super) fn noisy_candidates(position: &Position, moves: &mut Vec<Move>) {
     position.candidates(Wanted::Captures, moves);
     let (rules, board) = (position.rules(), position.board());
     for (piece, profile) in rules
-        .pieces
+        .piece_types
         .iter()
         .zip(&rules.profiles[position.mover()])
-        .filter(|_| !rules.spec.must_drop || board.men_in_hand(position.mover()) == 0)
+        .filter(|_| !rules.spec.must_drop || board.pieces_in_hand(position.mover()) == 0)
     {
         let burns = position.has_fire() && rules.burners.contains(&profile.kind());
         if !(piece.spec.pawn || burns) {
             continue;
         }
         for &from in
-            board.squares_of(profile.man).iter().filter(|&&from| burns || profile.may_promote_from(from))
+            board.squares_of(profile.piece).iter().filter(|&&from| burns || profile.may_promote_from(from))
         {
             let first = moves.len();
             position.moves_of(from, profile, Wanted::All, moves);
@@ -92,7 +92,7 @@ pub(super) fn is_deadly_check(position: &Position, deadly: &[Kind], step: Move) 
 pub(super) fn quiet_deadly_checks(position: &Position, deadly: &[Kind], moves: &mut Vec<Move>) {
     let first = moves.len();
     for profile in deadly.iter().map(|&kind| position.rules().profile(position.mover(), kind)) {
-        for &from in position.board().squares_of(profile.man) {
+        for &from in position.board().squares_of(profile.piece) {
             position.moves_of(from, profile, Wanted::All, moves);
         }
     }
@@ -131,7 +131,7 @@ pub(super) fn is_losing(position: &Position, worths: &[i32], capture: Move) -> b
 
 /// The most that `man` could take from `cell`, if he had another move.
 #[inline]
-pub(super) fn prize_from(position: &Position, worths: &[i32], man: Man, cell: Square) -> i32 {
+pub(super) fn prize_from(position: &Position, worths: &[i32], man: Piece, cell: Square) -> i32 {
     let (rules, mut prize, mut checks) = (position.rules(), 0, false);
     position.routes(
         cell,

@@ -49,7 +49,7 @@ fn first_guesses_put_the_chess_pieces_in_their_usual_ranges() {
     let rules = chess.fairy_rules().unwrap();
     let worths = guess::worths(rules);
     for (id, range) in [("P", 70..130), ("N", 250..380), ("B", 250..400), ("R", 400..620), ("Q", 800..1200)] {
-        let worth = worths[rules.pieces.iter().position(|piece| piece.id == id).unwrap()];
+        let worth = worths[rules.piece_types.iter().position(|piece| piece.id == id).unwrap()];
         assert!(range.contains(&worth), "{id} is {worth}");
     }
 }

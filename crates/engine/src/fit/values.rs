@@ -3,7 +3,7 @@
 //! Those men were drawn by lot, and no score of the engine's is used, so the values are measured and not
 //! inherited from a first guess. Intervals come from resampling the games.
 
-use bismar_fairy::{Man, Rules};
+use bismar_fairy::{Piece, Rules};
 use bismar_game::{Random, Side};
 use bismar_ticket::{Estimate, GameRecord, PieceValue};
 use bismar_variants::{AnyGame, Variant};
@@ -62,11 +62,11 @@ impl<'a> Census<'a> {
                 upper: values[RESAMPLES - 1 - RESAMPLES / 40],
             }
         };
-        let seen: Vec<usize> = (0..rules.pieces.len()).filter(|&kind| self.has_seen(kind)).collect();
+        let seen: Vec<usize> = (0..rules.piece_types.len()).filter(|&kind| self.has_seen(kind)).collect();
         let pawn = pawn_among(&seen, rules).filter(|&pawn| estimate(&|logits| logits[pawn]).lower > 0.0);
         let value = |&kind: &usize| PieceValue {
-            id: rules.pieces[kind].id.clone(),
-            name: rules.pieces[kind].name().to_owned(),
+            id: rules.piece_types[kind].id.clone(),
+            name: rules.piece_types[kind].name().to_owned(),
             points: estimate(&|logits| logits[kind] * points_per_logit),
             pawns: pawn.map(|pawn| estimate(&|logits| logits[kind] / logits[pawn].max(1e-9))),
         };
@@ -127,13 +127,14 @@ impl Trial {
 fn surplus(game: &AnyGame) -> Vec<f64> {
     let AnyGame::Fairy(game) = game else { return Vec::new() };
     let position = game.position();
-    let count = |side, kind| position.board().squares_of(Man::new(side, kind)).len() as f64;
+    let count = |side, kind| position.board().squares_of(Piece::new(side, kind)).len() as f64;
     position.rules().kinds().map(|kind| count(Side::A, kind) - count(Side::B, kind)).collect()
 }
 
 fn pawn_among(kinds: &[usize], rules: &Rules) -> Option<usize> {
     let find = |is_it: &dyn Fn(usize) -> bool| kinds.iter().copied().find(|&kind| is_it(kind));
-    find(&|kind| rules.pieces[kind].id == "P").or_else(|| find(&|kind| rules.pieces[kind].spec.pawn))
+    find(&|kind| rules.piece_types[kind].id == "P")
+        .or_else(|| find(&|kind| rules.piece_types[kind].spec.pawn))
 }
 
 #[cfg(test)]
