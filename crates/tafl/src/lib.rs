@@ -15,6 +15,7 @@ mod plane;
 mod point;
 mod points;
 pub mod rules;
+mod slides;
 pub mod study;
 pub mod text;
 

@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use bismar_game::Definition;
 use bismar_input::{InputError, did_you_mean};
 use serde::Serialize;
 
-use crate::changes::Change;
 use crate::{Changes, fairy, tafl};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -67,59 +65,5 @@ impl Family {
 impl fmt::Display for Family {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
-    }
-}
-
-/// Where a variant's start comes from.
-pub(crate) enum Start<'a, T> {
-    Position(&'a Change<'a>),
-    Diagram(&'a Change<'a>),
-    Inherited(&'a T),
-}
-
-impl<'a, T> Start<'a, T> {
-    pub fn of(inherited: Option<&'a T>, changes: &'a Changes) -> Result<Self, InputError> {
-        match (changes.find(&["position"]), changes.find(&["diagram"])) {
-            (Some(_), Some(diagram)) => Err(diagram.blame_key(InputError::with_remedy(
-                "there is both a `position` and a `diagram`",
-                "keep one",
-            ))),
-            (Some(position), None) => Ok(Start::Position(position)),
-            (None, Some(diagram)) => Ok(Start::Diagram(diagram)),
-            (None, None) => inherited.map(Start::Inherited).ok_or_else(|| {
-                InputError::with_remedy("the variant has no start", "add a `position` or a `diagram`")
-            }),
-        }
-    }
-}
-
-/// Rules and a start position.
-pub(crate) enum Setup {
-    Tafl(tafl::Setup),
-    Fairy(fairy::Setup),
-}
-
-impl Setup {
-    pub fn build(family: Family, base: Option<&Setup>, changes: &Changes) -> Result<Setup, InputError> {
-        match (family, base) {
-            (_, Some(Setup::Tafl(base))) => tafl::Setup::build(Some(base), changes).map(Setup::Tafl),
-            (_, Some(Setup::Fairy(base))) => fairy::Setup::build(Some(base), changes).map(Setup::Fairy),
-            (Family::Tafl, None) => tafl::Setup::build(None, changes).map(Setup::Tafl),
-            (Family::Fairy, None) => fairy::Setup::build(None, changes).map(Setup::Fairy),
-        }
-    }
-
-    pub fn family(&self) -> Family {
-        match self {
-            Setup::Tafl(_) => Family::Tafl,
-            Setup::Fairy(_) => Family::Fairy,
-        }
-    }
-
-    pub fn definition(&self) -> Definition {
-        match self {
-            Setup::Tafl(setup) => setup.definition(),
-            Setup::Fairy(setup) => setup.definition(),
-        }
     }
 }

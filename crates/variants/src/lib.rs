@@ -1,6 +1,7 @@
 //! Turns a name or a file into a checked game.
 
 mod about;
+mod any_game;
 mod board;
 mod builtin;
 mod changes;
@@ -11,40 +12,28 @@ mod family;
 mod file;
 mod import;
 mod keys;
+mod names;
+mod opentafl;
+mod pgn;
 mod referee;
+mod setup;
+mod start;
 mod switch;
 mod tafl;
 mod variant;
 
 pub use about::{About, Colour, Note, NoteKind};
+pub use any_game::AnyGame;
 pub use bismar_tafl::study::Symmetry;
 pub use board::{BoardView, Cell, Look, PieceKind, Role, Shape};
 pub use builtin::builtin_text;
 pub use changes::{Changes, RuleTable};
 pub use defaults::DEFAULTS;
-pub use fairy::{PgnGame, Replay};
 pub use family::Family;
 pub use import::{Imported, Remark, import};
+pub use opentafl::{GameFile, RulesString};
+pub use pgn::{PgnGame, Replay};
 pub use referee::{Cause, Man, Referee, Step, Stronghold};
 pub use switch::{Choice, Switch};
-pub use tafl::{GameFile, Generate, RulesString};
+pub use tafl::Generate;
 pub use variant::Variant;
-
-/// A game of any family. Pick the family once, with [`with_game!`], and stay generic below that.
-#[derive(Clone)]
-#[expect(clippy::large_enum_variant, reason = "there is one for each game in progress, and no more")]
-pub enum AnyGame {
-    Tafl(bismar_tafl::Tafl),
-    Fairy(bismar_fairy::Fairy),
-}
-
-/// `with_game!(any, game => expression)` compiles the expression once for each family.
-#[macro_export]
-macro_rules! with_game {
-    ($any:expr, $game:pat => $body:expr) => {
-        match $any {
-            $crate::AnyGame::Tafl($game) => $body,
-            $crate::AnyGame::Fairy($game) => $body,
-        }
-    };
-}

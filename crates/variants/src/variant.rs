@@ -2,11 +2,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use bismar_game::{Definition, Side};
-use bismar_input::{InputError, Source};
+use bismar_input::InputError;
 
-use crate::family::Setup;
 use crate::keys::{check_keys, describe};
-use crate::{About, AnyGame, BoardView, Changes, Generate, Note, NoteKind, Referee, RuleTable, Switch};
+use crate::setup::Setup;
+use crate::{About, AnyGame, BoardView, Changes, Generate, Note, NoteKind, Referee, Switch};
 use crate::{Colour, Family, fairy, tafl};
 
 /// Rules that make sense, and a start position from which they can be played. It is cheap to clone.
@@ -57,14 +57,6 @@ impl Variant {
     /// If the text names no side, the same side as now moves first.
     pub fn with_position(&self, text: &str) -> Result<Variant, InputError> {
         self.with(&Changes::default().set("position", text))
-    }
-
-    pub fn with_diagram(&self, text: &str) -> Result<Variant, InputError> {
-        self.with(&Changes::default().set("diagram", text))
-    }
-
-    pub fn with_rules(&self, table: &RuleTable, source: &Source) -> Result<Variant, InputError> {
-        self.with(&Changes::default().table(table, source))
     }
 
     /// The rules of `definition`, from this variant's start.

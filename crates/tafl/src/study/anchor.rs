@@ -1,7 +1,7 @@
 //! The king is anchored when men who cannot be taken keep him from being closed in. He is then safe
 //! for as long as the defenders have a spare move anywhere.
 
-use super::Garrison;
+use super::fortress::Garrison;
 use crate::rules::Shieldwall;
 use crate::{Kind, Layout, Points, Tafl};
 

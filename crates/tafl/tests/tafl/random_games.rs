@@ -10,7 +10,7 @@ use crate::twin::Twin;
 use crate::{legal_moves, start_of};
 
 /// How often each ending, or other rare event, came up.
-type Tally = BTreeMap<&'static str, usize>;
+type Counts = BTreeMap<&'static str, usize>;
 
 /// Uniform moves would hardly ever capture or repeat.
 fn lively_move(game: &mut Tafl, moves: &[Move], played: &[Move], random: &mut Random) -> Move {
@@ -31,7 +31,7 @@ fn lively_move(game: &mut Tafl, moves: &[Move], played: &[Move], random: &mut Ra
     }
 }
 
-fn play_beside_twin(start: &Tafl, max_plies: usize, random: &mut Random, tally: &mut Tally) {
+fn play_beside_twin(start: &Tafl, max_plies: usize, random: &mut Random, counts: &mut Counts) {
     let (mut game, mut twin) = (start.clone(), Twin::new(start.rules(), &start.position()));
     let mut played = Vec::new();
     while played.len() < max_plies {
@@ -40,7 +40,7 @@ fn play_beside_twin(start: &Tafl, max_plies: usize, random: &mut Random, tally: 
         assert_eq!(game.position(), twin.position(), "{}", story());
         assert_eq!(game.outcome(), twin.outcome(), "{}", story());
         if let Some(outcome) = game.outcome() {
-            *tally.entry(outcome.ending).or_default() += usize::from(!played.is_empty());
+            *counts.entry(outcome.ending).or_default() += usize::from(!played.is_empty());
             return;
         }
         let moves = legal_moves(&game);
@@ -56,29 +56,29 @@ fn play_beside_twin(start: &Tafl, max_plies: usize, random: &mut Random, tally: 
         let is_far = |man: &bismar_tafl::Point| {
             man.file().abs_diff(chosen.to().file()) + man.rank().abs_diff(chosen.to().rank()) > 1
         };
-        *tally.entry("shieldwall").or_default() += usize::from(game.last_captures().iter().any(is_far));
-        *tally.entry("pass").or_default() += usize::from(chosen == Move::PASS);
+        *counts.entry("shieldwall").or_default() += usize::from(game.last_captures().iter().any(is_far));
+        *counts.entry("pass").or_default() += usize::from(chosen == Move::PASS);
     }
 }
 
 #[test]
 fn the_fast_code_equals_its_twin_on_every_built_in() {
-    let (mut random, mut tally) = (Random::new(1), Tally::new());
+    let (mut random, mut counts) = (Random::new(1), Counts::new());
     for variant in
         Variant::builtins().iter().filter(|variant| variant.family() == bismar_variants::Family::Tafl)
     {
-        (0..4).for_each(|_| play_beside_twin(&start_of(variant), 200, &mut random, &mut tally));
+        (0..4).for_each(|_| play_beside_twin(&start_of(variant), 200, &mut random, &mut counts));
     }
-    assert!(tally["escape"] >= 5 && tally["king-captured"] >= 5, "{tally:?}");
+    assert!(counts["escape"] >= 5 && counts["king-captured"] >= 5, "{counts:?}");
 }
 
 #[test]
 fn the_fast_code_equals_its_twin_under_random_switches() {
-    let (mut random, mut tally) = (Random::new(2), Tally::new());
+    let (mut random, mut counts) = (Random::new(2), Counts::new());
     for _ in 0..4000 {
-        play_beside_twin(&random_game(&mut random), 40, &mut random, &mut tally);
+        play_beside_twin(&random_game(&mut random), 40, &mut random, &mut counts);
     }
-    assert!(tally.len() == 9 && tally.values().all(|&count| count >= 10), "too few of some: {tally:?}");
+    assert!(counts.len() == 9 && counts.values().all(|&count| count >= 10), "too few of some: {counts:?}");
 }
 
 #[test]

@@ -4,12 +4,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use bismar_fairy::spec::Notation;
 use bismar_fairy::{Fairy, Fault, Position, Rules, Spec, study, text};
-use bismar_game::Definition;
 use bismar_input::InputError;
+use serde_json::{Map, Value};
 
 use super::keys;
-use crate::family::Start;
-use crate::{Changes, Family, Switch};
+use crate::start::Start;
+use crate::{Changes, Switch};
 
 const BOARD_KEYS: [&str; 2] = ["position", "diagram"];
 const REMEMBERED_RULES: usize = 16;
@@ -66,11 +66,10 @@ impl Setup {
         text::parse_position(self.rules(), position).map(Fairy::new).map_err(from_fault)
     }
 
-    pub fn definition(&self) -> Definition {
+    pub fn keys(&self) -> Map<String, Value> {
         let mut keys = keys::essential_keys(&self.rules().spec);
-        keys.insert("family".to_owned(), Family::Fairy.name().into());
         keys.insert("position".to_owned(), text::position_text(&self.0).into());
-        Definition(keys.into_iter().collect())
+        keys
     }
 
     pub fn switches(&self) -> Vec<Switch> {

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_game::Side;
 
-use super::Remark;
 use super::fen::Fen;
+use super::remark::Remark;
 use super::settings::{Settings, sided};
 
 /// By id.

@@ -3,9 +3,9 @@
 use bismar_fairy::Spec;
 use bismar_game::Side;
 
-use super::Remark;
 use super::army::Army;
 use super::fen::Fen;
+use super::remark::Remark;
 use super::settings::{Settings, sided};
 use super::squares::Square;
 

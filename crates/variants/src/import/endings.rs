@@ -8,8 +8,9 @@ use bismar_game::Side;
 
 use super::army::Army;
 use super::fen::Fen;
+use super::remark::Remark;
 use super::settings::{Settings, sided};
-use super::{Remark, squares};
+use super::squares;
 
 pub fn add(spec: &mut Spec, settings: &Settings, army: &Army, fen: &Fen) -> Result<(), Remark> {
     add_royalty(spec, settings, army, fen)?;

@@ -2,7 +2,7 @@
 
 use bismar_game::Side;
 
-use super::Remark;
+use super::remark::Remark;
 use super::settings::Settings;
 use super::squares::Square;
 

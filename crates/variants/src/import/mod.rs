@@ -8,6 +8,7 @@ mod fen;
 mod ini;
 mod moves;
 mod pieces;
+mod remark;
 mod settings;
 mod squares;
 mod tables;
@@ -23,6 +24,7 @@ use serde::{Deserialize, Serialize};
 use self::army::Army;
 use self::fen::Fen;
 use self::ini::Section;
+pub use self::remark::Remark;
 use self::settings::Settings;
 use crate::{Family, Variant};
 
@@ -38,16 +40,6 @@ pub struct Imported {
     pub ignored: Vec<Remark>,
     /// Keys whose rule is ours in a slightly different form.
     pub approximated: Vec<Remark>,
-}
-
-/// What there is to say about one key.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Remark {
-    /// Empty if it is about the whole section.
-    pub key: String,
-    /// The section's own line, for a key that the file does not have.
-    pub line: usize,
-    pub cause: String,
 }
 
 type Parents = BTreeMap<String, Settings>;

@@ -4,10 +4,10 @@ use bismar_fairy::Spec;
 use bismar_fairy::spec::{Drops, Hurdles, PieceSpec, Promotion, ResetsLimit, ZoneMoves};
 use bismar_game::{BySide, Side};
 
-use super::Remark;
 use super::army::{Army, Form, pawn_promotions, promoted_id, promotes_as_pawn};
 use super::fen::Fen;
 use super::moves::{self, Term};
+use super::remark::Remark;
 use super::settings::{Settings, sided};
 use super::squares::{self, Square, Squares};
 use super::tables::PIECES;

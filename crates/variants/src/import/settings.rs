@@ -10,8 +10,8 @@ use bismar_game::{BySide, Side};
 use bismar_input::{did_you_mean, excerpt, nearest};
 use serde_json::{Map, Value};
 
-use super::Remark;
 use super::ini::{Entry, Section};
+use super::remark::{Remark, bad};
 use super::squares::{self, MAX_SIZE, Squares};
 use super::tables::{COLOURS, KEYS, Key, Kind, PIECES, order_of_piece};
 
@@ -309,8 +309,4 @@ pub fn sided(key: &str, side: Side) -> String {
 
 fn number(text: &str) -> Result<String, String> {
     text.parse::<u8>().map(|number| number.to_string()).map_err(|_| bad(text, "a whole number up to 255"))
-}
-
-pub fn bad(value: &str, expected: &str) -> String {
-    format!("`{}` is not {expected}", excerpt(value, 40))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bismar_fairy::spec::Region;
 use bismar_game::{BySide, Side};
 
-use super::settings::bad;
+use super::remark::bad;
 
 pub const MAX_SIZE: u8 = 25;
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use bismar_game::{Definition, Game, Side};
+use bismar_game::{Game, Side};
 use bismar_input::InputError;
 use bismar_tafl::study::{self, Fault};
 use bismar_tafl::text::{self, TextError, otn};
@@ -10,9 +10,9 @@ use bismar_tafl::{ATTACKERS, Position, Rules, Tafl};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use crate::Changes;
 use crate::changes::{Change, to_keys};
-use crate::family::Start;
-use crate::{Changes, Family};
+use crate::start::Start;
 
 const BOARD_KEYS: [&str; 3] = ["position", "diagram", "otn"];
 
@@ -73,17 +73,16 @@ impl Setup {
     }
 
     /// Leaves out each key that has its default or no effect, so that equal games are equal here.
-    pub fn definition(&self) -> Definition {
+    pub fn keys(&self) -> Map<String, Value> {
         let mut keys = to_keys(&self.rules);
         keys.retain(|key, value| {
             DEFAULTS[key] != *value && study::idle_switches(&self.rules).all(|(idle, _)| idle != key)
         });
-        keys.insert("family".to_owned(), Family::Tafl.name().into());
         keys.insert("position".to_owned(), text::board_text(&self.position).into());
         if self.position.turn != ATTACKERS {
             keys.insert("first_move".to_owned(), text::side_name(self.position.turn).into());
         }
-        Definition(keys.into_iter().collect())
+        keys
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bismar_input::Source;
 use bismar_test_support::damage::survives;
-use bismar_variants::{GameFile, Variant, builtin_text};
+use bismar_variants::{Changes, GameFile, Variant, builtin_text};
 
 use crate::builtin;
 
@@ -29,7 +29,9 @@ fn damaged_variant_files() {
 fn damaged_positions_diagrams_and_rules_strings() {
     let (variant, text) = (builtin("tablut"), |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned());
     survives(&variant.referee().position_text(), |bytes| variant.with_position(&text(bytes)).map(playable));
-    survives(&variant.referee().diagram(), |bytes| variant.with_diagram(&text(bytes)).map(playable));
+    survives(&variant.referee().diagram(), |bytes| {
+        variant.with(&Changes::default().set("diagram", &*text(bytes))).map(playable)
+    });
     let with = |bytes: &[u8]| variant.with(&bismar_variants::Changes::default().set("otn", text(bytes)));
     survives(&format!("spd:3,4 {}", builtin("ashton").otn().unwrap().text), |bytes| {
         with(bytes).map(playable)

@@ -8,10 +8,8 @@ use bismar_tafl::text::{self, TextError};
 use bismar_tafl::{Position, study};
 use serde_json::Value;
 
-use super::Setup;
-use super::referee::checked;
-use super::setup::from_text;
 use crate::changes::to_keys;
+use crate::tafl::{Setup, checked, from_text};
 use crate::{AnyGame, Changes, Referee, Variant};
 
 /// The tag that keeps what a record's rules string has lost. Other programs pass over it.
