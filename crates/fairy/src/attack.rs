@@ -4,10 +4,20 @@ use std::ops::ControlFlow;
 
 use bismar_game::Side;
 
-use crate::powers::Power;
+use crate::rules::Assumption::*;
 use crate::rules::profile::Aim;
-use crate::spec::{Rebirth, SelfCheck, SeveralRoyals};
+use crate::rules::{Mechanism, Power};
+use crate::spec::{Rebirth, SelfCheck, SeveralRoyals, Spec};
 use crate::{Piece, Position, Profile, Square};
+
+pub(crate) fn self_check(spec: &Spec) -> Option<Mechanism> {
+    let mechanism = Mechanism::ruling_out(&[PlainChecks, NoSelfChecks]);
+    match spec.self_check {
+        SelfCheck::None => None,
+        SelfCheck::Checks => Some(mechanism),
+        SelfCheck::ChecksAndTakes => Some(mechanism.rules_out(&[PlainRoutes])),
+    }
+}
 
 impl Position {
     /// The first of `by`'s pieces that has a capturing route to `target` and that `accept` takes. What stands

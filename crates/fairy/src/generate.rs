@@ -1,24 +1,7 @@
 //! The moves that a side's pieces can make, before any test of safety.
 
 use crate::spec::{Drops, Layers, Rebirth, SelfCheck};
-use crate::{Action, Move, Piece, Position, Profile, Square, SquareSet};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wanted {
-    All,
-    Captures,
-}
-
-impl Wanted {
-    /// The bits of what such a move may land on.
-    #[inline(always)]
-    pub(crate) const fn mask(self) -> u32 {
-        match self {
-            Wanted::All => Piece::VACANT | Piece::OWNERS,
-            Wanted::Captures => Piece::OWNERS,
-        }
-    }
-}
+use crate::{Action, Move, Position, Profile, Square, SquareSet, Wanted};
 
 impl Position {
     /// Appends each move once. Some may be unsafe, or be ruled out by the others.

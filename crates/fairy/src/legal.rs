@@ -1,7 +1,7 @@
 //! From candidates to legal moves: listed, counted, or asked after one at a time.
 
 use crate::spec::Stalemate;
-use crate::{Action, Move, Position, Square, Visitor, Wanted};
+use crate::{Action, Move, Position, Square, Visitor, Wanted, retain_from};
 
 struct Counter(u64);
 
@@ -15,18 +15,6 @@ impl Visitor for Counter {
     fn run(&mut self, _: Square, _: usize, length: u32) {
         self.0 += u64::from(length);
     }
-}
-
-/// Keeps those of the moves from `first` on that pass a test.
-#[inline(always)]
-pub fn retain_from(moves: &mut Vec<Move>, first: usize, mut keep: impl FnMut(Move) -> bool) {
-    let mut kept = first;
-    for index in first..moves.len() {
-        let candidate = moves[index];
-        moves[kept] = candidate;
-        kept += usize::from(keep(candidate));
-    }
-    moves.truncate(kept);
 }
 
 impl Position {
@@ -62,7 +50,7 @@ impl Position {
         let guard = self.guard();
         let is_uniform = guard.is_calm()
             && !self.rules.traits.is_listed
-            && !self.has_guarded_captures()
+            && !self.rules.traits.has_guarded_captures
             && self.en_passants().is_empty()
             && !self.must_drop();
         self.with_list(|position, doubtful| {

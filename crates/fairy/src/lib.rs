@@ -10,18 +10,24 @@
 //! 5. `filters::list` compares the moves that remain;
 //! 6. `turns` says who moves next;
 //! 7. `endings` tests the goal.
+//!
+//! Each mechanism declares, beside its code, what it rules out and what it needs. `mechanisms` ties the keys to
+//! those declarations, and [`Traits`] adds them up.
 
 mod attack;
 mod board;
+mod compile;
 mod effects;
 mod endings;
 mod exchange;
 mod fault;
 mod filters;
+mod frame;
 mod game;
 mod generate;
 mod legal;
 mod lines;
+mod mechanisms;
 mod moves;
 mod piece;
 mod position;
@@ -39,12 +45,10 @@ mod turns;
 pub use board::{Board, Edit, Stock};
 pub use fault::Fault;
 pub use game::Fairy;
-pub use generate::Wanted;
-pub use legal::retain_from;
-pub use moves::{Action, Move};
+pub use moves::{Action, Move, retain_from};
 pub use piece::{Kind, PIECES, Piece};
 pub use position::Position;
-pub use routes::Visitor;
+pub use routes::{Visitor, Wanted};
 pub use rules::betza::{Manner, Term};
 pub use rules::{Geometry, PieceType, Profile, Rules, Traits};
 pub use safety::Guard;

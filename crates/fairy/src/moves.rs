@@ -183,3 +183,15 @@ impl fmt::Debug for Move {
         write!(f, "{:?} {}{} {extras:?}", self.action(), self.from(), self.to())
     }
 }
+
+/// Keeps those of the moves from `first` on that pass a test.
+#[inline(always)]
+pub fn retain_from(moves: &mut Vec<Move>, first: usize, mut keep: impl FnMut(Move) -> bool) {
+    let mut kept = first;
+    for index in first..moves.len() {
+        let candidate = moves[index];
+        moves[kept] = candidate;
+        kept += usize::from(keep(candidate));
+    }
+    moves.truncate(kept);
+}

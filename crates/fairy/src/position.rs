@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use bismar_game::{BySide, Side, mix};
+use bismar_game::{Side, mix};
 
 use crate::board::Moment;
+use crate::frame::{EnPassant, Extras, Frame, Pending};
 use crate::spec::{Layers, Unit};
-use crate::specials::EnPassant;
-use crate::turns::Pending;
 use crate::{Action, Board, Edit, Move, Piece, Rules, Square};
 
 /// Slots of the hash table of past positions.
@@ -25,51 +24,6 @@ pub struct Position {
     seen: Box<[u32; SEEN]>,
     /// Lists to generate into, kept so that no node allocates.
     spare_lists: Vec<Vec<Move>>,
-}
-
-/// All of a position but its pieces.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Frame {
-    pub key: u64,
-    /// The move that led here, and the board before it.
-    pub last: Option<Move>,
-    pub before: Moment,
-    /// Whose piece moves next, and who decides.
-    pub mover: Side,
-    pub chooser: Side,
-    pub checker: Option<Square>,
-    /// The turns so far, and the moves made in this one.
-    pub turn: u32,
-    pub made: u16,
-    /// Moves, and whole turns, since a capture or a pawn's move.
-    pub clock: u16,
-    pub quiet_turns: u16,
-    pub has_captured: bool,
-    pub en_passants: (u32, u32),
-    /// No position further back than this can recur.
-    pub reversible: u32,
-    /// How often this position occurred before, and how many moves ago it last did.
-    pub repeats: u8,
-    pub cycle: u32,
-    /// What its slot of `seen` held before.
-    link: u32,
-    pub pending: Pending,
-    pub extras: Extras,
-}
-
-/// What only some mechanisms remember. It is part of the position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Extras {
-    /// Where a lion has just been taken by another piece.
-    pub lion: Option<Square>,
-    /// How far each side has got in the order of swaps.
-    pub swaps: BySide<u8>,
-    pub checks: BySide<u8>,
-    /// The length that a turn's first move must match, or 0.
-    pub length: u16,
-    /// The limit and the count of an ending without pawns, in plies. They are left out of the key.
-    pub count_limit: u16,
-    pub count: u16,
 }
 
 impl Position {

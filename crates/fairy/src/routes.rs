@@ -5,7 +5,24 @@ use std::ops::ControlFlow;
 use crate::rules::betza::Manner;
 use crate::rules::ray::{Ray, Shortcut};
 use crate::spec::{Hurdles, Layers, Rebirth};
-use crate::{Piece, Position, Profile, Square, Vector, Wanted};
+use crate::{Piece, Position, Profile, Square, Vector};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    All,
+    Captures,
+}
+
+impl Wanted {
+    /// The bits of what such a move may land on.
+    #[inline(always)]
+    pub(crate) const fn mask(self) -> u32 {
+        match self {
+            Wanted::All => Piece::VACANT | Piece::OWNERS,
+            Wanted::Captures => Piece::OWNERS,
+        }
+    }
+}
 
 /// Is shown the ends of a piece's routes.
 pub trait Visitor {

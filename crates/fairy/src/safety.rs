@@ -4,9 +4,57 @@
 
 use bismar_game::Side;
 
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
 use crate::rules::profile::Aim;
-use crate::spec::{Facing, Layers, LionTrading, Repetition, Royalty, SeveralRoyals, TurnCheck};
-use crate::{Action, Move, Piece, Position, Square};
+use crate::spec::{Facing, Layers, Repetition, Royalty, SeveralRoyals, Spec, TurnCheck};
+use crate::{Action, Move, Piece, PieceType, Position, Square};
+
+pub(crate) fn royalty(spec: &Spec) -> Option<Mechanism> {
+    Some(match spec.royalty {
+        Royalty::Check => Mechanism::ruling_out(&[]).needs(
+            &[CapturesByMoving],
+            "pieces that are not taken by moving give no check, so it needs royalty = \"capture\"",
+        ),
+        Royalty::Capture => Mechanism::ruling_out(&[CheckRule]),
+    })
+}
+
+pub(crate) fn several_royals(spec: &Spec) -> Option<Mechanism> {
+    match spec.several_royals {
+        SeveralRoyals::Last => None,
+        SeveralRoyals::All => Some(Mechanism::ruling_out(&[UnlimitedChecks])),
+    }
+}
+
+pub(crate) fn checks(spec: &Spec) -> Option<Mechanism> {
+    (!spec.checks).then(|| Mechanism::ruling_out(&[UnlimitedChecks]))
+}
+
+/// It rules nothing out, since a [`Guard`] watches the line between the kings.
+pub(crate) fn facing(spec: &Spec) -> Option<Mechanism> {
+    match spec.facing {
+        Facing::Allowed | Facing::Illegal => None,
+        Facing::Bikjang => Some(Mechanism::ruling_out(&[]).refused_if(
+            !spec.pass,
+            &["pass"],
+            "bikjang is claimed by a pass, so it needs pass = true",
+        )),
+    }
+}
+
+/// It can be taken en passant.
+pub(crate) fn royal_pawn(piece_type: &PieceType) -> Option<Mechanism> {
+    (piece_type.spec.royal && piece_type.spec.pawn).then(|| Mechanism::ruling_out(&[PlainPins]))
+}
+
+/// It checks the side that moves it.
+pub(crate) fn neutral(piece_type: &PieceType) -> Option<Mechanism> {
+    piece_type.spec.neutral.then(|| {
+        Mechanism::ruling_out(&[PlainRoutes, PlainPins])
+            .needs(&[UnsharedSquares], "neutral pieces cannot share squares")
+    })
+}
 
 /// A rectangle of the grid, or a union of them with the squares where their files and ranks cross.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -145,15 +193,12 @@ impl Position {
             || guard.minds_entry && guard.danger.contains(to)
             || match candidate.action() {
                 Action::Drop => self.is_drop_in_doubt(candidate),
-                _ => self.is_tied(guard, from) || self.has_guarded_captures() && self.board[to].is_piece(),
+                _ => {
+                    self.is_tied(guard, from)
+                        || self.rules.traits.has_guarded_captures && self.board[to].is_piece()
+                }
             };
         !needs_trial || self.survives_trial(candidate)
-    }
-
-    /// Whether some pieces may be taken only if they are not protected.
-    #[inline(always)]
-    pub(crate) fn has_guarded_captures(&self) -> bool {
-        self.rules.spec.lion_trading != LionTrading::None || !self.rules.emperors.is_empty()
     }
 
     #[inline(never)]
@@ -170,7 +215,7 @@ impl Position {
         if keeps_safe
             && (candidate.action() == Action::Castle && !self.is_castling_way_safe(candidate)
                 || is_two_boards && !self.is_safe_before_transfer(candidate))
-            || self.has_guarded_captures()
+            || self.rules.traits.has_guarded_captures
                 && !(self.obeys_lion_trading(candidate) && self.obeys_emperor_rule(candidate))
         {
             return false;

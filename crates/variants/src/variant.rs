@@ -186,7 +186,7 @@ impl Variant {
 
     /// Whether each side makes one choice and then the other.
     pub fn sides_alternate(&self) -> bool {
-        self.fairy_rules().is_none_or(|rules| rules.sides_alternate())
+        self.fairy_rules().is_none_or(|rules| rules.traits.sides_alternate)
     }
 
     pub fn start(&self) -> AnyGame {

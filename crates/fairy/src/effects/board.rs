@@ -1,7 +1,34 @@
 //! Effects of the board itself: two boards, shared squares, trails and shrinking.
 
-use crate::spec::Layers;
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
+use crate::spec::{Layers, Spec};
 use crate::{Action, Move, Piece, Position, Square, Wanted};
+
+pub(crate) fn layers(spec: &Spec) -> Option<Mechanism> {
+    let mechanism = Mechanism::ruling_out(&[OneLayer, PlainMoves]);
+    match spec.layers {
+        Layers::One => None,
+        Layers::Alice => Some(mechanism),
+        Layers::SharedCells => Some(mechanism.rules_out(&[UnsharedSquares, PlainChecks]).needs(
+            &[PlainCaptures],
+            "a capture on a shared square takes two pieces, and the effect can handle only one",
+        )),
+    }
+}
+
+pub(crate) fn shrinking(spec: &Spec) -> Option<Mechanism> {
+    (spec.shrink_from_move > 0).then(|| {
+        Mechanism::ruling_out(&[PlainMoves]).needs(&[FlatBoard, OneLayer], "only one flat board can shrink")
+    })
+}
+
+pub(crate) fn trail(spec: &Spec) -> Option<Mechanism> {
+    spec.trail.then(|| {
+        Mechanism::ruling_out(&[PlainMoves, RareZugzwang])
+            .needs(&[OneLayer], "a wall cannot stand on one layer of a square")
+    })
+}
 
 impl Position {
     /// Where a piece that moves to `to` ends.

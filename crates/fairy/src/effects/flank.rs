@@ -1,7 +1,16 @@
 //! Capture by standing on both sides of enemies, or between two.
 
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
 use crate::spec::Capture;
 use crate::{Position, Square, SquareSet};
+
+pub(super) fn flanking() -> Mechanism {
+    Mechanism::ruling_out(&[PlainCaptures, CapturesByMoving]).needs(
+        &[OneLayer, FlatBoard, SquareTiling],
+        "capture by flanking needs a single flat board of squares",
+    )
+}
 
 impl Position {
     pub(super) fn take_by_flanking(&mut self, at: Square) {

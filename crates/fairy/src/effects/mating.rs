@@ -2,10 +2,23 @@
 
 use bismar_game::Side;
 
-use crate::legal::retain_from;
+use crate::frame::Pending;
+use crate::moves::retain_from;
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
 use crate::spec::Capture;
-use crate::turns::Pending;
 use crate::{Action, Move, Position, Square, Wanted};
+
+pub(super) fn all_together() -> Mechanism {
+    Mechanism::ruling_out(&[PlainCaptures, CapturesByMoving, SafeMovesAreLegal, NoFurtherChoices])
+        .needs(&[OneLayer], "capture by mating needs a single board")
+}
+
+pub(super) fn in_order() -> Mechanism {
+    all_together()
+        .rules_out(&[IndependentMoves])
+        .needs(&[SingleMoveTurns, NoOffers], "removals in order need turns of one move")
+}
 
 impl Position {
     /// Ordinary captures count here, as attacks and as defences.

@@ -1,17 +1,28 @@
 //! What a move does to the pieces.
 
-mod board;
+pub(crate) mod board;
 mod flank;
 mod mating;
-mod rebirth;
+pub(crate) mod rebirth;
 
-pub(crate) use rebirth::Homes;
-
-use crate::spec::{Capture, Layers, LionTrading, PieceSpec, ResetsLimit};
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
+use crate::spec::{Capture, Layers, LionTrading, PieceSpec, ResetsLimit, Spec};
 use crate::{Action, Move, Piece, Position, Square};
 
 /// A move takes at most three pieces by landing or passing.
 type Victims = [(Square, Piece); 3];
+
+pub(crate) fn capture(spec: &Spec) -> Option<Mechanism> {
+    match spec.capture {
+        Capture::Displace => None,
+        Capture::Rifle => Some(Mechanism::ruling_out(&[PlainCaptures, CapturerMoves])),
+        Capture::Mutate => Some(Mechanism::ruling_out(&[PlainCaptures, IrreversibleCaptures])),
+        Capture::Mate => Some(mating::all_together()),
+        Capture::MateInOrder => Some(mating::in_order()),
+        Capture::Flank | Capture::FlankWithGaps => Some(flank::flanking()),
+    }
+}
 
 impl Position {
     #[inline(always)]

@@ -2,31 +2,43 @@
 
 use bismar_game::Side;
 
-use crate::spec::{Capture, Rebirth};
-use crate::{Geometry, Kind, Move, Piece, PieceType, Position, Profile, Square};
+use crate::rules::Assumption::*;
+use crate::rules::{Mechanism, PieceFilter};
+use crate::spec::{Capture, Rebirth, Spec};
+use crate::{Kind, Move, Piece, Position, Profile, Square};
 
-/// One side's home squares for one kind, by the file and the colour of the square from which a piece goes there.
-pub(crate) struct Homes([[Square; 2]; 32]);
+pub(crate) fn rebirth(spec: &Spec) -> Option<Mechanism> {
+    let mechanism = match spec.rebirth {
+        Rebirth::None => return None,
+        Rebirth::Home | Rebirth::EnemyHome => Mechanism::ruling_out(&[]),
+        Rebirth::Anywhere => Mechanism::ruling_out(&[PlainRoutes, NoDrops]),
+        Rebirth::Capturer => going_home(Mechanism::filtering_piece(PieceFilter::Homecoming)),
+        Rebirth::BeforeCapture => going_home(Mechanism::ruling_out(&[CapturesFromOwnSquare])),
+    };
+    Some(
+        mechanism
+            .rules_out(&[PlainCaptures, IrreversibleCaptures])
+            .needs(&[NoCapturesToHand], "a captured piece cannot both be reborn and go to a hand")
+            .needs(&[CapturesByMoving], "here no move is a capture, so none can cause a rebirth"),
+    )
+}
 
-impl Homes {
-    /// A pawn's home is on the same file, and another piece's has the same colour. A piece without a home has
-    /// the far end of the file.
-    pub fn new(side: Side, piece_type: &PieceType, geometry: &Geometry) -> Homes {
-        let homes: Vec<Square> =
-            piece_type.home[side].iter().filter(|&home| geometry.ground(home) == home).collect();
-        let home = |file: usize, is_light: bool| {
-            let fits = |home: &&Square| {
-                if piece_type.spec.pawn { home.file() == file } else { home.is_light() == is_light }
-            };
-            let far_end = Square::new(file, if side == Side::A { geometry.ranks - 1 } else { 0 });
-            *homes.iter().find(fits).or(homes.first()).unwrap_or(&far_end)
-        };
-        Homes(std::array::from_fn(|file| [false, true].map(|is_light| home(file, is_light))))
-    }
+fn going_home(mechanism: Mechanism) -> Mechanism {
+    mechanism.needs(&[CapturerMoves], "a capturer that does not move cannot go home")
+}
 
-    fn of(&self, square: Square) -> Square {
-        self.0[square.file()][usize::from(square.is_light())]
-    }
+pub(crate) fn royal_rebirth(spec: &Spec) -> Option<Mechanism> {
+    spec.royal_rebirth.then(|| {
+        Mechanism::ruling_out(&[PlainChecks]).refused_if(
+            !matches!(spec.rebirth, Rebirth::Home | Rebirth::EnemyHome),
+            &["rebirth"],
+            "a royal piece can be reborn only on a home square",
+        )
+    })
+}
+
+pub(crate) fn hydra(spec: &Spec) -> Option<Mechanism> {
+    spec.hydra.then(|| Mechanism::ruling_out(&[PlainMoves]))
 }
 
 impl Position {

@@ -2,25 +2,14 @@
 
 use bismar_game::Side;
 
-use crate::rules::kind_named;
+use crate::frame::Pending;
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
 use crate::spec::Spec;
-use crate::turns::Pending;
-use crate::{Fault, Kind, Position};
+use crate::{Kind, Position};
 
-/// The moves within which a side that has these pieces must mate a bare king.
-pub(super) struct Hunt {
-    pieces: Vec<Kind>,
-    moves: u16,
-}
-
-pub(super) fn hunts(spec: &Spec) -> Result<Vec<Hunt>, Fault> {
-    let hunt = |(ids, &moves): (&String, &u16)| {
-        Ok(Hunt {
-            pieces: ids.split_whitespace().map(|id| kind_named(spec, id)).collect::<Result<_, _>>()?,
-            moves,
-        })
-    };
-    spec.counting.iter().flat_map(|counting| &counting.bare).map(hunt).collect()
+pub(crate) fn check_limit(spec: &Spec) -> Option<Mechanism> {
+    (spec.check_limit > 0).then(|| Mechanism::ruling_out(&[OnlyMateWins]))
 }
 
 impl Position {

@@ -2,7 +2,9 @@
 
 use bismar_game::{Outcome, Side};
 
-use crate::spec::{BareKing, Drops, Impasse, Stalemate};
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
+use crate::spec::{BareKing, Drops, Impasse, Spec, Stalemate};
 use crate::{Kind, Piece, Position, Square, Stock};
 
 /// What the declaration asks of side A; side B needs one point less.
@@ -10,6 +12,14 @@ const DECLARED_POINTS: u32 = 28;
 const DECLARED_PIECES: usize = 10;
 /// In the count over all pieces, fewer than this lose.
 const COUNTED_POINTS: u32 = 24;
+
+pub(crate) fn extinction(spec: &Spec) -> Option<Mechanism> {
+    (!spec.extinction.is_empty()).then(|| Mechanism::ruling_out(&[OnlyMateWins]))
+}
+
+pub(crate) fn bare_king(spec: &Spec) -> Option<Mechanism> {
+    (spec.bare_king != BareKing::None).then(|| Mechanism::ruling_out(&[OnlyMateWins]))
+}
 
 impl Position {
     /// Whether a side that needs a royal piece has none, on the board or in hand.

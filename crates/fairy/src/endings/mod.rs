@@ -1,87 +1,33 @@
 //! How games end.
 
-mod counting;
-mod material;
-mod race;
-mod repetition;
+pub(crate) mod counting;
+pub(crate) mod material;
+pub(crate) mod race;
+pub(crate) mod repetition;
 
 use std::cmp::Ordering;
 
-use bismar_game::{BySide, Outcome, Side};
+use bismar_game::{Outcome, Side};
 
-use crate::rules::{kind_named, kinds_named};
+use crate::frame::Pending;
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
+use crate::rules::endings::Ending;
 use crate::spec::*;
-use crate::turns::Pending;
-use crate::{Action, Fault, Geometry, Kind, Move, PieceType, Position, SquareSet};
+use crate::{Action, Move, Position};
 
-/// An ending that can come while there are still moves, whatever went before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Ending {
-    RoyalTaken,
-    Extinction,
-    Goal,
-    CheckLimit,
-    BareKing,
-    Passes,
-    Impasse,
-}
-
-pub(crate) struct Endings {
-    sudden: Vec<Ending>,
-    pub has_royals: BySide<bool>,
-    /// Whether checks or an ending's moves are counted.
-    pub keeps_count: bool,
-    pub goal: Option<BySide<SquareSet>>,
-    pub goal_pieces: Vec<Kind>,
-    /// None stands for all a side's pieces.
-    extinction: Vec<Option<Kind>>,
-    hunts: Vec<counting::Hunt>,
-}
-
-impl Endings {
-    pub fn new(spec: &Spec, piece_types: &[PieceType], geometry: &Geometry) -> Result<Endings, Fault> {
-        let any_royal = piece_types.iter().any(|piece_type| piece_type.spec.royal);
-        let endings = [
-            // Under the check rule, an effect or a neutral piece can still take a royal one.
-            (
-                any_royal
-                    && (spec.royalty == Royalty::Capture
-                        || spec.capture != Capture::Displace
-                        || spec.rebirth != Rebirth::None
-                        || piece_types.iter().any(|piece_type| !piece_type.powers.is_empty())),
-                Ending::RoyalTaken,
-            ),
-            (!spec.extinction.is_empty(), Ending::Extinction),
-            (spec.goal.is_some(), Ending::Goal),
-            (spec.check_limit > 0, Ending::CheckLimit),
-            (spec.bare_king != BareKing::None, Ending::BareKing),
-            (spec.pass || spec.stalemate == Stalemate::Pass, Ending::Passes),
-            (spec.impasse != Impasse::None, Ending::Impasse),
-        ];
-        let extinct = |id: &String| match id.eq_ignore_ascii_case("all") {
-            true => Ok(None),
-            false => kind_named(spec, id).map(Some),
-        };
-        Ok(Endings {
-            sudden: endings.into_iter().filter_map(|(is_used, ending)| is_used.then_some(ending)).collect(),
-            has_royals: BySide::from_fn(|side| any_royal && !spec.kingless.includes(side)),
-            keeps_count: spec.check_limit > 0 || spec.counting.is_some(),
-            goal: spec
-                .goal
-                .as_ref()
-                .map(|goal| geometry.region(goal))
-                .transpose()
-                .map_err(|fault| fault.of("goal"))?,
-            goal_pieces: kinds_named(spec, &spec.goal_pieces).map_err(|fault| fault.of("goal_pieces"))?,
-            extinction: spec
-                .extinction
-                .iter()
-                .map(extinct)
-                .collect::<Result<_, _>>()
-                .map_err(|fault| fault.of("extinction"))?,
-            hunts: counting::hunts(spec).map_err(|fault| fault.of("counting"))?,
-        })
+pub(crate) fn stalemate(spec: &Spec) -> Option<Mechanism> {
+    let mechanism = Mechanism::ruling_out(&[OnlyMateWins]);
+    match spec.stalemate {
+        Stalemate::Draw => None,
+        Stalemate::Loss | Stalemate::FewerMen => Some(mechanism),
+        Stalemate::Win => Some(mechanism.rules_out(&[RareZugzwang])),
+        Stalemate::Pass => Some(mechanism.rules_out(&[IndependentMoves])),
     }
+}
+
+pub(crate) fn komi(spec: &Spec) -> Option<Mechanism> {
+    spec.komi.map(|komi| Mechanism::ruling_out(&[]).refused_if(!komi.is_finite(), &[], "it must be a number"))
 }
 
 impl Position {

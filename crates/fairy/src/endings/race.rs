@@ -2,7 +2,22 @@
 
 use bismar_game::{Outcome, Side};
 
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
+use crate::spec::Spec;
 use crate::{Kind, Position, Rules, SquareSet};
+
+pub(crate) fn goal(spec: &Spec) -> Option<Mechanism> {
+    spec.goal.is_some().then(|| Mechanism::ruling_out(&[OnlyMateWins, RareZugzwang]))
+}
+
+pub(crate) fn goal_count(spec: &Spec) -> Option<Mechanism> {
+    Some(Mechanism::ruling_out(&[]).refused_if(
+        spec.goal_count == 0,
+        &[],
+        "at least one piece must reach the goal",
+    ))
+}
 
 impl Rules {
     /// The squares on which a side's piece of this kind helps to win.

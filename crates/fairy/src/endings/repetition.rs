@@ -2,10 +2,25 @@
 
 use bismar_game::{BySide, Outcome, Side};
 
-use crate::position::Frame;
-use crate::spec::{PerpetualCheck, Repetition, Verdict};
-use crate::turns::Pending;
+use crate::frame::Frame;
+use crate::frame::Pending;
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
+use crate::spec::{PerpetualCheck, Repetition, Spec, Verdict};
 use crate::{Move, Position, Square, SquareSet, Wanted};
+
+pub(crate) fn repetition(spec: &Spec) -> Option<Mechanism> {
+    match spec.repetition {
+        Repetition::Illegal => Some(Mechanism::ruling_out(&[SafeMovesAreLegal])),
+        Repetition::Draw | Repetition::Ignored => None,
+        Repetition::Loss | Repetition::Win | Repetition::ALoses | Repetition::BLoses => None,
+    }
+}
+
+pub(crate) fn repetition_count(spec: &Spec) -> Option<Mechanism> {
+    let reason = "a position recurs at its second occurrence at the earliest";
+    Some(Mechanism::ruling_out(&[]).refused_if(spec.repetition_count < 2, &[], reason))
+}
 
 impl Position {
     /// Whether this position has occurred before.

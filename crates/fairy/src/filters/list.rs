@@ -3,35 +3,28 @@
 
 use bismar_game::Side;
 
-use crate::legal::retain_from;
-use crate::spec::{AllMoved, Equidistant, MustCapture, Sides, Spec};
+use crate::moves::retain_from;
+use crate::rules::Assumption::*;
+use crate::rules::{ListFilter, Mechanism};
+use crate::spec::{Equidistant, MustCapture, Sides, Spec};
 use crate::{Action, Kind, Move, Piece, Position, Square};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ListFilter {
-    /// While colours alternate within a turn: no piece moves twice, and the chooser may not take the enemy
-    /// that it has just moved.
-    Fresh,
-    LeastMoved,
-    Captures,
-    /// An attacker of the royal piece must be taken, and by another piece if possible.
-    Defends,
-    Equidistant,
-    Longest,
+pub(crate) fn must_capture(spec: &Spec) -> Option<Mechanism> {
+    let mechanism = match spec.must_capture {
+        MustCapture::None => return None,
+        MustCapture::Always => Mechanism::filtering_list(&[ListFilter::Captures]).rules_out(&[StandingPat]),
+        MustCapture::RoyalAttacker => Mechanism::filtering_list(&[ListFilter::Defends]),
+    };
+    let reason = "here no move is a capture, so none can be compulsory";
+    Some(mechanism.rules_out(&[NoCompulsoryCaptures]).needs(&[CapturesByMoving], reason))
 }
 
-impl ListFilter {
-    pub fn all(spec: &Spec) -> Vec<ListFilter> {
-        let filters = [
-            (spec.moves_per_man > 0 && spec.first_chooser != Sides::None, ListFilter::Fresh),
-            (spec.moves_per_man > 0 && spec.all_moved == AllMoved::CatchUp, ListFilter::LeastMoved),
-            (spec.must_capture == MustCapture::Always, ListFilter::Captures),
-            (spec.must_capture == MustCapture::RoyalAttacker, ListFilter::Defends),
-            (spec.equidistant != Equidistant::None, ListFilter::Equidistant),
-            (spec.longest_move != Sides::None, ListFilter::Longest),
-        ];
-        filters.into_iter().filter_map(|(is_used, filter)| is_used.then_some(filter)).collect()
-    }
+pub(crate) fn longest_move(spec: &Spec) -> Option<Mechanism> {
+    (spec.longest_move != Sides::None).then(|| Mechanism::filtering_list(&[ListFilter::Longest]))
+}
+
+pub(crate) fn unambiguous(spec: &Spec) -> Option<Mechanism> {
+    spec.unambiguous.then(|| Mechanism::ruling_out(&[IndependentMoves, PlainChecks]))
 }
 
 /// A move's English descriptive name.

@@ -1,7 +1,4 @@
 //! Rules that take moves away: from one piece, with the matching attacks, or by comparing all of a side's moves.
 
-mod list;
-mod piece;
-
-pub(crate) use list::ListFilter;
-pub(crate) use piece::PieceFilter;
+pub(crate) mod list;
+pub(crate) mod piece;

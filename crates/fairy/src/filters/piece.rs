@@ -2,47 +2,48 @@
 
 use bismar_game::Side;
 
-use crate::spec::{Bichrome, Drops, Grid, Madrasi, Rebirth, Spec};
+use crate::rules::Assumption::*;
+use crate::rules::{Mechanism, PieceFilter};
+use crate::spec::{Bichrome, Grid, Madrasi, Spec};
 use crate::{Piece, PieceType, Position, Square, Stock};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PieceFilter {
-    Grid {
-        shift: usize,
-    },
-    Bichrome {
-        binds_checks: bool,
-    },
-    NoRetreat,
-    Spared,
-    Patrol,
-    Madrasi,
-    /// The capturer must be able to go home.
-    Homecoming,
-    /// A pawn reaches the last rank only if there is a hostage to promote to.
-    Ransom,
+pub(crate) fn grid(spec: &Spec) -> Option<Mechanism> {
+    let shift = match spec.grid {
+        Grid::None => return None,
+        Grid::Aligned => 0,
+        Grid::Displaced => 1,
+    };
+    Some(Mechanism::filtering_piece(PieceFilter::Grid { shift }))
 }
 
-impl PieceFilter {
-    pub fn all(spec: &Spec, piece_types: &[PieceType]) -> Vec<PieceFilter> {
-        let filters = [
-            (spec.grid != Grid::None, PieceFilter::Grid { shift: usize::from(spec.grid == Grid::Displaced) }),
-            (
-                spec.bichrome != Bichrome::None,
-                PieceFilter::Bichrome { binds_checks: spec.bichrome == Bichrome::MovesAndChecks },
-            ),
-            (spec.no_retreat, PieceFilter::NoRetreat),
-            (
-                piece_types.iter().any(|piece_type| piece_type.spec.immune || !piece_type.spares.is_empty()),
-                PieceFilter::Spared,
-            ),
-            (spec.patrol, PieceFilter::Patrol),
-            (spec.madrasi != Madrasi::None, PieceFilter::Madrasi),
-            (spec.rebirth == Rebirth::Capturer, PieceFilter::Homecoming),
-            (spec.drops == Drops::Hostages, PieceFilter::Ransom),
-        ];
-        filters.into_iter().filter_map(|(is_used, filter)| is_used.then_some(filter)).collect()
+pub(crate) fn bichrome(spec: &Spec) -> Option<Mechanism> {
+    let binds_checks = match spec.bichrome {
+        Bichrome::None => return None,
+        Bichrome::MovesAndChecks => true,
+        Bichrome::Moves => false,
+    };
+    Some(Mechanism::filtering_piece(PieceFilter::Bichrome { binds_checks }))
+}
+
+pub(crate) fn no_retreat(spec: &Spec) -> Option<Mechanism> {
+    spec.no_retreat
+        .then(|| Mechanism::filtering_piece(PieceFilter::NoRetreat).rules_out(&[UnmarkedPromotions]))
+}
+
+pub(crate) fn patrol(spec: &Spec) -> Option<Mechanism> {
+    spec.patrol.then(|| Mechanism::filtering_piece(PieceFilter::Patrol))
+}
+
+pub(crate) fn madrasi(spec: &Spec) -> Option<Mechanism> {
+    match spec.madrasi {
+        Madrasi::None => None,
+        Madrasi::Men | Madrasi::MenAndRoyals => Some(Mechanism::filtering_piece(PieceFilter::Madrasi)),
     }
+}
+
+pub(crate) fn spared(piece_type: &PieceType) -> Option<Mechanism> {
+    (piece_type.spec.immune || !piece_type.spares.is_empty())
+        .then(|| Mechanism::filtering_piece(PieceFilter::Spared))
 }
 
 impl Position {

@@ -1,8 +1,14 @@
 //! Routes that go on from an empty square on the edge: a diagonal turns by a right angle, and an oblique leap
 //! starts afresh.
 
+use crate::rules::Mechanism;
 use crate::rules::ray::Ray;
+use crate::spec::Spec;
 use crate::{Move, Piece, Position, Profile, Square, SquareSet, Vector};
+
+pub(crate) fn after_capture(spec: &Spec) -> Option<Mechanism> {
+    spec.bounce_after_capture.then(|| Mechanism::ruling_out(&[]).capturing_on_the_way())
+}
 
 /// Is shown a square, and the vector by which the route came there.
 type Visit<'a> = &'a mut dyn FnMut(Square, Vector);

@@ -2,7 +2,13 @@
 
 use bismar_game::Side;
 
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
 use crate::{Piece, Position, Square, Wanted};
+
+pub(super) fn burn() -> Mechanism {
+    Mechanism::ruling_out(&[PlainMoves, PlainChecks]).on_open_board().capturing_on_the_way()
+}
 
 impl Position {
     fn burns(&self, piece: Piece) -> bool {

@@ -2,8 +2,14 @@
 
 use bismar_game::Side;
 
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
 use crate::spec::EmperorTakes;
 use crate::{Move, Position, Profile, Square, Wanted};
+
+pub(super) fn emperor() -> Mechanism {
+    Mechanism::ruling_out(&[PlainChecks, UnconditionalCaptures])
+}
 
 impl Position {
     fn emperors(&self, side: Side) -> impl Iterator<Item = Square> + '_ {

@@ -1,6 +1,6 @@
 //! Long routes that bend or pass through pieces: hooks, range jumps, area moves, tetrarchs and bouncers.
 
-use super::{Power, Ways};
+use crate::rules::{Power, Ways};
 use crate::spec::JumpTakes;
 use crate::{DIRECTIONS, Position, Profile, Square, SquareSet, Wanted};
 
@@ -17,13 +17,15 @@ impl Position {
         visit: Visit,
     ) {
         match *power {
-            Power::Hook(ways) => ways.of(profile).for_each(|way| self.hook(from, way, wanted, visit)),
+            Power::Hook(ways) => ways.of(profile.side).for_each(|way| self.hook(from, way, wanted, visit)),
             Power::RangeJump(ways) => {
-                ways.of(profile).for_each(|way| self.range_jump(from, profile, way, visit))
+                ways.of(profile.side).for_each(|way| self.range_jump(from, profile, way, visit))
             }
             Power::Area(steps) => self.area(from, steps, visit),
-            Power::Tetrarch => Ways::ALL.of(profile).for_each(|way| self.tetrarch(from, way, wanted, visit)),
-            Power::Bouncer(ways) => ways.of(profile).for_each(|way| self.rebound(from, way, visit)),
+            Power::Tetrarch => {
+                Ways::ALL.of(profile.side).for_each(|way| self.tetrarch(from, way, wanted, visit))
+            }
+            Power::Bouncer(ways) => ways.of(profile.side).for_each(|way| self.rebound(from, way, visit)),
             _ => {}
         }
     }

@@ -1,8 +1,26 @@
 //! Pieces that capture on the way: lions, stinging birds and lion dogs. And the limits on trading lions.
 
-use super::{Power, Ways};
-use crate::spec::LionTrading;
+use crate::rules::Assumption::*;
+use crate::rules::{Mechanism, Power, Ways};
+use crate::spec::{LionTrading, Spec};
 use crate::{Action, Move, Piece, Position, Profile, Square};
+
+pub(super) fn lion() -> Mechanism {
+    Mechanism::ruling_out(&[NoPasses]).on_open_board().capturing_on_the_way()
+}
+
+pub(crate) fn trading(spec: &Spec) -> Option<Mechanism> {
+    match spec.lion_trading {
+        LionTrading::None => None,
+        LionTrading::Restricted | LionTrading::IfProtected => {
+            Some(Mechanism::ruling_out(&[UnconditionalCaptures]))
+        }
+    }
+}
+
+pub(crate) fn pass(spec: &Spec) -> Option<Mechanism> {
+    spec.pass.then(|| Mechanism::ruling_out(&[NoPasses]))
+}
 
 impl Position {
     fn is_prey(&self, square: Square, profile: &Profile) -> bool {
@@ -19,8 +37,10 @@ impl Position {
     }
 
     pub(super) fn lion_captures(&self, from: Square, profile: &Profile, ways: Ways, moves: &mut Vec<Move>) {
-        for via in ways.of(profile).map(|way| from.along(way, 1)).filter(|&via| self.is_prey(via, profile)) {
-            for way in ways.of(profile) {
+        for via in
+            ways.of(profile.side).map(|way| from.along(way, 1)).filter(|&via| self.is_prey(via, profile))
+        {
+            for way in ways.of(profile.side) {
                 self.offer_via(Move::step(from, via.along(way, 1)).with_via(via), profile, moves);
             }
         }
@@ -28,14 +48,16 @@ impl Position {
 
     /// Igui: taking a neighbour without moving.
     pub(super) fn still_captures(&self, from: Square, profile: &Profile, ways: Ways, moves: &mut Vec<Move>) {
-        for via in ways.of(profile).map(|way| from.along(way, 1)).filter(|&via| self.is_prey(via, profile)) {
+        for via in
+            ways.of(profile.side).map(|way| from.along(way, 1)).filter(|&via| self.is_prey(via, profile))
+        {
             self.offer(Move::step(from, from).with_via(via), profile, moves);
         }
     }
 
     pub(super) fn stings(&self, from: Square, profile: &Profile, ways: Ways, moves: &mut Vec<Move>) {
         self.still_captures(from, profile, ways, moves);
-        for way in ways.of(profile).filter(|&way| self.is_prey(from.along(way, 1), profile)) {
+        for way in ways.of(profile.side).filter(|&way| self.is_prey(from.along(way, 1), profile)) {
             self.offer_via(Move::step(from, from.along(way, 2)).with_via(from.along(way, 1)), profile, moves);
         }
     }
@@ -77,7 +99,7 @@ impl Position {
                         _ => ways,
                     });
                 let empty = Ways(ways)
-                    .of(profile)
+                    .of(profile.side)
                     .map(|way| from.along(way, 1))
                     .find(|&via| self.board[via].is_empty());
                 passes = passes.into_iter().chain(empty.map(|via| (from, via))).min();

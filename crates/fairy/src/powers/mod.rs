@@ -1,139 +1,48 @@
 //! Moves that Betza notation cannot give. A power adds plain terms, routes to single squares, or whole moves.
 
-mod bounce;
+pub(crate) mod bounce;
 mod burn;
 mod emperor;
 mod far;
-mod lion;
+pub(crate) mod lion;
 mod near;
 
-use crate::rules::betza::{self, Term};
-use crate::spec::Tiling;
-use crate::{Fault, Move, Piece, Position, Profile, Square, Wanted};
+use crate::rules::Assumption::*;
+use crate::rules::{Mechanism, Power, Ways};
+use crate::{Move, Piece, PieceType, Position, Profile, Square, Wanted};
 
-/// A bit for each of the queen's lines, as side A sees them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Ways(u8);
-
-impl Ways {
-    const ALL: Ways = Ways(255);
-    const DIAGONAL: Ways = Ways(0b1100_1100);
-
-    fn parse(text: &str) -> Result<Ways, Fault> {
-        let bit = |term: Term| {
-            let fault = || {
-                Fault::new(
-                    format_args!("`{text}` leaves the queen's lines"),
-                    "name them with W, F, K, R, B or Q",
-                )
-            };
-            term.vector.direction().map(|direction| 1 << direction).ok_or_else(fault)
-        };
-        betza::parse(text, Tiling::Squares)?
-            .into_iter()
-            .try_fold(Ways(0), |ways, term| Ok(Ways(ways.0 | bit(term)?)))
-    }
-
-    fn of(self, profile: &Profile) -> impl Iterator<Item = usize> + use<> {
-        let turn = 4 * profile.side as usize;
-        (0..8).filter(move |direction| self.0 >> direction & 1 != 0).map(move |direction| direction ^ turn)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Power {
-    Lion,
-    DiagonalLion,
-    Sting(Ways),
-    LionDog,
-    Hook(Ways),
-    RangeJump(Ways),
-    Area(u8),
-    Burn,
-    Tetrarch,
-    Emperor,
-    Bounce,
-    Bouncer(Ways),
-    KingLeap { over_pieces: bool },
-    Sidestep,
-    Swap,
-    Throw,
-}
-
-impl Power {
-    pub fn parse(text: &str) -> Result<Power, Fault> {
-        let (name, argument) = text.split_once(':').unwrap_or((text, ""));
-        let name = name.trim().to_lowercase().replace(['-', '_', ' '], "");
-        Ok(match (name.as_str(), argument.trim()) {
-            ("lion", "") => Power::Lion,
-            ("diagonallion" | "dlion", "") => Power::DiagonalLion,
-            ("liondog", "") => Power::LionDog,
-            ("sting", ways) if !ways.is_empty() => Power::Sting(Ways::parse(ways)?),
-            ("hook", ways) if !ways.is_empty() => Power::Hook(Ways::parse(ways)?),
-            ("jump", ways) if !ways.is_empty() => Power::RangeJump(Ways::parse(ways)?),
-            ("bouncer", ways) if !ways.is_empty() => Power::Bouncer(Ways::parse(ways)?),
-            ("area2", "") | ("area", "2") => Power::Area(2),
-            ("area3", "") | ("area", "3") => Power::Area(3),
-            ("burn", "") => Power::Burn,
-            ("tetrarch", "") => Power::Tetrarch,
-            ("emperor", "") => Power::Emperor,
-            ("bounce", "") => Power::Bounce,
-            ("kingleap", way @ ("" | "over")) => Power::KingLeap { over_pieces: !way.is_empty() },
-            ("sidestep", "") => Power::Sidestep,
-            ("swap", "") => Power::Swap,
-            ("throw", "") => Power::Throw,
-            _ => {
-                let known = "use lion, diagonal-lion, lion-dog, sting:fW, hook:R, jump:Q, area:3, burn, tetrarch, emperor, \
-                             bounce, bouncer:Q, king-leap, king-leap:over, sidestep, swap or throw";
-                return Err(Fault::new(format_args!("`{text}` is not a power"), known));
-            }
-        })
-    }
-
-    /// The plain leaps that come with it.
-    pub fn terms(&self) -> Vec<Term> {
-        let parse = |text: &str| betza::parse(text, Tiling::Squares).unwrap_or_default();
-        match *self {
-            Power::Lion => parse("KDAN"),
-            Power::DiagonalLion => parse("FAD"),
-            Power::LionDog => parse("KDAHG"),
-            Power::Sting(Ways(ways)) => {
-                let is_on = |term: &Term| {
-                    Square::new(9, 9)
-                        .bearing(Square::new(9, 9) + term.vector)
-                        .is_some_and(|way| ways >> way & 1 != 0)
-                };
-                parse("KDA").into_iter().filter(is_on).collect()
-            }
-            _ => Vec::new(),
+pub(crate) fn powers(piece_type: &PieceType) -> impl Iterator<Item = Mechanism> {
+    let declaration = |power: &Power| match power {
+        Power::Lion | Power::DiagonalLion | Power::Sting(_) | Power::LionDog => lion::lion(),
+        Power::Burn => burn::burn(),
+        Power::Emperor => emperor::emperor(),
+        Power::Tetrarch => Mechanism::ruling_out(&[]).on_open_board().capturing_on_the_way(),
+        Power::Hook(_) | Power::RangeJump(_) | Power::Area(_) | Power::Bouncer(_) | Power::Bounce => {
+            Mechanism::ruling_out(&[]).on_open_board()
         }
+        Power::KingLeap { .. } | Power::Sidestep | Power::Throw => Mechanism::ruling_out(&[]).on_open_board(),
+        Power::Swap => Mechanism::ruling_out(&[])
+            .needs(&[UnsharedSquares], "pieces that change places cannot share squares"),
+    };
+    piece_type.powers.iter().map(move |power| declaration(power).rules_out(&[RoyalsSurvive]))
+}
+
+/// What several powers need.
+impl Mechanism {
+    fn on_open_board(self) -> Mechanism {
+        self.needs(
+            &[FlatBoard, SquareTiling, UnsharedSquares],
+            "these powers need a flat board of squares with one piece to a square",
+        )
+        .needs(&[CapturesFromOwnSquare], "these powers do not say how they capture from a home square")
     }
 
-    /// Whether [`Position::power_routes`] can capture.
-    pub fn has_routes(&self) -> bool {
-        self.wanders() || matches!(self, Power::RangeJump(_) | Power::Tetrarch)
-    }
-
-    pub fn wanders(&self) -> bool {
-        matches!(self, Power::Hook(_) | Power::Area(_) | Power::Bounce | Power::Bouncer(_))
-    }
-
-    pub fn may_pass(&self) -> bool {
-        matches!(self, Power::Lion | Power::DiagonalLion | Power::Sting(_) | Power::LionDog)
-    }
-
-    pub fn takes_on_the_way(&self) -> bool {
-        self.may_pass() || matches!(self, Power::Tetrarch | Power::Burn)
-    }
-
-    pub fn needs_open_board(&self) -> bool {
-        self.has_routes()
-            || self.takes_on_the_way()
-            || matches!(self, Power::KingLeap { .. } | Power::Sidestep | Power::Throw)
-    }
-
-    pub fn is_first_move(&self) -> bool {
-        matches!(self, Power::KingLeap { .. })
+    fn capturing_on_the_way(self) -> Mechanism {
+        self.needs(
+            &[PlainCaptures],
+            "a piece that captures on the way cannot be combined with another capture effect",
+        )
+        .needs(&[OneLayer], "a piece that captures on the way needs a single board")
     }
 }
 
@@ -178,9 +87,11 @@ impl Position {
         let visit = &mut |to| is_reached |= to == target;
         match *power {
             Power::Bounce => return self.bounce_attacks(from, profile, target),
-            Power::Hook(ways) => return ways.of(profile).any(|way| self.hook_reaches(from, way, target)),
+            Power::Hook(ways) => {
+                return ways.of(profile.side).any(|way| self.hook_reaches(from, way, target));
+            }
             Power::RangeJump(ways) => {
-                let way = from.bearing(target).filter(|&way| ways.of(profile).any(|own| own == way));
+                let way = from.bearing(target).filter(|&way| ways.of(profile.side).any(|own| own == way));
                 way.into_iter().for_each(|way| self.range_jump(from, profile, way, visit));
             }
             Power::Tetrarch | Power::Bouncer(_) if from.bearing(target).is_none() => {}

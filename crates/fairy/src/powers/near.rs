@@ -1,6 +1,6 @@
 //! Small special moves: a king's first leap, a blocked pawn's sidestep, and changing places with a friend.
 
-use super::Power;
+use crate::rules::Power;
 use crate::{Action, Move, Piece, Position, Profile, Square, Vector};
 
 impl Position {

@@ -2,12 +2,45 @@
 
 use bismar_game::{BySide, Side};
 
+use super::assumption::Assumption::*;
+use super::mechanism::Mechanism;
 use crate::spec::{Layers, Region, Spec, Symmetry, Tiling, Wrap};
 use crate::square::{MAX_LEAP, MAX_SIZE, TWIN};
 use crate::{Fault, Square, SquareSet, Vector};
 
 /// With more files a leap could reach the second layer.
 const MAX_LAYERED_FILES: usize = TWIN as usize - MAX_LEAP as usize;
+
+pub(crate) fn tiling(spec: &Spec) -> Option<Mechanism> {
+    match spec.tiling {
+        Tiling::Squares => None,
+        Tiling::HexColumns | Tiling::HexRows => Some(Mechanism::ruling_out(&[SquareTiling])),
+    }
+}
+
+pub(crate) fn wrap(spec: &Spec) -> Option<Mechanism> {
+    let mechanism =
+        Mechanism::ruling_out(&[FlatBoard]).needs(&[SquareTiling], "only a board of squares can wrap");
+    match spec.wrap {
+        Wrap::None => None,
+        Wrap::Cylinder => Some(mechanism),
+        Wrap::Sphere => Some(mechanism.refused_if(
+            spec.files % 2 == 1 || spec.ranks < 7,
+            &["files", "ranks"],
+            "a sphere needs an even number of files, and 7 ranks",
+        )),
+    }
+}
+
+pub(crate) fn sub_boards(spec: &Spec) -> Option<Mechanism> {
+    let size = spec.sub_boards;
+    let fits = size > 1 && spec.files.is_multiple_of(size) && spec.ranks.is_multiple_of(size);
+    (size > 0).then(|| {
+        Mechanism::ruling_out(&[FlatBoard])
+            .needs(&[SquareTiling, FlatBoard], "only a flat board of squares can be cut into boards")
+            .refused_if(!fits, &[], "boards of at least 2x2 must fill the files and ranks")
+    })
+}
 
 pub struct Geometry {
     pub files: usize,

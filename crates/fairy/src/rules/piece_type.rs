@@ -4,7 +4,7 @@ use bismar_game::BySide;
 
 use super::Geometry;
 use super::betza::{self, Term};
-use crate::powers::Power;
+use crate::rules::Power;
 use crate::spec::{PieceSpec, Promotion, Region, Spec};
 use crate::{Fault, Kind, SquareSet, Vector};
 
@@ -53,7 +53,7 @@ pub(crate) fn kinds_named(spec: &Spec, ids: &[String]) -> Result<Vec<Kind>, Faul
 }
 
 impl PieceType {
-    pub(super) fn new(id: &str, rules: &Spec, geometry: &Geometry) -> Result<PieceType, Fault> {
+    pub(crate) fn new(id: &str, rules: &Spec, geometry: &Geometry) -> Result<PieceType, Fault> {
         let spec = &rules.pieces[id];
         check_names(id, spec)?;
         let kind = kind_named(rules, id)?;

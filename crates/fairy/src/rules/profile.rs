@@ -5,11 +5,11 @@
 use bismar_game::Side;
 
 use super::betza::{Manner, Term};
+use super::homes::Homes;
+use super::power::Power;
 use super::ray::{Ray, overlap, stuck_squares};
-use super::{Geometry, PieceType};
-use crate::effects::Homes;
-use crate::powers::Power;
-use crate::spec::{Layers, Promotion, Rebirth, Spec};
+use super::{Geometry, PieceType, Traits};
+use crate::spec::{Promotion, Rebirth, Spec};
 use crate::{DIRECTIONS, Kind, OFFSETS, Piece, Square, SquareSet, Vector};
 
 pub(crate) struct Leap {
@@ -63,19 +63,18 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub(super) fn new(
+    pub(crate) fn new(
         side: Side,
         kind: Kind,
         piece_type: &PieceType,
         spec: &Spec,
         geometry: &Geometry,
+        traits: Traits,
     ) -> Profile {
         let flags = [(piece_type.spec.neutral, Piece::OWNERS), (piece_type.spec.royal, Piece::ROYAL)];
         let piece =
             flags.iter().filter(|flag| flag.0).fold(Piece::new(side, kind), |piece, flag| piece.with(flag.1));
-        let wanders = !geometry.is_flat()
-            || spec.rebirth == Rebirth::BeforeCapture
-            || piece_type.powers.iter().any(Power::wanders);
+        let wanders = traits.routes_wander || piece_type.powers.iter().any(Power::wanders);
         let rays: Vec<Ray> = piece_type
             .terms
             .iter()
@@ -108,7 +107,7 @@ impl Profile {
             profile.promotion_ranks =
                 profile.ranks_that_reach(&piece_type.promotion_zone[side], &rays, piece_type);
         }
-        profile.add_moves(rays, piece_type, spec, geometry);
+        profile.add_moves(rays, piece_type, spec, geometry, traits);
         if piece_type.powers.iter().any(Power::has_routes) || spec.rebirth == Rebirth::BeforeCapture {
             profile.may_be_blocked = true;
             profile.aims_mut().iter_mut().for_each(|aim| *aim = (*aim).max(Aim::Roundabout));
@@ -130,11 +129,15 @@ impl Profile {
     }
 
     /// Gives each ray the quickest form that it can have.
-    fn add_moves(&mut self, rays: Vec<Ray>, piece_type: &PieceType, spec: &Spec, geometry: &Geometry) {
-        let must_walk = !geometry.is_flat()
-            || spec.layers == Layers::SharedCells
-            || spec.rebirth == Rebirth::BeforeCapture
-            || piece_type.has(Power::Bounce);
+    fn add_moves(
+        &mut self,
+        rays: Vec<Ray>,
+        piece_type: &PieceType,
+        spec: &Spec,
+        geometry: &Geometry,
+        traits: Traits,
+    ) {
+        let must_walk = traits.walks_rays || piece_type.has(Power::Bounce);
         for mut ray in rays {
             if !must_walk {
                 if piece_type.spec.region.is_none() && ray.is_plain() && self.add_plain(&ray) {

@@ -2,8 +2,32 @@
 
 use bismar_game::Side;
 
-use crate::spec::Drops;
+use crate::rules::Assumption::*;
+use crate::rules::{Mechanism, PieceFilter};
+use crate::spec::{Drops, Spec};
 use crate::{Kind, Move, Piece, Position, Square, Stock};
+
+pub(crate) fn drops(spec: &Spec) -> Option<Mechanism> {
+    let mechanism = match spec.drops {
+        Drops::None => return None,
+        Drops::Reserves => Mechanism::ruling_out(&[]),
+        Drops::Captures => Mechanism::ruling_out(&[NoCapturesToHand, UnmarkedPromotions]),
+        Drops::Hostages => {
+            Mechanism::filtering_piece(PieceFilter::Ransom).rules_out(&[NoCapturesToHand, PlainMoves])
+        }
+    };
+    Some(mechanism.rules_out(&[NoDrops]))
+}
+
+pub(crate) fn must_drop(spec: &Spec) -> Option<Mechanism> {
+    spec.must_drop.then(|| {
+        Mechanism::ruling_out(&[NoCompulsoryDrops]).refused_if(
+            spec.drops == Drops::None,
+            &["drops"],
+            "there are no drops",
+        )
+    })
+}
 
 impl Position {
     #[inline(always)]

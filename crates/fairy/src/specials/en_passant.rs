@@ -2,14 +2,14 @@
 
 use bismar_game::mix;
 
-use crate::legal::retain_from;
-use crate::{Action, Move, Position, Square, Vector};
+use crate::frame::EnPassant;
+use crate::moves::retain_from;
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
+use crate::{Action, Move, PieceType, Position, Square, Vector};
 
-/// A pawn that may be taken on a square that it has just crossed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct EnPassant {
-    pub crossed: Square,
-    pub pawn: Square,
+pub(crate) fn en_passant(piece_type: &PieceType) -> Option<Mechanism> {
+    piece_type.takes_en_passant.then(|| Mechanism::ruling_out(&[NoEnPassant]))
 }
 
 impl Position {

@@ -1,9 +1,6 @@
 //! The moves that many games share beyond a piece's plain step.
 
 mod castling;
-mod drops;
-mod en_passant;
+pub(crate) mod drops;
+pub(crate) mod en_passant;
 mod promotion;
-
-pub(crate) use castling::Castling;
-pub(crate) use en_passant::EnPassant;

@@ -2,8 +2,8 @@
 
 use bismar_game::Side;
 
+use crate::frame::EnPassant;
 use crate::spec::Layers;
-use crate::specials::EnPassant;
 use crate::{Fault, Position, Square, Vector};
 
 impl Position {

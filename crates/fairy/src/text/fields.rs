@@ -1,10 +1,10 @@
 //! The named fields, such as `made:2`, that end a position with what a FEN has no place for.
 
 use super::moves::{move_text, parse_square, square_text};
-use super::position::number;
+use super::number::number;
 use super::reading::parse_move;
+use crate::frame::Pending;
 use crate::spec::{Notation, Sides, Unit};
-use crate::turns::Pending;
 use crate::{Fault, Move, Piece, Position, Square, SquareSet, Stock};
 
 impl Position {

@@ -3,6 +3,7 @@
 mod en_passant;
 mod fields;
 mod moves;
+mod number;
 mod pieces;
 mod position;
 mod reading;
@@ -15,5 +16,4 @@ pub use moves::{move_text, move_text_in, square_text};
 pub use pieces::{diagram, piece_text};
 pub use position::{parse_position, position_text, position_text_in};
 pub use reading::{find_move, parse_move};
-pub use san::san;
-pub use score::split_moves;
+pub use score::{san, split_moves};

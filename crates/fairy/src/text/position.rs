@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bismar_game::Side;
 
 use super::moves::{parse_square, square_text};
+use super::number::number;
 use super::pieces::board_text;
 use super::stock::MAX_PIECES_WITH_DROPS;
 use crate::spec::{Drops, LionTrading, Notation, Royalty};
@@ -114,12 +115,6 @@ fn looks_like_sfen(rules: &Rules, fields: &[&str]) -> bool {
         [_, hand, ply] => is_shogi && !is_number(hand) && is_number(ply),
         _ => false,
     }
-}
-
-pub(super) fn number<T: std::str::FromStr>(text: &str, what: &str) -> Result<T, Fault> {
-    text.parse().map_err(|_| {
-        Fault::new(format_args!("`{text}` is not {what}"), "give a whole number that a game could reach")
-    })
 }
 
 fn side_field(field: Option<&&str>, letters: [&str; 2]) -> Result<Side, Fault> {

@@ -4,7 +4,7 @@ use bismar_game::MoveError;
 
 use super::moves::{move_text, move_text_in, parse_square, square_text};
 use super::san;
-use crate::powers::Power;
+use crate::rules::Power;
 use crate::spec::{Notation, Promotion};
 use crate::{Action, Move, Position, Rules, Square, Wanted};
 

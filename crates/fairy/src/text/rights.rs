@@ -2,7 +2,7 @@
 
 use bismar_game::Side;
 
-use crate::specials::Castling;
+use crate::rules::castling::Castling;
 use crate::{Fault, Piece, Position, Square, SquareSet};
 
 impl Position {

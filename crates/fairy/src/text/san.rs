@@ -1,28 +1,9 @@
-//! Standard algebraic notation. A move that it cannot describe is written by its squares.
+//! Standard algebraic notation.
 
-use super::moves::move_text_in;
-use super::reading::find_move;
-use crate::spec::Notation;
 use crate::{Action, Move, Position, Square};
 
-/// A legal move in SAN, with `+` or `#`.
-pub fn san(position: &mut Position, legal: Move) -> String {
-    let mut moves = Vec::new();
-    position.legal_moves(&mut moves);
-    let written =
-        bare_san(position, &moves, legal).filter(|text| find_move(position, text).ok() == Some(legal));
-    let Some(text) = written else { return move_text_in(position.rules(), legal, Notation::Uci) };
-    position.play(legal);
-    let sign = match position.outcome() {
-        Some(outcome) if outcome.ending == "checkmate" => "#",
-        _ if position.is_checked() && !position.is_undecided() => "+",
-        _ => "",
-    };
-    position.undo();
-    text + sign
-}
-
-fn bare_san(position: &Position, moves: &[Move], legal: Move) -> Option<String> {
+/// Without `+` or `#`. None for a move that SAN cannot describe.
+pub(super) fn bare_san(position: &Position, moves: &[Move], legal: Move) -> Option<String> {
     let (rules, board) = (position.rules(), position.board());
     let (from, to) = (rules.geometry.ground(legal.from()), rules.geometry.ground(legal.to()));
     match legal.action() {

@@ -1,5 +1,28 @@
 //! The text of a game.
 
+use super::moves::move_text_in;
+use super::reading::find_move;
+use super::san::bare_san;
+use crate::spec::Notation;
+use crate::{Move, Position};
+
+/// A legal move in SAN, with `+` or `#`. One that would not read back so is written by its squares.
+pub fn san(position: &mut Position, legal: Move) -> String {
+    let mut moves = Vec::new();
+    position.legal_moves(&mut moves);
+    let written =
+        bare_san(position, &moves, legal).filter(|text| find_move(position, text).ok() == Some(legal));
+    let Some(text) = written else { return move_text_in(position.rules(), legal, Notation::Uci) };
+    position.play(legal);
+    let sign = match position.outcome() {
+        Some(outcome) if outcome.ending == "checkmate" => "#",
+        _ if position.is_checked() && !position.is_undecided() => "+",
+        _ => "",
+    };
+    position.undo();
+    text + sign
+}
+
 /// The moves of a game's text, without its move numbers, comments, variations and result.
 pub fn split_moves(text: &str) -> Vec<String> {
     let (mut plain, mut depth, mut closer) = (String::new(), 0u32, None);

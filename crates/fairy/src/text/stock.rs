@@ -1,7 +1,7 @@
 //! The pieces in hand or in prison, such as `RPPn` or `R2Pn`.
 
+use super::number::number;
 use super::pieces::{piece_named, piece_text, split_name};
-use super::position::number;
 use crate::spec::Drops;
 use crate::{Fault, Piece, Position, Stock, study};
 

@@ -1,10 +1,9 @@
 //! Who moves next, and who chooses.
 
-mod offers;
-mod series;
+pub(crate) mod offers;
+pub(crate) mod series;
 
-pub(crate) use offers::Pending;
-
+use crate::frame::Pending;
 use crate::spec::Capture;
 use crate::{Move, Position};
 

@@ -1,40 +1,22 @@
 //! Moves that take more than one choice: offers and refusals, a promotion that the pawn's owner picks, and
 //! removals in an order of the mover's choosing.
 
-use bismar_game::{Side, mix};
+use bismar_game::Side;
 
-use crate::legal::retain_from;
-use crate::spec::{Offers, Picker};
+use crate::frame::Pending;
+use crate::moves::retain_from;
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
+use crate::spec::{Offers, Picker, Spec};
 use crate::{Action, Move, Position};
 
-/// The choices made so far towards one move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pending {
-    Nothing,
-    Offered(Move),
-    Refused(Move),
-    Either(Move, Move),
-    Promoting(Move),
-    Removing,
-    /// No choice, but a test of whether a piece is mated, in which captures are ordinary.
-    Trial,
-}
-
-impl Pending {
-    #[inline]
-    pub fn is_trial(self) -> bool {
-        matches!(self, Pending::Trial)
-    }
-
-    pub fn key(self) -> u64 {
-        match self {
-            Pending::Nothing | Pending::Trial => 0,
-            Pending::Offered(offer) => mix(1, offer.bits()),
-            Pending::Refused(offer) => mix(2, offer.bits()),
-            Pending::Either(one, other) => mix(one.min(other).bits(), one.max(other).bits()),
-            Pending::Promoting(step) => mix(3, step.bits()),
-            Pending::Removing => mix(4, 0),
-        }
+pub(crate) fn offers(spec: &Spec) -> Option<Mechanism> {
+    match spec.offers {
+        Offers::None => None,
+        Offers::Refusal | Offers::RefusalOfAll | Offers::Compromise => Some(
+            Mechanism::ruling_out(&[NoOffers, IndependentMoves])
+                .needs(&[OwnPieces], "these both decide who picks a move"),
+        ),
     }
 }
 

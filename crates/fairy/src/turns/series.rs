@@ -2,8 +2,93 @@
 
 use bismar_game::{Side, mix};
 
-use crate::spec::{AllMoved, Equidistant, Royalty, Sides, StuckInTurn};
+use crate::rules::Assumption::*;
+use crate::rules::{ListFilter, Mechanism};
+use crate::spec::{AllMoved, Equidistant, Royalty, Sides, Spec, StuckInTurn, TurnCheck};
 use crate::{Action, Move, Piece, Position, Square, SquareSet};
+
+pub(crate) fn turn_lengths(spec: &Spec) -> Option<Mechanism> {
+    let lengths = &spec.turn_lengths;
+    (*lengths != [1]).then(|| {
+        Mechanism::ruling_out(&[SingleMoveTurns])
+            .rules_out_if(lengths.iter().any(|&length| length >= 3), &[ShortTurns])
+            .refused_if(lengths.is_empty() || lengths.contains(&0), &[], "every turn needs a move")
+    })
+}
+
+pub(crate) fn progressive(spec: &Spec) -> Option<Mechanism> {
+    spec.progressive.then(|| Mechanism::ruling_out(&[SingleMoveTurns, ShortTurns, BoundedTurns]))
+}
+
+pub(crate) fn sputniks(spec: &Spec) -> Option<Mechanism> {
+    (!spec.sputniks.is_empty()).then(|| {
+        Mechanism::ruling_out(&[SingleMoveTurns, PlainRoutes])
+            .needs(&[SingleMoveTurns, OwnPieces], "sputniks set the length of a turn themselves")
+    })
+}
+
+pub(crate) fn first_chooser(spec: &Spec) -> Option<Mechanism> {
+    (spec.first_chooser != Sides::None).then(|| {
+        Mechanism::ruling_out(&[OwnPieces, IndependentMoves])
+            .needs(&[BoundedTurns], "it is unknown how growing turns combine with alternating colours")
+            .refused_if(spec.first_chooser == Sides::Both, &[], "only one side can choose first")
+    })
+}
+
+pub(crate) fn equidistant(spec: &Spec) -> Option<Mechanism> {
+    match spec.equidistant {
+        Equidistant::None => None,
+        Equidistant::KingSteps | Equidistant::Euclidean => Some(
+            Mechanism::filtering_list(&[ListFilter::Equidistant])
+                .rules_out(&[IndependentTurns])
+                .needs(&[OwnPieces], "these both decide who picks a move"),
+        ),
+    }
+}
+
+pub(crate) fn equidistant_forfeit(spec: &Spec) -> Option<Mechanism> {
+    let ends_in_single_moves = spec.turn_lengths.last() == Some(&1) && !spec.progressive;
+    spec.equidistant_forfeit.then(|| {
+        Mechanism::ruling_out(&[]).refused_if(
+            ends_in_single_moves,
+            &[],
+            "a turn of one move has none to spare",
+        )
+    })
+}
+
+pub(crate) fn moves_per_piece(spec: &Spec) -> Option<Mechanism> {
+    let mut filters = Vec::from_iter((spec.first_chooser != Sides::None).then_some(ListFilter::Fresh));
+    match spec.all_moved {
+        AllMoved::EndsTurn | AllMoved::NewRound => {}
+        AllMoved::CatchUp => filters.push(ListFilter::LeastMoved),
+    }
+    (spec.moves_per_man > 0).then(|| {
+        Mechanism::filtering_list(&filters).rules_out(&[PlainRoutes]).refused_if(
+            !has_several_moves(spec),
+            &[],
+            "it needs turns of several moves",
+        )
+    })
+}
+
+pub(crate) fn turn_check(spec: &Spec) -> Option<Mechanism> {
+    let reason = "it needs turns of several moves by one colour";
+    match spec.turn_check {
+        TurnCheck::EndsTurn => None,
+        TurnCheck::LastMoveOnly => {
+            Some(Mechanism::ruling_out(&[UnlimitedChecks]).needs(&[OwnPieces], reason).refused_if(
+                !has_several_moves(spec),
+                &[],
+                reason,
+            ))
+        }
+    }
+}
+
+fn has_several_moves(spec: &Spec) -> bool {
+    spec.progressive || spec.turn_lengths != [1]
+}
 
 impl Position {
     fn turn_length(&self) -> u32 {

@@ -1,0 +1,90 @@
+//! The endings that a variant has.
+
+use bismar_game::BySide;
+
+use super::{kind_named, kinds_named};
+use crate::spec::*;
+use crate::{Fault, Geometry, Kind, PieceType, SquareSet, Traits};
+
+/// An ending that can come while there are still moves, whatever went before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    RoyalTaken,
+    Extinction,
+    Goal,
+    CheckLimit,
+    BareKing,
+    Passes,
+    Impasse,
+}
+
+pub(crate) struct Endings {
+    pub sudden: Vec<Ending>,
+    pub has_royals: BySide<bool>,
+    /// Whether checks or an ending's moves are counted.
+    pub keeps_count: bool,
+    pub goal: Option<BySide<SquareSet>>,
+    pub goal_pieces: Vec<Kind>,
+    /// None stands for all a side's pieces.
+    pub extinction: Vec<Option<Kind>>,
+    pub hunts: Vec<Hunt>,
+}
+
+impl Endings {
+    pub fn new(
+        spec: &Spec,
+        piece_types: &[PieceType],
+        geometry: &Geometry,
+        traits: Traits,
+    ) -> Result<Endings, Fault> {
+        let any_royal = piece_types.iter().any(|piece_type| piece_type.spec.royal);
+        let endings = [
+            (any_royal && traits.may_lose_royals, Ending::RoyalTaken),
+            (!spec.extinction.is_empty(), Ending::Extinction),
+            (spec.goal.is_some(), Ending::Goal),
+            (spec.check_limit > 0, Ending::CheckLimit),
+            (spec.bare_king != BareKing::None, Ending::BareKing),
+            (spec.pass || spec.stalemate == Stalemate::Pass, Ending::Passes),
+            (spec.impasse != Impasse::None, Ending::Impasse),
+        ];
+        let extinct = |id: &String| match id.eq_ignore_ascii_case("all") {
+            true => Ok(None),
+            false => kind_named(spec, id).map(Some),
+        };
+        Ok(Endings {
+            sudden: endings.into_iter().filter_map(|(is_used, ending)| is_used.then_some(ending)).collect(),
+            has_royals: BySide::from_fn(|side| any_royal && !spec.kingless.includes(side)),
+            keeps_count: spec.check_limit > 0 || spec.counting.is_some(),
+            goal: spec
+                .goal
+                .as_ref()
+                .map(|goal| geometry.region(goal))
+                .transpose()
+                .map_err(|fault| fault.of("goal"))?,
+            goal_pieces: kinds_named(spec, &spec.goal_pieces).map_err(|fault| fault.of("goal_pieces"))?,
+            extinction: spec
+                .extinction
+                .iter()
+                .map(extinct)
+                .collect::<Result<_, _>>()
+                .map_err(|fault| fault.of("extinction"))?,
+            hunts: hunts(spec).map_err(|fault| fault.of("counting"))?,
+        })
+    }
+}
+
+/// The moves within which a side that has these pieces must mate a bare king.
+pub(crate) struct Hunt {
+    pub pieces: Vec<Kind>,
+    pub moves: u16,
+}
+
+fn hunts(spec: &Spec) -> Result<Vec<Hunt>, Fault> {
+    let hunt = |(ids, &moves): (&String, &u16)| {
+        Ok(Hunt {
+            pieces: ids.split_whitespace().map(|id| kind_named(spec, id)).collect::<Result<_, _>>()?,
+            moves,
+        })
+    };
+    spec.counting.iter().flat_map(|counting| &counting.bare).map(hunt).collect()
+}
