@@ -99,8 +99,8 @@ impl Position {
         }
     }
 
-    /// Whether such a piece on `from` would attack `target` by a power other than bouncing, which is slow to follow.
-    /// A hook mover always counts, since from most squares it threatens to.
+    /// Whether such a piece on `from` would attack `target` by a power other than bouncing, which is slow to
+    /// follow. A hook mover always counts, since from most squares it threatens to.
     #[inline(always)]
     pub fn strikes_from_afar(&self, profile: &Profile, from: Square, target: Square) -> bool {
         let strikes = |power: &Power| {

@@ -132,7 +132,8 @@ impl Position {
         guard
     }
 
-    /// Notes where the pieces that might reach the king by a hop, a lame leap or a bent route can be helped or hindered.
+    /// Notes where the pieces that might reach the king by a hop, a lame leap or a bent route can be helped
+    /// or hindered.
     #[inline(always)]
     fn watch_king(&self, king: Square, guard: &mut Guard) {
         guard.king = Some(king);

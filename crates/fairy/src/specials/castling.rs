@@ -12,7 +12,7 @@ fn squares_between(one: Square, other: Square) -> impl Iterator<Item = Square> {
 }
 
 impl Position {
-    /// Where the king and the outermost rook stand who could make this castling, if they have all of `flags`.
+    /// Where the king and the outermost rook stand that could make this castling, if they have all of `flags`.
     pub(crate) fn castlers(&self, castling: &Castling, side: Side, flags: u32) -> Option<(Square, Square)> {
         let fits = |square: Square, leg: Leg| {
             self.board[square].index() == self.rules.piece(side, leg.kind).index()
@@ -106,7 +106,7 @@ impl Position {
         self.settle_castling(self.now.mover);
     }
 
-    /// Forgets who has not moved where it no longer matters, so that equal positions have equal keys.
+    /// Forgets that a piece has not moved where it no longer matters, so that equal positions have equal keys.
     pub(crate) fn settle_castling(&mut self, side: Side) {
         let spec = &self.rules.spec;
         let is_placing = self.board.pieces_in_hand(side) > 0;

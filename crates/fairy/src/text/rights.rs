@@ -1,4 +1,4 @@
-//! A FEN's castling field, which tells who has not moved.
+//! A FEN's castling field, which tells which pieces have not moved.
 
 use bismar_game::Side;
 
