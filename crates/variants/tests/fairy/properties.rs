@@ -1,25 +1,56 @@
 //! What must hold in every game, built in or put together at random.
 
-use bismar_fairy::text;
+use std::sync::Arc;
+
+use bismar_fairy::{Fairy, Move, Rules, Traits, text};
 use bismar_game::{Game, Random, conformance};
 use bismar_variants::AnyGame;
 
 use super::*;
+
+fn sorted(moves: &[Move]) -> Vec<Move> {
+    let mut moves = moves.to_vec();
+    moves.sort_unstable();
+    moves
+}
+
+/// The same game, in which the move generator assumes nothing about the mechanisms.
+fn without_shortcuts(game: &Fairy) -> Fairy {
+    let mut rules = Rules::new(game.position().rules().spec.clone()).unwrap();
+    rules.traits = Traits {
+        vets_routes: true,
+        has_effects: true,
+        is_listed: true,
+        has_pass: true,
+        has_guarded_captures: true,
+        has_plain_checks: false,
+        limits_checks: true,
+        tries_all: true,
+        ..rules.traits
+    };
+    Fairy::new(text::parse_position(&Arc::new(rules), &text::position_text(&game.position())).unwrap())
+}
 
 fn check_everything(variant: &Variant, seed: u64, plies: usize) {
     let AnyGame::Fairy(mut game) = variant.start() else { panic!("not of the family") };
     // The suite asks after every move of every position, which is a lot on the largest boards.
     let is_large = game.count_moves() > 70;
     conformance::check(&game, seed, 1, if is_large { 6 } else { plies / 2 });
-    let mut random = Random::new(seed);
+    let (mut random, mut slow) = (Random::new(seed), without_shortcuts(&game));
+    let traits = game.position().rules().traits;
     for _ in 0..plies {
         let mut moves = Vec::new();
         game.legal_moves(&mut moves);
+        assert_eq!(slow.outcome(), game.outcome(), "{variant:?}");
         if game.outcome().is_some() {
             return;
         }
         assert_eq!(game.count_moves(), moves.len() as u64);
         let written = text::position_text(&game.position());
+        let mut unassumed = Vec::new();
+        slow.legal_moves(&mut unassumed);
+        assert_eq!(text::position_text(&slow.position()), written, "{variant:?} takes an unsound shortcut");
+        assert_eq!(sorted(&unassumed), sorted(&moves), "{variant:?} takes an unsound shortcut at {written}");
         let again =
             variant.referee_at(&written).unwrap_or_else(|error| panic!("{variant:?} at {written}: {error}"));
         assert_eq!(again.position_text(), written, "{variant:?}");
@@ -40,7 +71,10 @@ fn check_everything(variant: &Variant, seed: u64, plies: usize) {
                 "{variant:?}: {form} at {written}"
             );
         }
+        let chooser = game.chooser();
         game.play(chosen);
+        slow.play(chosen);
+        assert!(!traits.sides_alternate || game.chooser() != chooser, "{variant:?} at {written}");
     }
 }
 
