@@ -2,6 +2,7 @@
 
 mod chess_family;
 mod import;
+mod import_games;
 mod import_rules;
 
 use std::fs;
