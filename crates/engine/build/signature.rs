@@ -14,8 +14,14 @@ pub type Error = Box<dyn std::error::Error>;
 /// The crate that does tickets. All that it builds on counts too.
 const ROOT: &str = "bismar-arena";
 /// The ends of paths that no ticket runs.
-const HARMLESS: [&str; 6] =
-    ["tests", "tests.rs", "game/src/toys.rs", "game/src/conformance.rs", "variants/src/import", "fairy/pgn"];
+const HARMLESS: [&str; 6] = [
+    "tests",
+    "tests.rs",
+    "game/src/toys.rs",
+    "game/src/conformance.rs",
+    "variants/src/import",
+    "variants/src/pgn",
+];
 
 /// The signature of a workspace, and the files and folders that it was read from.
 pub fn of(workspace: &Path) -> Result<(String, Vec<PathBuf>), Error> {

@@ -1,14 +1,62 @@
-//! Whether a candidate move leaves the mover's royal man safe, and obeys the rules about the check it gives.
+//! Whether a candidate move leaves the mover's royal piece safe, and obeys the rules about the check it gives.
 //!
 //! The sure way is to make the move and look. A [`Guard`] tells the few moves that need it from the rest.
 
 use bismar_game::Side;
 
+use crate::rules::Assumption::*;
+use crate::rules::Mechanism;
 use crate::rules::profile::Aim;
-use crate::spec::{Facing, Layers, LionTrading, Repetition, Royalty, SeveralRoyals, TurnCheck};
-use crate::{Action, Man, Move, Position, Square};
+use crate::spec::{Facing, Layers, Repetition, Royalty, SeveralRoyals, Spec, TurnCheck};
+use crate::{Action, Move, Piece, PieceType, Position, Square};
 
-/// A rectangle of the grid, or a union of them with the cells where their files and ranks cross.
+pub(crate) fn royalty(spec: &Spec) -> Option<Mechanism> {
+    Some(match spec.royalty {
+        Royalty::Check => Mechanism::ruling_out(&[]).needs(
+            &[CapturesByMoving],
+            "pieces that are not taken by moving give no check, so it needs royalty = \"capture\"",
+        ),
+        Royalty::Capture => Mechanism::ruling_out(&[CheckRule]),
+    })
+}
+
+pub(crate) fn several_royals(spec: &Spec) -> Option<Mechanism> {
+    match spec.several_royals {
+        SeveralRoyals::Last => None,
+        SeveralRoyals::All => Some(Mechanism::ruling_out(&[UnlimitedChecks])),
+    }
+}
+
+pub(crate) fn checks(spec: &Spec) -> Option<Mechanism> {
+    (!spec.checks).then(|| Mechanism::ruling_out(&[UnlimitedChecks]))
+}
+
+/// It rules nothing out, since a [`Guard`] watches the line between the kings.
+pub(crate) fn facing(spec: &Spec) -> Option<Mechanism> {
+    match spec.facing {
+        Facing::Allowed | Facing::Illegal => None,
+        Facing::Bikjang => Some(Mechanism::ruling_out(&[]).refused_if(
+            !spec.pass,
+            &["pass"],
+            "bikjang is claimed by a pass, so it needs pass = true",
+        )),
+    }
+}
+
+/// It can be taken en passant.
+pub(crate) fn royal_pawn(piece_type: &PieceType) -> Option<Mechanism> {
+    (piece_type.spec.royal && piece_type.spec.pawn).then(|| Mechanism::ruling_out(&[PlainPins]))
+}
+
+/// It checks the side that moves it.
+pub(crate) fn neutral(piece_type: &PieceType) -> Option<Mechanism> {
+    piece_type.spec.neutral.then(|| {
+        Mechanism::ruling_out(&[PlainRoutes, PlainPins])
+            .needs(&[UnsharedSquares], "neutral pieces cannot share squares")
+    })
+}
+
+/// A rectangle of the grid, or a union of them with the squares where their files and ranks cross.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Area {
     files: u32,
@@ -34,13 +82,13 @@ impl Area {
 /// What is known about the safety of one position's moves before any is tried.
 #[derive(Clone, Copy, Debug)]
 pub struct Guard {
-    /// The royal man who must be kept out of check.
+    /// The royal piece that must be kept out of check.
     king: Option<Square>,
     /// A move that leaves it may open an attack.
     danger: Area,
     /// Whether a move that enters it may do so too, by giving a hopper a hurdle.
     minds_entry: bool,
-    /// In check, a move of another man is no answer unless it touches this.
+    /// In check, a move of another piece is no answer unless it touches this.
     rescue: Area,
 }
 
@@ -84,13 +132,14 @@ impl Position {
         guard
     }
 
-    /// Notes where the men who might reach the king by a hop, a lame leap or a bent route can be helped or hindered.
+    /// Notes where the pieces that might reach the king by a hop, a lame leap or a bent route can be helped
+    /// or hindered.
     #[inline(always)]
     fn watch_king(&self, king: Square, guard: &mut Guard) {
         guard.king = Some(king);
         for &kind in &self.rules.blockable {
             let profile = self.rules.profile(!self.now.mover, kind);
-            for &from in self.board.squares_of(profile.man) {
+            for &from in self.board.squares_of(profile.piece) {
                 if matches!(self.aim(profile, from, king), Aim::Roundabout | Aim::Perhaps) {
                     if profile.wanders {
                         return guard.doubt_all();
@@ -115,13 +164,13 @@ impl Position {
         }
     }
 
-    /// Whether the man on `from` is the king, or may shield him.
+    /// Whether the piece on `from` is the king, or may shield it.
     #[inline(always)]
     pub(crate) fn is_tied(&self, guard: &Guard, from: Square) -> bool {
         let Some(king) = guard.king else { return guard.danger.contains(from) };
         let is_pinned = |direction: usize| {
             let behind = self.board.blocker(from, direction);
-            let range = self.rules.reach[!self.now.mover][self.board[behind].piece()][direction];
+            let range = self.rules.reach[!self.now.mover][self.board[behind].index()][direction];
             u32::from(range) >= king.distance(behind) && self.board.blocker(king, direction) == from
         };
         from == king || guard.danger.contains(from) || king.bearing(from).is_some_and(is_pinned)
@@ -131,7 +180,7 @@ impl Position {
     #[inline(always)]
     pub fn may_answer_check(&self, guard: &Guard, candidate: Move) -> bool {
         let (from, to) = (candidate.from(), candidate.to());
-        let crowns = || candidate.becomes().is_some_and(|kind| self.rules.piece(kind).spec.royal);
+        let crowns = || candidate.becomes().is_some_and(|kind| self.rules.piece_type(kind).spec.royal);
         guard.rescue.contains(to) || guard.rescue.contains(from) || !candidate.is_direct() || crowns()
     }
 
@@ -145,15 +194,12 @@ impl Position {
             || guard.minds_entry && guard.danger.contains(to)
             || match candidate.action() {
                 Action::Drop => self.is_drop_in_doubt(candidate),
-                _ => self.is_tied(guard, from) || self.has_guarded_captures() && self.board[to].is_man(),
+                _ => {
+                    self.is_tied(guard, from)
+                        || self.rules.traits.has_guarded_captures && self.board[to].is_piece()
+                }
             };
         !needs_trial || self.survives_trial(candidate)
-    }
-
-    /// Whether some men may be taken only if they are not protected.
-    #[inline(always)]
-    pub(crate) fn has_guarded_captures(&self) -> bool {
-        self.rules.spec.lion_trading != LionTrading::None || !self.rules.emperors.is_empty()
     }
 
     #[inline(never)]
@@ -170,7 +216,7 @@ impl Position {
         if keeps_safe
             && (candidate.action() == Action::Castle && !self.is_castling_way_safe(candidate)
                 || is_two_boards && !self.is_safe_before_transfer(candidate))
-            || self.has_guarded_captures()
+            || self.rules.traits.has_guarded_captures
                 && !(self.obeys_lion_trading(candidate) && self.obeys_emperor_rule(candidate))
         {
             return false;
@@ -184,12 +230,12 @@ impl Position {
         (!must_look || self.after(candidate, is_sound)) && !(forbids_repeats && self.would_repeat(candidate))
     }
 
-    /// After `side`'s move: whether its royal man could be taken, even in passing.
+    /// After `side`'s move: whether its royal piece could be taken, even en passant.
     #[inline(always)]
     fn is_exposed(&self, side: Side) -> bool {
         self.checker(side).is_some()
-            || self.passants().iter().any(|passant| {
-                self.board[passant.pawn].has(Man::ROYAL) && self.board[passant.pawn].belongs_to(side)
+            || self.en_passants().iter().any(|en_passant| {
+                self.board[en_passant.pawn].has(Piece::ROYAL) && self.board[en_passant.pawn].belongs_to(side)
             })
     }
 
@@ -198,7 +244,7 @@ impl Position {
     fn obeys_rules_of_checking(&mut self, made: Move) -> bool {
         let (spec, enemy) = (&self.rules.spec, !self.now.mover);
         if spec.capture.is_by_mating() {
-            return !self.has_mated_himself();
+            return !self.has_mated_itself();
         }
         let is_drop = made.action() == Action::Drop;
         if !(self.rules.traits.limits_checks || is_drop) || self.checker(enemy).is_none() {
@@ -209,7 +255,7 @@ impl Position {
             return false;
         }
         let may_not_mate =
-            is_drop && made.becomes().is_some_and(|kind| self.rules.piece(kind).spec.no_drop_mate);
+            is_drop && made.becomes().is_some_and(|kind| self.rules.piece_type(kind).spec.no_drop_mate);
         let spares_a_royal = spec.several_royals == SeveralRoyals::All
             && self
                 .board

@@ -1,9 +1,6 @@
-//! The moves that many games share beyond a man's plain step.
+//! The moves that many games share beyond a piece's plain step.
 
 mod castling;
-mod drops;
-mod passant;
+pub(crate) mod drops;
+pub(crate) mod en_passant;
 mod promotion;
-
-pub(crate) use castling::Castling;
-pub(crate) use passant::Passant;

@@ -1,10 +1,9 @@
 //! Who moves next, and who chooses.
 
-mod offers;
-mod series;
+pub(crate) mod offers;
+pub(crate) mod series;
 
-pub(crate) use offers::Pending;
-
+use crate::frame::Pending;
 use crate::spec::Capture;
 use crate::{Move, Position};
 
@@ -14,7 +13,7 @@ impl Position {
         if self.rules.traits.has_long_turns {
             return self.move_in_series(made);
         }
-        self.move_men(made);
+        self.move_pieces(made);
         if self.rules.spec.capture == Capture::MateInOrder && self.has_removals() {
             self.now.pending = Pending::Removing;
             return;

@@ -1,18 +1,18 @@
 //! From the keys of a variant file to rules and a start position, and back.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
 use bismar_fairy::spec::Notation;
 use bismar_fairy::{Fairy, Fault, Position, Rules, Spec, study, text};
-use bismar_game::Definition;
 use bismar_input::InputError;
+use quick_cache::sync::Cache;
+use serde_json::{Map, Value};
 
 use super::keys;
-use crate::family::Start;
-use crate::{Changes, Family, Switch};
+use crate::start::Start;
+use crate::{Changes, Switch};
 
 const BOARD_KEYS: [&str; 2] = ["position", "diagram"];
-const REMEMBERED_RULES: usize = 16;
 
 pub struct Setup(Box<Position>);
 
@@ -66,11 +66,10 @@ impl Setup {
         text::parse_position(self.rules(), position).map(Fairy::new).map_err(from_fault)
     }
 
-    pub fn definition(&self) -> Definition {
+    pub fn keys(&self) -> Map<String, Value> {
         let mut keys = keys::essential_keys(&self.rules().spec);
-        keys.insert("family".to_owned(), Family::Fairy.name().into());
         keys.insert("position".to_owned(), text::position_text(&self.0).into());
-        Definition(keys.into_iter().collect())
+        keys
     }
 
     pub fn switches(&self) -> Vec<Switch> {
@@ -84,14 +83,6 @@ fn from_fault(fault: Fault) -> InputError {
 
 /// Every ticket and every proposal names its rules afresh, and most name the same.
 fn compiled(spec: Spec) -> Result<Arc<Rules>, Fault> {
-    static RECENT: Mutex<Vec<Arc<Rules>>> = Mutex::new(Vec::new());
-    let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(known) = recent().iter().find(|known| known.spec == spec) {
-        return Ok(known.clone());
-    }
-    let rules = Arc::new(Rules::new(spec)?);
-    let mut recent = recent();
-    recent.insert(0, rules.clone());
-    recent.truncate(REMEMBERED_RULES);
-    Ok(rules)
+    static COMPILED: LazyLock<Cache<String, Arc<Rules>>> = LazyLock::new(|| Cache::new(16));
+    COMPILED.get_or_insert_with(&format!("{spec:?}"), || Rules::new(spec).map(Arc::new))
 }

@@ -1,4 +1,4 @@
-//! What has to be looked at afresh in each position: the royal men's safety and, in a small game, every man's routes.
+//! What has to be looked at afresh in each position: the royal pieces's safety and, in a small game, every piece's routes.
 
 use bismar_fairy::{
     Board, DIRECTIONS, GRID, Kind, OFFSETS, PIECES, Position, Rules, Square, Vector, Visitor, Wanted,
@@ -12,10 +12,10 @@ use super::trace::Trace;
 
 /// With no pawn and less force than this, a side can only wait to be mated.
 const HELPLESS: i32 = 350;
-/// A man threatens another only if that is worth this many hundredths of him.
+/// A piece threatens another only if that is worth this many hundredths of it.
 const WORTH_TAKING: i32 = 130;
 
-/// By the offset to a royal man and the direction of a slide: the steps after which it enters the cells around him.
+/// By the offset to a royal piece and the direction of a slide: the steps after which it enters the squares around it.
 static ENTRIES: [[u8; 8]; OFFSETS] = {
     let (mut entries, mut index) = ([[u8::MAX; 8]; OFFSETS], 0);
     while index < 8 * 9 * 24 {
@@ -28,47 +28,47 @@ static ENTRIES: [[u8; 8]; OFFSETS] = {
     entries
 };
 
-/// Each window of one grid's length marks the cells around one square.
+/// Each window of one grid's length marks the squares around one square.
 static RINGS: [u8; 2 * GRID] = {
-    let (mut rings, mut cell) = ([0; 2 * GRID], 0);
-    while cell < 9 {
-        rings[GRID + 32 * (cell / 3) + cell % 3 - 33] = 1;
-        cell += 1;
+    let (mut rings, mut square) = ([0; 2 * GRID], 0);
+    while square < 9 {
+        rings[GRID + 32 * (square / 3) + square % 3 - 33] = 1;
+        square += 1;
     }
     rings
 };
 
 pub(super) struct Activity {
-    /// By piece, what taking it gains. A royal man is never taken.
+    /// By piece, what taking it gains. A royal piece is never taken.
     prizes: Box<[i32; PIECES]>,
-    /// The kinds whose routes are counted, each with a usual count and the least prize worth his life.
+    /// The kinds whose routes are counted, each with a usual count and the least prize worth its life.
     kinds: Vec<(Kind, i32, i32)>,
 }
 
-/// One man's routes.
+/// One piece's routes.
 struct Probe<'a> {
     board: &'a Board,
     prizes: &'a [i32; PIECES],
     target: Square,
     /// By square, whether it is the target or next to it.
     ring: &'a [u8; GRID],
-    cells: u32,
+    squares: u32,
     pressure: u32,
     prize: i32,
 }
 
 impl Visitor for Probe<'_> {
     #[inline(always)]
-    fn cell(&mut self, to: Square, is_open: bool) {
+    fn square(&mut self, to: Square, is_open: bool) {
         let open = u32::from(is_open).wrapping_neg();
-        self.cells += open & 1;
+        self.squares += open & 1;
         self.pressure += open & u32::from(self.ring[to.index()]);
-        self.prize = self.prize.max(self.prizes[self.board[to].piece()] & open as i32);
+        self.prize = self.prize.max(self.prizes[self.board[to].index()] & open as i32);
     }
 
     #[inline(always)]
     fn run(&mut self, from: Square, direction: usize, length: u32) {
-        self.cells += length;
+        self.squares += length;
         self.pressure += u32::from(length >= ENTRIES[from.offset_to(self.target)][direction % 8].into());
     }
 }
@@ -76,11 +76,11 @@ impl Visitor for Probe<'_> {
 impl Activity {
     pub fn new(indices: &Indices, rules: &Rules, worths: &[i32], mobility: &[f64]) -> Activity {
         let mut prizes = Box::new([0; PIECES]);
-        for man in rules.plain_men().filter(|man| !rules.piece(man.kind()).spec.royal) {
-            prizes[man.piece()] = worths[man.kind().index()];
+        for piece in rules.plain_pieces().filter(|piece| !rules.piece_type(piece.kind()).spec.royal) {
+            prizes[piece.index()] = worths[piece.kind().index()];
         }
         let is_counted = |&kind: &Kind| {
-            let spec = &rules.piece(kind).spec;
+            let spec = &rules.piece_type(kind).spec;
             indices.is_small() && !spec.pawn && !spec.royal && !spec.neutral
         };
         let entry = |kind: Kind| {
@@ -103,7 +103,7 @@ impl Activity {
             let (besiegers, has_prey) = self.count_routes(indices, position, side, pawns, trace);
             let mut add =
                 |feature: OfSide, count: i32| trace.add(Indices::of_side(feature), side.sign() * count);
-            let in_hand = |side: Side| board.men_in_hand(side).min(6) as i32;
+            let in_hand = |side: Side| board.pieces_in_hand(side).min(6) as i32;
             add(OfSide::Siege, besiegers * besiegers);
             add(OfSide::SiegeWithDrops, besiegers * in_hand(side));
             add(OfSide::Opportunity, i32::from(has_prey && side == mover));
@@ -130,7 +130,7 @@ impl Activity {
         }
     }
 
-    /// Returns how many men bear on the enemy's royal man, and whether one can take a better man.
+    /// Returns how many pieces bear on the enemy's royal piece, and whether one can take a better piece.
     #[inline(always)]
     fn count_routes(
         &self,
@@ -141,22 +141,22 @@ impl Activity {
         trace: &mut impl Trace,
     ) -> (i32, bool) {
         let (rules, board, sign) = (position.rules(), position.board(), side.sign());
-        // Without a royal man, a square that no route comes near.
+        // Without a royal piece, a square that no route comes near.
         let target = board.chief_royal(!side).unwrap_or(Square::new(28, 28));
         let ring = RINGS[GRID - target.index()..].first_chunk().expect("the table has two grids");
         let (mut besiegers, mut has_prey) = (0, false);
         for &(kind, usual, least_prize) in &self.kinds {
             let profile = rules.profile(side, kind);
-            let men = board.squares_of(profile.man);
-            if men.is_empty() {
+            let pieces = board.squares_of(profile.piece);
+            if pieces.is_empty() {
                 continue;
             }
-            let (mut cells, mut pressure, mut threats, mut harried, mut on_open_files) = (0, 0, 0, 0, 0);
-            for &from in men {
+            let (mut squares, mut pressure, mut threats, mut harried, mut on_open_files) = (0, 0, 0, 0, 0);
+            for &from in pieces {
                 let mut probe =
-                    Probe { board, prizes: &self.prizes, target, ring, cells: 0, pressure: 0, prize: 0 };
+                    Probe { board, prizes: &self.prizes, target, ring, squares: 0, pressure: 0, prize: 0 };
                 position.routes(from, profile, Wanted::All, &mut probe);
-                cells += probe.cells as i32 - usual;
+                squares += probe.squares as i32 - usual;
                 pressure += probe.pressure as i32;
                 besiegers += i32::from(probe.pressure > 0);
                 threats += i32::from(probe.prize > least_prize);
@@ -166,11 +166,11 @@ impl Activity {
             has_prey |= threats > 0;
             let mut add =
                 |feature: OfKind, count: i32| trace.add(indices.of_kind(feature, kind), sign * count);
-            add(OfKind::Mobility, cells);
+            add(OfKind::Mobility, squares);
             add(OfKind::Pressure, pressure);
             add(OfKind::Threat, threats);
             add(OfKind::PawnThreat, harried);
-            add(OfKind::Pair, i32::from(men.len() > 1));
+            add(OfKind::Pair, i32::from(pieces.len() > 1));
             add(OfKind::OpenFile, if pawns.files[side] == 0 { 0 } else { on_open_files });
         }
         (besiegers.min(5), has_prey)

@@ -8,39 +8,39 @@ use bismar_game::Side;
 
 use super::indices::{Indices, OfKind, OfSide};
 
-/// Beyond this mobility, more cells add less and less.
+/// Beyond this mobility, more squares add less and less.
 const AMPLE_MOBILITY: f64 = 18.0;
 /// In tenths of a point for each unit of nearness to the goal.
 const GOAL_WEIGHT: i32 = 400;
 
-/// By kind, in points. A man is worth more than the sum of his moves, since they work together.
+/// By kind, in points. A piece is worth more than the sum of its moves, since they work together.
 pub(super) fn worths(rules: &Arc<Rules>) -> Vec<i32> {
-    let curve = |cells: f64| 52.0 * cells + 1.2 * cells * cells;
-    let unpromoted = |cells: f64| match cells > AMPLE_MOBILITY {
-        true => curve(AMPLE_MOBILITY) + 700.0 * libm::log(cells / AMPLE_MOBILITY),
-        false => curve(cells),
+    let curve = |squares: f64| 52.0 * squares + 1.2 * squares * squares;
+    let unpromoted = |squares: f64| match squares > AMPLE_MOBILITY {
+        true => curve(AMPLE_MOBILITY) + 700.0 * libm::log(squares / AMPLE_MOBILITY),
+        false => curve(squares),
     };
     let plain: Vec<f64> = study::mobility(rules).iter().copied().map(unpromoted).collect();
     let worth = |kind: Kind| {
-        let (own, piece) = (plain[kind.index()], rules.piece(kind));
+        let (own, piece) = (plain[kind.index()], rules.piece_type(kind));
         let best = piece.promotes_to.iter().map(|to| plain[to.index()]).fold(own, f64::max);
-        // A man who can get about will often promote; a pawn seldom does.
+        // A piece that can get about will often promote; a pawn seldom does.
         let chance = if piece.spec.pawn { 0.025 } else { (own / 2500.0).clamp(0.06, 0.25) };
         (own + chance * (best - own)) as i32
     };
     rules.kinds().map(worth).collect()
 }
 
-/// Whether a side wants to be rid of its men.
+/// Whether a side wants to be rid of its pieces.
 pub(super) fn is_giveaway(rules: &Rules) -> bool {
     rules.spec.extinction_result == Verdict::Win
         && rules.spec.extinction.iter().any(|id| id.eq_ignore_ascii_case("all"))
 }
 
-/// Whether a man of this kind heads for the goal, or promotes to one who does.
+/// Whether a piece of this kind heads for the goal, or promotes to one that does.
 pub(super) fn is_racer(rules: &Rules, kind: Kind) -> bool {
     let has_goal = |kind: Kind| Side::BOTH.iter().any(|&side| rules.goal(side, kind).is_some());
-    has_goal(kind) || rules.piece(kind).promotes_to.iter().any(|&to| has_goal(to))
+    has_goal(kind) || rules.piece_type(kind).promotes_to.iter().any(|&to| has_goal(to))
 }
 
 /// Grows faster as the goal comes nearer.
@@ -94,11 +94,11 @@ const OF_SIDE: &[(OfSide, i32, i32)] = &[
 ];
 
 fn of_kind(rules: &Rules, kind: Kind, worth: i32, seeks_mate: bool) -> Vec<(OfKind, i32, i32)> {
-    let (piece, spec, tenths) = (rules.piece(kind), &rules.spec, 10 * worth);
+    let (piece, spec, tenths) = (rules.piece_type(kind), &rules.spec, 10 * worth);
     if is_giveaway(rules) {
         return vec![(OfKind::Value, -300, -600), (OfKind::Hand, -300, -600), (OfKind::Mobility, 60, 60)];
     }
-    // A pawn gains as the board empties, and a man in hand can go anywhere.
+    // A pawn gains as the board empties, and a piece in hand can go anywhere.
     let mut guesses = vec![(OfKind::Value, tenths, if piece.spec.pawn { tenths * 13 / 10 } else { tenths })];
     let in_hand = if spec.drops == Drops::Captures { tenths * 11 / 10 + 150 } else { tenths * 9 / 10 };
     guesses.push((OfKind::Hand, in_hand, in_hand));
@@ -109,7 +109,7 @@ fn of_kind(rules: &Rules, kind: Kind, worth: i32, seeks_mate: bool) -> Vec<(OfKi
             if spec.goal_pieces.is_empty() || piece.spec.pawn { GOAL_WEIGHT / 8 } else { GOAL_WEIGHT };
         guesses.push((OfKind::Goal, weight, weight));
         if piece.is_promoted_form() {
-            // The first leg of the race is behind him.
+            // The first leg of the race is behind it.
             let value = tenths + weight * nearness(span, 0);
             guesses.push((OfKind::Value, value, value));
         }

@@ -17,9 +17,9 @@ const MAX_KINDS: usize = 255;
 /// than anyone plays.
 const MAX_SQUARE_ENTRIES: usize = 700;
 const MAX_RANK_ENTRIES: usize = 500;
-/// Beyond these a look at every man costs too much for every node.
+/// Beyond these a look at every piece costs too much for every node.
 const SMALL_KINDS: usize = 20;
-const SMALL_CELLS: usize = 128;
+const SMALL_SQUARES: usize = 128;
 
 macro_rules! features {
     ($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $feature:ident = $text:literal,)+ }) => {
@@ -45,15 +45,15 @@ features! {
         /// Nearness to the promotion zone.
         Promotion = "promotion",
         Goal = "goal",
-        /// Nearness to the enemy's royal man: by the step, and again from close by.
+        /// Nearness to the enemy's royal piece: by the step, and again from close by.
         Approach = "approach",
         NearEnemy = "near_enemy",
         NearOwn = "near_own",
         // Only small games have the rest.
         Mobility = "mobility",
-        /// Routes to the cells around the enemy's royal man.
+        /// Routes to the squares around the enemy's royal piece.
         Pressure = "pressure",
-        /// Attacks on a more valuable man.
+        /// Attacks on a more valuable piece.
         Threat = "threat",
         PawnThreat = "pawn_threat",
         Pair = "pair",
@@ -70,15 +70,15 @@ features! {
         /// Against a side that has little left: its king's distance from the centre, and from the other king.
         Cornered = "cornered",
         Cornering = "cornering",
-        /// The empty cells in line with the royal man, and those times the enemy's men in hand.
+        /// The empty squares in line with the royal piece, and those times the enemy's pieces in hand.
         Exposure = "exposure",
         ExposureToDrops = "exposure_to_drops",
         Guards = "guards",
         Shield = "shield",
-        /// The men who bear on the enemy's royal man, squared, and times the men in hand.
+        /// The pieces that bear on the enemy's royal piece, squared, and times the pieces in hand.
         Siege = "siege",
         SiegeWithDrops = "siege_with_drops",
-        /// The side to move can take a more valuable man.
+        /// The side to move can take a more valuable piece.
         Opportunity = "opportunity",
         Doubled = "doubled",
         Isolated = "isolated",
@@ -101,7 +101,7 @@ pub(super) struct Indices {
 
 impl Indices {
     pub fn of(rules: &Rules) -> Indices {
-        let ids = rules.pieces.iter().map(|piece| piece.id.clone()).collect();
+        let ids = rules.piece_types.iter().map(|piece| piece.id.clone()).collect();
         Indices { files: rules.geometry.files, ranks: rules.geometry.ranks, ids }
     }
 
@@ -128,7 +128,7 @@ impl Indices {
     }
 
     pub fn is_small(&self) -> bool {
-        self.ids.len() <= SMALL_KINDS && self.files * self.ranks <= SMALL_CELLS
+        self.ids.len() <= SMALL_KINDS && self.files * self.ranks <= SMALL_SQUARES
     }
 
     fn kind_features(&self) -> usize {
@@ -154,16 +154,17 @@ impl Indices {
         OfSide::NAMES.len() + feature as usize * self.ids.len() + kind.index()
     }
 
-    /// The features of a man on a cell, as side A sees it.
-    pub fn of_square(&self, kind: Kind, cell: Square) -> impl Iterator<Item = usize> + use<> {
+    /// The features of a piece on a square, as side A sees it.
+    pub fn of_square(&self, kind: Kind, square: Square) -> impl Iterator<Item = usize> + use<> {
         let (ranks, squares) = self.table_sizes();
         let first =
             OfSide::NAMES.len() + self.kind_features() * self.ids.len() + kind.index() * (ranks + squares);
-        let square = cell.rank() * self.files.div_ceil(2) + cell.file().min(self.files - 1 - cell.file());
+        let entry =
+            square.rank() * self.files.div_ceil(2) + square.file().min(self.files - 1 - square.file());
         (ranks > 0)
-            .then_some(first + cell.rank())
+            .then_some(first + square.rank())
             .into_iter()
-            .chain((squares > 0).then_some(first + ranks + square))
+            .chain((squares > 0).then_some(first + ranks + entry))
     }
 
     pub fn features(&self) -> usize {

@@ -1,7 +1,6 @@
 //! The score of a position: its parts added up, blended by how full the board is, and damped where a lead
 //! cannot be turned into a win.
 
-use bismar_fairy::spec::{BareKing, Drops, Royalty, Stalemate};
 use bismar_fairy::{Position, Rules, study, text};
 use bismar_game::Side;
 
@@ -28,7 +27,7 @@ pub(super) struct LinearWeights {
     weights: Vec<Tapered>,
     activity: Activity,
     full_force: i32,
-    /// Whether mate is the only way to win, and men never come back.
+    /// Whether mate is the only way to win, and pieces never come back.
     needs_mating_force: bool,
     /// Each with its key and its score. A blank one is right for the key 0, of no pawns.
     pawn_table: Vec<(u64, Tapered, Pawns)>,
@@ -41,24 +40,16 @@ fn pairs(indices: &Indices, weights: &Weights) -> Vec<Tapered> {
 
 impl LinearWeights {
     pub fn new(start: &Position, weights: &Weights) -> LinearWeights {
-        let (rules, spec) = (start.shared_rules(), &start.rules().spec);
+        let rules = start.shared_rules();
         let (indices, worths) = (Indices::of(rules), worths(rules));
         let weights = pairs(&indices, weights);
         let placement = Placement::new(&indices, rules, &weights, &worths);
         let force = placement.afresh(start).force;
-        let is_mate_only = spec.goal.is_none()
-            && spec.extinction.is_empty()
-            && spec.check_limit == 0
-            && spec.bare_king == BareKing::None;
         LinearWeights {
             activity: Activity::new(&indices, rules, &worths, study::mobility(rules)),
             // A study that starts from an ending is still an ending.
             full_force: (force.a + force.b).max(worths.iter().sum()).max(1),
-            needs_mating_force: is_mate_only
-                && spec.royalty == Royalty::Check
-                && spec.stalemate == Stalemate::Draw
-                && spec.drops == Drops::None
-                && rules.traits.has_exchanges,
+            needs_mating_force: rules.traits.needs_mating_force,
             pawn_table: vec![Default::default(); PAWN_SLOTS],
             indices,
             placement,
@@ -164,21 +155,21 @@ impl LinearWeights {
     }
 }
 
-/// For the kinds of a small game: what each cell adds to side A's man on a full board, in tenths of a point.
+/// For the kinds of a small game: what each square adds to side A's piece on a full board, in tenths of a point.
 pub(super) fn square_tables(rules: &Rules, weights: &Weights) -> Vec<SquareTable> {
     let indices = Indices::of(rules);
     let weights = pairs(&indices, weights);
     let table = |kind| {
         let features = SquareFeatures::new(&indices, rules, Side::A, kind);
-        let worth = |cell| WeightedSum::of(&weights, |score| features.count(cell, score)).mid;
-        let mean = rules.geometry.cells.iter().map(worth).sum::<i32>()
-            / rules.geometry.cells.iter().count().max(1) as i32;
-        let cells = rules
+        let worth = |square| WeightedSum::of(&weights, |score| features.count(square, score)).mid;
+        let mean = rules.geometry.squares.iter().map(worth).sum::<i32>()
+            / rules.geometry.squares.iter().count().max(1) as i32;
+        let squares = rules
             .geometry
-            .cells
+            .squares
             .iter()
-            .map(|cell| (text::square_text(rules, cell, rules.spec.notation), worth(cell) - mean));
-        (format!("{}_square", rules.piece(kind).name().replace(' ', "_")), cells.collect())
+            .map(|square| (text::square_text(rules, square, rules.spec.notation), worth(square) - mean));
+        (format!("{}_square", rules.piece_type(kind).name().replace(' ', "_")), squares.collect())
     };
     rules.kinds().filter(|_| indices.is_small()).map(table).collect()
 }

@@ -14,9 +14,9 @@ mod tactics;
 mod tests;
 mod trace;
 
-use std::cell::OnceCell;
+use std::square::OnceCell;
 
-use bismar_fairy::spec::{Drops, MustCapture, Rebirth, Royalty, Sides, Stalemate};
+use bismar_fairy::spec::Rebirth;
 use bismar_fairy::{Action, Fairy, Guard, Kind, Move, Position, Traits, Wanted, retain_from};
 use bismar_game::Outcome;
 use bismar_tafl::Kernels;
@@ -44,9 +44,6 @@ pub(crate) struct ChessFamily {
     linear: Box<LinearWeights>,
     scorer: MoveScorer,
     traits: Traits,
-    takes_royals: bool,
-    may_pass: bool,
-    has_series: bool,
     /// The kinds whose checks are tried in quiescence, whatever they cost.
     deadly: Vec<Kind>,
     /// The mating series that were last found.
@@ -67,18 +64,10 @@ impl Playable for Fairy {
 
     fn family(&self, weights: &Weights, _: Kernels) -> ChessFamily {
         let start = self.position();
-        let (spec, traits) = (&start.rules().spec, start.rules().traits);
         ChessFamily {
             linear: Box::new(LinearWeights::new(&start, weights)),
             scorer: MoveScorer::new(weights),
-            traits,
-            takes_royals: spec.royalty == Royalty::Capture
-                && spec.capture.is_by_moving()
-                && !traits.is_listed,
-            may_pass: may_pass(start.rules()),
-            has_series: spec.first_chooser == Sides::None
-                && (spec.progressive
-                    || spec.turn_lengths.iter().any(|&length| series::MIN_SERIES <= length.into())),
+            traits: start.rules().traits,
             deadly: tactics::deadly_kinds(start.rules()),
             mates: Vec::new(),
         }
@@ -94,24 +83,19 @@ impl Playable for Fairy {
 
     fn idle_params(&self) -> Vec<&'static str> {
         let position = self.position();
-        let rules = position.rules();
-        let Traits { has_long_turns, is_listed, has_exchanges, .. } = rules.traits;
-        let may_decline_captures = rules.spec.must_capture != MustCapture::Always;
+        let (rules, traits) = (position.rules(), position.rules().traits);
         let uses = [
-            ("search.capture_margin", may_decline_captures),
-            ("search.capture_plies", may_decline_captures),
-            ("search.threat_plies", has_long_turns || !tactics::deadly_kinds(rules).is_empty()),
-            ("search.null_depth", may_pass(rules)),
-            ("search.null_reduction", may_pass(rules)),
-            (
-                "order.drop_penalty",
-                rules.spec.drops != Drops::None || rules.spec.rebirth == Rebirth::Anywhere,
-            ),
-            ("order.pawn_danger", rules.pieces.iter().any(|piece| piece.spec.pawn)),
-            ("order.preparation", has_long_turns),
-            ("order.exchange_margin", !is_listed && !has_long_turns && has_exchanges),
-            ("order.capture_surplus", !has_long_turns && may_decline_captures),
-            ("order.check", rules.pieces.iter().any(|piece| piece.spec.royal)),
+            ("search.capture_margin", traits.may_decline_captures),
+            ("search.capture_plies", traits.may_decline_captures),
+            ("search.threat_plies", traits.has_long_turns || !tactics::deadly_kinds(rules).is_empty()),
+            ("search.null_depth", traits.allows_null_move),
+            ("search.null_reduction", traits.allows_null_move),
+            ("order.drop_penalty", traits.places_pieces),
+            ("order.pawn_danger", rules.piece_types.iter().any(|it| it.spec.pawn)),
+            ("order.preparation", traits.has_long_turns),
+            ("order.exchange_margin", traits.allows_exchange_pruning),
+            ("order.capture_surplus", !traits.has_long_turns && traits.may_decline_captures),
+            ("order.check", rules.piece_types.iter().any(|it| it.spec.royal)),
         ];
         uses.into_iter().filter(|(_, is_used)| !is_used).map(|(name, _)| name).collect()
     }
@@ -119,15 +103,6 @@ impl Playable for Fairy {
     fn square_tables(&self, weights: &Weights) -> Vec<SquareTable> {
         linear::square_tables(self.position().rules(), weights)
     }
-}
-
-fn may_pass(rules: &bismar_fairy::Rules) -> bool {
-    let (spec, traits) = (&rules.spec, rules.traits);
-    !traits.is_listed
-        && !traits.has_long_turns
-        && !spec.trail
-        && spec.stalemate != Stalemate::Win
-        && spec.goal.is_none()
 }
 
 impl ChessFamily {
@@ -226,7 +201,8 @@ impl Tactics for ChessFamily {
     fn null_move(&self, game: &Fairy, facts: &Facts) -> Option<Move> {
         let position = game.position();
         let has_pieces = facts.sums.force[position.mover()] > 0;
-        (self.may_pass && has_pieces && position.last_move() != Some(Move::NULL)).then_some(Move::NULL)
+        (self.traits.allows_null_move && has_pieces && position.last_move() != Some(Move::NULL))
+            .then_some(Move::NULL)
     }
 
     #[inline]
@@ -243,9 +219,7 @@ impl Tactics for ChessFamily {
     #[inline]
     fn loses_more(&self, game: &Fairy, quiet: Move, points: i32) -> bool {
         let position = game.position();
-        !self.traits.is_listed
-            && !self.traits.has_long_turns
-            && self.traits.has_exchanges
+        self.traits.allows_exchange_pruning
             && (quiet.is_step() || quiet.action() == Action::Drop)
             && position.exchange(quiet, &self.linear.worths) < -points
             && !self.is_deadly(&position, quiet)
@@ -269,13 +243,13 @@ impl Linear for ChessFamily {
         facts.guard = OnceCell::new();
         let is_last_move = || !self.traits.has_long_turns || position.moves_left_in_turn() == 1;
         let mut threatened = position.is_in_check()
-            && (position.rules().spec.royalty == Royalty::Check || self.takes_royals && is_last_move());
+            && (self.traits.has_check_rule || self.traits.takes_royals && is_last_move());
         if self.traits.is_listed {
             facts.legal.clear();
             position.legal_moves(&mut facts.legal);
             threatened |= tactics::is_forced(position, &facts.legal);
         }
-        let winning_move = if self.takes_royals { position.royal_capture() } else { None };
+        let winning_move = if self.traits.takes_royals { position.royal_capture() } else { None };
         Status { threatened, winning_move, extra_nodes: (facts.legal.len() / LISTED_A_NODE) as u64 }
     }
 
@@ -343,7 +317,7 @@ impl Policy for ChessFamily {
 impl Solvers for ChessFamily {
     #[inline(always)]
     fn has_series(&self) -> bool {
-        self.has_series
+        self.traits.has_series
     }
 
     fn winning_series(

@@ -1,7 +1,7 @@
-//! What a man is worth for being what and where he is. A move changes it only for the men whom it touches,
+//! What a piece is worth for being what and where it is. A move changes it only for the pieces that it touches,
 //! so it is updated from position to position.
 
-use bismar_fairy::{Cells, Edit, Kind, Man, Position, Rules, Square, Stock};
+use bismar_fairy::{Edit, Kind, Piece, Position, Rules, Square, SquareSet, Stock};
 use bismar_game::{BySide, Side, mix};
 
 use super::guess::{is_racer, nearness};
@@ -22,9 +22,9 @@ const CLOSENESS: [i32; 32] = {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Sums {
     pub placed: Tapered,
-    /// The share that depends on where the royal men stand.
+    /// The share that depends on where the royal pieces stand.
     pub related: Tapered,
-    /// The worth of each side's men but for its pawns and royal men, and the number of its pawns.
+    /// The worth of each side's pieces but for its pawns and royal pieces, and the number of its pawns.
     pub force: BySide<i32>,
     pub pawns: BySide<i32>,
     pub pawn_key: u64,
@@ -40,11 +40,11 @@ pub(super) struct Placement {
     hands: Vec<Tapered>,
     forces: Vec<i32>,
     pawns: Vec<bool>,
-    /// By piece and the distance to the enemy's royal man, and to his own.
+    /// By piece and the distance to the enemy's royal piece, and to its own.
     near: Vec<[[Tapered; 32]; 2]>,
 }
 
-/// The features of one kind's men on their cells.
+/// The features of one kind's pieces on their squares.
 pub(super) struct SquareFeatures<'a> {
     indices: &'a Indices,
     rules: &'a Rules,
@@ -57,19 +57,19 @@ pub(super) struct SquareFeatures<'a> {
 
 impl<'a> SquareFeatures<'a> {
     pub fn new(indices: &'a Indices, rules: &'a Rules, side: Side, kind: Kind) -> SquareFeatures<'a> {
-        let piece = rules.piece(kind);
-        let zone: &Cells = &piece.promotion_zone[side];
+        let piece_type = rules.piece_type(kind);
+        let zone: &SquareSet = &piece_type.promotion_zone[side];
         let goal = rules.goal(side, kind).or(Some(zone).filter(|_| is_racer(rules, kind)));
         let ranks = zone
             .iter()
-            .filter(|_| !piece.promotes_to.is_empty())
-            .map(|cell| rules.geometry.seen_by(side, cell).rank());
+            .filter(|_| !piece_type.promotes_to.is_empty())
+            .map(|square| rules.geometry.seen_by(side, square).rank());
         SquareFeatures {
             indices,
             rules,
             side,
             kind,
-            goal: goal.into_iter().flat_map(Cells::iter).collect(),
+            goal: goal.into_iter().flat_map(SquareSet::iter).collect(),
             zone: ranks.min(),
         }
     }
@@ -80,36 +80,36 @@ impl<'a> SquareFeatures<'a> {
 
     pub fn count(&self, place: Square, trace: &mut impl Trace) {
         let (geometry, sign) = (&self.rules.geometry, self.side.sign());
-        let (cell, span) = (geometry.seen_by(self.side, place), geometry.files.max(geometry.ranks) as i32);
+        let (seen, span) = (geometry.seen_by(self.side, place), geometry.files.max(geometry.ranks) as i32);
         let mut add =
             |feature: OfKind, count: i32| trace.add(self.indices.of_kind(feature, self.kind), sign * count);
         add(OfKind::Value, 1);
-        add(OfKind::Advance, cell.rank() as i32 - geometry.ranks as i32 / 4);
-        add(OfKind::Centre, span - off_centre(self.rules, cell));
+        add(OfKind::Advance, seen.rank() as i32 - geometry.ranks as i32 / 4);
+        add(OfKind::Centre, span - off_centre(self.rules, seen));
         if let Some(zone) = self.zone {
-            add(OfKind::Promotion, CLOSENESS[zone.saturating_sub(cell.rank()) + 1]);
+            add(OfKind::Promotion, CLOSENESS[zone.saturating_sub(seen.rank()) + 1]);
         }
         if let Some(distance) = self.goal.iter().map(|&goal| goal.distance(geometry.ground(place))).min() {
             add(OfKind::Goal, nearness(span, distance as i32));
         }
-        self.indices.of_square(self.kind, cell).for_each(|feature| trace.add(feature, sign));
+        self.indices.of_square(self.kind, seen).for_each(|feature| trace.add(feature, sign));
     }
 }
 
 /// Twice the distance from the centre, by files and ranks.
-pub(super) fn off_centre(rules: &Rules, cell: Square) -> i32 {
-    ((2 * cell.file() + 1).abs_diff(rules.geometry.files)
-        + (2 * cell.rank() + 1).abs_diff(rules.geometry.ranks)) as i32
+pub(super) fn off_centre(rules: &Rules, square: Square) -> i32 {
+    ((2 * square.file() + 1).abs_diff(rules.geometry.files)
+        + (2 * square.rank() + 1).abs_diff(rules.geometry.ranks)) as i32
 }
 
-fn count_near_enemy(indices: &Indices, rules: &Rules, man: Man, distance: usize, trace: &mut impl Trace) {
-    let (sign, span) = (man.side().sign(), rules.geometry.files.max(rules.geometry.ranks) as i32);
-    trace.add(indices.of_kind(OfKind::Approach, man.kind()), sign * (span * 2 / 3 - distance as i32));
-    trace.add(indices.of_kind(OfKind::NearEnemy, man.kind()), sign * CLOSENESS[distance]);
+fn count_near_enemy(indices: &Indices, rules: &Rules, piece: Piece, distance: usize, trace: &mut impl Trace) {
+    let (sign, span) = (piece.side().sign(), rules.geometry.files.max(rules.geometry.ranks) as i32);
+    trace.add(indices.of_kind(OfKind::Approach, piece.kind()), sign * (span * 2 / 3 - distance as i32));
+    trace.add(indices.of_kind(OfKind::NearEnemy, piece.kind()), sign * CLOSENESS[distance]);
 }
 
-fn count_near_own(indices: &Indices, man: Man, distance: usize, trace: &mut impl Trace) {
-    trace.add(indices.of_kind(OfKind::NearOwn, man.kind()), man.side().sign() * CLOSENESS[distance]);
+fn count_near_own(indices: &Indices, piece: Piece, distance: usize, trace: &mut impl Trace) {
+    trace.add(indices.of_kind(OfKind::NearOwn, piece.kind()), piece.side().sign() * CLOSENESS[distance]);
 }
 
 #[inline(always)]
@@ -120,36 +120,36 @@ pub(super) fn royal(position: &Position, side: Side) -> Option<Square> {
 /// All that [`Sums`] sums, counted afresh.
 pub(super) fn count_all(indices: &Indices, position: &Position, trace: &mut impl Trace) {
     let (rules, board) = (position.rules(), position.board());
-    for man in rules.plain_men() {
-        let side = man.side();
-        trace.add(indices.of_kind(OfKind::Hand, man.kind()), side.sign() * held(position, man));
+    for piece in rules.plain_pieces() {
+        let side = piece.side();
+        trace.add(indices.of_kind(OfKind::Hand, piece.kind()), side.sign() * held(position, piece));
         let Some(features) =
-            board.squares_of(man).first().map(|_| SquareFeatures::new(indices, rules, side, man.kind()))
+            board.squares_of(piece).first().map(|_| SquareFeatures::new(indices, rules, side, piece.kind()))
         else {
             continue;
         };
-        for &place in board.squares_of(man) {
+        for &place in board.squares_of(piece) {
             let distance = |royal: Square| royal.distance(rules.geometry.ground(place)) as usize;
             features.count(place, trace);
             royal(position, !side)
                 .into_iter()
-                .for_each(|royal| count_near_enemy(indices, rules, man, distance(royal), trace));
+                .for_each(|royal| count_near_enemy(indices, rules, piece, distance(royal), trace));
             royal(position, side)
                 .into_iter()
-                .for_each(|royal| count_near_own(indices, man, distance(royal), trace));
+                .for_each(|royal| count_near_own(indices, piece, distance(royal), trace));
         }
     }
 }
 
-/// A prisoner counts as one more man in hand for his captor, who can buy a man back with him.
-fn held(position: &Position, man: Man) -> i32 {
-    (position.board().stock(Stock::Hand, man)
-        + position.board().stock(Stock::Prison, Man::new(!man.side(), man.kind()))) as i32
+/// A prisoner counts as one more piece in hand for its captor, who can buy a piece back with it.
+fn held(position: &Position, piece: Piece) -> i32 {
+    (position.board().stock(Stock::Hand, piece)
+        + position.board().stock(Stock::Prison, Piece::new(!piece.side(), piece.kind()))) as i32
 }
 
 impl Placement {
     pub fn new(indices: &Indices, rules: &Rules, weights: &[Tapered], worths: &[i32]) -> Placement {
-        let pieces = 4 * rules.pieces.len();
+        let pieces = 4 * rules.piece_types.len();
         let mut placement = Placement {
             pieces,
             squares: vec![Tapered::default(); pieces * 32 * rules.geometry.ranks],
@@ -158,22 +158,23 @@ impl Placement {
             pawns: vec![false; pieces],
             near: vec![Default::default(); pieces],
         };
-        for man in rules.plain_men() {
-            let (piece, spec) = (man.piece(), &rules.piece(man.kind()).spec);
-            let features = SquareFeatures::new(indices, rules, man.side(), man.kind());
+        for piece in rules.plain_pieces() {
+            let (index, spec) = (piece.index(), &rules.piece_type(piece.kind()).spec);
+            let features = SquareFeatures::new(indices, rules, piece.side(), piece.kind());
             for place in rules.geometry.places.iter() {
-                placement.squares[place.index() * pieces + piece] =
+                placement.squares[place.index() * pieces + index] =
                     WeightedSum::of(weights, |score| features.count(place, score));
             }
-            placement.hands[piece] = weights[indices.of_kind(OfKind::Hand, man.kind())] * man.side().sign();
-            placement.forces[piece] = if spec.pawn || spec.royal { 0 } else { worths[man.kind().index()] };
-            placement.pawns[piece] = spec.pawn;
-            placement.near[piece] = [
+            placement.hands[index] =
+                weights[indices.of_kind(OfKind::Hand, piece.kind())] * piece.side().sign();
+            placement.forces[index] = if spec.pawn || spec.royal { 0 } else { worths[piece.kind().index()] };
+            placement.pawns[index] = spec.pawn;
+            placement.near[index] = [
                 std::array::from_fn(|distance| {
-                    WeightedSum::of(weights, |score| count_near_enemy(indices, rules, man, distance, score))
+                    WeightedSum::of(weights, |score| count_near_enemy(indices, rules, piece, distance, score))
                 }),
                 std::array::from_fn(|distance| {
-                    WeightedSum::of(weights, |score| count_near_own(indices, man, distance, score))
+                    WeightedSum::of(weights, |score| count_near_own(indices, piece, distance, score))
                 }),
             ];
         }
@@ -181,52 +182,53 @@ impl Placement {
     }
 
     #[inline(always)]
-    fn on(&self, man: Man, place: Square) -> Tapered {
-        self.squares[place.index() * self.pieces + man.piece()]
+    fn on(&self, piece: Piece, place: Square) -> Tapered {
+        self.squares[place.index() * self.pieces + piece.index()]
     }
 
     #[inline(always)]
-    pub fn in_hand(&self, man: Man) -> Tapered {
-        self.hands[man.piece()]
+    pub fn in_hand(&self, piece: Piece) -> Tapered {
+        self.hands[piece.index()]
     }
 
     #[inline(always)]
-    fn related(&self, position: &Position, man: Man, place: Square) -> Tapered {
-        let ([to_enemy, to_own], cell) = (&self.near[man.piece()], position.rules().geometry.ground(place));
+    fn related(&self, position: &Position, piece: Piece, place: Square) -> Tapered {
+        let ([to_enemy, to_own], ground) =
+            (&self.near[piece.index()], position.rules().geometry.ground(place));
         let from = |table: &[Tapered; 32], side: Side| {
             royal(position, side)
-                .map_or(Tapered::default(), |royal| table[royal.distance(cell) as usize % 32])
+                .map_or(Tapered::default(), |royal| table[royal.distance(ground) as usize % 32])
         };
-        from(to_enemy, !man.side()) + from(to_own, man.side())
+        from(to_enemy, !piece.side()) + from(to_own, piece.side())
     }
 
-    /// All that a man's cell adds to side A's score.
+    /// All that a piece's square adds to side A's score.
     #[inline(always)]
-    pub fn worth(&self, position: &Position, man: Man, place: Square) -> Tapered {
-        self.on(man, place) + self.related(position, man, place)
+    pub fn worth(&self, position: &Position, piece: Piece, place: Square) -> Tapered {
+        self.on(piece, place) + self.related(position, piece, place)
     }
 
     #[inline(always)]
-    fn enter(&self, sums: &mut Sums, position: &Position, man: Man, place: Square, count: i32) {
-        sums.placed += self.on(man, place) * count;
-        sums.related += self.related(position, man, place) * count;
-        sums.force[man.side()] += self.forces[man.piece()] * count;
-        if self.pawns[man.piece()] {
-            sums.pawns[man.side()] += count;
-            sums.pawn_key ^= mix(man.piece() as u64, place.index() as u64);
+    fn enter(&self, sums: &mut Sums, position: &Position, piece: Piece, place: Square, count: i32) {
+        sums.placed += self.on(piece, place) * count;
+        sums.related += self.related(position, piece, place) * count;
+        sums.force[piece.side()] += self.forces[piece.index()] * count;
+        if self.pawns[piece.index()] {
+            sums.pawns[piece.side()] += count;
+            sums.pawn_key ^= mix(piece.index() as u64, place.index() as u64);
         }
     }
 
     #[inline(always)]
-    fn store(&self, sums: &mut Sums, man: Man, count: i32) {
-        sums.placed += self.in_hand(man) * count;
-        sums.force[man.side()] += self.forces[man.piece()] * count;
+    fn store(&self, sums: &mut Sums, piece: Piece, count: i32) {
+        sums.placed += self.in_hand(piece) * count;
+        sums.force[piece.side()] += self.forces[piece.index()] * count;
     }
 
     pub fn afresh(&self, position: &Position) -> Sums {
         let (mut sums, board) = (Sums::default(), position.board());
         board.occupied().for_each(|place| self.enter(&mut sums, position, board[place], place, 1));
-        position.rules().plain_men().for_each(|man| self.store(&mut sums, man, held(position, man)));
+        position.rules().plain_pieces().for_each(|piece| self.store(&mut sums, piece, held(position, piece)));
         sums
     }
 
@@ -235,20 +237,22 @@ impl Placement {
     pub fn after(&self, mut sums: Sums, position: &Position) -> Sums {
         let mut has_royal_moved = false;
         for edit in position.last_edits() {
-            let mut enter = |man: Man, place: Square, count: i32| {
-                self.enter(&mut sums, position, man, place, count);
-                has_royal_moved |= man.is_royal();
+            let mut enter = |piece: Piece, place: Square, count: i32| {
+                self.enter(&mut sums, position, piece, place, count);
+                has_royal_moved |= piece.is_royal();
             };
             match *edit {
-                Edit::Shift { from, to, man } => {
-                    enter(man, from, -1);
-                    enter(man, to, 1);
+                Edit::Shift { from, to, piece } => {
+                    enter(piece, from, -1);
+                    enter(piece, to, 1);
                 }
-                Edit::Put { square, man } => enter(man, square, 1),
-                Edit::Lift { square, man, .. } => enter(man, square, -1),
-                Edit::Store { stock: Stock::Hand, man, change } => self.store(&mut sums, man, change.into()),
-                Edit::Store { stock: Stock::Prison, man, change } => {
-                    self.store(&mut sums, Man::new(!man.side(), man.kind()), change.into())
+                Edit::Put { square, piece } => enter(piece, square, 1),
+                Edit::Lift { square, piece, .. } => enter(piece, square, -1),
+                Edit::Store { stock: Stock::Hand, piece, change } => {
+                    self.store(&mut sums, piece, change.into())
+                }
+                Edit::Store { stock: Stock::Prison, piece, change } => {
+                    self.store(&mut sums, Piece::new(!piece.side(), piece.kind()), change.into())
                 }
                 Edit::Flag { .. } => {}
             }
@@ -256,9 +260,9 @@ impl Placement {
         if has_royal_moved {
             let board = position.board();
             sums.related = Tapered::default();
-            for man in position.rules().plain_men() {
-                for &place in board.squares_of(man) {
-                    sums.related += self.related(position, man, place);
+            for piece in position.rules().plain_pieces() {
+                for &place in board.squares_of(piece) {
+                    sums.related += self.related(position, piece, place);
                 }
             }
         }

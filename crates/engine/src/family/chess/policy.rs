@@ -1,6 +1,6 @@
 //! The scores by which moves are ordered.
 
-use bismar_fairy::{Action, Man, Move, Position};
+use bismar_fairy::{Action, Move, Piece, Position};
 
 use super::linear::LinearWeights;
 use super::params::POLICY;
@@ -23,19 +23,19 @@ pub(super) struct MoveScorer {
 
 /// The piece that stands on a move's end square after it.
 #[inline(always)]
-fn arriving(position: &Position, chosen: Move) -> Man {
-    chosen.becomes().map_or(position.board()[chosen.from()], |kind| Man::new(position.mover(), kind))
+fn arriving(position: &Position, chosen: Move) -> Piece {
+    chosen.becomes().map_or(position.board()[chosen.from()], |kind| Piece::new(position.mover(), kind))
 }
 
 #[inline(always)]
 pub(super) fn slot(position: &Position, chosen: Move) -> Slot {
-    Slot { piece: arriving(position, chosen).piece(), from: chosen.from().index(), to: chosen.to().index() }
+    Slot { piece: arriving(position, chosen).index(), from: chosen.from().index(), to: chosen.to().index() }
 }
 
 #[inline(always)]
 pub(super) fn last_slot(position: &Position) -> Slot {
     position.last_move().map_or(Slot::default(), |last| Slot {
-        piece: position.board()[last.to()].piece(),
+        piece: position.board()[last.to()].index(),
         from: last.from().index(),
         to: last.to().index(),
     })
@@ -71,8 +71,8 @@ impl MoveScorer {
         let mut origin = (None, Tapered::default(), 0);
         let (moves_twice, mut last_capture, mut put_backs) = (position.may_move_twice(), None, 0);
         move |chosen| {
-            let (from, to, man) = (chosen.from(), chosen.to(), arriving(position, chosen));
-            if !man.is_man() || chosen.action() == Action::Pass {
+            let (from, to, piece) = (chosen.from(), chosen.to(), arriving(position, chosen));
+            if !piece.is_piece() || chosen.action() == Action::Pass {
                 return -self.check;
             }
             let is_drop = chosen.action() == Action::Drop;
@@ -81,13 +81,14 @@ impl MoveScorer {
                 let worth = placement.worth(position, board[from], from);
                 origin = (Some(from), worth, i32::from(pawn_attacks.contains(from)));
             }
-            let (before, escape) = if is_drop { (placement.in_hand(man), 0) } else { (origin.1, origin.2) };
-            let (mut gain, mut penalties) = (placement.worth(position, man, to) - before, i32::from(is_drop));
+            let (before, escape) = if is_drop { (placement.in_hand(piece), 0) } else { (origin.1, origin.2) };
+            let (mut gain, mut penalties) =
+                (placement.worth(position, piece, to) - before, i32::from(is_drop));
             if !chosen.is_direct()
-                && let Some((cell, reborn, place)) = position.put_back(chosen)
+                && let Some((taken, reborn, place)) = position.put_back(chosen)
             {
                 gain +=
-                    placement.worth(position, reborn, place) - placement.worth(position, board[cell], cell);
+                    placement.worth(position, reborn, place) - placement.worth(position, board[taken], taken);
                 // Otherwise the many forms of one capture would crowd out all other moves.
                 put_backs =
                     if last_capture.replace((from, to)) == Some((from, to)) { put_backs + 1 } else { 0 };
@@ -97,13 +98,13 @@ impl MoveScorer {
                 gain_sign * self.square * gain.points(phase).clamp(-400, 400) - self.drop_penalty * penalties;
             let to = if is_drop { to } else { position.landing(to) };
             if target
-                .is_some_and(|target| position.seems_to_attack(rules.profile(side, man.kind()), to, target))
+                .is_some_and(|target| position.seems_to_attack(rules.profile(side, piece.kind()), to, target))
             {
                 score += own_sign * self.check;
             }
             if moves_twice {
-                score += self.preparation * prize_from(position, &linear.worths, man, to);
-            } else if sums.pawns[!side] > 0 && !rules.piece(man.kind()).spec.pawn {
+                score += self.preparation * prize_from(position, &linear.worths, piece, to);
+            } else if sums.pawns[!side] > 0 && !rules.piece_type(piece.kind()).spec.pawn {
                 score += own_sign * self.pawn_danger * (escape - i32::from(pawn_attacks.contains(to)));
             }
             score

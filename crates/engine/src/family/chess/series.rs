@@ -7,7 +7,7 @@ use bismar_fairy::{Move, Position, Square, Wanted};
 use bismar_game::Side;
 
 /// Shorter series are within the ordinary search's reach.
-pub(super) const MIN_SERIES: u32 = 3;
+const MIN_SERIES: u32 = 3;
 const MAX_NODES: u64 = 4_000_000;
 const FIRST_WIDTH: usize = 2;
 const REMEMBERED_MATES: usize = 8;
@@ -138,40 +138,43 @@ impl Beam<'_> {
         king.map_or(0, |king| self.net(side, king) + self.hunters(side, king))
     }
 
-    /// The cells around the king are covered, and few are left to him.
+    /// The squares around the king are covered, and few are left to it.
     fn net(&self, side: Side, king: Square) -> i32 {
         let board = self.position.board();
-        let cover = |cell: Square| {
+        let cover = |square: Square| {
             let mut attackers = 0;
-            self.position.find_attacker(cell, side, |_| {
+            self.position.find_attacker(square, side, |_| {
                 attackers += 1;
                 attackers == 2
             });
             match attackers {
-                0 if board[cell].belongs_to(!side) => 0,
+                0 if board[square].belongs_to(!side) => 0,
                 0 => -125,
                 1 => 55,
                 _ => 155,
             }
         };
-        king.neighbours().filter(|&cell| board[cell].is_empty() || board[cell].is_man()).map(cover).sum()
+        king.neighbours()
+            .filter(|&square| board[square].is_empty() || board[square].is_piece())
+            .map(cover)
+            .sum()
     }
 
-    /// Strong men are close or free to come, the defenders are few, and a pawn can promote in time.
+    /// Strong pieces are close or free to come, the defenders are few, and a pawn can promote in time.
     fn hunters(&self, side: Side, king: Square) -> i32 {
         let (position, worths) = (&*self.position, self.worths);
         let (rules, board) = (position.rules(), position.board());
         let (mut promise, mut steps_to_promote) = (0, u32::MAX);
-        for place in board.occupied().filter(|&place| board[place].is_man()) {
-            let (man, worth) = (board[place], worths[board[place].kind().index()]);
-            if !man.belongs_to(side) {
+        for place in board.occupied().filter(|&place| board[place].is_piece()) {
+            let (piece, worth) = (board[place], worths[board[place].kind().index()]);
+            if !piece.belongs_to(side) {
                 promise -= worth / 6;
-            } else if rules.piece(man.kind()).spec.pawn {
+            } else if rules.piece_type(piece.kind()).spec.pawn {
                 let ranks_ahead = rules.geometry.ranks - 1 - rules.geometry.seen_by(side, place).rank();
                 steps_to_promote = steps_to_promote.min(ranks_ahead as u32);
             } else {
                 let mut routes = 0;
-                position.routes(place, rules.profile(side, man.kind()), Wanted::All, &mut |_| routes += 1);
+                position.routes(place, rules.profile(side, piece.kind()), Wanted::All, &mut |_| routes += 1);
                 promise += worth / 2 + 8 * routes.min(8) + 280 / place.distance(king).max(2) as i32;
             }
         }

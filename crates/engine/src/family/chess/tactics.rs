@@ -1,11 +1,11 @@
 //! The moves that win something at once, or prepare to.
 
-use bismar_fairy::spec::{Capture, Drops, MustCapture, Rebirth, Royalty, SelfCheck};
-use bismar_fairy::{Action, Kind, Man, Move, Position, Rules, Square, Wanted, retain_from};
+use bismar_fairy::spec::{Capture, Rebirth};
+use bismar_fairy::{Action, Kind, Move, Piece, Position, Rules, Square, Wanted, retain_from};
 
 const SORTED: usize = 16;
 const PREPARATIONS: usize = 3;
-/// Taking a royal man wins this much more than his moves are worth.
+/// Taking a royal piece wins this much more than its moves are worth.
 const ROYAL_PRIZE: i32 = 1000;
 /// An exchange that loses less than this is between equals.
 const EVEN_TRADE: i32 = 50;
@@ -14,12 +14,12 @@ const EVEN_TRADE: i32 = 50;
 #[inline(always)]
 pub(super) fn gain(position: &Position, worths: &[i32], chosen: Move) -> i32 {
     let (rules, board) = (position.rules(), position.board());
-    let worth = |man: Man| worths[man.kind().index()];
-    let loss_of = |victim: Man| match rules.spec.rebirth {
+    let worth = |piece: Piece| worths[piece.kind().index()];
+    let loss_of = |victim: Piece| match rules.spec.rebirth {
         Rebirth::Anywhere => {
-            worth(victim) - rules.piece(victim.kind()).reborn_as.map_or(0, |kind| worths[kind.index()])
+            worth(victim) - rules.piece_type(victim.kind()).reborn_as.map_or(0, |kind| worths[kind.index()])
         }
-        _ if matches!(rules.spec.drops, Drops::Captures | Drops::Hostages) => 2 * worth(victim),
+        _ if rules.traits.keeps_victims => 2 * worth(victim),
         _ => worth(victim) + ROYAL_PRIZE * i32::from(victim.is_royal()),
     };
     let mut gain = position.victim_at_end(chosen).map_or(0, loss_of);
@@ -34,7 +34,7 @@ pub(super) fn gain(position: &Position, worths: &[i32], chosen: Move) -> i32 {
         gain += worths[kind.index()] - worth(board[chosen.from()]);
     }
     if position.has_fire() && chosen.is_step() {
-        gain += position.fuel(chosen.from(), chosen.to()).map(|cell| loss_of(board[cell])).sum::<i32>();
+        gain += position.fuel(chosen.from(), chosen.to()).map(|square| loss_of(board[square])).sum::<i32>();
         gain -= worth(board[chosen.from()]) * i32::from(position.is_scorching(chosen.to(), position.mover()));
     }
     gain
@@ -42,8 +42,8 @@ pub(super) fn gain(position: &Position, worths: &[i32], chosen: Move) -> i32 {
 
 /// Whether the chooser has no real option of leaving things as they are.
 pub(super) fn is_forced(position: &Position, legal: &[Move]) -> bool {
-    let must_capture = position.rules().spec.must_capture != MustCapture::None
-        && legal.iter().all(|&legal| position.is_capture(legal));
+    let must_capture =
+        position.rules().traits.forces_captures && legal.iter().all(|&legal| position.is_capture(legal));
     legal.is_empty() || must_capture || position.is_undecided() && legal.len() <= 4
 }
 
@@ -53,17 +53,17 @@ pub(super) fn noisy_candidates(position: &Position, moves: &mut Vec<Move>) {
     position.candidates(Wanted::Captures, moves);
     let (rules, board) = (position.rules(), position.board());
     for (piece, profile) in rules
-        .pieces
+        .piece_types
         .iter()
         .zip(&rules.profiles[position.mover()])
-        .filter(|_| !rules.spec.must_drop || board.men_in_hand(position.mover()) == 0)
+        .filter(|_| !rules.spec.must_drop || board.pieces_in_hand(position.mover()) == 0)
     {
         let burns = position.has_fire() && rules.burners.contains(&profile.kind());
         if !(piece.spec.pawn || burns) {
             continue;
         }
         for &from in
-            board.squares_of(profile.man).iter().filter(|&&from| burns || profile.may_promote_from(from))
+            board.squares_of(profile.piece).iter().filter(|&&from| burns || profile.may_promote_from(from))
         {
             let first = moves.len();
             position.moves_of(from, profile, Wanted::All, moves);
@@ -74,15 +74,12 @@ pub(super) fn noisy_candidates(position: &Position, moves: &mut Vec<Move>) {
     }
 }
 
-/// The kinds whose checks often mate: those that jump a whole range, since few men can block them, and all where a
-/// royal man's own side checks him too, since few may come to his aid.
+/// The kinds whose checks often mate: those that jump a whole range, since few pieces can block them, and all where a
+/// royal piece's own side checks it too, since few may come to its aid.
 pub(super) fn deadly_kinds(rules: &Rules) -> Vec<Kind> {
-    match rules.spec.self_check {
-        // Here a man's safe step need not be legal, so his checks cannot be found from him alone.
-        _ if rules.traits.is_listed || rules.spec.must_drop => Vec::new(),
-        SelfCheck::None => rules.jumpers.clone(),
-        _ => rules.kinds().collect(),
-    }
+    // Where a piece's safe step need not be legal, its checks cannot be found from it alone.
+    let is_deadly = |kind: &Kind| rules.traits.has_self_checks || rules.jumpers.contains(kind);
+    rules.kinds().filter(|kind| rules.traits.steps_are_free && is_deadly(kind)).collect()
 }
 
 #[inline(always)]
@@ -99,7 +96,7 @@ pub(super) fn is_deadly_check(position: &Position, deadly: &[Kind], step: Move) 
 pub(super) fn quiet_deadly_checks(position: &Position, deadly: &[Kind], moves: &mut Vec<Move>) {
     let first = moves.len();
     for profile in deadly.iter().map(|&kind| position.rules().profile(position.mover(), kind)) {
-        for &from in position.board().squares_of(profile.man) {
+        for &from in position.board().squares_of(profile.piece) {
             position.moves_of(from, profile, Wanted::All, moves);
         }
     }
@@ -111,7 +108,7 @@ pub(super) fn quiet_deadly_checks(position: &Position, deadly: &[Kind], moves: &
 pub(super) fn keep_gainful(position: &Position, worths: &[i32], first: usize, moves: &mut Vec<Move>) {
     let mut last = None;
     sort_best_first(first, moves, |chosen| {
-        // Of a step's forms the first is the best. A man who takes on the way can as well stay put.
+        // Of a step's forms the first is the best. A piece that takes on the way can as well stay put.
         let route = Some((chosen.from(), chosen.to(), chosen.via()));
         let is_detour = !chosen.is_direct()
             && chosen.action() == Action::Step
@@ -136,13 +133,13 @@ pub(super) fn is_losing(position: &Position, worths: &[i32], capture: Move) -> b
         && position.exchange(capture, worths) <= -EVEN_TRADE
 }
 
-/// The most that `man` could take from `cell`, if he had another move.
+/// The most that `piece` could take from `square`, if it had another move.
 #[inline]
-pub(super) fn prize_from(position: &Position, worths: &[i32], man: Man, cell: Square) -> i32 {
+pub(super) fn prize_from(position: &Position, worths: &[i32], piece: Piece, square: Square) -> i32 {
     let (rules, mut prize, mut checks) = (position.rules(), 0, false);
     position.routes(
-        cell,
-        rules.profile(position.mover(), man.kind()),
+        square,
+        rules.profile(position.mover(), piece.kind()),
         Wanted::Captures,
         &mut |to: Square| {
             let victim = position.board()[to];
@@ -151,16 +148,16 @@ pub(super) fn prize_from(position: &Position, worths: &[i32], man: Man, cell: Sq
         },
     );
     // A check would end the turn.
-    if checks && rules.spec.royalty == Royalty::Check { 0 } else { prize }
+    if checks && rules.traits.has_check_rule { 0 } else { prize }
 }
 
 /// Keeps those few of the moves from `first` on that quietly set up the best captures.
 pub(super) fn keep_preparations(position: &Position, worths: &[i32], first: usize, moves: &mut Vec<Move>) {
     sort_best_first(first, moves, |chosen| {
         let is_quiet_step = chosen.is_step() && chosen.becomes().is_none() && !position.is_capture(chosen);
-        let man = Some(position.board()[chosen.from()]).filter(|_| is_quiet_step)?;
-        let prize = prize_from(position, worths, man, position.landing(chosen.to()));
-        (prize > 0).then(|| prize - worths[man.kind().index()] / 4)
+        let piece = Some(position.board()[chosen.from()]).filter(|_| is_quiet_step)?;
+        let prize = prize_from(position, worths, piece, position.landing(chosen.to()));
+        (prize > 0).then(|| prize - worths[piece.kind().index()] / 4)
     });
     moves.truncate(first + PREPARATIONS);
 }

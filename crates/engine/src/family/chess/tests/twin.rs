@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bismar_fairy::{Kind, Man, Position, Square, Stock, Vector, Visitor, Wanted, study};
+use bismar_fairy::{Kind, Piece, Position, Square, Stock, Vector, Visitor, Wanted, study};
 use bismar_game::Side;
 
 use crate::model::Weights;
@@ -12,7 +12,7 @@ use crate::model::Weights;
 struct Routes(Vec<(Square, Option<(Square, usize, usize)>)>);
 
 impl Visitor for Routes {
-    fn cell(&mut self, to: Square, is_open: bool) {
+    fn square(&mut self, to: Square, is_open: bool) {
         self.0.extend(is_open.then_some((to, None)));
     }
 
@@ -25,7 +25,7 @@ impl Visitor for Routes {
 struct Twin<'a> {
     position: &'a Position,
     guesses: &'a [i32],
-    pieces: Vec<(Square, Man)>,
+    pieces: Vec<(Square, Piece)>,
     /// Side A's lead in each feature, by its name without `mid_` or `end_`.
     counts: BTreeMap<String, i32>,
 }
@@ -53,15 +53,15 @@ impl Twin<'_> {
     }
 
     fn id(&self, kind: Kind) -> String {
-        self.position.rules().piece(kind).id.to_lowercase().replace('+', "promoted_")
+        self.position.rules().piece_type(kind).id.to_lowercase().replace('+', "promoted_")
     }
 
     fn is_pawn(&self, kind: Kind) -> bool {
-        self.position.rules().piece(kind).spec.pawn
+        self.position.rules().piece_type(kind).spec.pawn
     }
 
     fn is_officer(&self, kind: Kind) -> bool {
-        !self.is_pawn(kind) && !self.position.rules().piece(kind).spec.royal
+        !self.is_pawn(kind) && !self.position.rules().piece_type(kind).spec.royal
     }
 
     fn of(&self, side: Side) -> Vec<(Square, Kind)> {
@@ -73,7 +73,7 @@ impl Twin<'_> {
     }
 
     fn held(&self, side: Side, kind: Kind) -> i32 {
-        let stock = |stock, side| self.position.board().stock(stock, Man::new(side, kind));
+        let stock = |stock, side| self.position.board().stock(stock, Piece::new(side, kind));
         (stock(Stock::Hand, side) + stock(Stock::Prison, !side)) as i32
     }
 
@@ -88,7 +88,7 @@ impl Twin<'_> {
         self.pawns(side).into_iter().any(|(square, kind)| {
             self.position
                 .rules()
-                .piece(kind)
+                .piece_type(kind)
                 .capturing_steps()
                 .any(|step| square + step * side.sign() == target)
         })
@@ -102,7 +102,7 @@ impl Twin<'_> {
 
     /// The nearest rank on which the kind promotes, as its owner counts them.
     fn zone(&self, side: Side, kind: Kind) -> Option<i32> {
-        let (rules, piece) = (self.position.rules(), self.position.rules().piece(kind));
+        let (rules, piece) = (self.position.rules(), self.position.rules().piece_type(kind));
         let ranks =
             piece.promotion_zone[side].iter().map(|it| rules.geometry.seen_by(side, it).rank() as i32);
         ranks.min().filter(|_| !piece.promotes_to.is_empty())
@@ -125,7 +125,7 @@ impl Twin<'_> {
         self.of(side).into_iter().for_each(|(square, kind)| self.count_placement(side, square, kind));
         self.count_pawns(side);
         let besiegers = self.count_activity(side).min(5);
-        let in_hand = |side| board.men_in_hand(side).min(6) as i32;
+        let in_hand = |side| board.pieces_in_hand(side).min(6) as i32;
         self.add(side, "side.siege", besiegers * besiegers);
         self.add(side, "side.siege_with_drops", besiegers * in_hand(side));
         self.add(side, "side.royals", board.royals(side).len().min(3) as i32);
@@ -154,7 +154,7 @@ impl Twin<'_> {
 
     fn count_placement(&mut self, side: Side, square: Square, kind: Kind) {
         let (rules, id) = (self.position.rules(), self.id(kind));
-        let (geometry, piece) = (&rules.geometry, rules.piece(kind));
+        let (geometry, piece) = (&rules.geometry, rules.piece_type(kind));
         let (seen, span) = (geometry.seen_by(side, square), geometry.files.max(geometry.ranks) as i32);
         let (rank, steps_to) =
             (seen.rank() as i32, |to| geometry.ground(square).distance(geometry.ground(to)) as i32);
@@ -205,7 +205,7 @@ impl Twin<'_> {
         for (nearness, square) in passers.into_iter().rev().take(4) {
             let stop = square + Vector { x: 0, y: side.sign() };
             let far = |of| board.chief_royal(of).map_or(0, |royal| royal.distance(stop).min(6) as i32 - 3);
-            self.add(side, "side.passed_blocked", nearness * i32::from(board[stop].is_man()));
+            self.add(side, "side.passed_blocked", nearness * i32::from(board[stop].is_piece()));
             self.add(side, "side.passed_own_king", nearness * far(side));
             self.add(side, "side.passed_enemy_king", nearness * far(!side));
         }
@@ -214,9 +214,9 @@ impl Twin<'_> {
     /// Returns how many pieces bear on the enemy's royal piece.
     fn count_activity(&mut self, side: Side) -> i32 {
         let (position, rules, board) = (self.position, self.position.rules(), self.position.board());
-        let is_small = rules.pieces.len() <= 20 && rules.geometry.files * rules.geometry.ranks <= 128;
+        let is_small = rules.piece_types.len() <= 20 && rules.geometry.files * rules.geometry.ranks <= 128;
         let mut officers = self.of(side);
-        officers.retain(|it| is_small && self.is_officer(it.1) && !rules.piece(it.1).spec.neutral);
+        officers.retain(|it| is_small && self.is_officer(it.1) && !rules.piece_type(it.1).spec.neutral);
         let (mut besiegers, mut has_prey, pawns) = (0, false, self.pawns(side));
         for (number, &(from, kind)) in officers.iter().enumerate() {
             let mut routes = Routes::default();
@@ -225,9 +225,12 @@ impl Twin<'_> {
             near_king
                 .retain(|route| board.chief_royal(!side).is_some_and(|king| king.distance(route.0) <= 1));
             near_king.dedup_by(|one, other| one.1.is_some() && one.1 == other.1);
-            let is_prize = |piece: Man| {
+            let is_prize = |piece: Piece| {
                 let is_better = || self.guesses[piece.kind().index()] > self.guesses[kind.index()] * 13 / 10;
-                piece.is_man() && !piece.is_neutral() && !rules.piece(piece.kind()).spec.royal && is_better()
+                piece.is_piece()
+                    && !piece.is_neutral()
+                    && !rules.piece_type(piece.kind()).spec.royal
+                    && is_better()
             };
             let threatens = routes.0.iter().any(|route| is_prize(board[route.0]));
             let usual = (0.8 * study::mobility(position.shared_rules())[kind.index()]).min(30.0) as i32;
