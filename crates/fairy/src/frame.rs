@@ -29,8 +29,6 @@ pub(crate) struct Frame {
     /// How often this position occurred before, and how many moves ago it last did.
     pub repeats: u8,
     pub cycle: u32,
-    /// What its slot of `seen` held before.
-    pub link: u32,
     pub pending: Pending,
     pub extras: Extras,
 }

@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use bismar_game::{Side, mix};
+use bismar_game::{KeyHistory, Side, mix};
 
 use crate::board::Moment;
 use crate::frame::{EnPassant, Extras, Frame, Pending};
 use crate::spec::{Layers, Unit};
 use crate::{Action, Board, Edit, Move, Piece, Rules, Square};
-
-/// Slots of the hash table of past positions.
-const SEEN: usize = 2048;
 
 #[derive(Clone)]
 pub struct Position {
@@ -20,8 +17,8 @@ pub struct Position {
     pub(crate) past: Vec<Frame>,
     /// Each frame has a range of these.
     pub(crate) en_passants: Vec<EnPassant>,
-    /// Each slot has 1 more than the ply of its latest frame, or 0.
-    seen: Box<[u32; SEEN]>,
+    /// The keys of the frames that were played, and not merely tried.
+    seen: KeyHistory,
     /// Lists to generate into, kept so that no node allocates.
     spare_lists: Vec<Vec<Move>>,
 }
@@ -45,7 +42,6 @@ impl Position {
             reversible: 0,
             repeats: 0,
             cycle: 0,
-            link: 0,
             pending: Pending::Nothing,
             extras: Extras::default(),
         };
@@ -55,14 +51,13 @@ impl Position {
             now,
             past: Vec::new(),
             en_passants: Vec::new(),
-            seen: Box::new([0; SEEN]),
+            seen: KeyHistory::default(),
             spare_lists: Vec::new(),
         }
     }
 
     pub(crate) fn begin(&mut self) {
         self.now.before = self.board.moment();
-        self.seen.fill(0);
         self.arrive();
     }
 
@@ -177,7 +172,7 @@ impl Position {
 
     #[inline]
     pub fn undo(&mut self) {
-        self.seen[self.now.key as usize % SEEN] = self.now.link;
+        self.seen.pop();
         self.close_frame();
     }
 
@@ -191,18 +186,11 @@ impl Position {
         if !self.en_passants().is_empty() {
             self.now.key ^= self.en_passant_key();
         }
-        (self.now.repeats, self.now.cycle) = (0, 0);
-        let plies = self.past.len() as u32;
-        self.now.link = std::mem::replace(&mut self.seen[self.now.key as usize % SEEN], plies + 1);
-        let mut link = self.now.link;
-        while link > 0 && plies + 1 - link <= self.now.reversible {
-            let frame = &self.past[link as usize - 1];
-            if frame.key == self.now.key {
-                (self.now.repeats, self.now.cycle) = (frame.repeats.saturating_add(1), plies + 1 - link);
-                return;
-            }
-            link = frame.link;
-        }
+        let (key, ply) = (self.now.key, self.past.len());
+        let latest = self.seen.occurrences(key, ply.saturating_sub(self.now.reversible as usize)..ply).next();
+        (self.now.repeats, self.now.cycle) =
+            latest.map_or((0, 0), |at| (self.past[at].repeats.saturating_add(1), (ply - at) as u32));
+        self.seen.push(key, ply);
     }
 
     #[inline(always)]

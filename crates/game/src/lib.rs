@@ -3,6 +3,7 @@
 pub mod conformance;
 mod definition;
 mod game;
+mod history;
 mod outcome;
 mod perft;
 mod random;
@@ -11,6 +12,7 @@ pub mod toys;
 
 pub use definition::Definition;
 pub use game::{Game, MoveCode, MoveError};
+pub use history::KeyHistory;
 pub use outcome::{GameResult, Outcome, PLY_CAP};
 pub use perft::{Leaves, divide, perft};
 pub use random::{Random, mix};

@@ -1,13 +1,12 @@
 use std::sync::Arc;
 
-use bismar_game::{Game, MoveCode, Outcome, Side, mix};
+use bismar_game::{Game, KeyHistory, MoveCode, Outcome, Side, mix};
 
 use crate::board::piece_key;
 use crate::rules::{NoMove, Repetition};
 use crate::{Board, DEFENDERS, Kind, Layout, Move, Point, Position, Rules, with_kernels};
 
 const TURN_KEY: u64 = mix(1, 0);
-const SEEN_SLOTS: usize = 2048;
 
 /// A game of tafl in progress.
 #[derive(Clone, Debug)]
@@ -20,11 +19,8 @@ pub struct Tafl {
     earlier: Vec<Ply>,
     /// Every man taken so far, in order.
     pub(crate) taken: Vec<Point>,
-    /// A hash table of the earlier keys, chained. Each slot has 1 more than the ply of its latest, or 0.
-    seen: [u32; SEEN_SLOTS],
-    /// By ply, what its slot held before. The present key is entered once a move has been tried from it, so that the
-    /// next need not do that again.
-    links: Vec<u32>,
+    /// The present key is entered once a move has been tried from it, so that the next need not do that again.
+    seen: KeyHistory,
 }
 
 /// A position's own facts, and how it was reached.
@@ -50,8 +46,7 @@ impl Tafl {
             now: Ply { key, last_move: Move::PASS, quiet_plies: 0, men_taken: 0, king_taken: false },
             earlier: Vec::new(),
             taken: Vec::new(),
-            seen: [0; SEEN_SLOTS],
-            links: Vec::new(),
+            seen: KeyHistory::default(),
         }
     }
 
@@ -128,7 +123,7 @@ impl Tafl {
     /// How often this position has stood before, with the same side to move.
     #[inline]
     pub fn repeats(&self) -> usize {
-        if self.seen[slot(self.now.key)] == 0 { 0 } else { self.count_earlier(self.now.key) }
+        if self.seen.may_contain(self.now.key) { self.count_earlier(self.now.key) } else { 0 }
     }
 
     /// Whether this position also stood at most `plies` ago.
@@ -144,10 +139,7 @@ impl Tafl {
     /// The plies at which `key` stood, among the last so many.
     #[inline]
     fn occurrences(&self, key: u64, plies: usize) -> impl Iterator<Item = usize> {
-        let ply = |entry: u32| (entry as usize).checked_sub(1);
-        std::iter::successors(ply(self.seen[slot(key)]), move |&later| ply(self.links[later]))
-            .take_while(move |&at| self.earlier.len() - at <= plies)
-            .filter(move |&at| self.earlier.get(at).is_some_and(|earlier| earlier.key == key))
+        self.seen.occurrences(key, self.plies().saturating_sub(plies)..self.plies())
     }
 
     #[inline]
@@ -172,7 +164,7 @@ impl Tafl {
     pub(crate) fn would_repeat(&self, slide: Move) -> bool {
         let kind = self.board.kind_of(self.turn, slide.from());
         let key = self.now.key ^ TURN_KEY ^ piece_key(kind, slide.from()) ^ piece_key(kind, slide.to());
-        self.seen[slot(key)] > 0 && self.count_earlier(key) + 1 >= self.rules().repetition_count.into()
+        self.seen.may_contain(key) && self.count_earlier(key) + 1 >= self.rules().repetition_count.into()
     }
 
     fn repeats_too_often(&self, slide: Move) -> bool {
@@ -213,11 +205,6 @@ impl Tafl {
         });
         found
     }
-}
-
-#[inline]
-fn slot(key: u64) -> usize {
-    key as usize % SEEN_SLOTS
 }
 
 impl Game for Tafl {
@@ -270,8 +257,8 @@ impl Game for Tafl {
         let (mover, Ply { key, quiet_plies, .. }) = (self.turn, self.now);
         let kind = self.board.kind_of(mover, legal.from());
         let might_capture = self.touches_enemy(mover, legal.to()) && self.might_capture(mover, legal.to());
-        if self.links.len() == self.earlier.len() {
-            self.links.push(std::mem::replace(&mut self.seen[slot(key)], self.earlier.len() as u32 + 1));
+        if self.seen.count() == self.plies() {
+            self.seen.push(key, self.plies());
         }
         self.turn = !mover;
         self.earlier.push(self.now);
@@ -292,10 +279,8 @@ impl Game for Tafl {
     #[inline(always)]
     fn undo(&mut self) {
         let undone = self.now;
-        if self.links.len() > self.earlier.len()
-            && let Some(before) = self.links.pop()
-        {
-            self.seen[slot(undone.key)] = before;
+        if self.seen.count() > self.plies() {
+            self.seen.pop();
         }
         self.now = self.earlier.pop().expect("a move to take back");
         for _ in 0..undone.men_taken {
