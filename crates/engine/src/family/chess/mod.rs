@@ -14,7 +14,7 @@ mod tactics;
 mod tests;
 mod trace;
 
-use std::square::OnceCell;
+use std::cell::OnceCell;
 
 use bismar_fairy::spec::Rebirth;
 use bismar_fairy::{Action, Fairy, Guard, Kind, Move, Position, Traits, Wanted, retain_from};
