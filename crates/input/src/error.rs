@@ -1,6 +1,8 @@
 use std::fmt;
 
-use crate::{excerpt, printable};
+use serde::de::{Expected, Unexpected};
+
+use crate::{did_you_mean, excerpt, printable};
 
 /// Messages quote the user's values, which may be of any length.
 const MAX_MESSAGE_CHARS: usize = 1200;
@@ -78,3 +80,52 @@ impl fmt::Display for InputError {
 }
 
 impl std::error::Error for InputError {}
+
+impl serde::de::Error for InputError {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        InputError::new(message)
+    }
+
+    fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
+        InputError::with_remedy(format!("invalid type: {found}"), in_plain_words(expected))
+    }
+
+    fn invalid_value(found: Unexpected, expected: &dyn Expected) -> Self {
+        InputError::with_remedy(format!("invalid value: {found}"), in_plain_words(expected))
+    }
+
+    fn invalid_length(length: usize, expected: &dyn Expected) -> Self {
+        InputError::with_remedy(format!("invalid length {length}"), in_plain_words(expected))
+    }
+
+    fn unknown_variant(word: &str, known: &[&str]) -> Self {
+        InputError::with_remedy(format!("unknown value `{word}`"), did_you_mean(word, known))
+    }
+
+    fn unknown_field(key: &str, known: &[&str]) -> Self {
+        InputError::with_remedy(format!("unknown key `{key}`"), did_you_mean(key, known))
+    }
+
+    fn missing_field(key: &str) -> Self {
+        InputError::with_remedy(format!("the key `{key}` is missing"), format!("add `{key}`"))
+    }
+}
+
+/// Rust's own types describe themselves as a programmer knows them.
+fn in_plain_words(expected: &dyn Expected) -> String {
+    let expected = expected.to_string();
+    let words = match expected.as_str() {
+        "u8" => "a whole number from 0 to 255",
+        "u16" => "a whole number from 0 to 65535",
+        "u32" => "a whole number from 0 to 4294967295",
+        "u64" | "usize" => "a whole number, 0 or more",
+        "i32" | "i64" => "a whole number",
+        "f32" | "f64" => "a number",
+        "a boolean" => "true or false, without quotes",
+        "a string" => "text in quotes",
+        "a sequence" => "a list in square brackets",
+        "a map" => "a table",
+        other => other,
+    };
+    format!("expected {words}")
+}

@@ -2,8 +2,10 @@
 
 mod error;
 mod source;
+mod tree;
 mod words;
 
 pub use error::{InputError, Location};
 pub use source::{MAX_FILE_BYTES, Source, Span};
+pub use tree::from_json;
 pub use words::{did_you_mean, excerpt, nearest, printable};

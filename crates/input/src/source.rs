@@ -6,9 +6,10 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use encoding_rs::UTF_8;
-use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::DeTable;
 
-use crate::{InputError, Location, did_you_mean, printable};
+use crate::{InputError, Location, printable};
 
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 
@@ -77,18 +78,13 @@ impl Source {
         })
     }
 
-    /// Reads the text as TOML. Wrap a field in [`toml::Spanned`] to point at it later.
-    pub fn toml<T: DeserializeOwned>(&self) -> Result<T, InputError> {
-        toml::from_str(&self.text).map_err(|error| {
-            let (fault, span) = (InputError::from_serde(error.message()), error.span().unwrap_or(0..0));
+    /// Only the syntax: [`Source::toml`] reads the keys too.
+    pub fn parse_toml(&self) -> Result<Spanned<DeTable<'_>>, InputError> {
+        DeTable::parse(&self.text).map_err(|error| {
+            let span = error.span().unwrap_or(0..0);
             let line = self.lines().find(|(line, _)| line.end >= span.start).map_or("", |(_, line)| line);
-            let is_syntax = || toml::de::DeTable::parse(&self.text).is_err();
-            let remedy = match (pasting_fault(line).filter(|_| is_syntax()), fault.remedy()) {
-                (Some(remedy), _) => remedy,
-                (None, "") => "correct the TOML: each line is `key = value`, with text in straight quotes",
-                (None, remedy) => remedy,
-            };
-            self.error(span, fault.message(), remedy)
+            let usual = "correct the TOML: each line is `key = value`, with text in straight quotes";
+            self.error(span, error.message().trim(), pasting_fault(line).unwrap_or(usual))
         })
     }
 
@@ -121,28 +117,6 @@ impl Source {
     }
 }
 
-impl InputError {
-    /// Splits serde's account of a bad key or value into a message and a remedy.
-    pub fn from_serde(account: &str) -> InputError {
-        let account = account.trim();
-        let Some((found, expected)) = account.rsplit_once(", expected ") else {
-            return match account.strip_prefix("missing field ") {
-                Some(key) => {
-                    InputError::with_remedy(format!("the key {key} is missing"), format!("add {key}"))
-                }
-                None => InputError::new(account),
-            };
-        };
-        for (prefix, what) in [("unknown field ", "key"), ("unknown variant ", "value")] {
-            if let Some(word) = found.strip_prefix(prefix) {
-                let remedy = did_you_mean(word.trim_matches('`'), expected.split('`').skip(1).step_by(2));
-                return InputError::with_remedy(format!("unknown {what} {word}"), remedy);
-            }
-        }
-        InputError::with_remedy(found, format!("expected {}", in_plain_words(expected)))
-    }
-}
-
 /// The remedy for what a line may have picked up from a web page or a word processor.
 fn pasting_fault(line: &str) -> Option<&'static str> {
     if line.trim_start().starts_with("```") {
@@ -153,22 +127,6 @@ fn pasting_fault(line: &str) -> Option<&'static str> {
         Some("this line has curly quotes: type straight ones instead")
     } else {
         None
-    }
-}
-
-fn in_plain_words(expected: &str) -> &str {
-    match expected {
-        "u8" => "a whole number from 0 to 255",
-        "u16" => "a whole number from 0 to 65535",
-        "u32" => "a whole number from 0 to 4294967295",
-        "u64" | "usize" => "a whole number, 0 or more",
-        "i32" | "i64" => "a whole number",
-        "f32" | "f64" => "a number",
-        "a boolean" => "true or false, without quotes",
-        "a string" | "string or map" => "text in quotes",
-        "a sequence" => "a list in square brackets",
-        "a map" => "a table",
-        other => other,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bismar_input::{InputError, Source, Span};
+use bismar_input::{InputError, Source, Span, from_json};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -99,11 +99,11 @@ impl<'a> Changes<'a> {
 
 impl Change<'_> {
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, InputError> {
-        T::deserialize(&self.value).map_err(|error| self.refuse(&error))
+        from_json(&self.value).map_err(|error| self.refuse(error))
     }
 
-    pub fn refuse(&self, error: &serde_json::Error) -> InputError {
-        self.blame(InputError::from_serde(&error.to_string()).about(format_args!("`{}`", self.key)))
+    pub fn refuse(&self, error: InputError) -> InputError {
+        self.blame(error.about(format_args!("`{}`", self.key)))
     }
 
     pub fn blame(&self, error: InputError) -> InputError {

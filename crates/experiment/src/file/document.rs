@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use bismar_input::{InputError, Source, Span, did_you_mean};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue, Deserializer};
+use toml::de::{DeTable, DeValue};
 
 use super::keys::FileKeys;
 use crate::plan::validate::Fault;
@@ -20,23 +18,19 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(source: &'a Source, folder: Option<&'a Path>) -> Result<Self, InputError> {
-        let mut root = DeTable::parse(source.text()).map_err(|error| {
-            source.toml::<IgnoredAny>().err().unwrap_or_else(|| InputError::new(error.message()))
-        })?;
+        let mut root = source.parse_toml()?;
         lower_keys(root.get_mut()).map_err(|span| source.error(span, "this key is set twice", "keep one"))?;
         Ok(Document { source, folder, root })
     }
 
     pub fn keys(&self) -> Result<FileKeys, InputError> {
-        FileKeys::deserialize(Deserializer::from(self.root.clone())).map_err(|error| {
-            let fault = match InputError::from_serde(error.message()) {
-                fault if fault.message() == "the key `kind` is missing" => InputError::with_remedy(
-                    fault.message(),
-                    "begin the file with `kind = \"balance\"`, or see `bismar new`",
-                ),
-                fault => fault,
-            };
-            self.source.locate(error.span().unwrap_or(0..0), fault)
+        self.source.deserialize(self.root.clone()).map_err(|error| match error.message() {
+            message @ "the key `kind` is missing" => self.source.error(
+                0..0,
+                message,
+                "begin the file with `kind = \"balance\"`, or see `bismar new`",
+            ),
+            _ => error,
         })
     }
 

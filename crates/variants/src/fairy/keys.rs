@@ -57,7 +57,7 @@ pub(super) fn changed_spec(base: Option<&Spec>, changes: &Changes) -> Result<Spe
             }
             _ => tidy(&change.value, &DEFAULTS[key], SCHEMA["properties"][key].get("enum").is_some()),
         };
-        Spec::deserialize(json!({ key: value })).map_err(|error| change.refuse(&error))?;
+        bismar_input::from_json::<Spec>(&json!({ key: value })).map_err(|error| change.refuse(error))?;
         keys.insert(key.to_owned(), value);
     }
     Ok(Spec::deserialize(keys).expect("each key was read alone"))
@@ -83,8 +83,8 @@ fn changed_pieces(inherited: Option<&Value>, changes: &Keys) -> Result<Value, In
             }
             other => piece = other.clone(),
         }
-        PieceSpec::deserialize(&piece)
-            .map_err(|error| InputError::from_serde(&error.to_string()).about(format_args!("piece {id}")))?;
+        bismar_input::from_json::<PieceSpec>(&piece)
+            .map_err(|error| error.about(format_args!("piece {id}")))?;
         pieces.insert(id, piece);
     }
     Ok(pieces.into())

@@ -99,7 +99,8 @@ fn changed_rules(base: Option<&Rules>, changes: &Changes) -> Result<Rules, Input
     let mut keys = base.map(to_keys).unwrap_or_default();
     for change in changes.0.iter().filter(|change| DEFAULTS.contains_key(&change.key)) {
         let value = tidy(&change.value, &DEFAULTS[&change.key]);
-        Rules::deserialize(json!({ &change.key: value })).map_err(|error| change.refuse(&error))?;
+        bismar_input::from_json::<Rules>(&json!({ &change.key: value }))
+            .map_err(|error| change.refuse(error))?;
         keys.insert(change.key.clone(), value);
     }
     let mut rules = Rules::deserialize(keys).expect("each key was read alone");
