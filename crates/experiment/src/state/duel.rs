@@ -170,8 +170,8 @@ impl Duel {
         MatchReport { history: steps.collect(), ..self.summary(sprt, stream, first_game) }
     }
 
-    /// An engine may fail just where it is losing. So a decision must hold if the one that it favours had lost every
-    /// pair that it spoilt.
+    /// An engine may fail just where it is losing, or just where it is winning. So a decision must hold if the one
+    /// that it favours had lost every spoilt pair.
     pub fn decision(&self, sprt: Option<&Sprt>) -> Decision {
         let decide = |pairs: &[u64; 5]| match sprt {
             _ if *pairs == [0; 5] => Decision::Undecided,
@@ -183,8 +183,8 @@ impl Duel {
         let (decision, mut worst) = (decide(&self.pairs), self.pairs);
         let spoilt = self.games() / 2 - self.pairs.iter().sum::<u64>();
         match decision {
-            Decision::Passed => worst[0] += spoilt.min(self.candidate_faults.values().sum()),
-            Decision::Failed => worst[4] += spoilt.min(self.baseline_faults.values().sum()),
+            Decision::Passed => worst[0] += spoilt,
+            Decision::Failed => worst[4] += spoilt,
             Decision::Undecided => {}
         }
         if worst == self.pairs || decide(&worst) == decision { decision } else { Decision::Undecided }
@@ -204,7 +204,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_engine_gains_no_verdict_by_failing_where_it_would_lose() {
+    fn no_verdict_rests_on_the_pairs_that_either_engine_spoilt() {
         let decision = |pairs: [u64; 5], candidate: u64, baseline: u64| {
             let mut duel = Duel { pairs, over: true, ..Duel::default() };
             duel.tally.games = 2 * (pairs.iter().sum::<u64>() + candidate + baseline);
@@ -213,10 +213,9 @@ mod tests {
             duel.decision(None)
         };
         let (ahead, behind) = ([0, 0, 100, 0, 50], [50, 0, 100, 0, 0]);
-        assert_eq!([decision(ahead, 2, 50), decision(ahead, 50, 0)], [Decision::Passed, Decision::Undecided]);
-        assert_eq!(
-            [decision(behind, 50, 2), decision(behind, 0, 50)],
-            [Decision::Failed, Decision::Undecided]
-        );
+        for (pairs, verdict) in [(ahead, Decision::Passed), (behind, Decision::Failed)] {
+            assert_eq!(decision(pairs, 2, 2), verdict);
+            assert_eq!([decision(pairs, 50, 0), decision(pairs, 0, 50)], [Decision::Undecided; 2]);
+        }
     }
 }
