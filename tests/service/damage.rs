@@ -24,6 +24,8 @@ fn a_damaged_row_is_named_and_running_the_experiment_again_mends_it() {
             "`results` with id 3",
         ),
         ("DELETE FROM results WHERE id = 3", "has no result for ticket"),
+        ("DELETE FROM answers WHERE number = 2", "has no result for ticket 2"),
+        ("DELETE FROM answers WHERE number = 5", "has no result for ticket 5"),
         (
             "UPDATE blobs SET bytes = CAST(replace(CAST(bytes AS TEXT), '1', '2') AS BLOB)",
             "`blobs` with hash",
@@ -41,6 +43,7 @@ fn a_damaged_row_is_named_and_running_the_experiment_again_mends_it() {
         let (_, error) = finish(&mut lab.command(&["report", &id, "--db", "out", "--out", "again"]), 1);
         assert!(error.contains(row), "{error}");
         assert_eq!(without_run(run(&lab, "x.toml")), without_run(sound));
+        finish(&mut lab.command(&["report", &id, "--db", "out", "--out", "again"]), 0);
     }
 }
 
@@ -68,6 +71,19 @@ fn a_coordinator_gets_past_a_cut_snapshot_and_a_cut_result() {
     let server = lab.serve("out/bismar.db");
     let _worker = lab.worker(&server.url);
     assert_eq!(server.await_report(sound["run"]["id"].as_str().unwrap()), without_run(sound));
+}
+
+#[test]
+fn a_coordinator_gets_past_an_answer_that_is_lost_before_it_is_counted() {
+    let lab = Lab::new();
+    lab.write("x.toml", balance(1, 6));
+    let server = lab.serve("bismar.db");
+    let lose = "UPDATE bismar SET format = format; CREATE TRIGGER lose BEFORE INSERT ON answers \
+        WHEN new.number = 0 AND (SELECT games FROM experiments) = 0 BEGIN SELECT RAISE(IGNORE); END";
+    meddle(&lab.path().join("bismar.db"), lose);
+    let id = server.submit("x.toml");
+    let _worker = lab.worker(&server.url);
+    assert_eq!(server.await_report(&id), lab.undisturbed("x.toml"));
 }
 
 #[test]

@@ -1,77 +1,63 @@
+//! Puts the parts together.
+
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bismar_experiment::Submission;
 use bismar_proto::v1;
-use bismar_store::{ExperimentKey, NewResult, Store, Stored, WorkerId};
+use bismar_store::{ExperimentKey, Store};
 use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use crate::access::Gate;
 use crate::batch::Batcher;
-use crate::lease::{self, Lease};
+use crate::count::Counter;
+use crate::health::Health;
+use crate::lease::{self, Renewals};
 use crate::metrics::Metrics;
+use crate::queue::Queue;
 use crate::roster::Roster;
-use crate::schedule::{self, Desk};
+use crate::schedule::{self, Dispatcher};
+use crate::server::{self, ExperimentRpc, Front, TokenRpc, WorkerRpc};
 use crate::service::Local;
-use crate::upkeep::{self, Health};
-use crate::{Access, Action, Caller, Error, Peer, Result, Service, Tls, count, server, upload};
+use crate::upkeep::Upkeep;
+use crate::upload::{Blame, Uploads};
+use crate::{Access, Action, Caller, Error, Peer, Result, Service, Tls};
 
-const COMMIT_PERIOD: Duration = Duration::from_millis(80);
-const RENEWAL_PERIOD: Duration = Duration::from_millis(100);
+/// A struct of the variables that its fields are named for. It shares those before the `;`, and owns the rest.
+macro_rules! wire {
+    ($part:ident { $($shared:ident),* $(; $($own:ident),*)? }) => {
+        $part { $($shared: $shared.clone(),)* $($($own),*)? }
+    };
+}
 
 /// Cheap to clone.
 #[derive(Clone)]
-pub struct Coordinator(Arc<Shared>);
-
-/// What the tasks and the calls of one coordinator share.
-pub(crate) struct Shared {
-    pub local: Arc<Local>,
-    pub gate: Gate,
-    pub roster: Roster,
-    pub desk: Desk,
-    pub health: Health,
-    pub metrics: Metrics,
-    pub commits: Batcher<NewResult, Stored>,
-    pub renewals: Batcher<(Lease, WorkerId), bool>,
-    /// Bounds the threads that replay uploads.
-    pub checkers: tokio::sync::Semaphore,
+pub struct Coordinator {
+    local: Arc<Local>,
+    gate: Arc<Gate>,
     /// The only experiment to work on, if there is one.
-    pub dedicated: OnceLock<ExperimentKey>,
-    /// Ends the calls that wait for news.
-    pub stopping: CancellationToken,
+    dedicated: Arc<OnceLock<ExperimentKey>>,
 }
 
 impl Coordinator {
     /// Opens a SQLite file or a `postgres://` URL. Nothing is scheduled or counted until [`Self::serve`].
     pub async fn open(database: &str, access: Access) -> Result<Self> {
         let store = Store::open(database).await?;
-        Ok(Coordinator(Arc::new(Shared {
-            gate: Gate::new(store.clone(), access).await?,
-            local: Arc::new(Local::new(store)),
-            roster: Roster::default(),
-            desk: Desk::default(),
-            health: Health::default(),
-            metrics: Metrics::default(),
-            commits: Batcher::default(),
-            renewals: Batcher::default(),
-            checkers: tokio::sync::Semaphore::new(
-                std::thread::available_parallelism().map_or(2, usize::from),
-            ),
-            dedicated: OnceLock::new(),
-            stopping: CancellationToken::new(),
-        })))
+        let gate = Arc::new(Gate::new(store.clone(), access).await?);
+        Ok(Coordinator { local: Arc::new(Local::new(store)), gate, dedicated: Arc::default() })
     }
 
-    /// Submits an experiment and works on no other, for a process that has the database to itself.
+    /// Submits an experiment and works on no other once it serves, for a process that has the database to itself.
     /// Whatever an earlier process had leased is free at once. `builds` are those of its worker's outside engines.
     pub async fn dedicate(&self, submission: Submission, builds: Vec<String>) -> Result<v1::Experiment> {
-        let local = &self.0.local;
+        let local = &self.local;
         let engines = submission.plan.outside_engines().into_iter().chain(builds).collect();
         let id = local.submit_for(submission, engines).await?.id;
         let row = local.row(&id).await?;
-        self.0
-            .dedicated
+        self.dedicated
             .set(row.key)
             .map_err(|_| Error::Conflict("the coordinator has its experiment".to_owned()))?;
         local.store.free_leases(row.key).await?;
@@ -84,17 +70,17 @@ impl Coordinator {
 
     /// Reads and steers without a check of any role.
     pub fn service(&self) -> Service {
-        Service::local(self.0.local.clone())
+        Service::local(self.local.clone())
     }
 
     /// Whether calls need no token.
     pub fn is_open(&self) -> bool {
-        self.0.gate.is_open()
+        self.gate.is_open()
     }
 
     /// Checks a token, its role and its request rate.
     pub async fn authorize(&self, secret: Option<&str>, action: Action, peer: Peer) -> Result<Caller> {
-        self.0.gate.identify(secret, peer).await?.allowed_to(action)
+        self.gate.identify(secret, peer).await?.allowed_to(action)
     }
 
     /// Schedules, counts, and serves gRPC, `/healthz`, `/metrics` and `site` on one port until `shutdown`.
@@ -105,39 +91,56 @@ impl Coordinator {
         tls: Option<Tls>,
         shutdown: CancellationToken,
     ) -> Result<()> {
-        let shared = &self.0;
         let address = listener.local_addr().map_err(|error| Error::Internal(error.to_string()))?;
         if self.is_open() {
             Access::for_address(address, None)?;
         }
-        let mut tasks = tokio::task::JoinSet::new();
-        tasks.spawn(count::run(shared.clone()));
-        tasks.spawn(schedule::run(shared.clone()));
-        tasks.spawn(upkeep::run(shared.clone()));
-        tasks.spawn(commit_results(shared.clone()));
-        tasks.spawn(renew_leases(shared.clone()));
+        let roster = Arc::new(Roster::default());
+        let (mut tasks, front) = self.start(site, &roster);
+        let stopping = front.stopping.clone();
         let served = tokio::select! {
-            () = server::run(shared, listener, site, tls, shutdown) => Ok(()),
+            () = server::serve(Arc::new(front), listener, tls, shutdown) => Ok(()),
             // Better to stop, and be started again, than to go on with a task missing.
             ended = tasks.join_next() => Err(Error::Internal(format!("a task of the coordinator ended: {ended:?}"))),
         };
-        shared.stopping.cancel();
+        stopping.cancel();
         tasks.shutdown().await;
-        let last_news = shared.roster.flush(&shared.local.store, Duration::ZERO);
+        let last_news = roster.flush(&self.local.store, Duration::ZERO);
         let _ = tokio::time::timeout(Duration::from_secs(2), last_news).await;
         served
     }
 
     /// Leaves a SQLite database in its one file.
     pub async fn close(&self) {
-        let _ = tokio::time::timeout(Duration::from_secs(10), self.0.local.store.close()).await;
+        let _ = tokio::time::timeout(Duration::from_secs(10), self.local.store.close()).await;
     }
-}
 
-async fn commit_results(shared: Arc<Shared>) {
-    shared.commits.run(COMMIT_PERIOD, |results| upload::commit(&shared, results)).await;
-}
+    /// Starts the tasks, and gives them with what answers requests.
+    fn start(&self, site: axum::Router, roster: &Arc<Roster>) -> (JoinSet<()>, Front) {
+        let Coordinator { local, gate, dedicated } = self;
+        let (Local { store, views, signals }, only) = (&**local, dedicated.get().copied());
+        let (queue, renewals) = (Arc::new(Queue::default()), Arc::new(Renewals::default()));
+        let (health, metrics) = (Arc::new(Health::default()), Arc::new(Metrics::default()));
+        let (commits, stopping) = (Batcher::default(), CancellationToken::new());
+        let checkers = Semaphore::new(std::thread::available_parallelism().map_or(2, usize::from));
 
-async fn renew_leases(shared: Arc<Shared>) {
-    shared.renewals.run(RENEWAL_PERIOD, |leases| lease::hold(&shared.local.store, leases, true)).await;
+        let blame = wire!(Blame { store, signals, queue, roster, gate, metrics });
+        let uploads = Arc::new(
+            wire!(Uploads { store, views, signals, queue, roster, metrics; blame, commits, checkers }),
+        );
+        let mut tasks = JoinSet::new();
+        tasks.spawn(wire!(Counter { store, views, signals, queue, roster, metrics; only }).run());
+        tasks.spawn(schedule::run(wire!(Dispatcher { store, signals, queue, metrics })));
+        tasks
+            .spawn(wire!(Upkeep { store, views, signals, queue, roster, gate, health, metrics; only }).run());
+        tasks.spawn(uploads.clone().commit_all());
+        tasks.spawn(lease::renew_all(store.clone(), renewals.clone()));
+
+        let workers = wire!(WorkerRpc { local, queue, roster, uploads, renewals, stopping });
+        let (experiments, tokens) =
+            (wire!(ExperimentRpc { local, stopping }), wire!(TokenRpc { store, gate }));
+        let grpc = server::grpc(workers, experiments, tokens, &health);
+        let pages = site.merge(server::probes(health, gate.clone(), metrics.clone()));
+        (tasks, wire!(Front { gate, metrics, stopping; grpc, pages }))
+    }
 }

@@ -1,12 +1,19 @@
 //! What a lease's opaque bytes say, and how leases are kept and handed back.
 
 use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
 
 use bismar_store::{AuditId, ExperimentKey, Grant, Held, Place, Store, WorkerId};
 use bismar_ticket::{Hash, StreamId};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
+use crate::batch::Batcher;
+
+const RENEWAL_PERIOD: Duration = Duration::from_millis(100);
+
+pub type Renewals = Batcher<(Lease, WorkerId), bool>;
 
 /// Workers spool these bytes, so they must outlast a release: add variants only at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +48,11 @@ impl Lease {
         let Lease::Audit { id, .. } = self else { return None };
         Some((AuditId(id), worker))
     }
+}
+
+/// The task that renews the leases of many calls together.
+pub async fn renew_all(store: Store, renewals: Arc<Renewals>) {
+    renewals.run(RENEWAL_PERIOD, |leases| hold(&store, leases, true)).await;
 }
 
 /// Renews leases, or with `keep` false hands them back. Says of each whether its worker held it.

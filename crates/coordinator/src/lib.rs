@@ -1,8 +1,11 @@
 //! The coordinator: it leases tickets, checks and counts results, and answers questions about them.
 //!
-//! A few tasks do all the writing, each in batches: `schedule` deals tickets to waiting workers,
+//! A few tasks do all the writing, each in batches: `schedule` leases tickets to waiting workers,
 //! `upload` commits results, `count` folds them into snapshots, and `upkeep` does the rest. Memory
 //! holds only caches and hints, so any number of coordinators can share one database.
+//!
+//! The tasks know nothing of each other. They meet at the `queue`, the `view` of each experiment and the
+//! `signals`, and `coordinator` hands each the parts that it needs.
 
 mod access;
 mod batch;
@@ -10,8 +13,10 @@ mod builds;
 mod coordinator;
 mod count;
 mod error;
+mod health;
 mod lease;
 mod metrics;
+mod queue;
 mod roster;
 mod schedule;
 mod server;

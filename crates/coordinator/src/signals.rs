@@ -14,7 +14,7 @@ const FAULT_MEMORY: Duration = Duration::from_secs(10);
 #[derive(Default)]
 pub struct Signals {
     pub count: Notify,
-    pub deal: Notify,
+    pub schedule: Notify,
     pub upkeep: Notify,
     /// Ticks when an experiment's state has changed.
     pub changed: watch::Sender<()>,
@@ -41,7 +41,7 @@ impl Signals {
 
     pub fn leases_released(&self) {
         self.released.store(true, Ordering::Relaxed);
-        self.deal.notify_one();
+        self.schedule.notify_one();
     }
 
     pub fn take_released(&self) -> bool {

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use bismar_ticket::Hash;
 
-use crate::sql::{Mode, Session, from_row, values};
+use crate::rows::{Flag, from_row};
+use crate::sql::{Mode, Session, values};
 use crate::{AuditId, ExperimentKey, LAPSE, NewResult, Result, ResultId, Store, TokenId, WorkerId, voiding};
 
 /// Every one of a new token's first tickets is audited.
@@ -53,13 +54,13 @@ struct AuditRow {
     heard: TokenId,
 }
 
-from_row!(AuditRow { id, experiment, signature, leased, heard });
+from_row!(AuditRow { id, experiment, signature, leased: Flag, heard });
 
 impl Store {
     /// The oldest open audits of each token in each experiment: in that one, or else in all that are
     /// running or finished.
     pub async fn open_audits(&self, only: Option<ExperimentKey>) -> Result<Vec<OpenAudit>> {
-        let sql = "SELECT id, experiment, signature, leased, o.token FROM (SELECT a.id, e.id AS experiment, e.signature, \
+        let sql = "SELECT id, experiment, signature, leased, o.token AS heard FROM (SELECT a.id, e.id AS experiment, e.signature, \
                 CAST(CASE WHEN a.expires_at < {now} THEN 0 ELSE 1 END AS BIGINT) AS leased, \
                 ROW_NUMBER() OVER (PARTITION BY a.token, e.key, a.expires_at < {now}, a.auditor ORDER BY a.id) AS rank \
                 FROM audits a CROSS JOIN answers s CROSS JOIN experiments e WHERE s.result = a.result \
@@ -76,7 +77,7 @@ impl Store {
 
     /// The encoded ticket of an open audit.
     pub async fn audit_ticket(&self, audit: AuditId) -> Result<Option<Vec<u8>>> {
-        self.read().await?.first("SELECT ticket FROM audits WHERE id = $1", values![audit]).await
+        self.read().await?.scalar("SELECT ticket FROM audits WHERE id = $1", values![audit]).await
     }
 
     /// Leases those audits that are still free, and returns their tickets.
@@ -139,12 +140,12 @@ pub(crate) async fn begin(session: &mut Session, results: Vec<(&NewResult, Resul
         .map(|(result, _)| result.token)
         .collect();
     let sql = "SELECT id, sampled FROM ({rows}) AS v CROSS JOIN tokens WHERE id = column1";
-    let before: Vec<(TokenId, u64)> =
+    let before: Vec<(TokenId, i64)> =
         session.all_for(sql, values![], tokens.into_iter().map(|token| values![token]).collect()).await?;
-    let mut sampled: BTreeMap<TokenId, u64> = before.iter().copied().collect();
+    let mut sampled: BTreeMap<TokenId, i64> = before.iter().copied().collect();
     for (result, id) in results {
         let (Some(sample), Some(count)) = (&result.sample, sampled.get_mut(&result.token)) else { continue };
-        if sample.chosen || *count < FIRST_AUDITS {
+        if sample.chosen || *count < FIRST_AUDITS as i64 {
             *count += 1;
             let insert = "INSERT INTO audits (result, token, ticket) VALUES ($1, $2, $3) RETURNING id";
             let audit: AuditId =
@@ -157,7 +158,7 @@ pub(crate) async fn begin(session: &mut Session, results: Vec<(&NewResult, Resul
                 .await?;
         }
     }
-    let before: BTreeMap<TokenId, u64> = before.into_iter().collect();
+    let before: BTreeMap<TokenId, i64> = before.into_iter().collect();
     for (token, count) in sampled.into_iter().filter(|(token, count)| *count > before[token]) {
         session
             .run(
@@ -175,7 +176,7 @@ async fn earlier_opinions(
 ) -> Result<Option<Vec<(TokenId, Vec<u8>)>>> {
     let asked = "SELECT id FROM audits WHERE id = $1 AND auditor = $2 \
         AND NOT EXISTS (SELECT 1 FROM tokens WHERE id = $2 AND state <> 'active') {lock}";
-    if session.first::<AuditId>(asked, values![opinion.audit, opinion.token]).await?.is_none() {
+    if session.scalar::<AuditId>(asked, values![opinion.audit, opinion.token]).await?.is_none() {
         return Ok(None);
     }
     let earlier: Vec<(TokenId, Vec<u8>)> =

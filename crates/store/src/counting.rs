@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use bismar_ticket::{Hash, StreamId};
 
+use crate::damage::ResultRow;
 use crate::documents::{self, REPORT, SNAPSHOT};
 use crate::experiments::call_off;
 use crate::leases::{decode_cursors, save_cursors};
-use crate::sql::{Mode, Session, from_row, values};
-use crate::{ExperimentKey, Place, Result, ResultId, Stamp, Store, Totals, WorkerId, damage, results};
+use crate::rows::{Digest, from_row};
+use crate::sql::{Mode, Session, values};
+use crate::{ExperimentKey, Place, Result, ResultId, Stamp, Store, Totals, WorkerId, results};
 
 /// A stored result.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,11 +23,35 @@ pub struct Answer {
     pub output: Vec<u8>,
 }
 
-from_row!(Answer { id, experiment, worker, cpu_micros, output });
+/// An answer as it is stored.
+struct Unverified {
+    ticket: Hash,
+    answer: Answer,
+}
 
-impl Answer {
-    fn verified(self, ticket: Hash) -> Result<Answer> {
-        Ok(Answer { output: damage::verified((self.id, (ticket, self.output)))?, ..self })
+struct Ready {
+    place: Place,
+    found: Unverified,
+}
+
+/// Tickets in a row that all have answers.
+struct Run {
+    head: Place,
+    beyond: u64,
+}
+
+from_row!(Answer { id, experiment, worker, cpu_micros: i64, output });
+from_row!(Unverified { ticket: Digest; answer });
+from_row!(Ready { ; place, found });
+from_row!(Run { beyond: i64; head });
+
+impl Unverified {
+    fn verified(self) -> Result<Answer> {
+        let Unverified { ticket, answer } = self;
+        Ok(Answer {
+            output: ResultRow { id: answer.id, ticket, output: answer.output }.verified()?,
+            ..answer
+        })
     }
 }
 
@@ -54,37 +80,37 @@ impl Store {
         limit: u64,
     ) -> Result<Vec<(Place, Answer)>> {
         let mut session = self.read().await?;
-        let runs = "SELECT column1, column2, COALESCE((SELECT a.number + 1 FROM answers a \
+        let runs = "SELECT column1 AS stream, column2 AS number, COALESCE((SELECT a.number + 1 FROM answers a \
                 WHERE a.experiment = $1 AND a.stream = column1 AND a.number >= column2 AND a.number < column2 + $2 \
                 AND (SELECT n.number FROM answers n WHERE n.experiment = $1 AND n.stream = a.stream \
-                    AND n.number = a.number + 1) IS NULL ORDER BY a.number LIMIT 1), column2 + $2) \
+                    AND n.number = a.number + 1) IS NULL ORDER BY a.number LIMIT 1), column2 + $2) AS beyond \
             FROM ({rows}) AS v CROSS JOIN answers h WHERE h.experiment = $1 AND h.stream = column1 AND h.number = column2";
         let heads = heads.iter().map(|head| values![head.stream, head.number]).collect();
-        let runs: Vec<(Place, u64)> = session.all_for(runs, values![key, limit], heads).await?;
+        let runs: Vec<Run> = session.all_for(runs, values![key, limit], heads).await?;
 
         let share = limit.div_ceil(runs.len().max(1) as u64);
-        let fits = runs.iter().map(|(head, end)| end - head.number).sum::<u64>() <= limit;
-        let range = |&(head, end): &(Place, u64)| {
-            values![head.stream, head.number, if fits { end } else { end.min(head.number + share) }]
+        let fits = runs.iter().map(|run| run.beyond - run.head.number).sum::<u64>() <= limit;
+        let range = |&Run { head, beyond }: &Run| {
+            values![head.stream, head.number, if fits { beyond } else { beyond.min(head.number + share) }]
         };
         let read = "SELECT a.stream, a.number, r.ticket, r.id, r.experiment, r.worker, r.cpu_micros, r.output \
             FROM ({rows}) AS v CROSS JOIN answers a CROSS JOIN results r WHERE r.id = a.result \
             AND a.experiment = $1 AND a.stream = column1 AND a.number >= column2 AND a.number < column3";
-        let mut ready: Vec<(Place, (Hash, Answer))> =
+        let mut ready: Vec<Ready> =
             session.all_for(read, values![key], runs.iter().map(range).collect()).await?;
-        ready.sort_unstable_by_key(|(place, _)| *place);
-        ready.into_iter().map(|(place, (ticket, answer))| Ok((place, answer.verified(ticket)?))).collect()
+        ready.sort_unstable_by_key(|ready| ready.place);
+        ready.into_iter().map(|ready| Ok((ready.place, ready.found.verified()?))).collect()
     }
 
     /// The valid results of those tickets that have one, from any experiment. It discards any that is damaged.
     pub async fn answers_to(&self, tickets: Vec<Hash>) -> Result<HashMap<Hash, Answer>> {
         let sql = format!("SELECT ticket, id, experiment, worker, cpu_micros, output {}", results::BY_TICKET);
         let rows = tickets.into_iter().map(|ticket| values![ticket]).collect();
-        let found: Vec<(Hash, Answer)> = self.read().await?.all_for(&sql, values![], rows).await?;
+        let found: Vec<Unverified> = self.read().await?.all_for(&sql, values![], rows).await?;
         let (mut sound, mut damaged) = (HashMap::new(), Vec::new());
-        for (ticket, answer) in found {
-            let id = answer.id;
-            match answer.verified(ticket) {
+        for row in found {
+            let (ticket, id) = (row.ticket, row.answer.id);
+            match row.verified() {
                 Ok(answer) => drop(sound.insert(ticket, answer)),
                 Err(_) => damaged.push(id),
             }
@@ -141,9 +167,9 @@ impl Store {
         let mut session = self.write(Mode::Durable).await?;
         let sql = "UPDATE experiments SET state = 'finished', reason = '', finished_at = {now}, finished_by = $3 \
             WHERE key = $1 AND stamp = $2 AND state = 'running' RETURNING revision";
-        let revision = session.first(sql, values![key, from, release]).await?;
+        let revision: Option<i64> = session.scalar(sql, values![key, from, release]).await?;
         if let Some(revision) = revision {
-            documents::put(&mut session, key, REPORT, revision, report).await?;
+            documents::put(&mut session, key, REPORT, revision as u32, report).await?;
             call_off(&mut session, key).await?;
         }
         session.commit().await.map(|()| revision.is_some())

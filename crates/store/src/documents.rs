@@ -5,7 +5,8 @@ use std::io::Read;
 
 use bismar_ticket::Hash;
 
-use crate::sql::{Session, from_row, values};
+use crate::rows::{Digest, from_row};
+use crate::sql::{Session, values};
 use crate::{ExperimentKey, Result, Stamp, Store, StoreError};
 
 pub(crate) const PLAN: &str = "plan";
@@ -23,7 +24,7 @@ pub struct Snapshot {
     pub bytes: Vec<u8>,
 }
 
-from_row!(Snapshot { stamp, revision, bytes });
+from_row!(Snapshot { stamp, revision: i64, bytes });
 
 impl Store {
     pub async fn plan(&self, key: ExperimentKey) -> Result<Option<Vec<u8>>> {
@@ -36,7 +37,7 @@ impl Store {
     }
 
     pub async fn snapshot(&self, key: ExperimentKey) -> Result<Option<Snapshot>> {
-        let sql = "SELECT e.stamp, e.revision, COALESCE(d.bytes, $3) FROM experiments e \
+        let sql = "SELECT e.stamp, e.revision, COALESCE(d.bytes, $3) AS bytes FROM experiments e \
             LEFT JOIN documents d ON d.experiment = e.key AND d.kind = $2 WHERE e.key = $1";
         let found: Option<Snapshot> = self.read().await?.first(sql, values![key, SNAPSHOT, vec![]]).await?;
         match found {
@@ -49,7 +50,7 @@ impl Store {
 
     pub async fn blob(&self, hash: Hash) -> Result<Option<Vec<u8>>> {
         let sql = "SELECT bytes FROM blobs WHERE hash = $1";
-        match self.read().await?.first::<Vec<u8>>(sql, values![hash]).await? {
+        match self.read().await?.scalar::<Vec<u8>>(sql, values![hash]).await? {
             Some(bytes) if Hash::of(&bytes) != hash => {
                 Err(StoreError::Damaged(format!("the row of `blobs` with hash {hash}")))
             }
@@ -59,15 +60,14 @@ impl Store {
 
     /// The blobs of its plan, and those that it has made.
     pub async fn blobs_of(&self, key: ExperimentKey) -> Result<Vec<Hash>> {
-        self.read()
-            .await?
-            .all("SELECT hash FROM experiment_blobs WHERE experiment = $1 ORDER BY hash", values![key])
-            .await
+        let sql = "SELECT hash FROM experiment_blobs WHERE experiment = $1 ORDER BY hash";
+        let hashes: Vec<Digest> = self.read().await?.scalars(sql, values![key]).await?;
+        Ok(hashes.into_iter().map(Hash::from).collect())
     }
 
     async fn document(&self, key: ExperimentKey, kind: &str, revision: u32) -> Result<Option<Vec<u8>>> {
         let sql = "SELECT bytes FROM documents WHERE experiment = $1 AND kind = $2 AND revision = $3";
-        let found = self.read().await?.first(sql, values![key, kind, revision]).await?;
+        let found = self.read().await?.scalar(sql, values![key, kind, revision]).await?;
         match found {
             Some(bytes) => decompress(key, kind, bytes).await.map(Some),
             None => Ok(None),

@@ -3,7 +3,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use bismar_ticket::Hash;
 
 use crate::documents::{self, PLAN};
-use crate::sql::{Mode, Session, from_row, values};
+use crate::rows::{Lines, decode, from_row};
+use crate::sql::{Mode, Session, values};
 use crate::{ExperimentKey, Result, Stamp, Store, WorkerId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +17,7 @@ pub enum Status {
 }
 
 impl Status {
-    pub const ALL: [Status; 5] =
+    const ALL: [Status; 5] =
         [Status::Running, Status::Paused, Status::Finished, Status::Cancelled, Status::Failed];
 
     pub fn name(self) -> &'static str {
@@ -76,29 +77,18 @@ pub struct Totals {
     pub games_per_hour: u64,
 }
 
-const SELECT: &str = "SELECT key, id, name, kind, signature, engines, max_games, state, reason, priority, \
+const SELECT: &str = "SELECT key, id, name, kind, signature, engines, max_games, state AS status, reason, priority, \
     revision, stamp, games, nodes, cpu_micros, active_millis, games_per_hour, submitted_at, \
-    {now} - advanced_at, finished_at, finished_by FROM experiments";
+    {now} - advanced_at AS quiet_millis, finished_at, finished_by FROM experiments";
 
-from_row!(Totals { games, nodes, cpu_micros, active_millis, games_per_hour });
+decode!(Status, |it: String| Status::ALL
+    .into_iter()
+    .find(|status| status.name() == it)
+    .ok_or("no such state")?);
+from_row!(Totals { games: i64, nodes: i64, cpu_micros: i64, active_millis: i64, games_per_hour: i64 });
 from_row!(Experiment {
-    key,
-    id,
-    name,
-    kind,
-    signature,
-    engines,
-    max_games,
-    status,
-    reason,
-    priority,
-    revision,
-    stamp,
-    totals,
-    submitted_at,
-    quiet_millis,
-    finished_at,
-    finished_by,
+    key, id, name, kind, signature, engines: Lines, max_games: i64, status, reason, priority: i64, revision: i64,
+    stamp, submitted_at, quiet_millis, finished_at, finished_by; totals
 });
 
 impl Store {
@@ -119,7 +109,7 @@ impl Store {
             Stamp::fresh(),
             vec![]
         ];
-        let key = match session.first(insert, row).await? {
+        let key = match session.scalar(insert, row).await? {
             Some(key) => key,
             None => session.one("SELECT key FROM experiments WHERE id = $1", values![&new.id]).await?,
         };
@@ -159,7 +149,7 @@ impl Store {
     ) -> Result<bool> {
         let mut session = self.write(Mode::Durable).await?;
         let status =
-            session.first("SELECT state FROM experiments WHERE key = $1 {lock}", values![key]).await?;
+            session.scalar("SELECT state FROM experiments WHERE key = $1 {lock}", values![key]).await?;
         let allowed = status.is_some_and(|status| from.contains(&status));
         if allowed {
             let update = "UPDATE experiments SET state = $2, reason = $3, advanced_at = {now} WHERE key = $1";
@@ -202,7 +192,8 @@ impl Store {
 
     /// How many workers have a counted result in it.
     pub async fn contributors(&self, key: ExperimentKey) -> Result<u64> {
-        self.read().await?.one("SELECT COUNT(*) FROM contributors WHERE experiment = $1", values![key]).await
+        let sql = "SELECT COUNT(*) FROM contributors WHERE experiment = $1";
+        Ok(self.read().await?.one::<i64>(sql, values![key]).await? as u64)
     }
 }
 

@@ -3,7 +3,8 @@ use std::time::Duration;
 
 use bismar_ticket::{Hash, StreamId};
 
-use crate::sql::{Mode, Session, Value, from_row, values};
+use crate::rows::from_row;
+use crate::sql::{Mode, Session, Value, values};
 use crate::{
     ExperimentKey, LAPSE, Place, Result, ResultId, Stamp, Status, Store, StoreError, WorkerId, results,
 };
@@ -32,9 +33,9 @@ pub struct Failure {
     pub witness: i64,
 }
 
-from_row!(Grant { place, worker });
-from_row!(Held { experiment, grant });
-from_row!(Failure { place, witness });
+from_row!(Grant { worker; place });
+from_row!(Held { experiment; grant });
+from_row!(Failure { witness; place });
 
 /// The sole right to lease one running experiment's tickets, until [`Leasing::commit`].
 pub struct Leasing {
@@ -103,7 +104,7 @@ impl Store {
             let insert = "INSERT INTO failures VALUES ($1, $2, $3, $4)";
             session.run(insert, values![key, place.stream, place.number, witness]).await?;
             let select = "SELECT witness FROM failures WHERE experiment = $1 AND stream = $2 AND number = $3";
-            witnesses = session.all(select, values![key, place.stream, place.number]).await?;
+            witnesses = session.scalars(select, values![key, place.stream, place.number]).await?;
         }
         session.commit().await.map(|()| witnesses)
     }

@@ -12,6 +12,7 @@ mod experiments;
 mod leases;
 mod open;
 mod results;
+mod rows;
 mod schema;
 mod sql;
 mod tokens;
@@ -59,11 +60,7 @@ macro_rules! keys {
             }
         }
 
-        impl sql::Column for $name {
-            fn read(row: &sqlx::any::AnyRow, index: usize) -> Result<Self> {
-                i64::read(row, index).map($name)
-            }
-        }
+        rows::decode!($name, |it: i64| $name(it));
     )*};
 }
 
@@ -95,3 +92,5 @@ pub struct Place {
     pub stream: StreamId,
     pub number: u64,
 }
+
+rows::from_row!(Place { stream: i64, number: i64 });

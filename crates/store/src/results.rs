@@ -3,6 +3,7 @@ use std::ops::Range;
 
 use bismar_ticket::{Hash, StreamId};
 
+use crate::rows::Digest;
 use crate::sql::{Mode, Session, values};
 use crate::{ExperimentKey, Place, Result, ResultId, Store, TokenId, WorkerId, audits, damage};
 
@@ -68,7 +69,7 @@ impl Store {
 
         let current = results
             .iter()
-            .filter(|result| admitted(result) && revisions[&result.experiment] == result.revision);
+            .filter(|result| admitted(result) && revisions[&result.experiment] == i64::from(result.revision));
         let answers: Vec<_> =
             current.map(|result| (result.experiment, result.place, ids[&result.ticket])).collect();
         end_leases(&mut session, &answers).await?;
@@ -98,16 +99,17 @@ impl Store {
         stream: StreamId,
         numbers: Range<u64>,
     ) -> Result<Vec<Vec<u8>>> {
-        let sql = "SELECT a.number, r.id, r.ticket, r.output FROM answers a CROSS JOIN results r WHERE r.id = a.result \
+        let sql = "SELECT a.stream, a.number, r.id, r.ticket, r.output FROM answers a CROSS JOIN results r WHERE r.id = a.result \
             AND a.experiment = $1 AND a.stream = $2 AND a.number >= $3 AND a.number < $4 ORDER BY a.number";
-        let rows: Vec<(u64, damage::Stored)> =
+        let rows: Vec<damage::AnswerRow> =
             self.read().await?.all(sql, values![key, stream, numbers.start, numbers.end]).await?;
-        let consecutive = rows.into_iter().zip(numbers).take_while(|((found, _), wanted)| found == wanted);
-        consecutive.map(|((_, row), _)| damage::verified(row)).collect()
+        let consecutive =
+            rows.into_iter().zip(numbers).take_while(|(row, wanted)| row.place.number == *wanted);
+        consecutive.map(|(row, _)| row.result.verified()).collect()
     }
 }
 
-async fn revisions(session: &mut Session, results: &[NewResult]) -> Result<HashMap<ExperimentKey, u32>> {
+async fn revisions(session: &mut Session, results: &[NewResult]) -> Result<HashMap<ExperimentKey, i64>> {
     let keys: BTreeSet<ExperimentKey> = results.iter().map(|result| result.experiment).collect();
     let sql = "SELECT key, revision FROM ({rows}) AS v CROSS JOIN experiments WHERE key = column1";
     Ok(session
@@ -124,7 +126,7 @@ async fn active_tokens(session: &mut Session, results: &[NewResult]) -> Result<B
     let sql = "SELECT id FROM ({rows}) AS v CROSS JOIN tokens WHERE id = column1 AND state = 'active'";
     let active =
         session.all_for(sql, values![], tokens.into_iter().map(|token| values![token]).collect()).await?;
-    Ok(active.into_iter().chain([TokenId::NONE]).collect())
+    Ok(active.into_iter().map(|(token,)| token).chain([TokenId::NONE]).collect())
 }
 
 async fn insert(session: &mut Session, results: Vec<&NewResult>) -> Result<HashMap<Hash, ResultId>> {
@@ -140,7 +142,7 @@ async fn insert(session: &mut Session, results: Vec<&NewResult>) -> Result<HashM
             damage::with_checksum(new.ticket, &new.output)
         ]
     };
-    Ok(session.all_for(sql, values![], results.into_iter().map(row).collect()).await?.into_iter().collect())
+    session.all_for(sql, values![], results.into_iter().map(row).collect()).await.map(by_ticket)
 }
 
 async fn end_leases(session: &mut Session, answers: &[(ExperimentKey, Place, ResultId)]) -> Result<()> {
@@ -158,11 +160,14 @@ async fn end_leases(session: &mut Session, answers: &[(ExperimentKey, Place, Res
 
 pub(crate) async fn known(session: &mut Session, tickets: Vec<Hash>) -> Result<HashMap<Hash, ResultId>> {
     let sql = format!("SELECT ticket, id {BY_TICKET}");
-    Ok(session
+    session
         .all_for(&sql, values![], tickets.into_iter().map(|ticket| values![ticket]).collect())
-        .await?
-        .into_iter()
-        .collect())
+        .await
+        .map(by_ticket)
+}
+
+fn by_ticket(rows: Vec<(Digest, ResultId)>) -> HashMap<Hash, ResultId> {
+    rows.into_iter().map(|(Digest(ticket), id)| (ticket, id)).collect()
 }
 
 pub(crate) async fn answer(

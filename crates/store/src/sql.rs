@@ -7,9 +7,9 @@ use bismar_ticket::Hash;
 use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::pool::PoolConnection;
 use sqlx::query::Query;
-use sqlx::{Any, AssertSqlSafe, Row as _};
+use sqlx::{Any, AssertSqlSafe, Decode, FromRow, Type};
 
-use crate::{Place, Result, Store, StoreError};
+use crate::{Result, Store, StoreError};
 
 /// Rows are bound in chunks whose sizes are powers of two up to this, so few statements are prepared.
 const LARGEST_CHUNK: usize = 64;
@@ -71,6 +71,7 @@ impl Mode {
     }
 }
 
+/// A parameter, kept apart from its statement until the size of its chunk is known.
 #[derive(Clone)]
 pub enum Value {
     Integer(i64),
@@ -108,75 +109,6 @@ into_value! {
     Vec<u8> => |it| Value::Bytes(it);
     Hash => |it| Value::Bytes(it.0.to_vec());
 }
-
-pub trait Column: Sized {
-    fn read(row: &AnyRow, index: usize) -> Result<Self>;
-}
-
-macro_rules! columns {
-    ($($type:ty => |$it:ident: $stored:ty| $value:expr;)*) => {$(
-        impl Column for $type {
-            fn read(row: &AnyRow, index: usize) -> Result<Self> {
-                let $it: $stored = row.try_get(index)?;
-                $value.ok_or_else(|| StoreError::Failed(format!("column {index} holds a damaged value")))
-            }
-        }
-    )*};
-}
-
-columns! {
-    i64 => |it: i64| Some(it);
-    u64 => |it: i64| it.try_into().ok();
-    u32 => |it: i64| it.try_into().ok();
-    i32 => |it: i64| it.try_into().ok();
-    bool => |it: i64| Some(it != 0);
-    String => |it: String| Some(it);
-    BTreeSet<String> => |it: String| Some(it.lines().map(str::to_owned).collect());
-    Vec<u8> => |it: Vec<u8>| Some(it);
-    Hash => |it: Vec<u8>| it.as_slice().try_into().ok();
-    crate::Status => |it: String| crate::Status::ALL.into_iter().find(|status| status.name() == it);
-    crate::Standing => |it: String| crate::Standing::ALL.into_iter().find(|standing| standing.name() == it);
-}
-
-/// A row, read from left to right.
-pub struct Row(AnyRow, usize);
-
-impl Row {
-    pub fn take<T: Column>(&mut self) -> Result<T> {
-        self.1 += 1;
-        T::read(&self.0, self.1 - 1)
-    }
-}
-
-pub trait FromRow: Sized {
-    fn from_row(row: &mut Row) -> Result<Self>;
-}
-
-impl<T: Column> FromRow for T {
-    fn from_row(row: &mut Row) -> Result<Self> {
-        row.take()
-    }
-}
-
-impl<A: FromRow, B: FromRow> FromRow for (A, B) {
-    fn from_row(row: &mut Row) -> Result<Self> {
-        Ok((A::from_row(row)?, B::from_row(row)?))
-    }
-}
-
-/// Reads a struct from consecutive columns, in the order given.
-macro_rules! from_row {
-    ($type:ident { $($field:ident),* $(,)? }) => {
-        impl $crate::sql::FromRow for $type {
-            fn from_row(row: &mut $crate::sql::Row) -> $crate::Result<Self> {
-                Ok($type { $($field: $crate::sql::FromRow::from_row(row)?),* })
-            }
-        }
-    };
-}
-pub(crate) use from_row;
-
-from_row!(Place { stream, number });
 
 /// A connection, perhaps inside a transaction.
 pub struct Session {
@@ -226,24 +158,53 @@ impl Session {
         Ok(within(self.patience, &mut self.unsettled, work).await?.rows_affected())
     }
 
-    pub async fn all<T: FromRow>(&mut self, sql: &str, values: Vec<Value>) -> Result<Vec<T>> {
+    pub async fn all<T: for<'r> FromRow<'r, AnyRow>>(
+        &mut self,
+        sql: &str,
+        values: Vec<Value>,
+    ) -> Result<Vec<T>> {
         let work = self.query(sql, values).fetch_all(&mut *self.connection);
         let rows = within(self.patience, &mut self.unsettled, work).await?;
-        rows.into_iter().map(|row| T::from_row(&mut Row(row, 0))).collect()
+        Ok(rows.iter().map(T::from_row).collect::<sqlx::Result<_>>()?)
     }
 
-    pub async fn first<T: FromRow>(&mut self, sql: &str, values: Vec<Value>) -> Result<Option<T>> {
+    pub async fn first<T: for<'r> FromRow<'r, AnyRow>>(
+        &mut self,
+        sql: &str,
+        values: Vec<Value>,
+    ) -> Result<Option<T>> {
         Ok(self.all(sql, values).await?.into_iter().next())
     }
 
-    /// For a query that always gives a row.
-    pub async fn one<T: FromRow>(&mut self, sql: &str, values: Vec<Value>) -> Result<T> {
-        self.first(sql, values).await?.ok_or_else(|| StoreError::Failed(format!("no row came from `{sql}`")))
+    /// The first column of each row.
+    pub async fn scalars<T: Type<Any> + for<'r> Decode<'r, Any>>(
+        &mut self,
+        sql: &str,
+        values: Vec<Value>,
+    ) -> Result<Vec<T>> {
+        Ok(self.all(sql, values).await?.into_iter().map(|(value,)| value).collect())
+    }
+
+    pub async fn scalar<T: Type<Any> + for<'r> Decode<'r, Any>>(
+        &mut self,
+        sql: &str,
+        values: Vec<Value>,
+    ) -> Result<Option<T>> {
+        Ok(self.scalars(sql, values).await?.into_iter().next())
+    }
+
+    /// For a query that always gives a value.
+    pub async fn one<T: Type<Any> + for<'r> Decode<'r, Any>>(
+        &mut self,
+        sql: &str,
+        values: Vec<Value>,
+    ) -> Result<T> {
+        self.scalar(sql, values).await?.ok_or_else(|| StoreError::Failed(format!("no row came from `{sql}`")))
     }
 
     /// Runs `sql` for chunks of `rows`, with `{rows}` standing for a `VALUES` list of them. Both
     /// databases name its columns `column1`, `column2` and so on. `shared` fills `$1` onwards.
-    pub async fn all_for<T: FromRow>(
+    pub async fn all_for<T: for<'r> FromRow<'r, AnyRow>>(
         &mut self,
         sql: &str,
         shared: Vec<Value>,
@@ -269,7 +230,7 @@ impl Session {
 
     /// [`Session::all_for`], for a statement that returns nothing.
     pub async fn run_for(&mut self, sql: &str, shared: Vec<Value>, rows: Vec<Vec<Value>>) -> Result<()> {
-        self.all_for::<i64>(sql, shared, rows).await.map(drop)
+        self.all_for::<()>(sql, shared, rows).await.map(drop)
     }
 
     fn query(&self, sql: &str, values: Vec<Value>) -> Query<'static, Any, AnyArguments> {

@@ -1,6 +1,7 @@
 use bismar_ticket::Hash;
 
-use crate::sql::{Mode, Session, Value, from_row, values};
+use crate::rows::{Flag, decode, from_row};
+use crate::sql::{Mode, Session, Value, values};
 use crate::{Result, Store, TokenId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +12,7 @@ pub enum Standing {
 }
 
 impl Standing {
-    pub const ALL: [Standing; 3] = [Standing::Active, Standing::Quarantined, Standing::Revoked];
+    const ALL: [Standing; 3] = [Standing::Active, Standing::Quarantined, Standing::Revoked];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -37,9 +38,24 @@ pub struct Token {
     pub audits_failed: u64,
 }
 
-const COLUMNS: &str = "id, name, role, trusted, state, reason, created_at, audits_passed, audits_failed";
+const COLUMNS: &str =
+    "id, name, role, trusted, state AS standing, reason, created_at, audits_passed, audits_failed";
 
-from_row!(Token { id, name, role, trusted, standing, reason, created_at, audits_passed, audits_failed });
+decode!(Standing, |it: String| Standing::ALL
+    .into_iter()
+    .find(|standing| standing.name() == it)
+    .ok_or("no such state")?);
+from_row!(Token {
+    id,
+    name,
+    role,
+    trusted: Flag,
+    standing,
+    reason,
+    created_at,
+    audits_passed: i64,
+    audits_failed: i64
+});
 
 impl Store {
     /// Gives nothing if the name or the secret is taken.

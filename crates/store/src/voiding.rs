@@ -25,7 +25,7 @@ impl Store {
             session.run(void, values![key, worker]).await?;
             let used_by = "SELECT DISTINCT a.experiment FROM results r CROSS JOIN answers a \
                 WHERE r.worker = $1 AND r.voided = 1 AND a.result = r.id";
-            users.extend(session.all::<ExperimentKey>(used_by, values![worker]).await?);
+            users.extend(session.scalars::<ExperimentKey>(used_by, values![worker]).await?);
         }
         for user in users {
             rewind(&mut session, user).await?;
@@ -37,8 +37,8 @@ impl Store {
     /// Drops a revision's snapshot, so that the stored results are folded again.
     pub async fn rewind(&self, key: ExperimentKey, revision: u32) -> Result<()> {
         let mut session = self.write(Mode::Alone).await?;
-        let current = session.first("SELECT revision FROM experiments WHERE key = $1", values![key]).await?;
-        if current == Some(revision) {
+        let current = session.scalar("SELECT revision FROM experiments WHERE key = $1", values![key]).await?;
+        if current == Some(i64::from(revision)) {
             rewind(&mut session, key).await?;
         }
         session.commit().await
@@ -71,7 +71,7 @@ pub(crate) async fn quarantine(session: &mut Session, token: TokenId, evidence: 
     tokens::announce_change(session).await?;
     let users = "SELECT DISTINCT a.experiment FROM results r CROSS JOIN answers a \
         WHERE r.token = $1 AND r.token > 0 AND a.result = r.id";
-    for key in session.all(users, values![token]).await? {
+    for key in session.scalars(users, values![token]).await? {
         rewind(session, key).await?;
     }
     session

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::sql::{Mode, from_row, values};
+use crate::rows::{Flag, Lines, from_row};
+use crate::sql::{Mode, values};
 use crate::{Result, Store, TokenId, WorkerId};
 
 /// A worker that is silent for longer than its longest poll, and then some, is taken to be gone.
@@ -56,10 +57,10 @@ pub struct Cohort {
     pub threads: u64,
 }
 
-from_row!(WorkerInfo { id, token, name, signature, release, threads, engines });
-from_row!(Work { games, nodes, cpu_micros });
-from_row!(WorkerRow { info, seen_at, connected, work });
-from_row!(Cohort { token, trusted, signature, engines, workers, threads });
+from_row!(WorkerInfo { id, token, name, signature, release, threads: i64, engines: Lines });
+from_row!(Work { games: i64, nodes: i64, cpu_micros: i64 });
+from_row!(WorkerRow { seen_at, connected: Flag; info, work });
+from_row!(Cohort { token, trusted: Flag, signature, engines: Lines, workers: i64, threads: i64 });
 
 impl Store {
     pub async fn note_workers(&self, mut sightings: Vec<Sighting>) -> Result<()> {
@@ -100,13 +101,13 @@ impl Store {
     /// Those that were heard from within a day, by name.
     pub async fn workers(&self) -> Result<Vec<WorkerRow>> {
         let sql = "SELECT id, token, name, signature, release, threads, engines, seen_at, \
-            CAST(CASE WHEN gone = 0 AND seen_at > {now} - $1 THEN 1 ELSE 0 END AS BIGINT), games, nodes, cpu_micros \
+            CAST(CASE WHEN gone = 0 AND seen_at > {now} - $1 THEN 1 ELSE 0 END AS BIGINT) AS connected, games, nodes, cpu_micros \
             FROM workers WHERE seen_at > {now} - $2 ORDER BY name, seen_at";
         self.read().await?.all(sql, values![PRESENCE, MEMORY]).await
     }
 
     pub async fn fleet(&self) -> Result<Vec<Cohort>> {
-        let sql = "SELECT token, COALESCE(trusted, 1), signature, engines, workers, threads \
+        let sql = "SELECT token, COALESCE(trusted, 1) AS trusted, signature, engines, workers, threads \
             FROM (SELECT token, signature, engines, COUNT(*) AS workers, CAST(SUM(threads) AS BIGINT) AS threads \
                 FROM workers WHERE gone = 0 AND seen_at > (SELECT {now} - $1) GROUP BY token, signature, engines) AS w \
             LEFT JOIN tokens ON id = token WHERE COALESCE(state, 'active') = 'active'";

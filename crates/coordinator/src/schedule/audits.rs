@@ -4,26 +4,26 @@ use bismar_proto::v1::Assignment;
 use bismar_store::OpenAudit;
 use bismar_ticket::Hash;
 
-use super::desk::{Waiter, hand_out};
+use super::dispatch::Dispatcher;
 use crate::Result;
-use crate::coordinator::Shared;
 use crate::lease::Lease;
+use crate::queue::Waiter;
 
 /// An audit's cost is not known here, so a worker gets few at a time.
 const MOST_AT_ONCE: usize = 64;
 
 /// Gives open audits to waiting workers whose tokens have had no say in them. Says whether any was taken.
-pub async fn deal(shared: &Shared, signature: &str, queue: &mut VecDeque<Waiter>) -> Result<bool> {
-    if !shared.desk.has_audits() {
+pub async fn lease(dispatcher: &Dispatcher, signature: &str, waiters: &mut VecDeque<Waiter>) -> Result<bool> {
+    if !dispatcher.queue.has_audits() {
         return Ok(false);
     }
     let mut offers: Vec<(usize, Vec<OpenAudit>)> = Vec::new();
     let mut exhausted = HashSet::new();
-    for (index, waiter) in queue.iter().enumerate() {
+    for (index, waiter) in waiters.iter().enumerate() {
         let token = waiter.member.info.token;
         if !exhausted.contains(&token) && waiter.is_there() {
             let fits = |audit: &OpenAudit| audit.signature == signature && !audit.heard.contains(&token);
-            match shared.desk.take_audits(waiter.wanted.min(MOST_AT_ONCE), fits) {
+            match dispatcher.queue.take_audits(waiter.wanted.min(MOST_AT_ONCE), fits) {
                 none if none.is_empty() => _ = exhausted.insert(token),
                 audits => offers.push((index, audits)),
             }
@@ -33,11 +33,11 @@ pub async fn deal(shared: &Shared, signature: &str, queue: &mut VecDeque<Waiter>
         return Ok(false);
     }
     let claims = offers.iter().flat_map(|(index, audits)| {
-        let info = &queue[*index].member.info;
+        let info = &waiters[*index].member.info;
         audits.iter().map(move |audit| (audit.id, info.token, info.id))
     });
     let claims: Vec<_> = claims.collect();
-    let mut tickets = shared.local.store.lease_audits(&claims).await?;
+    let mut tickets = dispatcher.store.lease_audits(&claims).await?;
     let mut hands = Vec::new();
     for (index, audits) in offers.into_iter().rev() {
         let assign = |audit: OpenAudit| {
@@ -47,8 +47,8 @@ pub async fn deal(shared: &Shared, signature: &str, queue: &mut VecDeque<Waiter>
         };
         let hand: Vec<Assignment> = audits.into_iter().filter_map(assign).collect();
         if !hand.is_empty() {
-            hands.extend(queue.remove(index).map(|waiter| (waiter, hand)));
+            hands.extend(waiters.remove(index).map(|waiter| (waiter, hand)));
         }
     }
-    hand_out(shared, hands).await.map(|()| true)
+    dispatcher.hand_out(hands).await.map(|()| true)
 }

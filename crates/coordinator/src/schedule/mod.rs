@@ -1,22 +1,20 @@
-//! The task that deals tickets to waiting workers: audits first, then by priority, then to the
+//! The task that leases tickets to waiting workers: audits first, then by priority, then to the
 //! experiment that has had the least CPU time of late.
 
 mod audits;
-mod deal;
-mod desk;
-mod pace;
+mod backlog;
+mod dispatch;
 mod round;
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use backlog::Stretch;
 use bismar_store::{ExperimentKey, Stamp};
-use deal::Stretch;
-use desk::Waiter;
-pub use desk::{Desk, Open};
+pub use dispatch::Dispatcher;
 
-use crate::coordinator::Shared;
+use crate::queue::{Open, Queue, Waiter};
 use crate::{Result, builds};
 
 /// How often lapsed leases and stragglers are looked for, while workers wait.
@@ -35,93 +33,93 @@ struct Hint {
     swept: Option<Instant>,
 }
 
-struct Dealer {
-    shared: Arc<Shared>,
-    queues: HashMap<Ability, VecDeque<Waiter>>,
+struct Scheduler<'a> {
+    dispatcher: &'a Dispatcher,
+    lines: HashMap<Ability, VecDeque<Waiter>>,
     hints: HashMap<ExperimentKey, Hint>,
     tidied: Instant,
 }
 
-pub async fn run(shared: Arc<Shared>) {
-    let mut dealer = Dealer {
-        shared: shared.clone(),
-        queues: HashMap::new(),
+pub async fn run(dispatcher: Dispatcher) {
+    let mut scheduler = Scheduler {
+        dispatcher: &dispatcher,
+        lines: HashMap::new(),
         hints: HashMap::new(),
         tidied: Instant::now(),
     };
-    let signals = &shared.local.signals;
+    let signals = &dispatcher.signals;
     loop {
         let began = tokio::time::Instant::now();
-        let arrivals = dealer.admit();
-        let dealt = signals.survive("lease", dealer.deal().await);
-        let waiting: usize = dealer.queues.values().map(VecDeque::len).sum();
-        shared.metrics.workers_waiting.set(waiting as i64);
-        match dealt {
+        let arrivals = scheduler.admit();
+        let moved = signals.survive("lease", scheduler.lease().await);
+        let waiting: usize = scheduler.lines.values().map(VecDeque::len).sum();
+        dispatcher.metrics.workers_waiting.set(waiting as i64);
+        match moved {
             Some(true) if waiting > 0 => continue,
-            Some(_) => signals.set_hungry(dealer.could_use_more()),
+            Some(_) => signals.set_hungry(scheduler.could_use_more()),
             None => tokio::time::sleep(SWEEP_PERIOD).await,
         }
-        if arrivals + shared.desk.arrivals() > 1 {
+        if arrivals + dispatcher.queue.arrivals() > 1 {
             tokio::time::sleep_until(began + CROWD_PERIOD).await;
         }
-        let _ = tokio::time::timeout(SWEEP_PERIOD, signals.deal.notified()).await;
+        let _ = tokio::time::timeout(SWEEP_PERIOD, signals.schedule.notified()).await;
     }
 }
 
-impl Dealer {
+impl Scheduler<'_> {
     /// Queues the workers that have come, and returns their number.
     fn admit(&mut self) -> usize {
-        let arrivals = self.shared.desk.take_arrivals();
+        let arrivals = self.dispatcher.queue.take_arrivals();
         let count = arrivals.len();
         for waiter in arrivals {
             let info = &waiter.member.info;
-            self.queues.entry((info.signature.clone(), info.engines.clone())).or_default().push_back(waiter);
+            self.lines.entry((info.signature.clone(), info.engines.clone())).or_default().push_back(waiter);
         }
-        if self.shared.local.signals.take_released() {
+        if self.dispatcher.signals.take_released() {
             self.hints.clear();
         }
         if self.tidied.elapsed() >= SWEEP_PERIOD {
             self.tidied = Instant::now();
-            self.queues.values_mut().for_each(|queue| queue.retain(Waiter::is_there));
-            let open = self.shared.desk.open();
+            self.lines.values_mut().for_each(|waiters| waiters.retain(Waiter::is_there));
+            let open = self.dispatcher.queue.open();
             self.hints.retain(|key, _| open.iter().any(|open| open.row.key == *key));
-            self.shared.desk.pace.forget_all_but(|key| self.hints.contains_key(&key));
+            self.dispatcher.queue.pace.forget_all_but(|key| self.hints.contains_key(&key));
         }
-        self.queues.retain(|_, queue| !queue.is_empty());
+        self.lines.retain(|_, waiters| !waiters.is_empty());
         count
     }
 
     fn could_use_more(&self) -> bool {
-        let open = self.shared.desk.open();
-        self.queues
+        let open = self.dispatcher.queue.open();
+        self.lines
             .iter()
-            .any(|(ability, queue)| !queue.is_empty() && open.iter().any(|open| suits(ability, open)))
+            .any(|(ability, waiters)| !waiters.is_empty() && open.iter().any(|open| suits(ability, open)))
     }
 
     /// Gives each kind of worker one turn. Says whether anything moved.
-    async fn deal(&mut self) -> Result<bool> {
+    async fn lease(&mut self) -> Result<bool> {
         let mut moved = false;
-        for (ability, queue) in &mut self.queues {
+        for (ability, waiters) in &mut self.lines {
             if builds::builds(&ability.1).next().is_some() {
                 // A worker that has left must not decide which build an experiment gets.
-                queue.retain(Waiter::is_there);
+                waiters.retain(Waiter::is_there);
             }
-            moved |= audits::deal(&self.shared, &ability.0, queue).await?;
-            for (open, stretch) in turns(&self.shared.desk, ability) {
+            moved |= audits::lease(self.dispatcher, &ability.0, waiters).await?;
+            for (open, stretch) in turns(&self.dispatcher.queue, ability) {
                 let pinned = builds::pinned(&open.row.engines, &ability.1);
-                if !queue.is_empty() && pinned != open.row.engines {
+                if !waiters.is_empty() && pinned != open.row.engines {
                     // Nothing is leased until the count has seen which build the experiment got.
-                    self.shared.local.store.set_engines(&open.row, &pinned).await?;
-                    self.shared.local.signals.count.notify_one();
+                    self.dispatcher.store.set_engines(&open.row, &pinned).await?;
+                    self.dispatcher.signals.count.notify_one();
                     continue;
                 }
                 let hint = self.hints.entry(open.row.key).or_default();
                 let sweep = hint.swept.is_none_or(|swept| swept.elapsed() >= SWEEP_PERIOD);
                 let dry = hint.dry.is_some_and(|(stamp, reach)| stamp == open.view.stamp && reach >= stretch);
-                if queue.is_empty() || (dry && !sweep) {
+                if waiters.is_empty() || (dry && !sweep) {
                     continue;
                 }
-                let round = round::play(&self.shared, &open, stretch, sweep, queue).await?;
+                let round = round::lease(self.dispatcher, &open, stretch, sweep, waiters).await?;
                 if sweep {
                     hint.swept = (!round.more_to_sweep).then(Instant::now);
                 }
@@ -141,11 +139,11 @@ fn suits((signature, engines): &Ability, open: &Open) -> bool {
 }
 
 /// The order in which to try the experiments. Among equals, all windows fill before any widens.
-fn turns(desk: &Desk, ability: &Ability) -> Vec<(Arc<Open>, Stretch)> {
-    let open = desk.open();
+fn turns(queue: &Queue, ability: &Ability) -> Vec<(Arc<Open>, Stretch)> {
+    let open = queue.open();
     let mut turns: Vec<(Arc<Open>, Stretch, f64)> = Vec::new();
     for open in open.iter().filter(|open| suits(ability, open)) {
-        let usage = desk.pace.usage(open.row.key);
+        let usage = queue.pace.usage(open.row.key);
         turns.extend([Stretch::Window, Stretch::Beyond].map(|stretch| (open.clone(), stretch, usage)));
     }
     turns.sort_by(|a, b| {

@@ -7,11 +7,11 @@ use bismar_proto::v1::Assignment;
 use bismar_store::{Failure, Grant, Issue, Leasing, Place, ResultId, WorkerId};
 use bismar_ticket::Hash;
 
-use super::deal::{Appetite, Deck, LEASE_SECONDS, MOST_TICKETS, Stretch};
-use super::desk::{Open, Waiter, hand_out};
+use super::backlog::{Backlog, Demand, LEASE_SECONDS, MOST_TICKETS, Stretch};
+use super::dispatch::Dispatcher;
 use crate::Result;
-use crate::coordinator::Shared;
 use crate::lease::Lease;
+use crate::queue::{Open, Waiter};
 use crate::roster::{self, Member};
 use crate::view::Encoded;
 
@@ -22,7 +22,7 @@ const PATIENCE_SECONDS: f64 = 3.0 * LEASE_SECONDS;
 const UNKNOWN_COST_SECONDS: f64 = 30.0;
 
 #[derive(Default)]
-pub struct Round {
+pub struct Outcome {
     pub moved: bool,
     /// No unleased ticket is left within the stretch.
     pub dry: bool,
@@ -39,63 +39,64 @@ struct Offer {
     avoid: Vec<i64>,
 }
 
-/// Serves workers from the front of the queue. Those that get nothing stay there.
-pub async fn play(
-    shared: &Shared,
+/// Serves workers from the front of the line. Those that get nothing stay there.
+pub async fn lease(
+    dispatcher: &Dispatcher,
     open: &Open,
     stretch: Stretch,
     sweep: bool,
-    queue: &mut VecDeque<Waiter>,
-) -> Result<Round> {
+    waiters: &mut VecDeque<Waiter>,
+) -> Result<Outcome> {
     let began = Instant::now();
-    let Some(leasing) = shared.local.store.begin_leasing(open.row.key, open.view.revision).await? else {
-        return Ok(Round { dry: true, ..Round::default() });
+    let Some(leasing) = dispatcher.store.begin_leasing(open.row.key, open.view.revision).await? else {
+        return Ok(Outcome { dry: true, ..Outcome::default() });
     };
-    let fleet = shared.desk.fleet();
+    let fleet = dispatcher.queue.fleet();
     let threads =
         fleet.iter().filter(|cohort| roster::can_serve(cohort, &open.row)).map(|cohort| cohort.threads).sum();
-    let deck = Deck::new(&open.streams, &leasing.cursors, stretch, threads);
-    let mut table = Table { shared, open, leasing, deck, offers: BTreeMap::new(), issue: Issue::default() };
+    let backlog = Backlog::new(&open.streams, &leasing.cursors, stretch, threads);
+    let mut round =
+        Round { dispatcher, open, leasing, backlog, offers: BTreeMap::new(), issue: Issue::default() };
     if sweep {
-        table.sweep(roster::witnesses(&fleet, &open.row)).await?;
+        round.sweep(roster::witnesses(&fleet, &open.row)).await?;
     }
-    let offered = table.offers.len();
-    let drawn = table.draw(queue);
-    let known = table
+    let offered = round.offers.len();
+    let drawn = round.draw(waiters);
+    let known = round
         .leasing
         .known(drawn.iter().flat_map(|(_, hand)| hand).map(|(_, ticket)| ticket.hash).collect::<Vec<_>>())
         .await?;
     let hands: Vec<(usize, Vec<Assignment>)> = drawn
         .into_iter()
-        .map(|(index, hand)| (index, table.assign(queue[index].member.info.id, hand, &known)))
+        .map(|(index, hand)| (index, round.assign(waiters[index].member.info.id, hand, &known)))
         .collect();
 
-    let Table { leasing, deck, offers, issue, .. } = table;
+    let Round { leasing, backlog, offers, issue, .. } = round;
     let moved = !(issue.granted.is_empty() && issue.reused.is_empty());
     let more_to_sweep = (!offers.is_empty() && offers.len() < offered) || issue.ended.len() >= MOST_TICKETS;
     if !issue.reused.is_empty() {
-        shared.local.signals.count.notify_one();
+        dispatcher.signals.count.notify_one();
     }
     leasing.commit(issue).await?;
-    shared.metrics.deal_seconds.observe(began.elapsed().as_secs_f64());
+    dispatcher.metrics.deal_seconds.observe(began.elapsed().as_secs_f64());
     let served = hands.into_iter().rev().filter(|(_, hand)| !hand.is_empty());
-    let served: Vec<_> = served.filter_map(|(index, hand)| Some((queue.remove(index)?, hand))).collect();
-    hand_out(shared, served).await?;
-    Ok(Round { moved, dry: deck.is_empty() && !more_to_sweep, more_to_sweep })
+    let served: Vec<_> = served.filter_map(|(index, hand)| Some((waiters.remove(index)?, hand))).collect();
+    dispatcher.hand_out(served).await?;
+    Ok(Outcome { moved, dry: backlog.is_empty() && !more_to_sweep, more_to_sweep })
 }
 
-struct Table<'a> {
-    shared: &'a Shared,
+struct Round<'a> {
+    dispatcher: &'a Dispatcher,
     open: &'a Open,
     leasing: Leasing,
-    deck: Deck,
+    backlog: Backlog,
     offers: BTreeMap<Place, Offer>,
     issue: Issue,
 }
 
-impl Table<'_> {
+impl Round<'_> {
     fn cost(&self, place: Place) -> Option<f64> {
-        self.shared.desk.pace.cost(self.open.row.key, place.stream)
+        self.dispatcher.queue.pace.cost(self.open.row.key, place.stream)
     }
 
     /// Finds the tickets to lease again, and ends the lapsed leases that nothing needs.
@@ -153,18 +154,18 @@ impl Table<'_> {
             .for_each(|offer| offer.avoid.clear());
     }
 
-    /// The tickets for each worker that gets any, with its index in the queue.
-    fn draw(&mut self, queue: &VecDeque<Waiter>) -> Vec<(usize, Vec<(Place, Encoded)>)> {
+    /// The tickets for each worker that gets any, with its index in the line.
+    fn draw(&mut self, waiters: &VecDeque<Waiter>) -> Vec<(usize, Vec<(Place, Encoded)>)> {
         let (mut drawn, mut tickets) = (Vec::new(), 0);
-        for (index, waiter) in queue.iter().enumerate().filter(|(_, waiter)| waiter.is_there()) {
-            if tickets >= MOST_TICKETS || (self.deck.is_empty() && self.offers.is_empty()) {
+        for (index, waiter) in waiters.iter().enumerate().filter(|(_, waiter)| waiter.is_there()) {
+            if tickets >= MOST_TICKETS || (self.backlog.is_empty() && self.offers.is_empty()) {
                 break;
             }
-            let mut appetite = Appetite::new(waiter.wanted, waiter.member.info.threads);
-            let mut places = self.take_offers(&waiter.member, &mut appetite);
-            let (pace, key) = (&self.shared.desk.pace, self.open.row.key);
+            let mut demand = Demand::new(waiter.wanted, waiter.member.info.threads);
+            let mut places = self.take_offers(&waiter.member, &mut demand);
+            let (pace, key) = (&self.dispatcher.queue.pace, self.open.row.key);
             places.extend(
-                self.deck.draw(&mut appetite, &mut self.leasing.cursors, |stream| pace.cost(key, stream)),
+                self.backlog.draw(&mut demand, &mut self.leasing.cursors, |stream| pace.cost(key, stream)),
             );
             tickets += places.len();
             let view = &self.open.view;
@@ -177,14 +178,14 @@ impl Table<'_> {
         drawn
     }
 
-    fn take_offers(&mut self, member: &Member, appetite: &mut Appetite) -> Vec<Place> {
+    fn take_offers(&mut self, member: &Member, demand: &mut Demand) -> Vec<Place> {
         let mut places = Vec::new();
         for (&place, offer) in &self.offers {
-            if !appetite.has_room(self.cost(place)) {
+            if !demand.has_room(self.cost(place)) {
                 break;
             }
             if offer.straggler != Some(member.info.id) && !offer.avoid.contains(&member.witness()) {
-                appetite.take(self.cost(place));
+                demand.take(self.cost(place));
                 places.push(place);
             }
         }
@@ -211,7 +212,7 @@ impl Table<'_> {
             // One that does not fit is never sent, so it lapses and goes to another worker.
             bytes += ticket.bytes.len();
             if bytes <= MOST_HAND_BYTES || assignments.is_empty() {
-                self.shared.desk.pace.charge(row.key, self.cost(place).unwrap_or(LEASE_SECONDS));
+                self.dispatcher.queue.pace.charge(row.key, self.cost(place).unwrap_or(LEASE_SECONDS));
                 let lease = Lease::of(row.key, place, ticket.hash).encode();
                 assignments.push(Assignment { lease, ticket: ticket.bytes, experiment: row.id.clone() });
             }

@@ -15,8 +15,8 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::Tls;
 use super::guard::Front;
+use super::tls::Tls;
 use crate::Peer;
 
 /// For the TLS handshake, and then again for the first request.
@@ -29,7 +29,7 @@ pub async fn serve(front: Arc<Front>, listener: TcpListener, tls: Option<Tls>, s
     raise_file_limit();
     let mut connections = JoinSet::new();
     loop {
-        front.shared.metrics.connections.set(connections.len() as i64);
+        front.metrics.connections.set(connections.len() as i64);
         tokio::select! {
             accepted = listener.accept() => match accepted {
                 Ok((stream, address)) => _ = connections.spawn(greet(front.clone(), stream, address, tls.clone())),
@@ -43,7 +43,7 @@ pub async fn serve(front: Arc<Front>, listener: TcpListener, tls: Option<Tls>, s
         }
     }
     drop(listener);
-    front.shared.stopping.cancel();
+    front.stopping.cancel();
     let _ = timeout(PARTING_TIMEOUT, async { while connections.join_next().await.is_some() {} }).await;
 }
 
@@ -65,7 +65,7 @@ async fn converse(
     stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
     peer: Peer,
 ) {
-    let (stopping, has_spoken) = (front.shared.stopping.child_token(), AtomicBool::new(false));
+    let (stopping, has_spoken) = (front.stopping.child_token(), AtomicBool::new(false));
     let service = hyper::service::service_fn(|mut request: hyper::Request<Incoming>| {
         has_spoken.store(true, Ordering::Relaxed);
         request.extensions_mut().insert(peer);

@@ -1,3 +1,4 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use bismar_experiment::{Plan, Submission};
@@ -7,12 +8,19 @@ use bismar_proto::v1::{self, Document};
 use bismar_proto::{MAX_VALUE_BYTES, MAX_WAIT};
 use bismar_ticket::Hash;
 use futures_util::{StreamExt, stream};
+use tokio_util::sync::CancellationToken;
 use tonic::{Request, Status, Streaming};
 
-use super::{Messages, Reply, Rpc, each, in_pieces, reply};
+use super::reply::{Messages, Reply, each, in_pieces, reply, results};
+use crate::service::Local;
 use crate::{Error, Result, blocking};
 
 const MOST_BLOBS: usize = 100_000;
+
+pub struct ExperimentRpc {
+    pub local: Arc<Local>,
+    pub stopping: CancellationToken,
+}
 
 async fn read_submission(mut messages: Streaming<v1::SubmitRequest>) -> Result<Submission, Status> {
     let (mut values, mut joiner) = (Vec::new(), Joiner::new(MAX_VALUE_BYTES));
@@ -39,7 +47,7 @@ async fn json(value: impl serde::Serialize + Send + 'static) -> Result<Vec<u8>> 
 }
 
 #[tonic::async_trait]
-impl ExperimentService for Rpc {
+impl ExperimentService for ExperimentRpc {
     type ListExperimentsStream = Messages<v1::ListExperimentsResponse>;
     type ListWorkersStream = Messages<v1::ListWorkersResponse>;
     type ReadBlobsStream = Messages<v1::ReadBlobsResponse>;
@@ -48,44 +56,44 @@ impl ExperimentService for Rpc {
 
     async fn submit(&self, request: Request<Streaming<v1::SubmitRequest>>) -> Reply<v1::SubmitResponse> {
         let submission = read_submission(request.into_inner()).await?;
-        reply(v1::SubmitResponse { experiment: Some(self.0.local.submit(submission).await?) })
+        reply(v1::SubmitResponse { experiment: Some(self.local.submit(submission).await?) })
     }
 
     async fn pause(&self, request: Request<v1::PauseRequest>) -> Reply<v1::PauseResponse> {
-        reply(v1::PauseResponse { experiment: Some(self.0.local.pause(&request.get_ref().id).await?) })
+        reply(v1::PauseResponse { experiment: Some(self.local.pause(&request.get_ref().id).await?) })
     }
 
     async fn resume(&self, request: Request<v1::ResumeRequest>) -> Reply<v1::ResumeResponse> {
-        reply(v1::ResumeResponse { experiment: Some(self.0.local.resume(&request.get_ref().id).await?) })
+        reply(v1::ResumeResponse { experiment: Some(self.local.resume(&request.get_ref().id).await?) })
     }
 
     async fn cancel(&self, request: Request<v1::CancelRequest>) -> Reply<v1::CancelResponse> {
-        reply(v1::CancelResponse { experiment: Some(self.0.local.cancel(&request.get_ref().id).await?) })
+        reply(v1::CancelResponse { experiment: Some(self.local.cancel(&request.get_ref().id).await?) })
     }
 
     async fn restart(&self, request: Request<v1::RestartRequest>) -> Reply<v1::RestartResponse> {
-        reply(v1::RestartResponse { experiment: Some(self.0.local.restart(&request.get_ref().id).await?) })
+        reply(v1::RestartResponse { experiment: Some(self.local.restart(&request.get_ref().id).await?) })
     }
 
     async fn void_worker(&self, request: Request<v1::VoidWorkerRequest>) -> Reply<v1::VoidWorkerResponse> {
         let v1::VoidWorkerRequest { id, worker } = request.into_inner();
-        reply(v1::VoidWorkerResponse { experiment: Some(self.0.local.void(&id, &worker).await?) })
+        reply(v1::VoidWorkerResponse { experiment: Some(self.local.void(&id, &worker).await?) })
     }
 
     async fn set_priority(&self, request: Request<v1::SetPriorityRequest>) -> Reply<v1::SetPriorityResponse> {
         let v1::SetPriorityRequest { id, priority } = request.into_inner();
-        reply(v1::SetPriorityResponse { experiment: Some(self.0.local.set_priority(&id, priority).await?) })
+        reply(v1::SetPriorityResponse { experiment: Some(self.local.set_priority(&id, priority).await?) })
     }
 
     async fn delete(&self, request: Request<v1::DeleteRequest>) -> Reply<v1::DeleteResponse> {
-        reply(v1::DeleteResponse { experiment: Some(self.0.local.delete(&request.get_ref().id).await?) })
+        reply(v1::DeleteResponse { experiment: Some(self.local.delete(&request.get_ref().id).await?) })
     }
 
     async fn list_experiments(
         &self,
         _: Request<v1::ListExperimentsRequest>,
     ) -> Reply<Self::ListExperimentsStream> {
-        each(self.0.local.list().await?, |experiment| v1::ListExperimentsResponse {
+        each(self.local.list().await?, |experiment| v1::ListExperimentsResponse {
             experiment: Some(experiment),
         })
     }
@@ -95,8 +103,8 @@ impl ExperimentService for Rpc {
         request: Request<v1::GetExperimentRequest>,
     ) -> Reply<v1::GetExperimentResponse> {
         let v1::GetExperimentRequest { id, wait_millis } = request.into_inner();
-        let wait = self.0.local.wait(&id, Duration::from_millis(wait_millis.into()).min(MAX_WAIT));
-        let experiment = self.0.stopping.run_until_cancelled(wait).await.ok_or_else(Error::stopping)??;
+        let wait = self.local.wait(&id, Duration::from_millis(wait_millis.into()).min(MAX_WAIT));
+        let experiment = self.stopping.run_until_cancelled(wait).await.ok_or_else(Error::stopping)??;
         reply(v1::GetExperimentResponse { experiment: Some(experiment) })
     }
 
@@ -104,7 +112,7 @@ impl ExperimentService for Rpc {
         &self,
         request: Request<v1::ReadDocumentRequest>,
     ) -> Reply<Self::ReadDocumentStream> {
-        let (local, request) = (&self.0.local, request.into_inner());
+        let (local, request) = (&self.local, request.into_inner());
         let document = match request.document() {
             Document::Report => json(local.report(&request.id).await?).await?,
             Document::Plan => local.encoded_plan(&local.row(&request.id).await?).await?,
@@ -117,7 +125,7 @@ impl ExperimentService for Rpc {
     }
 
     async fn read_blobs(&self, request: Request<v1::ReadBlobsRequest>) -> Reply<Self::ReadBlobsStream> {
-        let local = self.0.local.clone();
+        let local = self.local.clone();
         let hashes =
             local.store.blobs_of(local.row(&request.get_ref().id).await?.key).await.map_err(Error::from)?;
         let blobs = stream::iter(hashes).then(move |hash| {
@@ -128,10 +136,10 @@ impl ExperimentService for Rpc {
     }
 
     async fn read_results(&self, request: Request<v1::ReadResultsRequest>) -> Reply<Self::ReadResultsStream> {
-        self.results(request.into_inner().range, |pieces| v1::ReadResultsResponse { pieces })
+        results(&self.local, request.into_inner().range, |pieces| v1::ReadResultsResponse { pieces })
     }
 
     async fn list_workers(&self, _: Request<v1::ListWorkersRequest>) -> Reply<Self::ListWorkersStream> {
-        each(self.0.local.workers().await?, |worker| v1::ListWorkersResponse { worker: Some(worker) })
+        each(self.local.workers().await?, |worker| v1::ListWorkersResponse { worker: Some(worker) })
     }
 }

@@ -9,9 +9,11 @@ use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{HeaderName, header};
 use axum::response::{IntoResponse, Response};
+use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 
-use crate::coordinator::Shared;
+use crate::access::Gate;
+use crate::metrics::Metrics;
 use crate::{Action, Caller, Error, Peer, Result};
 
 /// What each of our methods needs. One that is not listed is for admins alone.
@@ -44,7 +46,10 @@ const METHODS: [(&str, Action); 25] = [
 ];
 
 pub struct Front {
-    pub shared: Arc<Shared>,
+    pub gate: Arc<Gate>,
+    pub metrics: Arc<Metrics>,
+    /// Cancelled once no more connections are taken. It ends the calls that wait for news.
+    pub stopping: CancellationToken,
     pub grpc: Router,
     pub pages: Router,
 }
@@ -54,7 +59,7 @@ impl Front {
         let (mut head, body) = request.into_parts();
         let is_grpc =
             text(&head, header::CONTENT_TYPE).is_some_and(|kind| kind.starts_with("application/grpc"));
-        let admitted = match check_source(&head, self.shared.gate.is_open()) {
+        let admitted = match check_source(&head, self.gate.is_open()) {
             Ok(()) if is_grpc => self.admit_call(&mut head).await,
             other => other,
         };
@@ -74,14 +79,14 @@ impl Front {
         if path.starts_with("/grpc.health.v1.Health/") {
             return Ok(());
         }
-        let caller = caller(&self.shared, head).await?;
+        let caller = caller(&self.gate, head).await?;
         if path.starts_with("/grpc.reflection.") {
             return Ok(());
         }
         let listed = METHODS.iter().find(|(method, _)| path.strip_prefix("/bismar.v1.") == Some(method));
         let &(method, action) = listed.unwrap_or(&("other", Action::Administer));
         let caller = caller.allowed_to(action)?;
-        self.shared.metrics.calls.get_or_create(&[("method", method)]).inc();
+        self.metrics.calls.get_or_create(&[("method", method)]).inc();
         tracing::trace!(method, token = caller.name, "call");
         head.extensions.insert(caller);
         Ok(())
@@ -94,13 +99,13 @@ impl Front {
             Error::RateLimited => "rate",
             _ => "database",
         };
-        self.shared.metrics.refusals.get_or_create(&[("cause", cause)]).inc();
+        self.metrics.refusals.get_or_create(&[("cause", cause)]).inc();
         tracing::debug!(path = head.uri.path(), peer = ?head.extensions.get::<Peer>(), %error, "refused a call");
         tonic::Status::from(error).into_http()
     }
 }
 
-pub async fn caller(shared: &Shared, head: &Parts) -> Result<Caller> {
+pub async fn caller(gate: &Gate, head: &Parts) -> Result<Caller> {
     let secret = head.headers.get(header::AUTHORIZATION).map(|value| {
         let bearer = value.to_str().ok().and_then(|value| value.split_once(' '));
         // Anything else is a token that nobody has, and must not pass for no token.
@@ -108,7 +113,7 @@ pub async fn caller(shared: &Shared, head: &Parts) -> Result<Caller> {
     });
     let peer =
         head.extensions.get::<Peer>().ok_or_else(|| Error::Internal("a request has no peer".to_owned()))?;
-    shared.gate.identify(secret, *peer).await
+    gate.identify(secret, *peer).await
 }
 
 pub fn refuse_page(error: Error) -> Response {

@@ -1,14 +1,21 @@
+use std::sync::Arc;
+
 use bismar_proto::v1;
 use bismar_proto::v1::token_service_server::TokenService;
-use bismar_store::{Standing, Token};
+use bismar_store::{Standing, Store, Token};
 use bismar_ticket::Hash;
 use tonic::Request;
 
-use super::{Messages, Reply, Rpc, each, reply};
-use crate::access::FIRST_ADMIN;
+use super::reply::{Messages, Reply, each, reply};
+use crate::access::{FIRST_ADMIN, Gate};
 use crate::{Error, Result, Role, new_secret, one_line};
 
 const MOST_NAME_BYTES: usize = 256;
+
+pub struct TokenRpc {
+    pub store: Store,
+    pub gate: Arc<Gate>,
+}
 
 fn message(token: Token) -> v1::Token {
     v1::Token {
@@ -30,7 +37,7 @@ fn unknown(name: &str) -> Error {
     ))
 }
 
-impl Rpc {
+impl TokenRpc {
     async fn create(&self, name: &str, role: Role, trusted: bool) -> Result<(Token, String)> {
         if name.is_empty()
             || name.len() > MOST_NAME_BYTES
@@ -43,8 +50,7 @@ impl Rpc {
             return Err(Error::Invalid(rule));
         }
         let secret = new_secret();
-        let token =
-            self.0.local.store.create_token(name, Hash::of(secret.as_bytes()), role.name(), trusted).await?;
+        let token = self.store.create_token(name, Hash::of(secret.as_bytes()), role.name(), trusted).await?;
         let token = token.ok_or_else(|| {
             Error::Invalid(format!("a token has the name `{name}`, or once had: choose another"))
         })?;
@@ -53,16 +59,16 @@ impl Rpc {
     }
 
     async fn revoke(&self, name: &str) -> Result<Token> {
-        let token = self.0.local.store.revoke_token(name).await?.ok_or_else(|| unknown(name))?;
-        self.0.gate.forget();
+        let token = self.store.revoke_token(name).await?.ok_or_else(|| unknown(name))?;
+        self.gate.forget();
         tracing::info!(token = name, "revoked a token");
         Ok(token)
     }
 
     async fn end_quarantine(&self, name: &str) -> Result<Token> {
-        let store = &self.0.local.store;
+        let store = &self.store;
         if store.release_token(name).await?.is_some() {
-            self.0.gate.forget();
+            self.gate.forget();
             tracing::info!(token = name, "released a token");
         }
         match store
@@ -81,7 +87,7 @@ impl Rpc {
 }
 
 #[tonic::async_trait]
-impl TokenService for Rpc {
+impl TokenService for TokenRpc {
     type ListTokensStream = Messages<v1::ListTokensResponse>;
 
     async fn create_token(&self, request: Request<v1::CreateTokenRequest>) -> Reply<v1::CreateTokenResponse> {
@@ -92,7 +98,7 @@ impl TokenService for Rpc {
     }
 
     async fn list_tokens(&self, _: Request<v1::ListTokensRequest>) -> Reply<Self::ListTokensStream> {
-        let tokens = self.0.local.store.tokens().await.map_err(Error::from)?;
+        let tokens = self.store.tokens().await.map_err(Error::from)?;
         each(tokens, |token| v1::ListTokensResponse { token: Some(message(token)) })
     }
 

@@ -8,19 +8,34 @@ use bismar_proto::{Finished, MAX_BATCH, MAX_UPLOAD_BYTES, MAX_WAIT, v1};
 use bismar_store::{Experiment, LAPSE, WorkerId};
 use bismar_ticket::Hash;
 use futures_util::stream;
+use tokio_util::sync::CancellationToken;
 use tonic::{Extensions, Request, Status, Streaming};
 
-use super::{Messages, Reply, Rpc, in_pieces, reply};
-use crate::lease::{self, Lease};
+use super::reply::{Messages, Reply, in_pieces, reply, results};
+use crate::lease::{self, Lease, Renewals};
+use crate::queue::Queue;
 use crate::roster::{Member, Roster};
-use crate::schedule::Desk;
-use crate::{Caller, Error, RELEASE, Result, builds, upload};
+use crate::service::Local;
+use crate::upload::Uploads;
+use crate::{Caller, Error, RELEASE, Result, builds};
 
-impl Rpc {
+/// Even a worker that will not wait gets the time that leasing takes.
+const SHORTEST_WAIT: Duration = Duration::from_millis(300);
+
+pub struct WorkerRpc {
+    pub local: Arc<Local>,
+    pub queue: Arc<Queue>,
+    pub roster: Arc<Roster>,
+    pub uploads: Arc<Uploads>,
+    pub renewals: Arc<Renewals>,
+    pub stopping: CancellationToken,
+}
+
+impl WorkerRpc {
     fn member(&self, extensions: &Extensions, worker: Option<v1::Worker>) -> Result<Arc<Member>> {
         let caller =
             extensions.get::<Caller>().ok_or_else(|| Error::Internal("a call has no caller".to_owned()))?;
-        let (member, is_new) = self.0.roster.see(caller, worker)?;
+        let (member, is_new) = self.roster.see(caller, worker)?;
         if is_new {
             tracing::debug!(
                 worker = member.info.name,
@@ -28,16 +43,34 @@ impl Rpc {
                 threads = member.info.threads,
                 "a worker came"
             );
-            self.0.local.signals.upkeep.notify_one();
+            self.local.signals.upkeep.notify_one();
         }
         Ok(member)
     }
 
+    /// Gives nothing if the wait ends first.
+    async fn wait_for_tickets(
+        &self,
+        member: Arc<Member>,
+        wanted: usize,
+        wait: Duration,
+    ) -> Vec<v1::Assignment> {
+        let mut tickets = self.queue.join(member, wanted);
+        self.local.signals.schedule.notify_one();
+        tokio::select! {
+            leased = &mut tickets => return leased.unwrap_or_default(),
+            () = tokio::time::sleep(wait.max(SHORTEST_WAIT)) => {}
+            () = self.stopping.cancelled() => {}
+        }
+        tickets.close();
+        tickets.try_recv().unwrap_or_default()
+    }
+
     fn notice(&self, member: &Member) -> String {
-        if self.0.local.signals.disk_is_full() {
+        if self.local.signals.disk_is_full() {
             return Error::Full.to_string();
         }
-        let (theirs, engines, open) = (&member.info.signature, &member.info.engines, self.0.desk.open());
+        let (theirs, engines, open) = (&member.info.signature, &member.info.engines, self.queue.open());
         let wants_another_build = |row: &&Experiment| {
             builds::lists_all(engines, &row.engines) && !engines.is_superset(&row.engines)
         };
@@ -104,20 +137,20 @@ async fn read_upload(
 }
 
 #[tonic::async_trait]
-impl WorkerService for Rpc {
+impl WorkerService for WorkerRpc {
     type FetchBlobStream = Messages<v1::FetchBlobResponse>;
     type FetchResultsStream = Messages<v1::FetchResultsResponse>;
 
     async fn lease(&self, request: Request<v1::LeaseRequest>) -> Reply<v1::LeaseResponse> {
         let (_, extensions, request) = request.into_parts();
         let member = self.member(&extensions, request.worker)?;
-        self.0.roster.set_gone(member.info.id, false);
+        self.roster.set_gone(member.info.id, false);
         let wanted = if request.wanted == 0 { member.info.threads } else { request.wanted };
         let wait = Duration::from_millis(request.wait_millis.into()).min(MAX_WAIT);
-        let hang_up = HangUp { roster: &self.0.roster, member: &member };
-        let assignments = Desk::wait_for_tickets(&self.0, member.clone(), wanted as usize, wait).await;
+        let hang_up = HangUp { roster: &self.roster, member: &member };
+        let assignments = self.wait_for_tickets(member.clone(), wanted as usize, wait).await;
         std::mem::forget(hang_up);
-        if assignments.is_empty() && self.0.stopping.is_cancelled() {
+        if assignments.is_empty() && self.stopping.is_cancelled() {
             return Err(Error::stopping().into());
         }
         let notice = if assignments.is_empty() { self.notice(&member) } else { String::new() };
@@ -127,7 +160,7 @@ impl WorkerService for Rpc {
     async fn renew(&self, request: Request<v1::RenewRequest>) -> Reply<v1::RenewResponse> {
         let (_, extensions, request) = request.into_parts();
         let member = self.member(&extensions, request.worker)?;
-        let mut held = self.0.renewals.call(readable(&request.leases, member.info.id)?).await?.into_iter();
+        let mut held = self.renewals.call(readable(&request.leases, member.info.id)?).await?.into_iter();
         let mut lost = request.leases;
         lost.retain(|bytes| Lease::decode(bytes).is_none() || held.next() != Some(true));
         reply(v1::RenewResponse { lost })
@@ -139,9 +172,9 @@ impl WorkerService for Rpc {
         if results.is_empty() {
             return reply(v1::UploadResponse::default());
         }
-        let (shared, member) = (self.0.clone(), self.member(&extensions, worker)?);
+        let (uploads, member) = (self.uploads.clone(), self.member(&extensions, worker)?);
         // On its own task, so that a forger cannot undo its quarantine by hanging up.
-        let receipts = tokio::spawn(async move { upload::receive(&shared, member, results).await });
+        let receipts = tokio::spawn(async move { uploads.receive(member, results).await });
         reply(v1::UploadResponse {
             receipts: receipts.await.map_err(|error| Error::Internal(error.to_string()))??,
         })
@@ -149,9 +182,9 @@ impl WorkerService for Rpc {
 
     async fn release(&self, request: Request<v1::ReleaseRequest>) -> Reply<v1::ReleaseResponse> {
         let (_, extensions, request) = request.into_parts();
-        let (member, local) = (self.member(&extensions, request.worker)?, &self.0.local);
+        let (member, local) = (self.member(&extensions, request.worker)?, &self.local);
         if request.leaving {
-            self.0.roster.set_gone(member.info.id, true);
+            self.roster.set_gone(member.info.id, true);
             local.signals.upkeep.notify_one();
         }
         if lease::hold(&local.store, readable(&request.leases, member.info.id)?, false).await?.contains(&true)
@@ -165,7 +198,7 @@ impl WorkerService for Rpc {
         let (_, extensions, request) = request.into_parts();
         let member = self.member(&extensions, request.worker)?;
         if let Some(lease) = Lease::decode(&request.lease) {
-            upload::fail(&self.0, &member, lease, &request.reason).await?;
+            self.uploads.blame.fail(&member, lease, &request.reason).await?;
         }
         reply(v1::FailResponse {})
     }
@@ -173,7 +206,7 @@ impl WorkerService for Rpc {
     async fn fetch_blob(&self, request: Request<v1::FetchBlobRequest>) -> Reply<Self::FetchBlobStream> {
         let hash = Hash::try_from(request.get_ref().hash.as_slice())
             .map_err(|error| Error::Invalid(error.to_string()))?;
-        let blob = self.0.local.blob(hash).await?;
+        let blob = self.local.blob(hash).await?;
         in_pieces(stream::iter([Ok(vec![blob])]), |pieces| v1::FetchBlobResponse { pieces })
     }
 
@@ -181,6 +214,6 @@ impl WorkerService for Rpc {
         &self,
         request: Request<v1::FetchResultsRequest>,
     ) -> Reply<Self::FetchResultsStream> {
-        self.results(request.into_inner().range, |pieces| v1::FetchResultsResponse { pieces })
+        results(&self.local, request.into_inner().range, |pieces| v1::FetchResultsResponse { pieces })
     }
 }

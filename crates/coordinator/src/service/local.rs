@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bismar_experiment::{Plan, Progress};
 use bismar_proto::v1;
-use bismar_store::{Experiment, ExperimentKey, Status, Store};
+use bismar_store::{Experiment, Status, Store};
 use bismar_ticket::Hash;
 use futures_util::stream::{self, BoxStream};
 use futures_util::{StreamExt, TryStreamExt};
@@ -14,7 +14,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::summary::{Circumstances, summary, worker_record};
 use crate::signals::Signals;
-use crate::view::{View, Views};
+use crate::view::Views;
 use crate::{Error, Result, blocking, one_line};
 
 const PAGE: u64 = 512;
@@ -23,13 +23,13 @@ const WAIT_POLL: Duration = Duration::from_millis(500);
 
 pub struct Local {
     pub store: Store,
-    pub views: Views,
-    pub signals: Signals,
+    pub views: Arc<Views>,
+    pub signals: Arc<Signals>,
 }
 
 impl Local {
     pub fn new(store: Store) -> Self {
-        Local { store, views: Views::default(), signals: Signals::default() }
+        Local { views: Arc::new(Views::new(store.clone())), store, signals: Arc::default() }
     }
 
     pub async fn row(&self, id: &str) -> Result<Experiment> {
@@ -43,13 +43,6 @@ impl Local {
             None => {
                 Err(Error::NotFound(format!("there is no experiment `{id}`: `bismar list` shows their ids")))
             }
-        }
-    }
-
-    pub async fn current_view(&self, key: ExperimentKey) -> Result<Option<Arc<View>>> {
-        match self.store.experiment(key).await? {
-            Some(row) => self.views.at(&self.store, &row).await.map(Some),
-            None => Ok(None),
         }
     }
 
@@ -85,7 +78,7 @@ impl Local {
     }
 
     pub async fn progress(&self, id: &str) -> Result<Progress> {
-        let view = self.views.at(&self.store, &self.row(id).await?).await?;
+        let view = self.views.at(&self.row(id).await?).await?;
         blocking(move || Ok(view.state.progress(&view.fixed.plan))).await
     }
 

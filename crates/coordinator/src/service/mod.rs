@@ -21,7 +21,6 @@ use futures_util::stream::{self, BoxStream};
 use futures_util::{StreamExt, TryStreamExt};
 pub(crate) use local::Local;
 use remote::Remote;
-pub(crate) use report::report_of;
 
 use crate::Result;
 

@@ -1,25 +1,10 @@
 //! Adds to a report what concerns the fleet.
 
-use std::sync::Arc;
-
 use bismar_experiment::{Report, Status as Reported, Warning};
-use bismar_store::{Experiment, OpenAudit, Status, Store};
+use bismar_store::{Experiment, OpenAudit, Status};
 
-use super::Local;
-use crate::view::View;
+use super::local::Local;
 use crate::{Error, RELEASE, Result, blocking, builds};
-
-/// All that the snapshot decides. A finished experiment stores this.
-pub async fn report_of(store: &Store, view: Arc<View>) -> Result<Report> {
-    let by_worker = view.notes.by_worker(store, view.fixed.key).await?;
-    blocking(move || {
-        let mut report = view.state.report(&view.fixed.plan);
-        report.run.warnings.extend(view.notes.outcomes.warning());
-        (report.run.by_worker, report.run.reused_games) = (by_worker, view.notes.reused_games);
-        Ok(report)
-    })
-    .await
-}
 
 impl Local {
     pub async fn report(&self, id: &str) -> Result<Report> {
@@ -31,7 +16,7 @@ impl Local {
         };
         let mut report = match stored {
             Some(json) => blocking(move || parse("report", &json)).await?,
-            None => report_of(&self.store, self.views.at(&self.store, &row).await?).await?,
+            None => self.views.at(&row).await?.report(&self.store).await?,
         };
         report.run.workers = self.store.contributors(row.key).await?;
         describe_run(&mut report, row.clone(), &self.store.open_audits(Some(row.key)).await?);

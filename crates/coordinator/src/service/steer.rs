@@ -2,11 +2,10 @@
 
 use bismar_experiment::Submission;
 use bismar_proto::v1;
-use bismar_store::ExperimentKey;
 use bismar_store::Status::{self, Cancelled, Failed, Paused, Running};
 
-use super::Local;
-use crate::count::worker_label;
+use super::local::Local;
+use crate::view::worker_label;
 use crate::{Error, Result, one_line};
 
 impl Local {
@@ -16,7 +15,7 @@ impl Local {
 
     pub async fn resume(&self, id: &str) -> Result<v1::Experiment> {
         if let row @ bismar_store::Experiment { status: Failed, .. } = self.row(id).await? {
-            self.mend(row.key).await?;
+            self.views.mend(&row).await?;
         }
         self.turn(id, &[Paused, Cancelled, Failed], Running, "resumed").await
     }
@@ -59,15 +58,6 @@ impl Local {
         tracing::warn!(experiment = row.id, worker, "a worker's games are void");
         self.signals.experiment_changed();
         self.experiment(&row.id).await
-    }
-
-    /// Says whether anything was damaged.
-    pub async fn mend(&self, key: ExperimentKey) -> Result<bool> {
-        let was_damaged = self.store.mend(key).await?;
-        if was_damaged {
-            tracing::warn!("some of the experiment's rows were damaged, and are being made again");
-        }
-        Ok(was_damaged)
     }
 
     pub async fn set_priority(&self, id: &str, priority: i32) -> Result<v1::Experiment> {

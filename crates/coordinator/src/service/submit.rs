@@ -5,11 +5,11 @@ use std::time::Duration;
 use bismar_engine::SIGNATURE;
 use bismar_experiment::Submission;
 use bismar_proto::v1;
-use bismar_store::NewExperiment;
 use bismar_store::Status::{Cancelled, Failed, Running};
+use bismar_store::{Experiment, NewExperiment};
 use bismar_ticket::Hash;
 
-use super::Local;
+use super::local::Local;
 use crate::builds::{self, Engines};
 use crate::{Error, Result, blocking};
 
@@ -21,28 +21,40 @@ const NEWS_OF_A_BUILD: Duration = Duration::from_secs(1);
 impl Local {
     pub async fn submit(&self, submission: Submission) -> Result<v1::Experiment> {
         let new = blocking(move || checked(submission)).await?;
-        if new.engines.is_empty() || self.store.find(&new.id).await?.is_empty() {
-            return self.start(new, &[]).await;
+        let stored = self.store.find(&new.id).await?.pop();
+        if new.engines.is_empty() || stored.is_none() {
+            return self.start(new, stored, &[]).await;
         }
         tokio::time::sleep(NEWS_OF_A_BUILD).await;
         let fleet = self.store.fleet().await?.into_iter().filter(|cohort| cohort.signature == SIGNATURE);
-        self.start(new, &Vec::from_iter(fleet.map(|cohort| cohort.engines))).await
+        self.start(new, stored, &Vec::from_iter(fleet.map(|cohort| cohort.engines))).await
     }
 
     /// For a process whose own worker has these `engines`.
     pub async fn submit_for(&self, submission: Submission, engines: Engines) -> Result<v1::Experiment> {
-        self.start(blocking(move || checked(submission)).await?, &[engines]).await
+        let new = blocking(move || checked(submission)).await?;
+        let stored = self.store.find(&new.id).await?.pop();
+        self.start(new, stored, &[engines]).await
     }
 
-    async fn start(&self, mut new: NewExperiment, offers: &[Engines]) -> Result<v1::Experiment> {
+    /// `stored` is the experiment that has the new one's id already.
+    async fn start(
+        &self,
+        mut new: NewExperiment,
+        mut stored: Option<Experiment>,
+        offers: &[Engines],
+    ) -> Result<v1::Experiment> {
         // Each further build of an outside engine gets the next of a chain of ids, and so results of its own.
-        while self.store.find(&new.id).await?.first().is_some_and(|row| !builds::is_current(row, offers)) {
+        while stored.as_ref().is_some_and(|row| !builds::is_current(row, offers)) {
             new.id = format!("{:.ID_DIGITS$}", Hash::of(new.id.as_bytes()));
+            stored = self.store.find(&new.id).await?.pop();
         }
         let id = new.id.clone();
-        let key = self.store.create(new).await?;
-        self.mend(key).await?;
-        self.store.set_status(key, &[Cancelled, Failed], Running, "").await?;
+        self.store.create(new).await?;
+        if let Some(row) = stored {
+            self.views.mend(&row).await?;
+            self.store.set_status(row.key, &[Cancelled, Failed], Running, "").await?;
+        }
         tracing::info!(experiment = id, "submitted");
         self.signals.experiment_changed();
         self.experiment(&id).await

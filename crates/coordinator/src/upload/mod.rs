@@ -5,22 +5,27 @@ mod check;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bismar_engine::SIGNATURE;
 use bismar_proto::Finished;
 use bismar_proto::v1::{Disposition, Receipt};
-use bismar_store::{AuditId, ExperimentKey, NewResult, Place, Sample, Stored, Work};
+use bismar_store::{AuditId, ExperimentKey, NewResult, Place, Sample, Store, Stored, Work};
 use bismar_ticket::{Hash, Job, Output, Ticket};
 use bismar_variants::Variant;
-pub use blame::fail;
+pub use blame::Blame;
+use tokio::sync::Semaphore;
 
-use crate::coordinator::Shared;
+use crate::batch::Batcher;
 use crate::lease::Lease;
-use crate::roster::Member;
-use crate::view::{View, variant_of};
+use crate::metrics::Metrics;
+use crate::queue::Queue;
+use crate::roster::{Member, Roster};
+use crate::signals::Signals;
+use crate::view::{View, Views, variant_of};
 use crate::{Error, Result, blocking};
 
+const COMMIT_PERIOD: Duration = Duration::from_millis(80);
 /// One in so many of an untrusted token's games is audited, after its first ones.
 const AUDIT_ONE_IN: u32 = 100;
 /// A worker's word on its CPU time is taken up to a day a ticket.
@@ -41,75 +46,126 @@ enum Finding {
     NotNeeded,
 }
 
-/// Answers once every good result is durable.
-pub async fn receive(shared: &Shared, member: Arc<Member>, results: Vec<Finished>) -> Result<Vec<Receipt>> {
-    let leases: Vec<Option<Lease>> = results.iter().map(|result| Lease::decode(&result.lease)).collect();
-    let standards = standards(shared, &leases).await?;
-    let findings = {
-        let _checker = shared.checkers.acquire().await.map_err(|_| Error::stopping())?;
-        let (member, leases) = (member.clone(), leases.clone());
-        let cases = results.into_iter().zip(leases).zip(standards);
-        blocking(move || {
-            cases
-                .map(|((result, lease), standard)| examine(&member, result, lease, standard))
-                .collect::<Result<Vec<_>>>()
-        })
-        .await?
-    };
-
-    let (mut receipts, mut good, mut credits) = (Vec::new(), Vec::new(), Vec::new());
-    for (finding, lease) in findings.into_iter().zip(leases) {
-        let mut reason = String::new();
-        let disposition = match (finding, lease) {
-            (Finding::Good(result, work), _) => {
-                credits.push((receipts.len(), result.experiment, result.place.stream, work));
-                good.push(result);
-                Disposition::Stored
-            }
-            (Finding::Opinion(audit, digest), _)
-                if blame::opine(shared, &member, audit, Some(digest)).await? =>
-            {
-                Disposition::Stored
-            }
-            (Finding::Wrong { fault, our_signature }, Some(lease)) => {
-                // One is evidence enough, and each would take the database to itself.
-                let first =
-                    receipts.iter().all(|receipt: &Receipt| receipt.disposition() != Disposition::Rejected);
-                if first || member.trusted || !our_signature {
-                    blame::reject(shared, &member, lease, our_signature, &fault).await?;
-                }
-                reason = fault;
-                Disposition::Rejected
-            }
-            (Finding::Counted, _) => Disposition::Stored,
-            _ => Disposition::NotNeeded,
-        };
-        receipts.push(Receipt { disposition: disposition.into(), reason });
-    }
-    for (stored, (index, experiment, stream, work)) in
-        shared.commits.call(good).await?.into_iter().zip(credits)
-    {
-        match stored {
-            Stored::New => shared.roster.credit(member.info.id, work),
-            Stored::Repeated => {}
-            Stored::Refused => receipts[index].set_disposition(Disposition::NotNeeded),
-        }
-        shared.desk.pace.observe(experiment, stream, work.cpu_micros as f64 / 1e6, work.games > 0);
-    }
-    for receipt in &receipts {
-        shared.metrics.results.get_or_create(&[("disposition", label(receipt.disposition()))]).inc();
-    }
-    Ok(receipts)
+pub struct Uploads {
+    pub store: Store,
+    pub views: Arc<Views>,
+    pub signals: Arc<Signals>,
+    pub queue: Arc<Queue>,
+    pub roster: Arc<Roster>,
+    pub metrics: Arc<Metrics>,
+    pub blame: Blame,
+    pub commits: Batcher<NewResult, Stored>,
+    /// Bounds the threads that replay uploads.
+    pub checkers: Semaphore,
 }
 
-/// Stores the good results of many calls together.
-pub async fn commit(shared: &Shared, results: Vec<NewResult>) -> Result<Vec<Stored>> {
-    let began = Instant::now();
-    let stored = shared.local.store.add_results(&results).await.map_err(Error::from);
-    shared.metrics.commit_seconds.observe(began.elapsed().as_secs_f64());
-    shared.local.signals.survive("store results", stored.as_ref().map_err(Error::clone));
-    shared.local.signals.results_came();
-    stored
+impl Uploads {
+    /// Answers once every good result is durable.
+    pub async fn receive(&self, member: Arc<Member>, results: Vec<Finished>) -> Result<Vec<Receipt>> {
+        let leases: Vec<Option<Lease>> = results.iter().map(|result| Lease::decode(&result.lease)).collect();
+        let standards = self.standards(&leases).await?;
+        let findings = {
+            let _checker = self.checkers.acquire().await.map_err(|_| Error::stopping())?;
+            let (member, leases) = (member.clone(), leases.clone());
+            let cases = results.into_iter().zip(leases).zip(standards);
+            blocking(move || {
+                cases
+                    .map(|((result, lease), standard)| examine(&member, result, lease, standard))
+                    .collect::<Result<Vec<_>>>()
+            })
+            .await?
+        };
+
+        let (mut receipts, mut good, mut credits) = (Vec::new(), Vec::new(), Vec::new());
+        for (finding, lease) in findings.into_iter().zip(leases) {
+            let mut reason = String::new();
+            let disposition = match (finding, lease) {
+                (Finding::Good(result, work), _) => {
+                    credits.push((receipts.len(), result.experiment, result.place.stream, work));
+                    good.push(result);
+                    Disposition::Stored
+                }
+                (Finding::Opinion(audit, digest), _)
+                    if self.blame.opine(&member, audit, Some(digest)).await? =>
+                {
+                    Disposition::Stored
+                }
+                (Finding::Wrong { fault, our_signature }, Some(lease)) => {
+                    // One is evidence enough, and each would take the database to itself.
+                    let first = receipts
+                        .iter()
+                        .all(|receipt: &Receipt| receipt.disposition() != Disposition::Rejected);
+                    if first || member.trusted || !our_signature {
+                        self.blame.reject(&member, lease, our_signature, &fault).await?;
+                    }
+                    reason = fault;
+                    Disposition::Rejected
+                }
+                (Finding::Counted, _) => Disposition::Stored,
+                _ => Disposition::NotNeeded,
+            };
+            receipts.push(Receipt { disposition: disposition.into(), reason });
+        }
+        for (stored, (index, experiment, stream, work)) in
+            self.commits.call(good).await?.into_iter().zip(credits)
+        {
+            match stored {
+                Stored::New => self.roster.credit(member.info.id, work),
+                Stored::Repeated => {}
+                Stored::Refused => receipts[index].set_disposition(Disposition::NotNeeded),
+            }
+            self.queue.pace.observe(experiment, stream, work.cpu_micros as f64 / 1e6, work.games > 0);
+        }
+        for receipt in &receipts {
+            self.metrics.results.get_or_create(&[("disposition", label(receipt.disposition()))]).inc();
+        }
+        Ok(receipts)
+    }
+
+    /// The task that stores the good results of many calls together.
+    pub async fn commit_all(self: Arc<Self>) {
+        self.commits.run(COMMIT_PERIOD, |results| self.commit(results)).await;
+    }
+
+    async fn commit(&self, results: Vec<NewResult>) -> Result<Vec<Stored>> {
+        let began = Instant::now();
+        let stored = self.store.add_results(&results).await.map_err(Error::from);
+        self.metrics.commit_seconds.observe(began.elapsed().as_secs_f64());
+        self.signals.survive("store results", stored.as_ref().map_err(Error::clone));
+        self.signals.results_came();
+        stored
+    }
+
+    async fn standards(&self, leases: &[Option<Lease>]) -> Result<Vec<Standard>> {
+        let mut fresh: HashMap<ExperimentKey, Option<Arc<View>>> = HashMap::new();
+        let mut standards = Vec::new();
+        for &lease in leases {
+            standards.push(match lease {
+                Some(Lease::Ticket { experiment, stream, number, .. }) => {
+                    let key = ExperimentKey(experiment);
+                    // Another coordinator may have opened the stream since this one last looked.
+                    let has_it = |view: &Arc<View>| {
+                        view.state
+                            .open_stream(stream)
+                            .is_some_and(|open| (open.counted..open.limit).contains(&number))
+                    };
+                    let view = match self.views.cached(key).filter(has_it) {
+                        Some(view) => Some(view),
+                        None if fresh.contains_key(&key) => fresh[&key].clone(),
+                        None => fresh.entry(key).or_insert(self.views.current(key).await?).clone(),
+                    };
+                    view.map_or(Standard::Gone, |view| Standard::Experiment(view, Place { stream, number }))
+                }
+                Some(Lease::Audit { id, .. }) => self
+                    .store
+                    .audit_ticket(AuditId(id))
+                    .await?
+                    .map_or(Standard::Gone, |ticket| Standard::Audit(AuditId(id), ticket)),
+                None => Standard::Gone,
+            });
+        }
+        Ok(standards)
+    }
 }
 
 fn label(disposition: Disposition) -> &'static str {
@@ -118,38 +174,6 @@ fn label(disposition: Disposition) -> &'static str {
         Disposition::Rejected => "rejected",
         Disposition::NotNeeded | Disposition::Unspecified => "not_needed",
     }
-}
-
-async fn standards(shared: &Shared, leases: &[Option<Lease>]) -> Result<Vec<Standard>> {
-    let local = &shared.local;
-    let mut fresh: HashMap<ExperimentKey, Option<Arc<View>>> = HashMap::new();
-    let mut standards = Vec::new();
-    for &lease in leases {
-        standards.push(match lease {
-            Some(Lease::Ticket { experiment, stream, number, .. }) => {
-                let key = ExperimentKey(experiment);
-                // Another coordinator may have opened the stream since this one last looked.
-                let has_it = |view: &Arc<View>| {
-                    view.state
-                        .open_stream(stream)
-                        .is_some_and(|open| (open.counted..open.limit).contains(&number))
-                };
-                let view = match local.views.cached(key).filter(has_it) {
-                    Some(view) => Some(view),
-                    None if fresh.contains_key(&key) => fresh[&key].clone(),
-                    None => fresh.entry(key).or_insert(local.current_view(key).await?).clone(),
-                };
-                view.map_or(Standard::Gone, |view| Standard::Experiment(view, Place { stream, number }))
-            }
-            Some(Lease::Audit { id, .. }) => local
-                .store
-                .audit_ticket(AuditId(id))
-                .await?
-                .map_or(Standard::Gone, |ticket| Standard::Audit(AuditId(id), ticket)),
-            None => Standard::Gone,
-        });
-    }
-    Ok(standards)
 }
 
 fn examine(member: &Member, result: Finished, lease: Option<Lease>, standard: Standard) -> Result<Finding> {

@@ -116,6 +116,11 @@ impl State {
         self.ledger.counted(stream)
     }
 
+    /// [`State::counted`], for every stream that has a result.
+    pub fn counts(&self) -> BTreeMap<StreamId, u64> {
+        self.ledger.ranges().map(|range| (range.stream, range.tickets)).collect()
+    }
+
     pub fn games(&self) -> u64 {
         self.ledger.games
     }

@@ -2,33 +2,35 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use bismar_experiment::State;
 use bismar_store::{Advance, Answer, Experiment, Place, Store, Totals};
 use bismar_ticket::{Hash, Output, StreamId};
 
-use super::Notes;
-use crate::service::Local;
-use crate::view::{View, encode_snapshot};
+use crate::view::{Notes, View, encode_snapshot};
 use crate::{Error, Result, blocking};
 
 /// The most results in one step, which bounds its memory and how long others wait for it.
-const STEP: u64 = 4096;
+const MOST_RESULTS: u64 = 4096;
 /// The recent rate is an average over about this long.
 const RATE_MEMORY_MILLIS: f64 = 30_000.0;
+/// A result whose row of `answers` is lost is found only by looking again.
+const PROBE_MEMORY: Duration = Duration::from_secs(10);
 
 /// The places where a look for a stored result has found none.
 #[derive(Default)]
 pub struct Probes {
     revision: u32,
+    since: Option<Instant>,
     missed: HashMap<StreamId, u64>,
 }
 
-pub struct Tally {
+pub struct Step {
     from: Arc<View>,
     state: State,
     notes: Notes,
-    step: Advance,
+    advance: Advance,
     folded: u64,
     cpu_micros: u64,
     /// Of the results that were played for this experiment just now.
@@ -36,38 +38,39 @@ pub struct Tally {
     fresh_games: u64,
 }
 
-impl Tally {
+impl Step {
     /// Folds the results that are ready, if there are any. One that does not fit is an [`Error::Conflict`].
-    pub async fn gather(store: &Store, view: Arc<View>, probes: &mut Probes) -> Result<Option<Tally>> {
-        if probes.revision != view.revision {
-            *probes = Probes { revision: view.revision, missed: HashMap::new() };
+    pub async fn gather(store: &Store, view: Arc<View>, probes: &mut Probes) -> Result<Option<Step>> {
+        if probes.revision != view.revision || probes.since.is_none_or(|since| since.elapsed() > PROBE_MEMORY)
+        {
+            *probes = Probes { revision: view.revision, since: Some(Instant::now()), missed: HashMap::new() };
         }
         let heads = heads(&view.state);
-        let ready = store.ready(view.fixed.key, &heads, STEP).await?;
+        let ready = store.ready(view.fixed.key, &heads, MOST_RESULTS).await?;
         if ready.is_empty() && heads.iter().all(|head| probes.has_missed(*head)) {
             return Ok(None);
         }
-        let mut tally = blocking(move || Tally::new(view).fold_all(ready, false)).await?;
+        let mut step = blocking(move || Step::new(view).fold_all(ready, false)).await?;
         // Results of other experiments, or from before a rewinding, are known only by their hashes.
         // The look begins with one ticket a stream, and widens while it finds them.
         let mut reach = 1;
-        while !tally.is_full() {
-            let wanted = tally.unprobed(probes, reach);
+        while !step.is_full() {
+            let wanted = step.unprobed(probes, reach);
             if wanted.is_empty() {
                 break;
             }
-            tally = tally.reuse(store, wanted, probes).await?;
-            reach = (reach * 8).min(STEP);
+            step = step.reuse(store, wanted, probes).await?;
+            reach = (reach * 8).min(MOST_RESULTS);
         }
-        Ok((tally.folded > 0).then_some(tally))
+        Ok((step.folded > 0).then_some(step))
     }
 
     pub fn is_full(&self) -> bool {
-        self.folded >= STEP
+        self.folded >= MOST_RESULTS
     }
 
     pub fn has_reused(&self) -> bool {
-        !self.step.reused.is_empty()
+        !self.advance.reused.is_empty()
     }
 
     pub fn games(&self) -> u64 {
@@ -75,25 +78,21 @@ impl Tally {
     }
 
     /// Gives the new view and any reason to pause, or nothing if the snapshot has changed meanwhile.
-    pub async fn commit(
-        mut self,
-        local: &Local,
-        row: &Experiment,
-    ) -> Result<Option<(Arc<View>, Option<String>)>> {
-        self.step.totals = self.totals(row);
-        let (Tally { from, state, notes, step, .. }, alarm) = blocking(move || Ok(self.sealed())).await?;
-        let Some(stamp) = local.store.advance(row.key, from.stamp, step).await? else { return Ok(None) };
+    pub async fn commit(mut self, store: &Store, row: &Experiment) -> Result<Option<(View, Option<String>)>> {
+        self.advance.totals = self.totals(row);
+        let (Step { from, state, notes, advance, .. }, alarm) = blocking(move || Ok(self.sealed())).await?;
+        let Some(stamp) = store.advance(row.key, from.stamp, advance).await? else { return Ok(None) };
         let view = View { fixed: from.fixed.clone(), stamp, revision: from.revision, state, notes };
-        Ok(Some((local.views.put(view), alarm)))
+        Ok(Some((view, alarm)))
     }
 
     fn new(from: Arc<View>) -> Self {
         let (state, notes) = (from.state.clone(), from.notes.clone());
-        Tally {
+        Step {
             from,
             state,
             notes,
-            step: Advance::default(),
+            advance: Advance::default(),
             folded: 0,
             cpu_micros: 0,
             fresh_cpu_micros: 0,
@@ -107,7 +106,7 @@ impl Tally {
             open.counted < open.limit
                 && !probes.has_missed(Place { stream: open.stream, number: open.counted })
         });
-        let reach = reach.min(STEP.div_ceil(streams.len().max(1) as u64));
+        let reach = reach.min(MOST_RESULTS.div_ceil(streams.len().max(1) as u64));
         let places = streams.into_iter().flat_map(|open| {
             (open.counted..open.limit.min(open.counted + reach))
                 .map(move |number| Place { stream: open.stream, number })
@@ -116,7 +115,7 @@ impl Tally {
     }
 
     async fn reuse(self, store: &Store, places: Vec<Place>, probes: &mut Probes) -> Result<Self> {
-        let (tally, hashed) = blocking(move || {
+        let (step, hashed) = blocking(move || {
             let hash = |place| (place, self.from.fixed.ticket(&self.state, place).map(|ticket| ticket.hash));
             let hashed: Vec<(Place, Option<Hash>)> = places.into_iter().map(hash).collect();
             Ok((self, hashed))
@@ -134,7 +133,7 @@ impl Tally {
                 }
             }
         }
-        if answers.is_empty() { Ok(tally) } else { blocking(move || tally.fold_all(answers, true)).await }
+        if answers.is_empty() { Ok(step) } else { blocking(move || step.fold_all(answers, true)).await }
     }
 
     fn fold_all(mut self, answers: Vec<(Place, Answer)>, reused: bool) -> Result<Self> {
@@ -165,8 +164,8 @@ impl Tally {
             ))
         })?;
         let blobs = output.blob().map(<[u8]>::to_vec).into_iter().chain(derived);
-        self.step.blobs.extend(blobs.map(|blob| (Hash::of(&blob), blob)));
-        self.step.contributors.insert(answer.worker);
+        self.advance.blobs.extend(blobs.map(|blob| (Hash::of(&blob), blob)));
+        self.advance.contributors.insert(answer.worker);
         if !reproducible {
             self.notes.watch(answer.worker, &output);
         }
@@ -176,7 +175,7 @@ impl Tally {
         self.folded += 1;
         self.cpu_micros += answer.cpu_micros;
         if reused {
-            self.step.reused.push((place, answer.id));
+            self.advance.reused.push((place, answer.id));
         } else {
             self.fresh_cpu_micros += answer.cpu_micros;
             self.fresh_games += output.games().len() as u64;
@@ -204,15 +203,15 @@ impl Tally {
         let plan = &self.from.fixed.plan;
         let alarm = if self.notes.alarmed { None } else { self.state.alarm(plan) };
         self.notes.alarmed |= alarm.is_some();
-        self.step.max_games = self.state.progress(plan).max_games;
-        self.step.snapshot = encode_snapshot(&self.state, &self.notes);
+        self.advance.max_games = self.state.progress(plan).max_games;
+        self.advance.snapshot = encode_snapshot(&self.state, &self.notes);
         for before in self.from.state.open_streams() {
             let limit = self
                 .state
                 .open_stream(before.stream)
                 .map_or_else(|| self.state.counted(before.stream), |open| open.limit);
             if limit < before.limit {
-                self.step.cut.push(Place { stream: before.stream, number: limit });
+                self.advance.cut.push(Place { stream: before.stream, number: limit });
             }
         }
         (self, alarm)

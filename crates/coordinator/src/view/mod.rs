@@ -1,21 +1,28 @@
 //! Decoded plans and snapshots, cached by stamp.
 
+mod notes;
+mod outcomes;
+
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use bismar_experiment::{Plan, State};
+use bismar_experiment::{Plan, Report, State};
 use bismar_store::{Experiment, ExperimentKey, Place, Stamp, Store, StoreError};
 use bismar_ticket::{DecodeError, Hash, Output, StreamId, Ticket};
 use bismar_variants::Variant;
+pub use notes::{Notes, blame, worker_label};
+use quick_cache::Weighter;
+use quick_cache::sync::Cache;
 
-use crate::count::Notes;
 use crate::{Error, Result, blocking, lock};
 
 const SNAPSHOT_FORMAT: u8 = 2;
 const RESULTS_A_STEP: u64 = 4096;
 /// The memory of a variant grows with its kinds of piece, so the cache is bounded by those.
-const MOST_CACHED_KINDS: usize = 8192;
+const MOST_CACHED_KINDS: u64 = 8192;
+/// Few enough that the cache is one shard, which then has room for the largest variant.
+const USUAL_VARIANTS: usize = 32;
 const UNUSED_VIEWS_LAST: Duration = Duration::from_secs(60);
 
 /// What never changes about an experiment.
@@ -23,7 +30,16 @@ pub struct Fixed {
     pub key: ExperimentKey,
     pub id: String,
     pub plan: Plan,
-    variants: Mutex<HashMap<StreamId, Variant>>,
+    variants: Cache<StreamId, Variant, ByKinds>,
+}
+
+#[derive(Clone)]
+struct ByKinds;
+
+impl Weighter<StreamId, Variant> for ByKinds {
+    fn weight(&self, _: &StreamId, variant: &Variant) -> u64 {
+        variant.fairy_rules().map_or(2, |rules| rules.pieces.len() as u64)
+    }
 }
 
 /// An experiment at one point of its count.
@@ -54,17 +70,21 @@ impl Fixed {
     }
 
     pub fn variant(&self, stream: StreamId, ticket: &Ticket) -> Result<Variant> {
-        if let Some(variant) = lock(&self.variants).get(&stream) {
-            return Ok(variant.clone());
-        }
-        let variant = variant_of(ticket)?;
-        let mut variants = lock(&self.variants);
-        let kinds = |variant: &Variant| variant.fairy_rules().map_or(2, |rules| rules.pieces.len());
-        if variants.values().map(kinds).sum::<usize>() >= MOST_CACHED_KINDS {
-            variants.clear();
-        }
-        variants.insert(stream, variant.clone());
-        Ok(variant)
+        self.variants.get_or_insert_with(&stream, || variant_of(ticket))
+    }
+}
+
+impl View {
+    /// All that the snapshot decides. A finished experiment stores this.
+    pub async fn report(self: Arc<Self>, store: &Store) -> Result<Report> {
+        let by_worker = self.notes.by_worker(store, self.fixed.key).await?;
+        blocking(move || {
+            let mut report = self.state.report(&self.fixed.plan);
+            report.run.warnings.extend(self.notes.outcomes.warning());
+            (report.run.by_worker, report.run.reused_games) = (by_worker, self.notes.reused_games);
+            Ok(report)
+        })
+        .await
     }
 }
 
@@ -127,14 +147,19 @@ async fn count_again(store: &Store, fixed: &Arc<Fixed>, counted: BTreeMap<Stream
     }
 }
 
-#[derive(Default)]
+/// Those in use. One that is idle for a while is dropped, whatever its size.
 pub struct Views {
+    store: Store,
     cached: Mutex<HashMap<ExperimentKey, (Arc<View>, Instant)>>,
     /// A crowd that finds one view stale loads it once.
     loading: tokio::sync::Mutex<()>,
 }
 
 impl Views {
+    pub fn new(store: Store) -> Self {
+        Views { store, cached: Mutex::default(), loading: Default::default() }
+    }
+
     /// Perhaps stale, which is harmless to whoever finds its ticket there.
     pub fn cached(&self, key: ExperimentKey) -> Option<Arc<View>> {
         let mut cached = lock(&self.cached);
@@ -143,13 +168,21 @@ impl Views {
         Some(view.clone())
     }
 
+    /// Nothing if the experiment is deleted.
+    pub async fn current(&self, key: ExperimentKey) -> Result<Option<Arc<View>>> {
+        match self.store.experiment(key).await? {
+            Some(row) => self.at(&row).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
     /// The view of that row, or a later one.
-    pub async fn at(&self, store: &Store, row: &Experiment) -> Result<Arc<View>> {
-        Ok(self.try_at(store, row).await??)
+    pub async fn at(&self, row: &Experiment) -> Result<Arc<View>> {
+        Ok(self.try_at(row).await??)
     }
 
     /// The inner error is the snapshot's, which folding again may mend.
-    pub async fn try_at(&self, store: &Store, row: &Experiment) -> Result<Result<Arc<View>, DecodeError>> {
+    pub async fn try_at(&self, row: &Experiment) -> Result<Result<Arc<View>, DecodeError>> {
         let current = || self.cached(row.key).filter(|view| view.stamp == row.stamp);
         if let Some(view) = current() {
             return Ok(Ok(view));
@@ -160,12 +193,13 @@ impl Views {
             Some(view) if view.stamp == row.stamp => return Ok(Ok(view)),
             Some(view) => view.fixed.clone(),
             None => {
-                let bytes = store.plan(row.key).await?.ok_or_else(gone)?;
+                let bytes = self.store.plan(row.key).await?.ok_or_else(gone)?;
                 let plan = blocking(move || Ok(Plan::decode(&bytes)?)).await?;
-                Arc::new(Fixed { key: row.key, id: row.id.clone(), plan, variants: Mutex::default() })
+                let variants = Cache::with_weighter(USUAL_VARIANTS, MOST_CACHED_KINDS, ByKinds);
+                Arc::new(Fixed { key: row.key, id: row.id.clone(), plan, variants })
             }
         };
-        let snapshot = match store.snapshot(row.key).await {
+        let snapshot = match self.store.snapshot(row.key).await {
             Err(StoreError::Damaged(cause)) => {
                 return Ok(Err(DecodeError::Damaged { what: "snapshot", cause }));
             }
@@ -178,10 +212,26 @@ impl Views {
         let (state, notes) = match blocking(move || Ok(decode_snapshot(&known.plan, &snapshot.bytes))).await?
         {
             Ok((Decoded::State(state), notes)) => (state, notes),
-            Ok((Decoded::Counted(counted), notes)) => (count_again(store, &fixed, counted).await?, notes),
+            Ok((Decoded::Counted(counted), notes)) => {
+                (count_again(&self.store, &fixed, counted).await?, notes)
+            }
             Err(error) => return Ok(Err(error)),
         };
         Ok(Ok(self.put(View { fixed, stamp, revision, state, notes })))
+    }
+
+    /// Has the experiment's damaged or missing rows made again. Says whether there were any.
+    pub async fn mend(&self, row: &Experiment) -> Result<bool> {
+        // Whatever keeps the view from loading, the store finds for itself.
+        let (revision, counts) = match self.at(row).await {
+            Ok(view) => (view.revision, view.state.counts()),
+            Err(_) => (row.revision, BTreeMap::new()),
+        };
+        let was_damaged = self.store.mend(row.key, revision, &counts).await?;
+        if was_damaged {
+            tracing::warn!("some of the experiment's rows were damaged, and are being made again");
+        }
+        Ok(was_damaged)
     }
 
     pub fn put(&self, view: View) -> Arc<View> {

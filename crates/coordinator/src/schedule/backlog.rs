@@ -25,16 +25,16 @@ pub enum Stretch {
 }
 
 /// What one worker can take yet.
-pub struct Appetite {
+pub struct Demand {
     wanted: usize,
     threads: f64,
     tickets: usize,
     pub seconds: f64,
 }
 
-impl Appetite {
+impl Demand {
     pub fn new(wanted: usize, threads: u32) -> Self {
-        Appetite { wanted, threads: threads.into(), tickets: 0, seconds: 0.0 }
+        Demand { wanted, threads: threads.into(), tickets: 0, seconds: 0.0 }
     }
 
     pub fn has_room(&self, cost: Option<f64>) -> bool {
@@ -49,7 +49,7 @@ impl Appetite {
 }
 
 /// The tickets that were never leased. The stream that is furthest behind goes first.
-pub struct Deck {
+pub struct Backlog {
     streams: BinaryHeap<Reverse<Run>>,
     /// Of all the workers that could do these tickets.
     fleet_threads: f64,
@@ -63,7 +63,7 @@ struct Run {
     open: (u64, u64),
 }
 
-impl Deck {
+impl Backlog {
     pub fn new(open: &[OpenStream], cursors: &Cursors, stretch: Stretch, fleet_threads: u64) -> Self {
         let run = |open: &OpenStream| Run {
             next: cursors.get(&open.stream).map_or(open.counted, |&cursor| cursor.max(open.counted)),
@@ -75,7 +75,7 @@ impl Deck {
             open: (open.counted, open.limit),
         };
         let streams = open.iter().map(run).filter(|run| run.next < run.end).map(Reverse).collect();
-        Deck { streams, fleet_threads: fleet_threads as f64 }
+        Backlog { streams, fleet_threads: fleet_threads as f64 }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -85,7 +85,7 @@ impl Deck {
     /// Draws one worker's tickets, and moves the cursors past them.
     pub fn draw(
         &mut self,
-        appetite: &mut Appetite,
+        demand: &mut Demand,
         cursors: &mut Cursors,
         cost: impl Fn(StreamId) -> Option<f64>,
     ) -> Vec<Place> {
@@ -94,13 +94,13 @@ impl Deck {
         while let Some(Reverse(mut run)) = self.streams.pop() {
             let cost = cost(run.stream);
             let allowance =
-                allowances.entry(run.stream).or_insert_with(|| self.allowance(&run, appetite, cost));
-            if !appetite.has_room(cost) || (*allowance == 0 && appetite.tickets >= appetite.wanted) {
+                allowances.entry(run.stream).or_insert_with(|| self.allowance(&run, demand, cost));
+            if !demand.has_room(cost) || (*allowance == 0 && demand.tickets >= demand.wanted) {
                 self.streams.push(Reverse(run));
                 break;
             }
             *allowance = allowance.saturating_sub(1);
-            appetite.take(cost);
+            demand.take(cost);
             drawn.push(Place { stream: run.stream, number: run.next });
             run.next += 1;
             cursors.insert(run.stream, run.next);
@@ -112,10 +112,10 @@ impl Deck {
     }
 
     /// Near the end of a round, what is left is shared out, so that all finish together.
-    fn allowance(&self, run: &Run, appetite: &Appetite, cost: Option<f64>) -> u64 {
+    fn allowance(&self, run: &Run, demand: &Demand, cost: Option<f64>) -> u64 {
         let (counted, limit) = run.open;
-        let least = cost.map_or(0.0, |cost| LEAST_LEASE_SECONDS * appetite.threads / cost) as u64;
-        let share = (limit - run.next) as f64 * appetite.threads / self.fleet_threads.max(appetite.threads);
+        let least = cost.map_or(0.0, |cost| LEAST_LEASE_SECONDS * demand.threads / cost) as u64;
+        let share = (limit - run.next) as f64 * demand.threads / self.fleet_threads.max(demand.threads);
         (counted / GROWTH).max(least).max(1).min(share.ceil() as u64)
     }
 }
@@ -130,8 +130,8 @@ mod tests {
 
     /// How many tickets a worker of two threads gets.
     fn hand(stream: OpenStream, cost: Option<f64>, fleet_threads: u64) -> usize {
-        let mut deck = Deck::new(&[stream], &Cursors::new(), Stretch::Window, fleet_threads);
-        deck.draw(&mut Appetite::new(2, 2), &mut Cursors::new(), |_| cost).len()
+        let mut backlog = Backlog::new(&[stream], &Cursors::new(), Stretch::Window, fleet_threads);
+        backlog.draw(&mut Demand::new(2, 2), &mut Cursors::new(), |_| cost).len()
     }
 
     #[test]
@@ -150,8 +150,8 @@ mod tests {
         let streams = [open(7, 0, 1000), open(3, 1000, 5000), open(9, 0, 2)];
         let mut cursors = Cursors::from([(7, 1)]);
         let mut draw = |stretch, wanted| {
-            Deck::new(&streams, &cursors, stretch, 1).draw(
-                &mut Appetite::new(wanted, 1),
+            Backlog::new(&streams, &cursors, stretch, 1).draw(
+                &mut Demand::new(wanted, 1),
                 &mut cursors,
                 |_| None,
             )
