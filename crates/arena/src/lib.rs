@@ -1,57 +1,22 @@
 //! Does a ticket: referees players, fits weights, proves.
 
+mod context;
+mod error;
 mod host;
 mod opening;
 pub mod outside;
 mod play;
+mod record;
 mod seat;
-mod shelf;
+mod weights;
 
-use bismar_engine::WeightsError;
 use bismar_engine::fit::{Census, Fit, FitError, Settings};
 use bismar_ticket::{FitJob, GameRecord, Hash, Job, Output, Range, Ticket, ValueJob};
 use bismar_variants::Variant;
 
+pub use error::ArenaError;
 pub use host::{Host, HostError};
-use shelf::load_weights;
-
-#[derive(Debug, thiserror::Error)]
-pub enum ArenaError {
-    #[error("the ticket was abandoned")]
-    Abandoned,
-    /// Not the ticket's fault.
-    #[error(transparent)]
-    Host(#[from] HostError),
-    /// An outside engine is not listed, or would not start.
-    #[error("{0}")]
-    EngineUnavailable(String),
-    #[error("the ticket cannot be done: {0}")]
-    BadTicket(String),
-}
-
-impl ArenaError {
-    fn bad_ticket(cause: impl ToString) -> ArenaError {
-        ArenaError::BadTicket(cause.to_string())
-    }
-}
-
-impl From<WeightsError> for ArenaError {
-    fn from(error: WeightsError) -> Self {
-        ArenaError::bad_ticket(error)
-    }
-}
-
-impl From<FitError> for ArenaError {
-    fn from(error: FitError) -> Self {
-        match error {
-            FitError::Abandoned => ArenaError::Abandoned,
-            FitError::Spool(_) => HostError(error.to_string()).into(),
-            FitError::Weights(_) | FitError::BadGame(_) | FitError::NoNetwork => {
-                ArenaError::bad_ticket(error)
-            }
-        }
-    }
-}
+use weights::load_weights;
 
 /// Does a ticket on this thread. A fit also uses the current rayon pool.
 pub fn run(ticket: &Ticket, host: &dyn Host) -> Result<Output, ArenaError> {

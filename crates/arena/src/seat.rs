@@ -4,48 +4,19 @@ use std::time::{Duration, Instant};
 
 use bismar_engine::{Analysis, Budget, Engine};
 use bismar_game::{BySide, Game, MoveCode, Random, mix};
-use bismar_ticket::{Clock, FaultKind, Limit, Player, Searcher, Variation};
-use bismar_variants::{AnyGame, Referee, Variant, with_game};
+use bismar_ticket::{self as ticket, Clock, FaultKind, Limit, Variation};
+use bismar_variants::{AnyGame, Referee, with_game};
 
-use crate::outside::{Failure, Go, Session, StartError, Table};
-use crate::{ArenaError, Host, load_weights};
-
-/// What all the players of one ticket share.
-pub(crate) struct Stage<'a> {
-    pub variant: &'a Variant,
-    pub host: &'a dyn Host,
-}
-
-impl Stage<'_> {
-    pub fn engine(&self, searcher: &Searcher) -> Result<Engine, ArenaError> {
-        Ok(Engine::new(self.variant, &load_weights(searcher.weights, self.host)?.with(&searcher.params)?)?)
-    }
-
-    /// Runs a search within `go`. One that the host stopped has no result.
-    pub fn think(&self, go: Go, search: impl FnOnce(&Budget) -> Analysis) -> Result<Analysis, ArenaError> {
-        let abandoned = std::cell::Cell::new(false);
-        let stop = || {
-            let flow = self.host.progress();
-            abandoned.set(abandoned.get() || flow.is_break());
-            flow
-        };
-        let nodes = if let Go::Nodes(nodes) = go { nodes } else { u64::MAX };
-        let deadline = go.move_time().and_then(|time| Instant::now().checked_add(time));
-        let analysis = search(&Budget { deadline, stop: &stop, ..Budget::nodes(nodes) });
-        if abandoned.get() || self.host.progress().is_break() {
-            Err(ArenaError::Abandoned)
-        } else {
-            Ok(analysis)
-        }
-    }
-}
+use crate::ArenaError;
+use crate::context::Context;
+use crate::outside::{Failure, GameState, Go, Session, StartError};
 
 pub(crate) struct Seat {
-    mind: Mind,
+    player: Player,
     limit: Option<Limit>,
 }
 
-enum Mind {
+enum Player {
     Ours(Box<Ours>),
     Random(Random),
     Outside(Box<Session>),
@@ -60,10 +31,10 @@ struct Ours {
 }
 
 impl Ours {
-    fn choose(&mut self, table: &Table, budget: &Budget) -> Analysis {
-        let plies = table.moves.len();
-        let (mut game, known) = self.game.take().unwrap_or_else(|| (table.referee.game().clone(), plies));
-        with_game!(&mut game, game => for &code in &table.moves[known..] {
+    fn choose(&mut self, state: &GameState, budget: &Budget) -> Analysis {
+        let plies = state.moves.len();
+        let (mut game, known) = self.game.take().unwrap_or_else(|| (state.referee.game().clone(), plies));
+        with_game!(&mut game, game => for &code in &state.moves[known..] {
             game.play(game.decode(code).expect("the referee has played it"));
         });
         let lot =
@@ -94,37 +65,37 @@ impl Turn {
 
 impl Seat {
     pub fn new(
-        stage: &Stage,
-        player: &Player,
+        context: &Context,
+        player: &ticket::Player,
         start: &dyn Referee,
         variation: Option<Variation>,
         seed: u64,
     ) -> Result<Seat, ArenaError> {
-        let (mind, limit) = match player {
-            Player::Searcher(searcher) => {
-                let ours = Ours { engine: stage.engine(searcher)?, variation, seed, game: None };
-                (Mind::Ours(ours.into()), Some(searcher.limit))
+        let (player, limit) = match player {
+            ticket::Player::Searcher(searcher) => {
+                let ours = Ours { engine: context.engine(searcher)?, variation, seed, game: None };
+                (Player::Ours(ours.into()), Some(searcher.limit))
             }
-            Player::Random => (Mind::Random(Random::new(seed)), None),
-            Player::Outside(outside) => {
+            ticket::Player::Random => (Player::Random(Random::new(seed)), None),
+            ticket::Player::Outside(outside) => {
                 let unlisted = || {
                     ArenaError::EngineUnavailable(format!("this worker lists no engine `{}`", outside.engine))
                 };
-                let listing = stage.host.outside_engine(&outside.engine).ok_or_else(unlisted)?;
+                let listing = context.host.outside_engine(&outside.engine).ok_or_else(unlisted)?;
                 let session =
-                    Session::start(listing, outside, stage.variant, start, &|| stage.host.progress())
+                    Session::start(listing, outside, context.variant, start, &|| context.host.progress())
                         .map_err(|error| match error {
                             StartError::Abandoned => ArenaError::Abandoned,
                             StartError::Unfit { .. } => ArenaError::EngineUnavailable(error.to_string()),
                         })?;
-                (Mind::Outside(Box::new(session)), Some(outside.limit))
+                (Player::Outside(Box::new(session)), Some(outside.limit))
             }
         };
-        Ok(Seat { mind, limit })
+        Ok(Seat { player, limit })
     }
 
     pub fn is_outside(&self) -> bool {
-        matches!(self.mind, Mind::Outside(_))
+        matches!(self.player, Player::Outside(_))
     }
 
     /// The time on this player's clock at the start.
@@ -138,11 +109,11 @@ impl Seat {
     /// Asks for a move, and keeps the mover's clock.
     pub fn take_turn(
         &mut self,
-        stage: &Stage,
-        table: &Table,
+        context: &Context,
+        state: &GameState,
         clocks: &mut BySide<Duration>,
     ) -> Result<Turn, ArenaError> {
-        let mover = table.referee.chooser();
+        let mover = state.referee.chooser();
         let go = match self.limit {
             None => Go::Nodes(0),
             Some(Limit::Nodes(nodes)) => Go::Nodes(nodes),
@@ -151,20 +122,20 @@ impl Seat {
                 Go::Clock { remaining: *clocks, increment: Duration::from_millis(increment_millis), mover }
             }
         };
-        if let Mind::Outside(session) = &mut self.mind
-            && let Err(failure) = session.prepare(table, &|| stage.host.progress())
+        if let Player::Outside(session) = &mut self.player
+            && let Err(failure) = session.prepare(state, &|| context.host.progress())
         {
             return Turn::after(failure);
         }
         let started = Instant::now();
-        let turn = self.choose(stage, table, go)?;
+        let turn = self.choose(context, state, go)?;
         if let (Go::Clock { increment, .. }, Turn::Moved { .. }) = (go, &turn) {
             let spent = started.elapsed();
             let Some(left) = clocks[mover].checked_sub(spent) else {
                 let what =
                     format!("it took {} ms with {} ms left", spent.as_millis(), clocks[mover].as_millis());
                 let detail =
-                    if let Mind::Outside(session) = &self.mind { session.detail(&what) } else { what };
+                    if let Player::Outside(session) = &self.player { session.detail(&what) } else { what };
                 return Ok(Turn::Failed { kind: FaultKind::TimeLoss, detail });
             };
             clocks[mover] = left.saturating_add(increment);
@@ -172,19 +143,19 @@ impl Seat {
         Ok(turn)
     }
 
-    fn choose(&mut self, stage: &Stage, table: &Table, go: Go) -> Result<Turn, ArenaError> {
-        let referee = table.referee;
-        Ok(match &mut self.mind {
-            Mind::Ours(ours) => {
+    fn choose(&mut self, context: &Context, state: &GameState, go: Go) -> Result<Turn, ArenaError> {
+        let referee = state.referee;
+        Ok(match &mut self.player {
+            Player::Ours(ours) => {
                 let Analysis { best, score, nodes, .. } =
-                    stage.think(go, |budget| ours.choose(table, budget))?;
+                    context.think(go, |budget| ours.choose(state, budget))?;
                 Turn::Moved { code: best, score: Some(score), nodes }
             }
-            Mind::Random(_) if stage.host.progress().is_break() => return Err(ArenaError::Abandoned),
-            Mind::Random(random) => {
+            Player::Random(_) if context.host.progress().is_break() => return Err(ArenaError::Abandoned),
+            Player::Random(random) => {
                 Turn::Moved { code: *random.pick(&referee.legal_moves()), score: None, nodes: 0 }
             }
-            Mind::Outside(session) => match session.choose(table, &go, &|| stage.host.progress()) {
+            Player::Outside(session) => match session.choose(state, &go, &|| context.host.progress()) {
                 Ok(reply) => match referee.parse_move(&reply.text) {
                     Ok(code) => Turn::Moved { code, score: reply.score, nodes: 0 },
                     Err(error) => Turn::Failed {

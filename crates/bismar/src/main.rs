@@ -1,9 +1,13 @@
 //! The command line: it wires the other crates together.
 
+mod completions;
+mod connection;
 mod experiments;
+mod machine;
 mod output;
 mod results;
 mod rules;
+mod runtime;
 mod search;
 mod service;
 
@@ -11,7 +15,7 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use bismar_input::InputError;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A busy coordinator spends a fifth of its time in the system's allocator.
 #[global_allocator]
@@ -37,6 +41,7 @@ enum Command {
     Rules(rules::Command),
     #[command(flatten)]
     Search(search::Command),
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -46,6 +51,7 @@ fn main() -> ExitCode {
         Command::Results(command) => command.run(),
         Command::Rules(command) => command.run(),
         Command::Search(command) => command.run(),
+        Command::Completions(args) => args.run(Cli::command()),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

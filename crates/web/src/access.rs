@@ -6,21 +6,12 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Extension, Form};
 use bismar_coordinator::{Action, Error, Peer};
-use bismar_report::words::capitalised;
-use maud::html;
 use serde::Deserialize;
 
-use crate::layout::Page;
+use crate::layout::{Page, Visitor};
 use crate::{Failure, Site};
 
 const COOKIE: &str = "bismar_token";
-
-/// Whoever made a request that [`guard`] let through.
-#[derive(Clone)]
-pub struct Visitor {
-    pub may_steer: bool,
-    pub signed_in_as: Option<String>,
-}
 
 #[derive(Deserialize)]
 pub struct SignIn {
@@ -45,24 +36,7 @@ pub async fn guard(
 }
 
 pub async fn page() -> Page {
-    form("/", None)
-}
-
-pub fn form(next: &str, refusal: Option<&str>) -> Page {
-    let body = html! {
-        .narrow {
-            p.eyebrow { "This coordinator needs a token" }
-            h1 { "Sign in" }
-            form.card method="post" action="/sign-in" {
-                input type="hidden" name="next" value=(next);
-                label.field { "Token" input type="password" name="token" required autofocus autocomplete="current-password"; }
-                @if let Some(refusal) = refusal { p.fault role="alert" { (capitalised(refusal)) } }
-                button.primary { "Sign in" }
-                p.quiet { "Its operator can give you one with the role viewer, submitter or admin." }
-            }
-        }
-    };
-    Page::new("Sign in", body)
+    Page::sign_in("/", None)
 }
 
 pub async fn sign_in(
@@ -78,9 +52,11 @@ pub async fn sign_in(
             Ok(([(header::SET_COOKIE, cookie)], Redirect::to(local_address(&next))).into_response())
         }
         Err(Error::Unauthenticated(why)) => {
-            Ok((StatusCode::UNAUTHORIZED, form(&next, Some(&why))).into_response())
+            Ok((StatusCode::UNAUTHORIZED, Page::sign_in(&next, Some(&why))).into_response())
         }
-        Err(Error::Forbidden(why)) => Ok((StatusCode::FORBIDDEN, form(&next, Some(&why))).into_response()),
+        Err(Error::Forbidden(why)) => {
+            Ok((StatusCode::FORBIDDEN, Page::sign_in(&next, Some(&why))).into_response())
+        }
         Err(other) => Err(other.into()),
     }
 }

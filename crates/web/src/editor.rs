@@ -12,8 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::Failure;
-use crate::access::Visitor;
-use crate::layout::Page;
+use crate::layout::{Page, Visitor};
 
 #[derive(Deserialize)]
 pub struct Start {

@@ -11,8 +11,7 @@ use bismar_variants::Family;
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use crate::access::Visitor;
-use crate::layout::Page;
+use crate::layout::{Page, Visitor};
 use crate::{Failure, Site, downloads, with_archive};
 
 /// The front page shows every unfinished experiment, and so many of the others.

@@ -10,7 +10,6 @@ use bismar_report::words::capitalised;
 use maud::html;
 use serde::Serialize;
 
-use crate::access;
 use crate::layout::Page;
 
 #[derive(Clone, Debug, Serialize)]
@@ -30,7 +29,7 @@ impl Failure {
 
     fn page(&self, next: &str) -> Page {
         if self.status == StatusCode::UNAUTHORIZED {
-            return access::form(next, None);
+            return Page::sign_in(next, None);
         }
         let title = self.status.canonical_reason().unwrap_or("Error");
         let body = html! {

@@ -11,8 +11,7 @@ use bismar_report::{Archive, Played, game, game_at, games};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
-use crate::access::Visitor;
-use crate::layout::Page;
+use crate::layout::{Page, Visitor};
 use crate::{Failure, Site, with_archive};
 
 const LISTED: usize = 50;

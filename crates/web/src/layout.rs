@@ -2,9 +2,15 @@
 
 use axum::response::{Html, IntoResponse, Response};
 use bismar_report::html::{brand, document};
+use bismar_report::words::capitalised;
 use maud::{Markup, html};
 
-use crate::access::Visitor;
+/// Whoever made a request that the guard let through.
+#[derive(Clone)]
+pub struct Visitor {
+    pub may_steer: bool,
+    pub signed_in_as: Option<String>,
+}
 
 pub struct Page {
     title: String,
@@ -18,6 +24,23 @@ pub struct Page {
 impl Page {
     pub fn new(title: &str, body: Markup) -> Page {
         Page { title: title.to_owned(), body, visitor: None, section: "", is_changing: false }
+    }
+
+    pub fn sign_in(next: &str, refusal: Option<&str>) -> Page {
+        let body = html! {
+            .narrow {
+                p.eyebrow { "This coordinator needs a token" }
+                h1 { "Sign in" }
+                form.card method="post" action="/sign-in" {
+                    input type="hidden" name="next" value=(next);
+                    label.field { "Token" input type="password" name="token" required autofocus autocomplete="current-password"; }
+                    @if let Some(refusal) = refusal { p.fault role="alert" { (capitalised(refusal)) } }
+                    button.primary { "Sign in" }
+                    p.quiet { "Its operator can give you one with the role viewer, submitter or admin." }
+                }
+            }
+        };
+        Page::new("Sign in", body)
     }
 
     pub fn with_menu(self, visitor: Visitor, section: &'static str) -> Page {

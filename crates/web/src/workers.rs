@@ -9,8 +9,7 @@ use bismar_report::html::parts::badge;
 use bismar_report::words::{Tone, count, counted, duration};
 use maud::{Markup, html};
 
-use crate::access::Visitor;
-use crate::layout::Page;
+use crate::layout::{Page, Visitor};
 use crate::{Failure, Site};
 
 const SHOWN: usize = 500;

@@ -8,11 +8,12 @@ use bismar_arena::outside::Listing;
 use bismar_arena::{Host, HostError};
 use bismar_proto::{explain, is_transient, v1};
 use bismar_ticket::{Hash, Output, Range};
-use futures_util::TryStreamExt;
+use futures_util::{TryFutureExt, TryStreamExt};
 use tonic::Status;
 
-use crate::desk::Task;
-use crate::{Backoff, Worker};
+use crate::backoff::Backoff;
+use crate::queue::Task;
+use crate::worker::Worker;
 
 const LONGEST_REASON: usize = 2000;
 
@@ -59,9 +60,12 @@ impl TaskHost<'_> {
 impl Host for TaskHost<'_> {
     fn blob(&self, id: Hash) -> Result<Arc<[u8]>, HostError> {
         let Worker { blobs, client, .. } = self.worker;
-        match blobs.get(id) {
+        match blobs.get(&id) {
             Some(blob) => Ok(blob),
-            None => self.persist(async || blobs.get_or_fetch(id, client.fetch_blob(id)).await),
+            // Threads meet a new blob together, and one download serves them all.
+            None => self.persist(async || {
+                blobs.get_or_insert_async(&id, client.fetch_blob(id).map_ok(Arc::from)).await
+            }),
         }
     }
 

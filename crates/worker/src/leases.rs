@@ -7,9 +7,11 @@ use bismar_proto::{MAX_BATCH, MAX_WAIT, explain, v1};
 use tokio::time::{sleep, timeout};
 use tonic::{Code, Status};
 
-use crate::desk::Lease;
+use crate::backoff::Backoff;
+use crate::error::{WorkerError, refusal};
 use crate::players::Players;
-use crate::{Backoff, Worker, WorkerError, refusal};
+use crate::queue::Lease;
+use crate::worker::Worker;
 
 /// The least time from one fruitless call to the next, should a coordinator not hold them.
 const EMPTY_CALL_SPACING: Duration = Duration::from_millis(250);
@@ -22,8 +24,8 @@ const RENEWAL_SPACING: Duration = Duration::from_millis(20);
 pub async fn acquire(worker: &Worker, players: &Players) -> Result<(), WorkerError> {
     let mut contact = Contact::default();
     loop {
-        while worker.desk.wanted() == 0 && !is_idle_for_too_long(worker) {
-            let _ = timeout(longest_wait(worker), worker.desk.hungry.notified()).await;
+        while worker.queue.wanted() == 0 && !is_idle_for_too_long(worker) {
+            let _ = timeout(longest_wait(worker), worker.queue.hungry.notified()).await;
         }
         // A first call that does not wait shows at once how things stand.
         let wait = if contact.is_up() { longest_wait(worker) } else { Duration::ZERO };
@@ -31,7 +33,7 @@ pub async fn acquire(worker: &Worker, players: &Players) -> Result<(), WorkerErr
         let pause = match lease(worker, wait).await {
             Ok(response) => {
                 contact.succeeded(response.notice);
-                worker.desk.set_lapse(Duration::from_millis(response.lapse_millis.into()));
+                worker.queue.set_lapse(Duration::from_millis(response.lapse_millis.into()));
                 match players.take(response.assignments) {
                     0 if !wait.is_zero() => EMPTY_CALL_SPACING.saturating_sub(asked.elapsed()),
                     _ => Duration::ZERO,
@@ -52,19 +54,19 @@ pub async fn acquire(worker: &Worker, players: &Players) -> Result<(), WorkerErr
 async fn lease(worker: &Worker, wait: Duration) -> Result<v1::LeaseResponse, Status> {
     let request = v1::LeaseRequest {
         worker: Some(worker.identity.clone()),
-        wanted: worker.desk.wanted() as u32,
+        wanted: worker.queue.wanted() as u32,
         wait_millis: wait.as_millis() as u32,
     };
     Ok(worker.client.workers().lease(request).await?.into_inner())
 }
 
 fn is_idle_for_too_long(worker: &Worker) -> bool {
-    worker.settings.exit_when_idle.zip(worker.desk.idle_for()).is_some_and(|(limit, idle)| idle >= limit)
+    worker.settings.exit_when_idle.zip(worker.queue.idle_for()).is_some_and(|(limit, idle)| idle >= limit)
 }
 
 fn longest_wait(worker: &Worker) -> Duration {
     let Some(limit) = worker.settings.exit_when_idle else { return MAX_WAIT };
-    limit.saturating_sub(worker.desk.idle_for().unwrap_or_default()).clamp(SHORTEST_WAIT, MAX_WAIT)
+    limit.saturating_sub(worker.queue.idle_for().unwrap_or_default()).clamp(SHORTEST_WAIT, MAX_WAIT)
 }
 
 /// How things stand with the coordinator. It logs changes, and not each attempt.
@@ -121,16 +123,16 @@ impl Contact {
 pub async fn renew(worker: &Worker) -> Infallible {
     loop {
         sleep(RENEWAL_SPACING).await;
-        let period = worker.desk.lapse() / 4;
-        let _ = timeout(period, worker.desk.in_doubt.notified()).await;
-        let renewable = worker.desk.take_renewable();
+        let period = worker.queue.lapse() / 4;
+        let _ = timeout(period, worker.queue.in_doubt.notified()).await;
+        let renewable = worker.queue.take_renewable();
         // A worker whose tickets are all stuck asks for none, and must still show that it is there.
-        let sign_of_life = (renewable.is_empty() && worker.desk.wanted() == 0).then_some(&[][..]);
+        let sign_of_life = (renewable.is_empty() && worker.queue.wanted() == 0).then_some(&[][..]);
         for leases in renewable.chunks(MAX_BATCH).chain(sign_of_life) {
             let request = v1::RenewRequest { worker: Some(worker.identity.clone()), leases: leases.to_vec() };
             // The other loops report an outage. A renewal that fails costs at most a ticket played twice.
             if let Ok(Ok(response)) = timeout(period, worker.client.workers().renew(request)).await {
-                worker.desk.abandon(response.into_inner().lost);
+                worker.queue.abandon(response.into_inner().lost);
             }
         }
     }

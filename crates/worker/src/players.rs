@@ -10,9 +10,10 @@ use bismar_ticket::{Job, Output, Ticket};
 use cpu_time::ThreadTime;
 use rayon::{ThreadPool, ThreadPoolBuildError};
 
-use crate::desk::Task;
 use crate::host::TaskHost;
-use crate::{Worker, thread_pool};
+use crate::queue::Task;
+use crate::threads::thread_pool;
+use crate::worker::Worker;
 
 /// Keeps a thread from racing through tickets that all fail at once.
 const REST_AFTER_FAILURE: Duration = Duration::from_millis(200);
@@ -29,9 +30,9 @@ impl Players {
 
     /// Queues the assignments, and says how many were new.
     pub fn take(&self, assignments: Vec<v1::Assignment>) -> usize {
-        // All are on the desk before the first can end, which would otherwise seem to be the last.
+        // All are in the queue before the first can end, which would otherwise seem to be the last.
         let tasks: Vec<Arc<Task>> =
-            assignments.into_iter().filter_map(|one| self.worker.desk.accept(one)).collect();
+            assignments.into_iter().filter_map(|one| self.worker.queue.accept(one)).collect();
         let count = tasks.len();
         if count > 0 {
             tracing::debug!(tickets = count, "leased");
@@ -45,7 +46,7 @@ impl Players {
 }
 
 fn attend(worker: &Worker, task: &Arc<Task>) {
-    if !worker.desk.begin(task) {
+    if !worker.queue.begin(task) {
         return;
     }
     let started = Instant::now();
@@ -56,14 +57,14 @@ fn attend(worker: &Worker, task: &Arc<Task>) {
         Ok((output, cpu)) => {
             let lease = task.assignment.lease.clone();
             let finished = Finished { lease, output: output.encode(), cpu_micros: cpu.as_micros() as u64 };
-            worker.desk.end(task, Some(finished), started.elapsed());
+            worker.queue.end(task, Some(finished), started.elapsed());
         }
-        Err(_) if task.is_abandoned() => worker.desk.end(task, None, started.elapsed()),
+        Err(_) if task.is_abandoned() => worker.queue.end(task, None, started.elapsed()),
         Err(reason) => {
             tracing::error!(experiment = task.assignment.experiment, "a ticket failed: {reason}");
             std::thread::sleep(REST_AFTER_FAILURE);
-            // Off the desk first, since the coordinator may hand it straight back.
-            worker.desk.end(task, None, started.elapsed());
+            // Out of the queue first, since the coordinator may hand it straight back.
+            worker.queue.end(task, None, started.elapsed());
             host.report_failure(reason);
         }
     }

@@ -34,7 +34,7 @@ const TIME_TO_START: Duration = Duration::from_secs(30);
 pub type Progress<'a> = &'a dyn Fn() -> ControlFlow<()>;
 
 /// The game so far, as a player is shown it.
-pub struct Table<'a> {
+pub struct GameState<'a> {
     pub referee: &'a dyn Referee,
     pub moves: &'a [MoveCode],
     /// As UCI writes them. Kept only while an outside engine plays.

@@ -7,7 +7,7 @@ use bismar_ticket::{FaultKind, Limit, Outside};
 use bismar_variants::Variant;
 
 use super::process::{Process, excerpt};
-use super::{Failure, Go, Progress, Reply, Table};
+use super::{Failure, GameState, Go, Progress, Reply};
 
 /// An engine says this as it starts, unasked.
 pub(super) const GREETING: &str = "hello";
@@ -46,21 +46,21 @@ impl OpenTafl {
     pub fn choose(
         &mut self,
         process: &mut Process,
-        table: &Table,
+        state: &GameState,
         go: &Go,
         progress: Progress,
     ) -> Result<Reply, Failure> {
-        let position = table.referee.position_text();
+        let position = state.referee.position_text();
         let (board, mover) = board_and_mover(&position);
-        match self.known_plies.replace(table.moves.len() + 1) {
+        match self.known_plies.replace(state.moves.len() + 1) {
             // The protocol has no openings, so for the engine the game starts at its first turn.
             None => process.send(&format!(
                 "rules {}",
-                self.variant.otn_at(table.referee).map(|rules| rules.text).unwrap_or_default()
+                self.variant.otn_at(state.referee).map(|rules| rules.text).unwrap_or_default()
             )),
             Some(known) => {
                 let unseen =
-                    Vec::from_iter(table.moves[known..].iter().map(|&code| table.referee.move_text(code)));
+                    Vec::from_iter(state.moves[known..].iter().map(|&code| state.referee.move_text(code)));
                 process.send(&format!("opponent-move {} {board}", unseen.join("|")))
             }
         }

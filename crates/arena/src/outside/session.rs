@@ -9,7 +9,7 @@ use super::options::Options;
 use super::process::{Process, excerpt};
 use super::uci::Uci;
 use super::xboard::{Features, XBoard};
-use super::{Failure, Go, Listing, Progress, Reply, StartError, TIME_TO_START, Table};
+use super::{Failure, GameState, Go, Listing, Progress, Reply, StartError, TIME_TO_START};
 
 /// One engine for one game. Each game has a process of its own, so none can affect the next.
 pub struct Session {
@@ -68,20 +68,20 @@ impl Session {
     }
 
     /// Does what must come before a turn, and is no thinking: the engine's clock does not run.
-    pub fn prepare(&mut self, table: &Table, progress: Progress) -> Result<(), Failure> {
+    pub fn prepare(&mut self, state: &GameState, progress: Progress) -> Result<(), Failure> {
         match &mut self.protocol {
             Protocol::Uci(_) => {}
-            Protocol::XBoard(xboard) => xboard.catch_up(&mut self.process, table, progress)?,
+            Protocol::XBoard(xboard) => xboard.catch_up(&mut self.process, state, progress)?,
             Protocol::OpenTafl(opentafl) => opentafl.settle(),
         }
         Ok(())
     }
 
-    pub fn choose(&mut self, table: &Table, go: &Go, progress: Progress) -> Result<Reply, Failure> {
+    pub fn choose(&mut self, state: &GameState, go: &Go, progress: Progress) -> Result<Reply, Failure> {
         match &mut self.protocol {
-            Protocol::Uci(uci) => uci.choose(&mut self.process, table, go, progress),
-            Protocol::XBoard(xboard) => xboard.choose(&mut self.process, table, go, progress),
-            Protocol::OpenTafl(opentafl) => opentafl.choose(&mut self.process, table, go, progress),
+            Protocol::Uci(uci) => uci.choose(&mut self.process, state, go, progress),
+            Protocol::XBoard(xboard) => xboard.choose(&mut self.process, state, go, progress),
+            Protocol::OpenTafl(opentafl) => opentafl.choose(&mut self.process, state, go, progress),
         }
     }
 

@@ -11,7 +11,7 @@ use super::dialect::Dialect;
 use super::notation::{read_move, read_score, shift_ranks, write_position};
 use super::options::Options;
 use super::process::{Process, excerpt};
-use super::{Failure, Go, Progress, Reply, TIME_TO_START, Table};
+use super::{Failure, GameState, Go, Progress, Reply, TIME_TO_START};
 
 pub(super) struct Uci {
     dialect: Dialect,
@@ -70,17 +70,17 @@ impl Uci {
     pub fn choose(
         &self,
         process: &mut Process,
-        table: &Table,
+        state: &GameState,
         go: &Go,
         progress: Progress,
     ) -> Result<Reply, Failure> {
-        match table.move_texts {
+        match state.move_texts {
             [] => process.send(&self.start),
             moves => process.send(&format!("{} moves {}", self.start, self.shifted(moves.join(" "), -1))),
         }
         process.send(&self.dialect.go(go));
         let (theirs, score) = await_move(process, go.patience(), progress)?;
-        Ok(Reply { text: read_move(table.referee, &self.shifted(theirs, 1)), score })
+        Ok(Reply { text: read_move(state.referee, &self.shifted(theirs, 1)), score })
     }
 }
 

@@ -3,6 +3,7 @@
 mod export;
 mod game;
 mod report;
+mod verify;
 
 use std::path::{Path, PathBuf};
 
@@ -11,13 +12,15 @@ use bismar_experiment::Report;
 use bismar_report::{Archive, Error};
 use bismar_web::with_archive;
 
-use crate::service::{Source, block_on};
+use crate::connection::Source;
+use crate::runtime::block_on;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Report(report::Args),
     Game(game::Args),
     Export(export::Args),
+    Verify(verify::Args),
 }
 
 impl Command {
@@ -26,6 +29,7 @@ impl Command {
             Command::Report(args) => args.run(),
             Command::Game(args) => args.run(),
             Command::Export(args) => args.run(),
+            Command::Verify(args) => block_on(args.run()),
         }
     }
 }

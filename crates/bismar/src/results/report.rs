@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 
 use super::Target;
-use crate::output::{print_json, print_text};
-use crate::service::say;
+use crate::output::{print_json, print_text, say};
 
 /// Show an experiment's report, finished or not
 #[derive(clap::Args)]

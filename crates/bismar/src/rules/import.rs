@@ -6,8 +6,7 @@ use bismar_input::{InputError, Source, did_you_mean, printable};
 use bismar_variants::{Imported, Remark, import};
 use serde_json::json;
 
-use crate::output::{print_json, print_text};
-use crate::service::say;
+use crate::output::{print_json, print_text, say};
 
 /// Convert the games of a Fairy-Stockfish variants.ini to variant files
 ///

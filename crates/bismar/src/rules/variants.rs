@@ -1,8 +1,7 @@
 use bismar_variants::{Family, Shape, Variant, builtin_text};
 use serde_json::{Value, json};
 
-use crate::output::{print_json, print_text};
-use crate::service::say;
+use crate::output::{print_json, print_text, say};
 
 /// List the built-in variants, or show one
 #[derive(clap::Args)]

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench;
+mod uci;
 mod weights;
 
 use bismar_engine::{Weights, WeightsFile, default_weights};
@@ -13,6 +14,7 @@ pub enum Command {
     Analyse(analyse::Analyse),
     Weights(weights::ShowWeights),
     Bench(bench::Bench),
+    Engine(uci::Args),
 }
 
 impl Command {
@@ -21,6 +23,7 @@ impl Command {
             Command::Analyse(command) => command.run(),
             Command::Weights(command) => command.run(),
             Command::Bench(command) => command.run(),
+            Command::Engine(command) => command.run(),
         }
     }
 }

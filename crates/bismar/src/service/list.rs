@@ -1,10 +1,9 @@
 use bismar_input::{excerpt, printable};
 use bismar_proto::v1;
 
-use super::Source;
-use super::progress::say;
 use super::table::{ago, span, table};
-use crate::output::{print_json, print_text};
+use crate::connection::Source;
+use crate::output::{print_json, print_text, say};
 
 /// List the experiments, newest first, and say why any is stalled
 #[derive(clap::Args)]

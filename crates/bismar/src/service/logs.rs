@@ -2,8 +2,8 @@ use std::io::{self, IsTerminal, Write};
 
 use tracing_subscriber::EnvFilter;
 
-use super::connection::variable;
-use super::progress::BARS;
+use crate::connection::variable;
+use crate::output::BARS;
 
 /// In `run` the coordinator tells of a failed ticket, so the worker need not.
 const QUIET: &str = "error,bismar=warn,bismar_worker::players=off";

@@ -1,11 +1,7 @@
 //! Commands that run, serve or steer experiments.
 
-mod completions;
-mod connection;
-mod engine;
 mod list;
 mod logs;
-mod machine;
 mod progress;
 mod run;
 mod serve;
@@ -14,16 +10,12 @@ mod steer;
 mod submit;
 mod table;
 mod token;
-mod verify;
 mod worker;
 mod workers;
 
-use bismar_input::InputError;
-
-pub use connection::Source;
 use steer::Step;
 
-pub use progress::say;
+use crate::runtime::{block_on, block_on_every_core};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -67,9 +59,6 @@ pub enum Command {
     #[command(after_help = "Example:\n  bismar delete 3fa85f64")]
     Delete(steer::Args),
     Token(token::Args),
-    Verify(verify::Args),
-    Engine(engine::Args),
-    Completions(completions::Args),
 }
 
 impl Command {
@@ -89,33 +78,6 @@ impl Command {
             Command::Priority { args, priority } => block_on(args.run(Step::Priority(priority))),
             Command::Delete(args) => block_on(args.run(Step::Delete)),
             Command::Token(args) => block_on(args.run()),
-            Command::Verify(args) => block_on(args.run()),
-            Command::Engine(args) => args.run(),
-            Command::Completions(args) => args.run(),
         }
     }
-}
-
-/// Runs a command that talks to a coordinator or a database. A refusal that is the user's mistake
-/// comes back as an [`InputError`].
-pub fn block_on<T>(command: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    block_on_runtime(tokio::runtime::Builder::new_multi_thread().worker_threads(1), command)
-}
-
-fn block_on_every_core(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
-    block_on_runtime(&mut tokio::runtime::Builder::new_multi_thread(), command)
-}
-
-fn block_on_runtime<T>(
-    builder: &mut tokio::runtime::Builder,
-    command: impl Future<Output = anyhow::Result<T>>,
-) -> anyhow::Result<T> {
-    let runtime = builder.enable_all().build()?;
-    let done = runtime.block_on(command);
-    // A name lookup that hangs must not hold up the exit.
-    runtime.shutdown_background();
-    done.map_err(|error| match error.downcast_ref::<bismar_coordinator::Error>() {
-        Some(refusal) if refusal.is_bad_input() => InputError::new(format!("{error:#}")).into(),
-        _ => error,
-    })
 }

@@ -1,18 +1,16 @@
 //! Shows how an experiment stands: a bar on a terminal, and otherwise a plain line now and then.
 
 use std::collections::VecDeque;
-use std::fmt;
-use std::io::{self, Write};
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use bismar_coordinator::Service;
 use bismar_experiment::{Progress, ProgressLine};
 use bismar_input::{excerpt, printable};
 use bismar_proto::v1;
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 use super::table::span;
+use crate::output::{bar, say};
 
 const BAR_PERIOD: Duration = Duration::from_millis(500);
 const FIRST_LINE_PERIOD: Duration = Duration::from_secs(2);
@@ -20,20 +18,6 @@ const LONGEST_LINE_PERIOD: Duration = Duration::from_secs(30);
 /// The rate is the mean over about this long.
 const RATE_WINDOW: Duration = Duration::from_secs(60);
 const LABEL_WIDTH: usize = 36;
-
-/// Everything else on standard error goes through this, so that it does not tear the bar.
-pub static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
-
-/// Tells the person at the terminal. A closed standard error is no reason to stop.
-pub fn say(text: impl fmt::Display) {
-    let _ = BARS.suspend(|| writeln!(io::stderr(), "{text}"));
-}
-
-pub fn bar() -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{bar:24.cyan/blue} {prefix}\n{msg}").expect("the template is sound");
-    BARS.add(ProgressBar::new(1).with_style(style).with_finish(indicatif::ProgressFinish::AndClear))
-}
 
 pub struct Display {
     bar: ProgressBar,

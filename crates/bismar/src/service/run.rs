@@ -11,11 +11,12 @@ use bismar_worker::{Settings, Shutdown};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use super::connection::{DATABASE_FILE, database};
-use super::machine::Machine;
-use super::progress::{Display, say};
+use super::progress::Display;
 use super::{logs, signals, submit};
+use crate::connection::{DATABASE_FILE, database};
 use crate::experiments::ExperimentArgs;
+use crate::machine::Machine;
+use crate::output::say;
 
 const UPLOAD_PERIOD: Duration = Duration::from_millis(400);
 

@@ -7,9 +7,9 @@ use bismar_input::InputError;
 use bismar_proto::DEFAULT_ADDRESS;
 use tokio::net::{TcpListener, TcpSocket};
 
-use super::connection::{DATABASE_FILE, Token, database, variable};
 use super::logs::Logs;
 use super::signals;
+use crate::connection::{DATABASE_FILE, Token, database, variable};
 
 /// After a restart, a whole fleet connects within seconds.
 const WAITING_CONNECTIONS: u32 = 4096;

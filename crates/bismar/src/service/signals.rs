@@ -2,7 +2,7 @@ use std::io;
 
 use bismar_worker::Shutdown;
 
-use super::progress::say;
+use crate::output::say;
 
 /// The first Ctrl-C drains, and says `on_drain`. A second, or SIGTERM, stops.
 pub fn watch(on_drain: &'static str) -> io::Result<Shutdown> {

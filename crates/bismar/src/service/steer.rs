@@ -2,7 +2,7 @@
 
 use bismar_input::printable;
 
-use super::connection::Server;
+use crate::connection::Server;
 use crate::output::{print_json, print_text};
 
 #[derive(clap::Args)]

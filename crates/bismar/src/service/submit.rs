@@ -9,10 +9,10 @@ use bismar_proto::v1;
 use bismar_worker::Backoff;
 use serde_json::json;
 
-use super::connection::Server;
-use super::progress::{Display, say};
+use super::progress::Display;
+use crate::connection::Server;
 use crate::experiments::ExperimentArgs;
-use crate::output::{print_json, print_text};
+use crate::output::{print_json, print_text, say};
 
 /// Send an experiment to a coordinator, and print its id
 ///

@@ -4,10 +4,9 @@ use bismar_proto::{Client, v1};
 use futures_util::TryStreamExt;
 use serde_json::json;
 
-use super::connection::Server;
-use super::progress::say;
 use super::table::{ago, audits, table};
-use crate::output::{print_json, print_text};
+use crate::connection::Server;
+use crate::output::{print_json, print_text, say};
 
 /// Create, list and revoke a coordinator's tokens, as its admin
 #[derive(clap::Args)]

@@ -5,10 +5,10 @@ use bismar_arena::outside::Offer;
 use bismar_input::InputError;
 use bismar_worker::{Settings, Spool, WorkerError};
 
-use super::connection::{Server, variable};
 use super::logs::Logs;
-use super::machine::Machine;
 use super::signals;
+use crate::connection::{Server, variable};
+use crate::machine::Machine;
 
 const UPLOAD_PERIOD: Duration = Duration::from_secs(1);
 

@@ -1,9 +1,8 @@
 use bismar_proto::v1;
 
-use super::connection::Source;
-use super::progress::say;
 use super::table::{ago, audits, table};
-use crate::output::{print_json, print_text};
+use crate::connection::Source;
+use crate::output::{print_json, print_text, say};
 
 /// List the workers of the last day, with their speed, signature and audit record
 #[derive(clap::Args)]

@@ -17,7 +17,7 @@ use bismar_variants::{AnyGame, Referee, Variant};
 
 use super::notation::write_position;
 use super::process::{Process, excerpt};
-use super::{Failure, Go, Progress, Reply, TIME_TO_START, Table, builtin};
+use super::{Failure, GameState, Go, Progress, Reply, TIME_TO_START, builtin};
 pub(super) use features::Features;
 use pace::Pace;
 
@@ -145,12 +145,12 @@ impl XBoard {
     pub fn catch_up(
         &mut self,
         process: &mut Process,
-        table: &Table,
+        state: &GameState,
         progress: Progress,
     ) -> Result<(), Failure> {
-        let texts = self.texts(table.referee, table.moves.get(self.known_plies..).unwrap_or_default());
+        let texts = self.texts(state.referee, state.moves.get(self.known_plies..).unwrap_or_default());
         texts.iter().for_each(|text| process.send(&self.command_for(text)));
-        self.known_plies = table.moves.len() + 1;
+        self.known_plies = state.moves.len() + 1;
         self.await_pong(
             process,
             progress,
@@ -188,7 +188,7 @@ impl XBoard {
     pub fn choose(
         &mut self,
         process: &mut Process,
-        table: &Table,
+        state: &GameState,
         go: &Go,
         progress: Progress,
     ) -> Result<Reply, Failure> {
@@ -206,7 +206,7 @@ impl XBoard {
         let patience = go.patience().max(own);
         let answer = process.await_reply("move", patience, progress, |line| {
             score = read_score(line).or(score);
-            match read_answer(line, table.referee.chooser())? {
+            match read_answer(line, state.referee.chooser())? {
                 // A move of several legs takes a line for each, and all but the last end in a comma.
                 Answer::Move(leg) => {
                     legs = excerpt(&format!("{legs}{leg}"));
@@ -229,7 +229,7 @@ impl XBoard {
             }
             Answer::Move(theirs) => Ok(Reply { text: text::read_move(&self.rules, &theirs), score }),
             Answer::Resignation => Err(Failure::Resigned),
-            Answer::Claim { is_draw: true } if table.referee.lacks_mating_material() => Err(Failure::Drawn),
+            Answer::Claim { is_draw: true } if state.referee.lacks_mating_material() => Err(Failure::Drawn),
             Answer::Claim { .. } => {
                 Err(process.fault(FaultKind::FalseClaim, "it claimed a result where the game goes on"))
             }

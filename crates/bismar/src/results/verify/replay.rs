@@ -66,7 +66,7 @@ impl Replay {
     pub fn run(&self, share: f64, seed: u64) -> anyhow::Result<Findings> {
         let mut findings = Findings { seed, ..Findings::default() };
         let (mut random, mut batch) = (Random::new(seed), Vec::new());
-        let bar = crate::service::progress::bar();
+        let bar = crate::output::bar();
         bar.set_length(self.report.games);
         let state = self.fold(&bar, |claim| {
             findings.tickets += 1;

@@ -22,13 +22,13 @@ pub struct Task {
     abandoned: AtomicBool,
 }
 
-enum Stage {
+enum LeaseState {
     Queued(Arc<Task>),
     Playing(Arc<Task>),
     Unsent,
 }
 
-pub struct Desk {
+pub struct Queue {
     threads: usize,
     state: Mutex<State>,
     /// There is room for more tickets.
@@ -43,7 +43,7 @@ pub struct Desk {
 }
 
 struct State {
-    held: HashMap<Lease, Stage>,
+    held: HashMap<Lease, LeaseState>,
     queued: usize,
     /// Counts an abandoned ticket too, until its thread has noticed.
     playing: usize,
@@ -53,7 +53,7 @@ struct State {
     lapse: Duration,
     last_busy: Instant,
     finished_since_renewal: bool,
-    tally: u64,
+    done: u64,
 }
 
 impl Task {
@@ -66,7 +66,7 @@ impl Task {
     }
 }
 
-impl Desk {
+impl Queue {
     pub fn new(threads: usize) -> Self {
         let state = State {
             held: HashMap::new(),
@@ -77,10 +77,10 @@ impl Desk {
             lapse: SHORTEST_LAPSE,
             last_busy: Instant::now(),
             finished_since_renewal: false,
-            tally: 0,
+            done: 0,
         };
         let [hungry, posted, running_dry, in_doubt, idle] = std::array::from_fn(|_| Notify::new());
-        Desk { threads, state: Mutex::new(state), hungry, posted, running_dry, in_doubt, idle }
+        Queue { threads, state: Mutex::new(state), hungry, posted, running_dry, in_doubt, idle }
     }
 
     /// How many more tickets would keep every thread busy.
@@ -95,19 +95,19 @@ impl Desk {
             return None;
         }
         let task = Arc::new(Task { assignment, progressed: false.into(), abandoned: false.into() });
-        state.held.insert(task.assignment.lease.clone(), Stage::Queued(task.clone()));
+        state.held.insert(task.assignment.lease.clone(), LeaseState::Queued(task.clone()));
         state.queued += 1;
         Some(task)
     }
 
-    /// Whether the task is still to be played. If so, [`Desk::end`] must follow.
+    /// Whether the task is still to be played. If so, [`Queue::end`] must follow.
     pub fn begin(&self, task: &Arc<Task>) -> bool {
         let mut state = self.state();
         if task.is_abandoned() {
             return false;
         }
         task.note_progress();
-        state.held.insert(task.assignment.lease.clone(), Stage::Playing(task.clone()));
+        state.held.insert(task.assignment.lease.clone(), LeaseState::Playing(task.clone()));
         state.queued -= 1;
         state.playing += 1;
         true
@@ -123,8 +123,8 @@ impl Desk {
             Some(finished) => {
                 state.typical = Some(state.typical.map_or(took, |typical| (typical * 7 + took) / 8));
                 state.finished_since_renewal = true;
-                state.tally += 1;
-                state.held.insert(finished.lease.clone(), Stage::Unsent);
+                state.done += 1;
+                state.held.insert(finished.lease.clone(), LeaseState::Unsent);
                 state.outbox.push(finished);
                 self.posted.notify_one();
             }
@@ -148,7 +148,7 @@ impl Desk {
 
     /// Notes results from the spool, so that their tickets are not played again.
     pub fn hold_unsent(&self, results: &[Finished]) {
-        self.state().held.extend(results.iter().map(|result| (result.lease.clone(), Stage::Unsent)));
+        self.state().held.extend(results.iter().map(|result| (result.lease.clone(), LeaseState::Unsent)));
     }
 
     pub fn acknowledge(&self, results: &[Finished]) {
@@ -164,11 +164,13 @@ impl Desk {
     pub fn take_renewable(&self) -> Vec<Lease> {
         let mut state = self.state();
         let (mut moving, mut waiting) = (Vec::new(), Vec::new());
-        for (lease, stage) in &state.held {
-            match stage {
-                Stage::Playing(task) if task.progressed.swap(false, Relaxed) => moving.push(lease.clone()),
-                Stage::Playing(_) => {}
-                Stage::Queued(_) | Stage::Unsent => waiting.push(lease.clone()),
+        for (lease, held) in &state.held {
+            match held {
+                LeaseState::Playing(task) if task.progressed.swap(false, Relaxed) => {
+                    moving.push(lease.clone())
+                }
+                LeaseState::Playing(_) => {}
+                LeaseState::Queued(_) | LeaseState::Unsent => waiting.push(lease.clone()),
             }
         }
         if std::mem::take(&mut state.finished_since_renewal) || !moving.is_empty() {
@@ -183,7 +185,7 @@ impl Desk {
     }
 
     pub fn withdraw_queued(&self) -> Vec<Lease> {
-        self.withdraw(|_, stage| matches!(stage, Stage::Queued(_)))
+        self.withdraw(|_, held| matches!(held, LeaseState::Queued(_)))
     }
 
     pub fn withdraw_all(&self) -> Vec<Lease> {
@@ -203,18 +205,16 @@ impl Desk {
     }
 
     /// The tickets done since the last call.
-    pub fn take_tally(&self) -> u64 {
-        std::mem::take(&mut self.state().tally)
+    pub fn take_done(&self) -> u64 {
+        std::mem::take(&mut self.state().done)
     }
 
     /// Gives up the unfinished tickets that `chosen` picks. A finished one is always worth uploading.
-    fn withdraw(&self, chosen: impl Fn(&Lease, &Stage) -> bool) -> Vec<Lease> {
+    fn withdraw(&self, chosen: impl Fn(&Lease, &LeaseState) -> bool) -> Vec<Lease> {
         let mut state = self.state();
-        let unfinished = state.held.iter().filter(|(_, stage)| !matches!(stage, Stage::Unsent));
-        let leases: Vec<Lease> = unfinished
-            .filter(|(lease, stage)| chosen(lease, stage))
-            .map(|(lease, _)| lease.clone())
-            .collect();
+        let unfinished = state.held.iter().filter(|(_, held)| !matches!(held, LeaseState::Unsent));
+        let leases: Vec<Lease> =
+            unfinished.filter(|(lease, held)| chosen(lease, held)).map(|(lease, _)| lease.clone()).collect();
         for lease in &leases {
             state.forget(lease);
         }
@@ -251,12 +251,12 @@ impl State {
 
     fn forget(&mut self, lease: &Lease) {
         match self.held.remove(lease) {
-            Some(Stage::Queued(task)) => {
+            Some(LeaseState::Queued(task)) => {
                 self.queued -= 1;
                 task.abandoned.store(true, Relaxed);
             }
-            Some(Stage::Playing(task)) => task.abandoned.store(true, Relaxed),
-            Some(Stage::Unsent) | None => {}
+            Some(LeaseState::Playing(task)) => task.abandoned.store(true, Relaxed),
+            Some(LeaseState::Unsent) | None => {}
         }
     }
 }

@@ -11,39 +11,41 @@ use prost::Message;
 use tokio::time::timeout;
 use tonic::{Code, Status};
 
-use crate::{Backoff, Worker, WorkerError, refusal};
+use crate::backoff::Backoff;
+use crate::error::{WorkerError, refusal};
+use crate::worker::Worker;
 
 /// How long a result may go unacknowledged before it is spooled.
 const SPOOL_AFTER: Duration = Duration::from_secs(2);
 
-pub struct Courier<'a> {
+pub struct Uploader<'a> {
     worker: &'a Worker,
-    backlog: VecDeque<Parcel>,
+    backlog: VecDeque<Batch>,
     spool_has_failed: bool,
 }
 
 /// The results for one call.
-struct Parcel {
+struct Batch {
     results: Arc<[Finished]>,
     spooled_as: Option<Hash>,
 }
 
-impl<'a> Courier<'a> {
+impl<'a> Uploader<'a> {
     /// Begins with what earlier workers left in the spool.
     pub fn new(worker: &'a Worker) -> Self {
         let mut backlog = VecDeque::new();
         if let Some(spool) = &worker.settings.spool {
             for id in spool.list() {
                 let Some(results) = spool.read(id).as_deref().and_then(decode) else { continue };
-                worker.desk.hold_unsent(&results);
-                backlog.push_back(Parcel { results, spooled_as: Some(id) });
+                worker.queue.hold_unsent(&results);
+                backlog.push_back(Batch { results, spooled_as: Some(id) });
             }
         }
-        let courier = Courier { worker, backlog, spool_has_failed: false };
-        if courier.unsent() > 0 {
-            tracing::info!(results = courier.unsent(), "sending results from the spool");
+        let uploader = Uploader { worker, backlog, spool_has_failed: false };
+        if uploader.unsent() > 0 {
+            tracing::info!(results = uploader.unsent(), "sending results from the spool");
         }
-        courier
+        uploader
     }
 
     /// Returns only if the coordinator refuses this worker. Nothing is lost if it is cancelled.
@@ -56,9 +58,9 @@ impl<'a> Courier<'a> {
                         tracing::info!("the coordinator takes results again");
                     }
                     backoff.reset();
-                    self.worker.desk.posted.notified().await;
+                    self.worker.queue.posted.notified().await;
                     let _ =
-                        timeout(self.worker.settings.upload_period, self.worker.desk.running_dry.notified())
+                        timeout(self.worker.settings.upload_period, self.worker.queue.running_dry.notified())
                             .await;
                 }
                 Err(status) => {
@@ -81,7 +83,7 @@ impl<'a> Courier<'a> {
         self.spool();
         match self.unsent() {
             0 => {}
-            results if self.backlog.iter().all(|parcel| parcel.spooled_as.is_some()) => {
+            results if self.backlog.iter().all(|batch| batch.spooled_as.is_some()) => {
                 tracing::warn!(results, "unsent results stay in the spool, for the next worker to send");
             }
             results => {
@@ -92,21 +94,21 @@ impl<'a> Courier<'a> {
 
     async fn deliver(&mut self) -> Result<(), Status> {
         self.collect();
-        while let Some(parcel) = self.backlog.front() {
-            let (worker, results) = (self.worker, parcel.results.clone());
+        while let Some(batch) = self.backlog.front() {
+            let (worker, results) = (self.worker, batch.results.clone());
             match self.spool_during(worker.client.upload(&worker.identity, &results)).await {
                 Ok(receipts) => self.read(&receipts),
                 Err(status) if matches!(status.code(), Code::InvalidArgument | Code::OutOfRange) => {
                     tracing::error!(results = results.len(), "dropping an upload: {}", explain(&status));
                 }
                 Err(status) => {
-                    // One parcel that always fails must not hold up the others.
+                    // One batch that always fails must not hold up the others.
                     self.backlog.rotate_left(1);
                     return Err(status);
                 }
             }
-            worker.desk.acknowledge(&results);
-            let spooled_as = self.backlog.pop_front().and_then(|parcel| parcel.spooled_as);
+            worker.queue.acknowledge(&results);
+            let spooled_as = self.backlog.pop_front().and_then(|batch| batch.spooled_as);
             if let (Some(spool), Some(id)) = (&worker.settings.spool, spooled_as) {
                 spool.remove(id);
             }
@@ -117,7 +119,7 @@ impl<'a> Courier<'a> {
     fn read(&self, receipts: &[v1::Receipt]) {
         for receipt in receipts {
             match receipt.disposition() {
-                v1::Disposition::NotNeeded => self.worker.desk.in_doubt.notify_one(),
+                v1::Disposition::NotNeeded => self.worker.queue.in_doubt.notify_one(),
                 v1::Disposition::Rejected => {
                     tracing::error!("the coordinator rejected a result: {}", receipt.reason)
                 }
@@ -126,9 +128,9 @@ impl<'a> Courier<'a> {
         }
     }
 
-    /// Moves the outbox into parcels that each fit one call.
+    /// Moves the outbox into batches that each fit one call.
     fn collect(&mut self) {
-        let mut outbox = self.worker.desk.take_outbox();
+        let mut outbox = self.worker.queue.take_outbox();
         while !outbox.is_empty() {
             let mut bytes = 0;
             let fitting = outbox.iter().take(MAX_BATCH).take_while(|result| {
@@ -136,7 +138,7 @@ impl<'a> Courier<'a> {
                 bytes <= MAX_UPLOAD_BYTES / 2
             });
             let count = fitting.count().max(1);
-            self.backlog.push_back(Parcel { results: outbox.drain(..count).collect(), spooled_as: None });
+            self.backlog.push_back(Batch { results: outbox.drain(..count).collect(), spooled_as: None });
         }
     }
 
@@ -153,9 +155,9 @@ impl<'a> Courier<'a> {
     fn spool(&mut self) {
         self.collect();
         let Some(spool) = &self.worker.settings.spool else { return };
-        for parcel in self.backlog.iter_mut().filter(|parcel| parcel.spooled_as.is_none()) {
-            match spool.keep(&encode(&parcel.results)) {
-                Ok(id) => parcel.spooled_as = Some(id),
+        for batch in self.backlog.iter_mut().filter(|batch| batch.spooled_as.is_none()) {
+            match spool.keep(&encode(&batch.results)) {
+                Ok(id) => batch.spooled_as = Some(id),
                 Err(error) if !std::mem::replace(&mut self.spool_has_failed, true) => {
                     tracing::warn!("cannot write to the spool, so unsent results stay in memory: {error}");
                 }
@@ -165,11 +167,11 @@ impl<'a> Courier<'a> {
     }
 
     fn unsent(&self) -> usize {
-        self.backlog.iter().map(|parcel| parcel.results.len()).sum()
+        self.backlog.iter().map(|batch| batch.results.len()).sum()
     }
 }
 
-/// A spooled parcel is a message of the protocol, so every later release can read it.
+/// A spooled batch is a message of the protocol, so every later release can read it.
 fn encode(results: &[Finished]) -> Vec<u8> {
     let entry = |result: &Finished| v1::UploadedResult {
         lease: result.lease.clone(),

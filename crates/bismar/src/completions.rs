@@ -1,4 +1,3 @@
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::output::print_text;
@@ -14,9 +13,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<()> {
+    pub fn run(self, mut commands: clap::Command) -> anyhow::Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::Cli::command(), "bismar", &mut script);
+        clap_complete::generate(self.shell, &mut commands, "bismar", &mut script);
         print_text(String::from_utf8(script)?)
     }
 }

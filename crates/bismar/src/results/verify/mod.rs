@@ -6,8 +6,8 @@ use anyhow::{bail, ensure};
 use bismar_coordinator::Service;
 use bismar_input::InputError;
 
-use super::connection::Source;
-use super::machine::Threads;
+use crate::connection::Source;
+use crate::machine::Threads;
 use crate::output::{print_json, print_text};
 use replay::{Findings, Replay};
 

@@ -1,0 +1,42 @@
+use bismar_engine::WeightsError;
+use bismar_engine::fit::FitError;
+
+use crate::host::HostError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ArenaError {
+    #[error("the ticket was abandoned")]
+    Abandoned,
+    /// Not the ticket's fault.
+    #[error(transparent)]
+    Host(#[from] HostError),
+    /// An outside engine is not listed, or would not start.
+    #[error("{0}")]
+    EngineUnavailable(String),
+    #[error("the ticket cannot be done: {0}")]
+    BadTicket(String),
+}
+
+impl ArenaError {
+    pub(crate) fn bad_ticket(cause: impl ToString) -> ArenaError {
+        ArenaError::BadTicket(cause.to_string())
+    }
+}
+
+impl From<WeightsError> for ArenaError {
+    fn from(error: WeightsError) -> Self {
+        ArenaError::bad_ticket(error)
+    }
+}
+
+impl From<FitError> for ArenaError {
+    fn from(error: FitError) -> Self {
+        match error {
+            FitError::Abandoned => ArenaError::Abandoned,
+            FitError::Spool(_) => HostError(error.to_string()).into(),
+            FitError::Weights(_) | FitError::BadGame(_) | FitError::NoNetwork => {
+                ArenaError::bad_ticket(error)
+            }
+        }
+    }
+}
