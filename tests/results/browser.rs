@@ -13,8 +13,9 @@ use crate::{HOSTILE, small_experiment};
 const STATUS: &str = "game-viewer .status";
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_designer_edits_an_array_submits_it_and_steps_through_a_game() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let mut site = Site::start(ADMIN);
     browser.open(&format!("{}/sign-in", site.url));
     browser.fill("[name=token]", &site.token("designer", "submitter"));
@@ -138,8 +139,9 @@ fn men_of(position: &str) -> BTreeSet<(usize, usize, char)> {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn the_saved_report_works_alone_and_filters_its_games() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let mut site = Site::start("");
     site.add_worker("one");
     let id = site.finish(&small_experiment().replace(
@@ -167,8 +169,9 @@ fn the_saved_report_works_alone_and_filters_its_games() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_page_of_another_origin_cannot_cancel_an_experiment() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let site = Site::start("");
     let id = site.submit(&small_experiment());
     let form = format!(
@@ -183,8 +186,9 @@ fn a_page_of_another_origin_cannot_cancel_an_experiment() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn the_viewer_names_the_pieces_and_shows_the_men_in_hand() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let mut site = Site::start("");
     site.add_worker("one");
     let id = site.finish(

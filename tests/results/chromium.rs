@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use bismar_test_support::skip;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -50,14 +49,9 @@ fn on_path(names: &[&str]) -> Option<PathBuf> {
 }
 
 impl Browser {
-    /// Says that the test is skipped where there is no browser.
-    pub fn start() -> Option<Browser> {
-        let Some((chromium, driver)) =
-            on_path(&["chromium", "chromium-browser"]).zip(on_path(&["chromedriver"]))
-        else {
-            skip("chromium and chromedriver are not both on PATH");
-            return None;
-        };
+    pub fn start() -> Browser {
+        let chromium = on_path(&["chromium", "chromium-browser"]).expect("chromium is on the PATH");
+        let driver = on_path(&["chromedriver"]).expect("chromedriver is on the PATH");
         let mut driver = Command::new(driver).arg("--port=0").stdout(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
         let port = lines.find_map(|line| {
@@ -79,7 +73,7 @@ impl Browser {
         let wanted = json!({ "goog:chromeOptions": options, "goog:loggingPrefs": { "browser": "ALL" } });
         let started = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
         browser.session = format!("{}/{}", browser.session, started["sessionId"].as_str().unwrap());
-        Some(browser)
+        browser
     }
 
     pub fn open(&self, url: &str) {

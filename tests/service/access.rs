@@ -122,7 +122,7 @@ fn verify_tells_honest_results_from_forged_ones() {
 }
 
 #[test]
-fn tls_carries_grpc_and_pages_on_one_port() {
+fn tls_carries_grpc_to_those_who_trust_its_certificate() {
     let lab = Lab::new();
     let [ours, other] =
         [(); 2].map(|()| rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap());
@@ -140,11 +140,22 @@ fn tls_carries_grpc_and_pages_on_one_port() {
     assert_eq!(server.json(&["submit", "few.toml", "--wait", "--ca-file", "cert.pem"])["games"], 4);
     assert!(finish(&mut server.command(&["list", "--ca-file", "other.pem"]), 1).1.contains("certificate"));
     finish(&mut server.command(&["list", "--server", &server.url.replace("https", "http")]), 1);
+}
 
+#[test]
+#[ignore = "needs curl"]
+fn tls_carries_pages_by_http_1() {
+    let lab = Lab::new();
+    let ours = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    lab.write("cert.pem", ours.cert.pem());
+    lab.write("key.pem", ours.signing_key.serialize_pem());
+    let server = lab.serve_with(lab.serve_command("bismar.db").args([
+        "--tls-cert",
+        "cert.pem",
+        "--tls-key",
+        "key.pem",
+    ]));
     let mut curl = Command::new("curl");
     curl.current_dir(lab.path()).args(["--http1.1", "--noproxy", "*", "--fail", "--cacert", "cert.pem"]);
-    match curl.arg(format!("{}/healthz", server.url)).output() {
-        Ok(output) => assert!(output.status.success(), "{output:?}"),
-        Err(_) => bismar_test_support::skip("there is no curl to fetch a page over TLS"),
-    }
+    succeeds(curl.arg(format!("{}/healthz", server.url)));
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use bismar_test_support::process::{finish, refuses, succeeds};
-use bismar_test_support::skip;
 use serde_json::{Value, json};
 
 use crate::harness::{BINARY, Lab};
@@ -11,14 +10,11 @@ use crate::harness::{BINARY, Lab};
 const FEATURES: &str =
     r#"feature ping=1 setboard=1 usermove=1 variants="normal,grand,chu" option="Nerve -spin 5 0 9" done=1"#;
 
-/// The path of a program from Debian's `games` section, unless it is not installed.
-fn installed(program: &str) -> Option<String> {
+/// The path of a program from Debian's `games` section.
+fn installed(program: &str) -> String {
     let path = format!("/usr/games/{program}");
-    if !Path::new(&path).exists() {
-        skip(&format!("{program} is not installed"));
-        return None;
-    }
-    Some(path)
+    assert!(Path::new(&path).exists(), "{program} is not installed");
+    path
 }
 
 fn one_pair(variant: &str, keys: &str, rival: &str) -> String {
@@ -50,8 +46,9 @@ fn assert_played_by_the_rules(report: &Value) {
 }
 
 #[test]
+#[ignore = "needs Debian's fairy-stockfish"]
 fn fairy_stockfish_plays_through_the_coordinator() {
-    let Some(program) = installed("fairy-stockfish") else { return };
+    let program = installed("fairy-stockfish");
     let lab = Lab::new();
     let server = lab.serve("bismar.db");
     let _worker = lab.spawn(lab.worker_command(&server.url).args(["--engine", &format!("rival={program}")]));
@@ -62,8 +59,9 @@ fn fairy_stockfish_plays_through_the_coordinator() {
 }
 
 #[test]
+#[ignore = "needs Debian's fairy-stockfish"]
 fn a_uci_engine_is_not_asked_to_play_rules_that_it_lacks() {
-    let Some(program) = installed("fairy-stockfish") else { return };
+    let program = installed("fairy-stockfish");
     for (variant, keys, reason) in [
         ("chu-shogi", "", "does not list `chu-shogi`"),
         ("chess", "rules.move_limit = 30", "no built-in variant's"),
@@ -74,8 +72,9 @@ fn a_uci_engine_is_not_asked_to_play_rules_that_it_lacks() {
 }
 
 #[test]
+#[ignore = "needs Debian's sjaakii"]
 fn sjaak_plays_by_xboards_protocol() {
-    let Some(program) = installed("sjaakii") else { return };
+    let program = installed("sjaakii");
     for variant in ["chess960", "grand", "minishogi"] {
         let experiment = one_pair(variant, "max_plies = 30", "clock = '10ms'");
         assert_played_by_the_rules(&run(&Lab::new(), &experiment, &format!("xboard:{program}")));
@@ -83,16 +82,18 @@ fn sjaak_plays_by_xboards_protocol() {
 }
 
 #[test]
+#[ignore = "needs Debian's sjaakii"]
 fn sjaak_may_declare_a_dead_draw() {
-    let Some(program) = installed("sjaakii") else { return };
+    let program = installed("sjaakii");
     let experiment = one_pair("chess", "position = '8/8/4k3/8/8/4K3/8/8 w'", "clock = '100ms'");
     let report = run(&Lab::new(), &experiment, &format!("xboard:{program}"));
     assert_eq!(report["match"]["endings"], json!({ "insufficient-material": 2 }));
 }
 
 #[test]
+#[ignore = "needs Debian's fairymax"]
 fn fairy_max_is_refused_a_game_whose_start_it_has_otherwise() {
-    let Some(program) = installed("fairymax") else { return };
+    let program = installed("fairymax");
     let experiment = |variant| one_pair(variant, "max_plies = 14", "clock = '10ms'");
     let log = failure(&experiment("courier"), |_| format!("xboard:{program}"));
     assert!(log.contains("its start is not ours"), "{log}");
@@ -122,8 +123,9 @@ fn a_side_without_a_king_passes_with_its_lowest_man() {
 }
 
 #[test]
+#[ignore = "needs Debian's hachu"]
 fn hachu_takes_a_lions_move_of_two_legs() {
-    let Some(program) = installed("hachu") else { return };
+    let program = installed("hachu");
     let lab = Lab::new();
     lab.write("book.txt", "f3f5 g10g8 f5f7 a9a8 f7f8 a8a7 f8f9f8\n");
     let experiment = one_pair("chu-shogi", "max_plies = 11\nopenings.book = 'book.txt'", "clock = '10ms'");

@@ -44,9 +44,10 @@ fn a_fleet_on_sqlite_comes_through_every_fault() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL"]
 fn a_fleet_on_postgres_comes_through_every_fault() {
     let lab = Lab::new();
-    let Some(mut postgres) = Postgres::create(lab.path()) else { return };
+    let mut postgres = Postgres::create(lab.path());
     postgres.start();
     endure(&lab, postgres.url("postgres"), Some(postgres));
 }

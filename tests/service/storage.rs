@@ -6,18 +6,20 @@ use tonic::Code;
 use crate::harness::{Lab, Postgres, Server, SmallDisk, Witness, balance, block_on, eventually};
 
 #[test]
+#[ignore = "needs a mount namespace"]
 fn sqlite_refuses_uploads_while_its_disk_is_full() {
     let lab = Lab::new();
-    let Some(disk) = SmallDisk::at(lab.path().join("disk")) else { return };
+    let disk = SmallDisk::at(lab.path().join("disk"));
     let server = lab.serve_with(&mut disk.mounted_for(&lab.serve_command("disk/bismar.db")));
     fill_and_free(&lab, &server, &disk, server.process.pid());
 }
 
 #[test]
+#[ignore = "needs PostgreSQL and a mount namespace"]
 fn postgres_refuses_uploads_while_its_disk_is_full() {
     let lab = Lab::new();
-    let Some(mut postgres) = Postgres::create(lab.path()) else { return };
-    let Some(disk) = SmallDisk::at(lab.path().join("disk")) else { return };
+    let mut postgres = Postgres::create(lab.path());
+    let disk = SmallDisk::at(lab.path().join("disk"));
     let pid = postgres.start_on(&disk);
     fill_and_free(&lab, &lab.serve(&postgres.url("small")), &disk, pid);
 }

@@ -8,7 +8,7 @@ use bismar_stats::spsa::Schedule;
 use bismar_test_support::{Row, reference_table};
 
 fn rows(table: &str) -> Vec<Row> {
-    reference_table(&format!("stats/{table}.tsv")).unwrap_or_default()
+    reference_table(&format!("stats/{table}.tsv")).unwrap()
 }
 
 fn list<T: std::str::FromStr<Err: std::fmt::Debug>>(text: &str) -> Vec<T> {

@@ -6,8 +6,6 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use bismar_test_support::skip;
-
 const SIZE: u64 = 32 << 20;
 
 #[derive(Clone)]
@@ -16,16 +14,9 @@ pub struct SmallDisk {
 }
 
 impl SmallDisk {
-    /// `None`, and the test is skipped, where the system allows no mount namespace.
-    pub fn at(path: PathBuf) -> Option<Self> {
+    pub fn at(path: PathBuf) -> Self {
         fs::create_dir(&path).unwrap();
-        let disk = SmallDisk { path };
-        let works =
-            disk.mounted_for(&Command::new("true")).output().is_ok_and(|output| output.status.success());
-        if !works {
-            skip("`unshare` cannot mount a tmpfs here, so there is no disk to fill");
-        }
-        works.then_some(disk)
+        SmallDisk { path }
     }
 
     /// `command` with an empty disk of its own at this path, and the same process id.

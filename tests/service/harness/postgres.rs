@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use bismar_test_support::process::succeeds;
-use bismar_test_support::skip;
 use nix::sys::signal::Signal;
 
 use super::disk::{SmallDisk, is_root};
@@ -24,16 +23,9 @@ pub struct Postgres {
 }
 
 impl Postgres {
-    /// A cluster that is not yet started. `None`, and the test is skipped, unless such tests are on.
-    pub fn create(folder: &Path) -> Option<Self> {
-        if std::env::var_os("BISMAR_TEST_POSTGRES").is_none_or(|url| url.is_empty()) {
-            skip("BISMAR_TEST_POSTGRES is not set");
-            return None;
-        }
-        let Some(programs) = find_programs() else {
-            skip("PostgreSQL's initdb is neither on the PATH nor in /usr/lib/postgresql");
-            return None;
-        };
+    /// A cluster that is not yet started.
+    pub fn create(folder: &Path) -> Self {
+        let programs = find_programs().expect("PostgreSQL's initdb is on the PATH or in /usr/lib/postgresql");
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let postgres = Postgres { programs, folder: folder.to_owned(), port, server: None };
         fs::set_permissions(folder, fs::Permissions::from_mode(0o755)).unwrap();
@@ -49,7 +41,7 @@ impl Postgres {
             "UTF8",
             "--no-sync",
         ]));
-        Some(postgres)
+        postgres
     }
 
     pub fn url(&self, database: &str) -> String {

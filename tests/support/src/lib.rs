@@ -4,7 +4,7 @@ pub mod damage;
 pub mod process;
 
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// One line of a table, by column name.
@@ -14,25 +14,15 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-/// Says that a test was skipped. It writes past the harness's capture, so a passing run shows it.
-pub fn skip(reason: &str) {
-    let thread = std::thread::current();
-    let _ = writeln!(std::io::stderr(), "SKIPPED {}: {reason}", thread.name().unwrap_or("a test"));
-}
-
-/// The rows of a tab-separated file of reference data, such as `tafl/perft.tsv`. The data lies beside
-/// the repository; where it is absent, the test is reported as skipped.
-pub fn reference_table(name: &str) -> Option<Vec<Row>> {
-    let data = repository().join("../shared/data");
-    if !data.is_dir() {
-        skip(&format!("../shared/data/{name} is absent"));
-        return None;
-    }
-    let text = std::fs::read_to_string(data.join(name)).unwrap_or_else(|error| panic!("{name}: {error}"));
+/// The rows of a tab-separated file of `tests/data`, such as `tafl/perft.tsv`. Other people's games are not
+/// there, but in `../shared/data`.
+pub fn reference_table(name: &str) -> io::Result<Vec<Row>> {
+    let read = |folder: &str| std::fs::read_to_string(repository().join(folder).join(name));
+    let text = read("tests/data").or_else(|_| read("../shared/data"))?;
     let mut lines = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let columns: Vec<&str> = lines.next().expect("a header").split('\t').collect();
     let row = |line: &str| columns.iter().zip(line.split('\t')).map(|(&c, v)| (c.into(), v.into())).collect();
     let rows: Vec<Row> = lines.map(row).collect();
     assert!(!rows.is_empty(), "{name} has no rows");
-    Some(rows)
+    Ok(rows)
 }

@@ -80,6 +80,7 @@ fn finds_and_plays_out_a_mating_series() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn finds_the_mating_series_of_the_published_games() {
     let rows = reference_table("published/games.tsv").into_iter().flatten();
     let is_wanted = |row: &Row| row["variant"].starts_with("progressive") && row["ending"].ends_with("wins");

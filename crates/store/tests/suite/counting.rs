@@ -118,9 +118,10 @@ async fn deleting_keeps_what_another_experiment_uses(location: &str) {
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn postgres_looks_tickets_up_one_by_one_while_its_statistics_are_stale() {
     const RESULTS: u64 = 64 * 60;
-    let Some(database) = crate::database::Database::postgres().await else { return };
+    let database = crate::database::Database::postgres().await;
     let (store, key) = with_experiment(&database.location).await;
     for batch in (0..RESULTS).step_by(64).map(|first| first..first + 64) {
         assert!(store.answers_to(batch.clone().map(ticket).collect()).await.unwrap().is_empty());

@@ -17,17 +17,14 @@ impl Database {
         Database { location, folder }
     }
 
-    /// Gives nothing, and says so, where no server is named.
-    pub async fn postgres() -> Option<Self> {
-        let Ok(server) = std::env::var(POSTGRES) else {
-            bismar_test_support::skip(&format!("{POSTGRES} names no PostgreSQL server"));
-            return None;
-        };
+    pub async fn postgres() -> Self {
+        let server =
+            std::env::var(POSTGRES).unwrap_or_else(|_| panic!("{POSTGRES} names no PostgreSQL server"));
         let mut database = Database::sqlite();
         on_server(&server, format!("CREATE DATABASE \"{}\"", database.name())).await;
         let separator = if server.contains('?') { '&' } else { '?' };
         database.location = format!("{server}{separator}dbname={}", database.name());
-        Some(database)
+        database
     }
 
     pub async fn remove(self) {
@@ -60,11 +57,11 @@ macro_rules! on_both_databases {
 
         mod postgres {$(
             #[tokio::test]
+            #[ignore = "needs PostgreSQL"]
             async fn $test() {
-                if let Some(database) = $crate::database::Database::postgres().await {
-                    super::$test(&database.location).await;
-                    database.remove().await;
-                }
+                let database = $crate::database::Database::postgres().await;
+                super::$test(&database.location).await;
+                database.remove().await;
             }
         )*}
     };

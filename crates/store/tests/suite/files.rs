@@ -62,8 +62,9 @@ async fn other_files_are_refused_untouched() {
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn coordinators_may_start_together_on_an_empty_server() {
-    let Some(database) = Database::postgres().await else { return };
+    let database = Database::postgres().await;
     let open = || Store::open(&database.location);
     let (first, second, third) = tokio::join!(open(), open(), open());
     let key = add_experiment(&first.unwrap(), "abc").await;

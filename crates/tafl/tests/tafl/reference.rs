@@ -15,7 +15,7 @@ const MOST_PLAYED: u64 = 1_000_000;
 
 #[test]
 fn every_perft_count_holds() {
-    for row in reference_table("tafl/perft.tsv").into_iter().flatten() {
+    for row in reference_table("tafl/perft.tsv").unwrap() {
         let position = parse_position(&row["position"], parse_side(&row["side"]).unwrap()).unwrap();
         let rules = builtin(&row["variant"]).rules().without_history();
         let mut game = check_position(&rules, &position).unwrap();
@@ -26,10 +26,11 @@ fn every_perft_count_holds() {
 }
 
 #[test]
-fn every_recorded_game_replays() {
+#[ignore = "needs ../shared/data"]
+fn published_games_replay() {
     for id in ["brandubh", "copenhagen"] {
         let start = builtin(id);
-        for row in reference_table(&format!("tafl/{id}-games.tsv")).into_iter().flatten() {
+        for row in reference_table(&format!("tafl/{id}-games.tsv")).unwrap() {
             replay(Tafl::new(&start.rules().without_history(), &start.position()), &row);
             check_repetition(start.clone(), &row);
         }

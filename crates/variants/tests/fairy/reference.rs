@@ -1,4 +1,4 @@
-//! The reference data that lies beside the repository.
+//! Counts and games that other programs made, and games that people played.
 
 use bismar_game::GameResult;
 use bismar_test_support::{Row, reference_table};
@@ -10,7 +10,7 @@ const QUICK_NODES: u64 = 3_000_000;
 
 fn check_counts(table: &str, is_wanted: fn(u64) -> bool) {
     let mut wrong = Vec::new();
-    for row in reference_table(table).into_iter().flatten() {
+    for row in reference_table(table).unwrap() {
         let (depth, nodes) = (row["depth"].parse().unwrap(), row["nodes"].parse().unwrap());
         let position =
             row.get("fen").or(row.get("position")).filter(|text| *text != "start").map_or("", String::as_str);
@@ -37,35 +37,18 @@ fn shogi_move_counts() {
 
 #[test]
 fn catalogue_move_counts() {
-    check_counts("published/perft.tsv", |nodes| nodes <= QUICK_NODES);
+    check_counts("catalogue/perft.tsv", |nodes| nodes <= QUICK_NODES);
 }
 
 #[test]
 fn the_largest_move_counts() {
     check_counts("chess/perft.tsv", |nodes| nodes > QUICK_NODES);
-    check_counts("published/perft.tsv", |nodes| nodes > QUICK_NODES);
+    check_counts("catalogue/perft.tsv", |nodes| nodes > QUICK_NODES);
 }
 
 #[test]
 fn spot_checks_of_the_special_powers() {
-    let Ok(page) =
-        std::fs::read_to_string(bismar_test_support::repository().join("../shared/data/shogi/README.md"))
-    else {
-        return bismar_test_support::skip("../shared/data/shogi/README.md is absent");
-    };
-    let rows: Vec<Vec<&str>> = page
-        .lines()
-        .filter(|line| line.contains("` |") && line.contains('@'))
-        .map(|line| line.split('|').map(str::trim).collect())
-        .collect();
-    assert!(rows.len() >= 7);
-    for row in rows {
-        let variant = builtin(&format!("{}-shogi", row[1].replace(' ', "-"))).without_history();
-        let referee = game(&variant, row[2].trim_matches('`'), "");
-        for (depth, nodes) in (1..).zip(&row[3..6]) {
-            assert_eq!(count(&*referee, depth).to_string(), *nodes, "{} at depth {depth}", row[2]);
-        }
-    }
+    check_counts("shogi/powers.tsv", |_| true);
 }
 
 /// A hand's order is free.
@@ -104,13 +87,14 @@ fn fault_in_game(row: &Row) -> Option<String> {
 #[test]
 fn chess_family_games() {
     let wrong: Vec<String> =
-        reference_table("chess/games.tsv").iter().flatten().filter_map(fault_in_game).collect();
+        reference_table("chess/games.tsv").unwrap().iter().filter_map(fault_in_game).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn published_games() {
-    for row in reference_table("published/games.tsv").into_iter().flatten() {
+    for row in reference_table("published/games.tsv").unwrap() {
         let ending = match game(&builtin(&row["variant"]), "", &row["moves"])
             .outcome()
             .map(|outcome| outcome.result)
