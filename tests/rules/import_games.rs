@@ -12,7 +12,6 @@ use std::time::Duration;
 
 use bismar_game::{GameResult, Random};
 use bismar_input::Source;
-use bismar_test_support::skip;
 use bismar_variants::{Variant, import};
 
 const PROGRAM: &str = "/usr/games/fairy-stockfish";
@@ -159,10 +158,8 @@ fn compare(oracle: &mut Oracle, name: &str, variant: &Variant, section: &str, ra
 }
 
 #[test]
+#[ignore = "needs Debian's fairy-stockfish"]
 fn imported_sections_have_the_same_moves_clocks_and_results() {
-    if !Path::new(PROGRAM).exists() {
-        return skip("fairy-stockfish is not installed");
-    }
     let mut random = Random::new(1);
     let sections: Vec<String> = (0..SECTIONS).map(|index| section(index, &mut random)).collect();
     let folder = tempfile::tempdir().unwrap();

@@ -80,8 +80,9 @@ fn finds_and_plays_out_a_mating_series() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn finds_the_mating_series_of_the_published_games() {
-    let rows = reference_table("published/games.tsv").into_iter().flatten();
+    let rows = reference_table("published/games.tsv").unwrap().into_iter();
     let is_wanted = |row: &Row| row["variant"].starts_with("progressive") && row["ending"].ends_with("wins");
     for row in rows.filter(is_wanted) {
         let (variant, mut referee) = at(&row["variant"], "", "");

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use bismar_input::{InputError, Source, Span, did_you_mean};
 use schemars::JsonSchema;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
+use toml::de::{DeTable, DeValue};
 
 use crate::check::Fault;
 
@@ -27,9 +27,7 @@ pub(crate) enum Either<One, Many> {
 
 impl<'a> Document<'a> {
     pub fn parse(source: &'a Source, folder: Option<&'a Path>) -> Result<Self, InputError> {
-        let mut root = DeTable::parse(source.text()).map_err(|error| {
-            source.toml::<IgnoredAny>().err().unwrap_or_else(|| InputError::new(error.message()))
-        })?;
+        let mut root = source.parse_toml()?;
         lower_keys(root.get_mut()).map_err(|span| source.error(span, "this key is set twice", "keep one"))?;
         Ok(Document { source, folder, root })
     }
@@ -38,7 +36,15 @@ impl<'a> Document<'a> {
     pub fn keys<T: DeserializeOwned>(&self, names: &[&str]) -> Result<T, InputError> {
         let named = self.root.get_ref().iter().filter(|(key, _)| names.contains(&key.get_ref().as_ref()));
         let table = named.map(|(key, value)| (key.clone(), value.clone())).collect();
-        self.read(Deserializer::from(Spanned::new(self.root.span(), table)))
+        let table = Spanned::new(self.root.span(), DeValue::Table(table));
+        self.source.deserialize(&table).map_err(|error| match error.message() {
+            message @ "the key `kind` is missing" => self.source.error(
+                0..0,
+                message,
+                "begin the file with `kind = \"balance\"`, or see `bismar new`",
+            ),
+            _ => error,
+        })
     }
 
     /// Reads a dotted `key` by the shape of its value. An untagged enum would lose the place and the cause of a fault.
@@ -48,28 +54,11 @@ impl<'a> Document<'a> {
         Many: DeserializeOwned,
     {
         let value = find_in_table(self.root.get_ref(), key).expect("the file has the key");
-        let reader = ValueDeserializer::from(value.clone());
         let either = match value.get_ref() {
-            DeValue::Array(_) | DeValue::Table(_) => self.read(reader).map(Either::Many),
-            _ => self.read(reader).map(Either::One),
+            DeValue::Array(_) | DeValue::Table(_) => self.source.deserialize(value).map(Either::Many),
+            _ => self.source.deserialize(value).map(Either::One),
         };
         either.map_err(|error| Fault::at(key, error))
-    }
-
-    fn read<T: DeserializeOwned>(
-        &self,
-        reader: impl serde::Deserializer<'a, Error = toml::de::Error>,
-    ) -> Result<T, InputError> {
-        T::deserialize(reader).map_err(|error| {
-            let fault = match InputError::from_serde(error.message()) {
-                fault if fault.message() == "the key `kind` is missing" => InputError::with_remedy(
-                    fault.message(),
-                    "begin the file with `kind = \"balance\"`, or see `bismar new`",
-                ),
-                fault => fault,
-            };
-            self.source.locate(error.span().unwrap_or(0..0), fault)
-        })
     }
 
     /// Refuses a top-level key that is none of these.

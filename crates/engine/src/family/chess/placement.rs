@@ -117,7 +117,7 @@ pub(super) fn royal(position: &Position, side: Side) -> Option<Square> {
     position.board().chief_royal(side).map(|place| position.rules().geometry.ground(place))
 }
 
-/// All that [`Sums`] sums, counted afresh.
+/// All that [`Sums`] holds, counted afresh.
 pub(super) fn count_all(indices: &Indices, position: &Position, trace: &mut impl Trace) {
     let (rules, board) = (position.rules(), position.board());
     for piece in rules.plain_pieces() {
