@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
-use bismar_game::{Leaves, divide, perft};
-use bismar_variants::{Variant, with_game};
+use bismar_game::Leaves;
+use bismar_variants::Variant;
 use serde::Serialize;
 
 use super::PositionArgs;
@@ -61,10 +61,10 @@ impl Perft {
         let mut game = opened.referee.game().clone();
         let leaves = if self.played { Leaves::Played } else { Leaves::Counted };
         if !self.divide || self.depth == 0 {
-            let nodes = with_game!(&mut game, game => perft(game, self.depth, leaves));
+            let nodes = game.perft(self.depth, leaves);
             return Ok(Count { nodes, divide: self.divide.then(BTreeMap::new) });
         }
-        let parts = BTreeMap::from_iter(with_game!(&mut game, game => divide(game, self.depth, leaves)));
+        let parts = BTreeMap::from_iter(game.divide(self.depth, leaves));
         Ok(Count { nodes: parts.values().sum(), divide: Some(parts) })
     }
 }
