@@ -1,27 +1,20 @@
 //! The weights of `configs/weights` and the panels of `configs/panels`, built into the binary.
 
-use std::collections::BTreeMap;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use bismar_input::Source;
 use bismar_variants::Variant;
 use include_dir::{Dir, File, include_dir};
+use quick_cache::sync::Cache;
 
 use crate::model::{Weights, WeightsFile};
 
 static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../configs/weights");
 static PANELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../configs/panels");
 
-/// Each file by its variant's id, parsed when it is first needed.
-static SHIPPED: LazyLock<BTreeMap<&str, (&File, OnceLock<WeightsFile>)>> = LazyLock::new(|| {
-    let entry =
-        |file: &'static File| Some((file.path().to_str()?.strip_suffix(".toml")?, (file, OnceLock::new())));
-    FOLDER.files().filter_map(entry).collect()
-});
-
-fn shipped(id: &str) -> Option<&'static WeightsFile> {
-    let (file, parsed) = SHIPPED.get(id)?;
-    Some(parsed.get_or_init(|| read(file)))
+fn shipped(id: &str) -> Option<WeightsFile> {
+    static PARSED: LazyLock<Cache<String, WeightsFile>> = LazyLock::new(|| Cache::new(64));
+    PARSED.get_or_insert_with(id, || FOLDER.get_file(format!("{id}.toml")).map(read).ok_or(())).ok()
 }
 
 fn read(file: &File) -> WeightsFile {
@@ -55,10 +48,10 @@ pub fn default_weights(variant: &Variant) -> WeightsFile {
             || Variant::builtin(id).is_ok_and(|ancestor| are_alike(&Weights::untuned(&ancestor), &untuned));
         shipped(id).filter(|file| file.weights.check_fit(variant).is_ok() && is_alike())
     };
-    variant.ancestors().iter().find_map(suits).cloned().unwrap_or(untuned.into())
+    variant.ancestors().iter().find_map(suits).unwrap_or(untuned.into())
 }
 
-/// Names alone do not make features fit: a nightrider may be called N, and in losing chess men are a burden.
+/// Names alone do not make features fit: a nightrider may be called N, and in losing chess pieces are a burden.
 /// The first guesses show such changes.
 fn are_alike(one: &Weights, other: &Weights) -> bool {
     one.values.iter().zip(&other.values).all(|(one, other)| (one - other).abs() <= (one.abs() / 6).max(60))

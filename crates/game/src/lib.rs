@@ -6,6 +6,7 @@ mod game;
 mod history;
 mod outcome;
 mod perft;
+pub mod proof;
 mod random;
 mod side;
 pub mod toys;

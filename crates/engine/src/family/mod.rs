@@ -49,22 +49,28 @@ pub(crate) trait Searchable: Moves + Tactics + Linear + Inputs + Policy + Solver
 
 impl<F: Moves + Tactics + Linear + Inputs + Policy + Solvers> Searchable for F {}
 
+#[derive(Clone, Copy)]
+pub(crate) enum MoveKind {
+    /// The moves that may save a threatened chooser.
+    Evasions,
+    Captures,
+    /// Quiet moves that end the game or threaten to win it. Unless `all`, only threats that are hard to answer.
+    Threats {
+        all: bool,
+    },
+}
+
 /// Which moves there are, by stage. They are pseudo-legal: most are never tried, so legality can wait.
 pub(crate) trait Moves: Family {
-    /// The moves that may save a threatened chooser.
-    fn evasions(
+    /// Appends those of one kind, likeliest first.
+    fn generate(
         &self,
         game: &Self::Game,
         facts: &Self::Facts,
+        kind: MoveKind,
         history: &History,
         moves: &mut Vec<Move<Self>>,
     );
-
-    /// Likeliest first.
-    fn captures(&self, game: &Self::Game, facts: &Self::Facts, moves: &mut Vec<Move<Self>>);
-
-    /// Quiet moves that end the game or threaten to win it. Unless `all`, only threats that are hard to answer.
-    fn threats(&self, game: &Self::Game, facts: &Self::Facts, all: bool, moves: &mut Vec<Move<Self>>);
 
     /// Whether a move from another position could have been generated here.
     fn is_pseudo_legal(&self, game: &Self::Game, _facts: &Self::Facts, stray: Move<Self>) -> bool {
@@ -98,7 +104,8 @@ pub(crate) trait Tactics: Family {
         None
     }
 
-    fn is_capture(&self, _game: &Self::Game, _facts: &Self::Facts, _chosen: Move<Self>) -> bool {
+    /// Whether a move wins something at once, as a capture or a promotion does.
+    fn is_noisy(&self, _game: &Self::Game, _facts: &Self::Facts, _chosen: Move<Self>) -> bool {
         false
     }
 

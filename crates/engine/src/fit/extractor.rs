@@ -109,9 +109,8 @@ impl<'a, F: Searchable> Extractor<'a, F> {
     /// Evaluates the position, and tells whether the search would have trusted that.
     fn is_quiet(&mut self, game: &F::Game, played: Move<F>) -> bool {
         let (_, status) = self.evaluator.evaluate(game, None, &mut self.frame, Window::FULL);
-        let mut captures = Vec::new();
-        self.evaluator.family.captures(game, &self.frame.facts, &mut captures);
-        !status.threatened && status.winning_move.is_none() && !captures.contains(&played)
+        let is_noisy = self.evaluator.family.is_noisy(game, &self.frame.facts, played);
+        !status.threatened && status.winning_move.is_none() && !is_noisy
     }
 
     /// Against rivals drawn uniformly, pairwise logistic loss estimates the same weights as a softmax over

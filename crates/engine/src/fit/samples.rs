@@ -18,7 +18,6 @@ pub(super) struct Label {
 
 impl Label {
     /// The loss of predicting `logit`, and its derivative.
-    #[inline]
     pub fn cross_entropy(self, logit: f64) -> (f64, f64) {
         let (likelier, target) = (sigmoid(logit.abs()), f64::from(self.target));
         let predicted = if logit >= 0.0 { likelier } else { 1.0 - likelier };
@@ -72,7 +71,6 @@ impl<'a> Sample<'a> {
     }
 
     /// Indices and counts, in rising order of index and with no count of zero.
-    #[inline]
     pub fn terms(&self) -> impl Iterator<Item = (usize, f64)> + Clone + '_ {
         let terms = self.words.as_chunks().0.iter();
         terms.map(|&[index, count]| (u16::from_le_bytes(index).into(), i16::from_le_bytes(count).into()))

@@ -1,8 +1,8 @@
 //! Plain AND/OR search. It keeps no table of positions, whose values would depend on the history.
 
+use bismar_game::proof::{Budget, Stop};
 use bismar_ticket::Question;
 
-use super::budget::{Budget, Stop};
 use super::provable::Provable;
 
 /// How many moves that decided earlier nodes of the same ply are tried first.

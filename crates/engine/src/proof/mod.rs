@@ -2,27 +2,22 @@
 //!
 //! A `yes` or a `no` is certain. Budgets are in nodes, so every machine gives the same answer.
 
-mod budget;
 mod exhaustive;
 mod provable;
-mod siege;
-mod siege_limits;
 
 use std::ops::ControlFlow;
 
 use bismar_fairy::Fairy;
+use bismar_game::proof::{Budget, Found, Stop};
 use bismar_game::{Game, Side};
 use bismar_tafl::{ATTACKERS, DEFENDERS, Move, Tafl, study};
 use bismar_ticket::{Answer, Goal, Proof, ProofJob, Question};
 use bismar_variants::{AnyGame, Family, with_game};
 
-use budget::{Budget, Stop};
-use provable::{Found, Provable};
+use provable::Provable;
 
 /// No search goes deeper than this many turns.
 pub const MAX_WITHIN: u32 = 64;
-/// How far ahead a fortress is sought, unless the user says.
-const FORTRESS_TURNS: u32 = 4;
 
 /// What a balance experiment asks of each proposal: a fifth of a second or so on 19x19.
 pub fn quick_job(family: Family) -> ProofJob {
@@ -33,7 +28,7 @@ pub fn quick_job(family: Family) -> ProofJob {
     let questions = [
         (Goal::Win, ATTACKERS, 3),
         (Goal::Win, DEFENDERS, 3),
-        (Goal::Fortress, DEFENDERS, FORTRESS_TURNS),
+        (Goal::Fortress, DEFENDERS, study::FORTRESS_TURNS),
         (Goal::Anchor, DEFENDERS, 2),
     ];
     ProofJob {
@@ -46,36 +41,6 @@ pub fn quick_job(family: Family) -> ProofJob {
 pub fn answer(game: &AnyGame, job: &ProofJob, progress: &dyn Fn() -> ControlFlow<()>) -> Option<Vec<Proof>> {
     let mut budget = Budget::new(job.nodes, progress);
     with_game!(game, game => answer_all(game, &job.questions, &mut budget).ok())
-}
-
-/// The defenders' next move towards a fortress that they can force and that draws, or within one that stands.
-/// It is paid for from `nodes`.
-pub(crate) fn way_to_fortress(
-    game: &Tafl,
-    nodes: &mut u64,
-    progress: &dyn Fn() -> ControlFlow<()>,
-) -> Option<Move> {
-    if game.turn() != DEFENDERS || !game.rules().waiting_draws() {
-        return None;
-    }
-    if study::fortress(game).is_some() {
-        return waiting_move(game.clone());
-    }
-    let mut budget = Budget::new(*nodes, progress);
-    let found = siege::prove(game, FORTRESS_TURNS, &mut budget);
-    *nodes = budget.left();
-    found.ok()??.line.first().copied()
-}
-
-fn waiting_move(mut game: Tafl) -> Option<Move> {
-    let mut moves = Vec::new();
-    game.legal_moves(&mut moves);
-    moves.into_iter().find(|&legal| {
-        game.play(legal);
-        let holds = study::fortress(&game).is_some();
-        game.undo();
-        holds
-    })
 }
 
 impl Provable for Fairy {
@@ -93,9 +58,11 @@ impl Provable for Tafl {
         }
     }
 
-    fn shortcut(&self, question: &Question, budget: &mut Budget) -> Result<Option<Found<Tafl>>, Stop> {
+    fn shortcut(&self, question: &Question, budget: &mut Budget) -> Result<Option<Found<Move>>, Stop> {
         match (question.goal, question.side) {
-            (Goal::Fortress, DEFENDERS) => siege::prove(self, question.within.min(MAX_WITHIN), budget),
+            (Goal::Fortress, DEFENDERS) => {
+                study::forced_fortress(self, question.within.min(MAX_WITHIN), budget)
+            }
             _ => Ok(None),
         }
     }

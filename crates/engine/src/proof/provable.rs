@@ -1,7 +1,6 @@
+use bismar_game::proof::{Budget, Found, Stop};
 use bismar_game::{Game, Side};
 use bismar_ticket::Question;
-
-use super::budget::{Budget, Stop};
 
 /// What a family knows about its turns, and about the goals other than a win.
 pub trait Provable: Game {
@@ -16,12 +15,11 @@ pub trait Provable: Game {
 
     /// A method that is far quicker than trying every move, but can only say yes: in so many turns,
     /// by this line.
-    fn shortcut(&self, _question: &Question, _budget: &mut Budget) -> Result<Option<Found<Self>>, Stop> {
+    fn shortcut(
+        &self,
+        _question: &Question,
+        _budget: &mut Budget,
+    ) -> Result<Option<Found<Self::Move>>, Stop> {
         Ok(None)
     }
-}
-
-pub struct Found<G: Game> {
-    pub within: u32,
-    pub line: Vec<G::Move>,
 }

@@ -138,7 +138,7 @@ fn whatever_the_shortcut_proves_holds_against_every_reply() {
     let mut proved = 0;
     for game in (0..100).map(|_| random_siege(&mut random)).filter(|game| game.outcome().is_none()) {
         let mut budget = Budget::new(u64::MAX, CARRY_ON);
-        if let Some(found) = siege::prove(&game, 2, &mut budget).unwrap() {
+        if let Some(found) = study::forced_fortress(&game, 2, &mut budget).unwrap() {
             let question = Question { goal: Goal::Fortress, side: DEFENDERS, within: found.within };
             let confirmed = exhaustive::prove(&game, &question, found.within, &mut budget).unwrap();
             assert!(confirmed.is_some(), "{:?} {:?}", game.position(), game.rules());

@@ -3,7 +3,7 @@
 use bismar_tafl::with_kernels;
 
 use super::state::Search;
-use crate::family::{Move, Searchable};
+use crate::family::{Move, MoveKind, Searchable};
 use crate::history::Continuation;
 
 /// Where a node's next move comes from. Each stage is generated only if the ones before it fail.
@@ -34,7 +34,7 @@ impl<F: Searchable> Search<'_, F> {
         let base = self.picked.len();
         self.picked.extend(table_move);
         if threatened {
-            self.push_evasions(ply);
+            self.generate(MoveKind::Evasions, ply);
         }
         MovePicker { stage: if threatened { Stage::Evasions } else { Stage::TableMove }, base, next: base }
     }
@@ -56,8 +56,8 @@ impl<F: Searchable> Search<'_, F> {
             match picker.stage {
                 Stage::TableMove => {
                     picker.stage = Stage::Forcing;
-                    self.push_threats(false, ply);
-                    self.push_captures(ply);
+                    self.generate(MoveKind::Threats { all: false }, ply);
+                    self.generate(MoveKind::Captures, ply);
                 }
                 Stage::Forcing => {
                     picker.stage = Stage::Killers;
@@ -85,7 +85,7 @@ impl<F: Searchable> Search<'_, F> {
         let refutation = self.picked[picker.next - 1];
         let is_quiet_table_move = || {
             picker.stage == Stage::TableMove
-                && !self.family().is_capture(&self.game, self.facts(ply), refutation)
+                && !self.family().is_noisy(&self.game, self.facts(ply), refutation)
         };
         if !picker.is_at_quiets() && !is_quiet_table_move() {
             return;
@@ -103,19 +103,16 @@ impl<F: Searchable> Search<'_, F> {
         }
     }
 
+    /// Appends to the picked moves.
     #[inline(always)]
-    pub fn push_evasions(&mut self, ply: usize) {
-        self.evaluator.family.evasions(&self.game, &self.stack[ply].frame.facts, self.history, self.picked);
-    }
-
-    #[inline(always)]
-    pub fn push_captures(&mut self, ply: usize) {
-        self.evaluator.family.captures(&self.game, &self.stack[ply].frame.facts, self.picked);
-    }
-
-    #[inline(always)]
-    pub fn push_threats(&mut self, all: bool, ply: usize) {
-        self.evaluator.family.threats(&self.game, &self.stack[ply].frame.facts, all, self.picked);
+    pub fn generate(&mut self, kind: MoveKind, ply: usize) {
+        self.evaluator.family.generate(
+            &self.game,
+            &self.stack[ply].frame.facts,
+            kind,
+            self.history,
+            self.picked,
+        );
     }
 
     pub fn score_moves(&mut self, ply: usize) {
@@ -123,7 +120,6 @@ impl<F: Searchable> Search<'_, F> {
         self.evaluator.family.score_moves(&self.game, &mut ply.frame.facts, self.history, &mut ply.scored);
     }
 
-    #[inline]
     pub fn next_scored(&mut self, ply: usize) -> Option<Move<F>> {
         let scored = &mut self.stack[ply].scored;
         let key = with_kernels!(self.evaluator.kernels, simd => scored.next(simd))?;

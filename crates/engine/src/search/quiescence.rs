@@ -3,7 +3,7 @@
 use bismar_game::Game;
 
 use super::state::{MAX_PLY, Score, Search};
-use crate::family::Searchable;
+use crate::family::{MoveKind, Searchable};
 use crate::score::{MAX_EVAL, Window, loss_after};
 
 /// Plies of quiescence after which a threat is left unanswered, to end endless checks.
@@ -33,17 +33,17 @@ impl<F: Searchable> Search<'_, F> {
         let mut refutation = None;
         if status.threatened {
             best = loss_after(0, ply);
-            self.push_evasions(ply);
+            self.generate(MoveKind::Evasions, ply);
         } else {
             if best >= window.beta {
                 return Ok(best);
             }
             window.alpha = window.alpha.max(best);
             if past < self.params.capture_plies && best + self.params.capture_margin > window.alpha {
-                self.push_captures(ply);
+                self.generate(MoveKind::Captures, ply);
                 self.picked.truncate(base + self.params.capture_moves as usize);
             }
-            self.push_threats(past < self.params.threat_plies, ply);
+            self.generate(MoveKind::Threats { all: past < self.params.threat_plies }, ply);
         }
 
         let (mut tried, enough) = (0, if is_hurried { 1 } else { self.params.capture_moves });

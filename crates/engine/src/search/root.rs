@@ -9,7 +9,7 @@ use bismar_game::{Game, MoveCode};
 use super::budget::{Analysis, Budget};
 use super::choice::{Choice, RootMove};
 use super::state::{MAX_PLY, POLL_INTERVAL, Score, Search, Searcher, Stopped};
-use crate::family::{Move, Searchable};
+use crate::family::{Move, MoveKind, Searchable};
 use crate::score::{INFINITY, MAX_EVAL, WIN, Window, is_proved};
 
 const MAX_DEPTH: i32 = MAX_PLY as i32 / 2;
@@ -91,7 +91,7 @@ impl<F: Searchable> Search<'_, F> {
             let best = moves[0].score;
             let is_near = |root: &&RootMove<_>| slack > 0 && root.score > best - slack;
             near_best = moves[..searched].iter().filter(is_near).copied().collect();
-            finished = depth;
+            finished = depth as u32;
             (self.next_check, self.is_first_iteration) = (self.nodes, false);
             if is_proved(best) && WIN - best.abs() <= depth + 2 {
                 break;
@@ -111,14 +111,7 @@ impl<F: Searchable> Search<'_, F> {
         if pv.first() != Some(&best) {
             pv = vec![best];
         }
-        Analysis {
-            best,
-            score,
-            near_best: near_best.collect(),
-            pv,
-            depth: finished as u32,
-            nodes: self.nodes,
-        }
+        Analysis { best, score, near_best: near_best.collect(), pv, depth: finished, nodes: self.nodes }
     }
 
     /// The move, and then the others that the position's symmetries make just like it.
@@ -144,11 +137,11 @@ impl<F: Searchable> Search<'_, F> {
         }
         self.picked.extend(status.winning_move);
         if status.threatened {
-            self.push_evasions(0);
+            self.generate(MoveKind::Evasions, 0);
         }
         self.picked.extend(self.table.get(self.game.key()).and_then(|entry| entry.best));
-        self.push_captures(0);
-        self.push_threats(true, 0);
+        self.generate(MoveKind::Captures, 0);
+        self.generate(MoveKind::Threats { all: true }, 0);
         let mut forcing = Vec::new();
         for candidate in self.picked.split_off(0) {
             if forcing.len() < MOST_FORCING
@@ -191,17 +184,11 @@ impl<F: Searchable> Search<'_, F> {
             if (number >= width && best >= -MAX_EVAL) || best == WIN - 1 {
                 return Ok(number);
             }
+            let (chosen, reduction) = (moves[number].chosen, self.late_move_reduction(depth, number as i32));
             let window = Window { alpha: moves[number].score_for(best) - slack, beta: INFINITY };
-            moves[number].score = if depth == 1 {
-                self.search_move(moves[number].chosen, 0, window, 0)?
-            } else {
-                self.scout(
-                    moves[number].chosen,
-                    depth - 1,
-                    self.late_move_reduction(depth, number as i32),
-                    window,
-                    0,
-                )?
+            moves[number].score = match depth {
+                1 => self.search_move(chosen, 0, window, 0)?,
+                _ => self.scout(chosen, depth - 1, reduction, window, 0)?,
             };
             if moves[number].score > window.alpha && moves[number].merit() > best {
                 moves[..=number].rotate_right(1);

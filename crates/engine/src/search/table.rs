@@ -27,7 +27,6 @@ pub(super) struct Entry<M> {
 
 impl<M> Entry<M> {
     /// The stored score, if it makes searching the node needless.
-    #[inline]
     pub fn cutoff(self, depth: i32, window: Window, ply: usize) -> Option<i32> {
         let score = shift_proved(self.score.into(), -(ply as i32));
         let settles = match self.bound {
@@ -39,7 +38,6 @@ impl<M> Entry<M> {
     }
 
     /// The stored score, where its bound makes it a better guess than the evaluation.
-    #[inline]
     pub fn refine(self, eval: i32) -> i32 {
         let score = i32::from(self.score);
         let is_useless = self.bound == if score > eval { Bound::Upper } else { Bound::Lower };
@@ -68,24 +66,20 @@ impl<M: Copy> TranspositionTable<M> {
         }
     }
 
-    #[inline]
     fn index(&self, key: u64) -> usize {
         key as usize & (self.slots.len() - 1)
     }
 
     /// Starts to fetch the key's slot into the cache.
-    #[inline]
     pub fn prefetch(&self, key: u64) {
         prefetch_index::prefetch_index(&self.slots, self.index(key));
     }
 
-    #[inline]
     pub fn get(&self, key: u64) -> Option<Entry<M>> {
         self.slots[self.index(key)].filter(|entry| entry.check == (key >> 32) as u32)
     }
 
     /// Stores what a search within `window` found. One of quiescence, at depth 0, never replaces a deeper one.
-    #[inline]
     pub fn put(&mut self, key: u64, best: Option<M>, score: i32, depth: i32, window: Window, ply: usize) {
         let index = self.index(key);
         if depth > 0 || self.slots[index].is_none_or(|entry| entry.depth == 0) {

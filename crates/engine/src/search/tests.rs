@@ -19,9 +19,7 @@ impl Family for Blind {
 }
 
 impl Moves for Blind {
-    fn evasions(&self, _: &Heap, _: &Self::Facts, _: &History, _: &mut Vec<HeapMove>) {}
-    fn captures(&self, _: &Heap, _: &Self::Facts, _: &mut Vec<HeapMove>) {}
-    fn threats(&self, _: &Heap, _: &Self::Facts, _: bool, _: &mut Vec<HeapMove>) {}
+    fn generate(&self, _: &Heap, _: &Self::Facts, _: MoveKind, _: &History, _: &mut Vec<HeapMove>) {}
 }
 
 impl Linear for Blind {

@@ -21,7 +21,9 @@ use bismar_fairy::{Action, Fairy, Guard, Kind, Move, Position, Traits, Wanted, r
 use bismar_game::Outcome;
 use bismar_tafl::Kernels;
 
-use super::{Family, Inputs, Linear, Moves, Playable, Policy, Solvers, SquareTable, Status, Tactics};
+use super::{
+    Family, Inputs, Linear, MoveKind, Moves, Playable, Policy, Solvers, SquareTable, Status, Tactics,
+};
 use crate::history::{History, Slot};
 use crate::model::{Schema, Term, Weights};
 use crate::move_list::{MoveList, PRESENT};
@@ -106,6 +108,46 @@ impl Playable for Fairy {
 }
 
 impl ChessFamily {
+    fn evasions(&self, position: &Position, facts: &Facts, history: &History, moves: &mut Vec<Move>) {
+        let first = moves.len();
+        self.all_moves(position, &facts.legal, moves);
+        self.sort_put_backs(position, &facts.sums, &mut moves[first..]);
+        if !self.traits.is_listed {
+            let guard = facts.guard.get_or_init(|| position.guard());
+            retain_from(moves, first, |candidate| position.may_answer_check(guard, candidate));
+        }
+        let (worths, history) = (&self.linear.worths, policy::histories(position, history));
+        tactics::sort_best_first(first, moves, |chosen| {
+            let is_drop = chosen.action() == Action::Drop;
+            let stake = chosen.becomes().filter(|_| is_drop).map_or(0, |kind| worths[kind.index()]);
+            Some(64 * tactics::gain(position, worths, chosen) - 8 * stake + history(chosen))
+        });
+    }
+
+    fn captures(&self, position: &Position, facts: &Facts, moves: &mut Vec<Move>) {
+        let first = moves.len();
+        if !self.traits.is_listed {
+            tactics::noisy_candidates(position, moves);
+        } else if position.chooser() == position.mover() {
+            moves.extend(&facts.legal);
+        }
+        self.sort_put_backs(position, &facts.sums, &mut moves[first..]);
+        tactics::keep_gainful(position, &self.linear.worths, first, moves);
+    }
+
+    /// Only those that get no answer, since the turn goes on, and deadly checks. Other checks score high among
+    /// the quiet moves instead.
+    #[inline(always)]
+    fn threats(&self, position: &Position, facts: &Facts, moves: &mut Vec<Move>) {
+        if self.traits.has_long_turns && position.may_move_twice() {
+            let first = moves.len();
+            self.all_moves(position, &facts.legal, moves);
+            tactics::keep_preparations(position, &self.linear.worths, first, moves);
+        } else if !self.deadly.is_empty() {
+            tactics::quiet_deadly_checks(position, &self.deadly, moves);
+        }
+    }
+
     /// Appends every pseudo-legal move.
     fn all_moves(&self, position: &Position, legal: &[Move], moves: &mut Vec<Move>) {
         if self.traits.is_listed { moves.extend(legal) } else { position.candidates(Wanted::All, moves) }
@@ -130,44 +172,20 @@ impl Family for ChessFamily {
 }
 
 impl Moves for ChessFamily {
-    fn evasions(&self, game: &Fairy, facts: &Facts, history: &History, moves: &mut Vec<Move>) {
-        let (position, first) = (&*game.position(), moves.len());
-        self.all_moves(position, &facts.legal, moves);
-        self.sort_put_backs(position, &facts.sums, &mut moves[first..]);
-        if !self.traits.is_listed {
-            let guard = facts.guard.get_or_init(|| position.guard());
-            retain_from(moves, first, |candidate| position.may_answer_check(guard, candidate));
-        }
-        let (worths, history) = (&self.linear.worths, policy::histories(position, history));
-        tactics::sort_best_first(first, moves, |chosen| {
-            let is_drop = chosen.action() == Action::Drop;
-            let stake = chosen.becomes().filter(|_| is_drop).map_or(0, |kind| worths[kind.index()]);
-            Some(64 * tactics::gain(position, worths, chosen) - 8 * stake + history(chosen))
-        });
-    }
-
-    #[inline]
-    fn captures(&self, game: &Fairy, facts: &Facts, moves: &mut Vec<Move>) {
-        let (position, first) = (&*game.position(), moves.len());
-        if !self.traits.is_listed {
-            tactics::noisy_candidates(position, moves);
-        } else if position.chooser() == position.mover() {
-            moves.extend(&facts.legal);
-        }
-        self.sort_put_backs(position, &facts.sums, &mut moves[first..]);
-        tactics::keep_gainful(position, &self.linear.worths, first, moves);
-    }
-
-    /// Only those that get no answer, since the turn goes on, and deadly checks. Other checks score high among
-    /// the quiet moves instead.
     #[inline(always)]
-    fn threats(&self, game: &Fairy, facts: &Facts, all: bool, moves: &mut Vec<Move>) {
-        if all && self.traits.has_long_turns && game.position().may_move_twice() {
-            let (position, first) = (&*game.position(), moves.len());
-            self.all_moves(position, &facts.legal, moves);
-            tactics::keep_preparations(position, &self.linear.worths, first, moves);
-        } else if all && !self.deadly.is_empty() {
-            tactics::quiet_deadly_checks(&game.position(), &self.deadly, moves);
+    fn generate(
+        &self,
+        game: &Fairy,
+        facts: &Facts,
+        kind: MoveKind,
+        history: &History,
+        moves: &mut Vec<Move>,
+    ) {
+        match kind {
+            MoveKind::Evasions => self.evasions(&game.position(), facts, history, moves),
+            MoveKind::Captures => self.captures(&game.position(), facts, moves),
+            MoveKind::Threats { all: true } => self.threats(&game.position(), facts, moves),
+            MoveKind::Threats { all: false } => {}
         }
     }
 
@@ -175,7 +193,6 @@ impl Moves for ChessFamily {
         if self.traits.is_listed { facts.legal.contains(&stray) } else { game.position().is_candidate(stray) }
     }
 
-    #[inline]
     fn is_legal(&self, game: &Fairy, facts: &Facts, pseudo_legal: Move) -> bool {
         let mut position = game.position();
         self.traits.is_listed || {
@@ -191,13 +208,11 @@ impl Tactics for ChessFamily {
         game.position().plain_outcome()
     }
 
-    #[inline]
     fn repetition(&self, game: &Fairy, _: usize) -> Option<Outcome> {
         let position = game.position();
         if position.has_recurred() { position.repetition_outcome() } else { None }
     }
 
-    #[inline]
     fn null_move(&self, game: &Fairy, facts: &Facts) -> Option<Move> {
         let position = game.position();
         let has_pieces = facts.sums.force[position.mover()] > 0;
@@ -205,18 +220,15 @@ impl Tactics for ChessFamily {
             .then_some(Move::NULL)
     }
 
-    #[inline]
-    fn is_capture(&self, game: &Fairy, _: &Facts, chosen: Move) -> bool {
-        game.position().is_capture(chosen)
+    fn is_noisy(&self, game: &Fairy, _: &Facts, chosen: Move) -> bool {
+        chosen.is_step() && tactics::gain(&game.position(), &self.linear.worths, chosen) > 0
     }
 
-    #[inline]
     fn is_bad_capture(&self, game: &Fairy, capture: Move) -> bool {
         let position = game.position();
         tactics::is_losing(&position, &self.linear.worths, capture) && !self.is_deadly(&position, capture)
     }
 
-    #[inline]
     fn loses_more(&self, game: &Fairy, quiet: Move, points: i32) -> bool {
         let position = game.position();
         self.traits.allows_exchange_pruning
@@ -225,7 +237,6 @@ impl Tactics for ChessFamily {
             && !self.is_deadly(&position, quiet)
     }
 
-    #[inline]
     fn gains_less(&self, game: &Fairy, capture: Move, points: i32) -> bool {
         let position = game.position();
         !self.traits.has_long_turns
@@ -235,7 +246,6 @@ impl Tactics for ChessFamily {
 }
 
 impl Linear for ChessFamily {
-    #[inline]
     fn update(&mut self, game: &Fairy, parent: Option<&Facts>, facts: &mut Facts) -> Status<Move> {
         let (position, placement) = (&mut *game.position(), &self.linear.placement);
         facts.sums =

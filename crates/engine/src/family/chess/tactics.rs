@@ -134,7 +134,6 @@ pub(super) fn is_losing(position: &Position, worths: &[i32], capture: Move) -> b
 }
 
 /// The most that `piece` could take from `square`, if it had another move.
-#[inline]
 pub(super) fn prize_from(position: &Position, worths: &[i32], piece: Piece, square: Square) -> i32 {
     let (rules, mut prize, mut checks) = (position.rules(), 0, false);
     position.routes(

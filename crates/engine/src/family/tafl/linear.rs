@@ -42,7 +42,6 @@ impl LinearWeights {
         self.biases[combination] + info.counts.weighted(simd, &self.weights[combination])
     }
 
-    #[inline]
     fn square(&self, kind: Kind, point: Point) -> i32 {
         self.squares[kind as usize][point.index()].into()
     }
@@ -52,7 +51,6 @@ impl LinearWeights {
     }
 
     /// What the last move added to [`LinearWeights::of_squares`].
-    #[inline]
     pub fn change_of_squares(&self, game: &Tafl) -> i32 {
         let last = game.last_move().unwrap_or(Move::PASS);
         let kind = game.board().kind_of(!game.turn(), last.to());

@@ -19,7 +19,9 @@ use bismar_tafl::rules::MoveLimitResult;
 use bismar_tafl::{ATTACKERS, Kernels, Kind, MAX_SIZE, MIN_SIZE, Move, Point, Tafl, study, with_planes};
 use fearless_simd::Simd;
 
-use super::{Family, Inputs, Linear, Moves, Playable, Policy, Solvers, SquareTable, Status, Tactics};
+use super::{
+    Family, Inputs, Linear, MoveKind, Moves, Playable, Policy, Solvers, SquareTable, Status, Tactics,
+};
 use crate::history::{Continuation, History, Slot};
 use crate::model::{Schema, Term, Weights};
 use crate::move_list::MoveList;
@@ -86,21 +88,18 @@ impl Family for TaflFamily {
 }
 
 impl Moves for TaflFamily {
-    fn evasions(&self, game: &Tafl, facts: &Facts, _: &History, moves: &mut Vec<Move>) {
-        if let Some(threat) = facts.threat {
-            tactics::evasions(game, &facts.info, threat, moves);
+    #[inline(always)]
+    fn generate(&self, game: &Tafl, facts: &Facts, kind: MoveKind, _: &History, moves: &mut Vec<Move>) {
+        let Facts { info, threat, .. } = facts;
+        match kind {
+            MoveKind::Evasions => threat.iter().for_each(|&it| tactics::evasions(game, info, it, moves)),
+            MoveKind::Captures => tactics::captures(game, info, moves),
+            MoveKind::Threats { all } => {
+                // The policy would miss it, and then a side could stumble into a repetition that it never saw.
+                moves.extend(game.repeating_slide());
+                tactics::threats(game, info, all, moves);
+            }
         }
-    }
-
-    fn captures(&self, game: &Tafl, facts: &Facts, moves: &mut Vec<Move>) {
-        tactics::captures(game, &facts.info, moves);
-    }
-
-    #[inline]
-    fn threats(&self, game: &Tafl, facts: &Facts, all: bool, moves: &mut Vec<Move>) {
-        // The policy would miss it, and then a side could stumble into a repetition that it never saw.
-        moves.extend(game.repeating_slide());
-        tactics::threats(game, &facts.info, all, moves);
     }
 
     fn mirror_images(&self, game: &Tafl, chosen: Move) -> Vec<Move> {
@@ -109,13 +108,11 @@ impl Moves for TaflFamily {
 }
 
 impl Tactics for TaflFamily {
-    #[inline]
     fn repetition(&self, game: &Tafl, plies: usize) -> Option<Outcome> {
         if game.recurs_within(plies) { game.repetition_outcome() } else { None }
     }
 
-    #[inline]
-    fn is_capture(&self, game: &Tafl, facts: &Facts, chosen: Move) -> bool {
+    fn is_noisy(&self, game: &Tafl, facts: &Facts, chosen: Move) -> bool {
         let (info, side, mut takes) = (&facts.info, game.turn(), false);
         info.strikes[side].for_each_shared(&info.reach[side], game.size(), |to| takes |= to == chosen.to());
         takes
@@ -129,7 +126,6 @@ impl Tactics for TaflFamily {
 }
 
 impl Linear for TaflFamily {
-    #[inline]
     fn update(&mut self, game: &Tafl, parent: Option<&Facts>, facts: &mut Facts) -> Status<Move> {
         facts.of_squares = match parent {
             None => self.linear.of_squares(game),
@@ -202,7 +198,6 @@ impl Policy for TaflFamily {
         Slot { piece, from: quiet.from().index(), to: quiet.to().index() }
     }
 
-    #[inline]
     fn last_slot(&self, game: &Tafl) -> Slot {
         let last = game.last_move().unwrap_or(Move::PASS);
         let piece = game.board().kind_of(!game.turn(), last.to()) as usize;
@@ -235,6 +230,6 @@ impl Policy for TaflFamily {
 
 impl Solvers for TaflFamily {
     fn drawing_move(&self, game: &Tafl, nodes: &mut u64, stop: &dyn Fn() -> ControlFlow<()>) -> Option<Move> {
-        crate::proof::way_to_fortress(game, nodes, stop)
+        study::way_to_fortress(game, nodes, stop)
     }
 }

@@ -97,7 +97,7 @@ fn a_quiet_move_is_a_threat_where_the_same_man_can_then_capture() {
     for (id, expected) in [("chess", &[][..]), ("marseillais", &["b1c3"])] {
         let ((family, game, facts), mut threats) =
             (evaluated(id, "K@h1 N@b1 k@h8 q@d5 p@a5 p@g7 P@g2"), Vec::new());
-        family.threats(&game, &facts, true, &mut threats);
+        family.threats(&game.position(), &facts, &mut threats);
         assert_eq!(threats.iter().map(|&threat| game.move_text(threat)).collect::<Vec<_>>(), expected);
     }
 }
@@ -106,7 +106,7 @@ fn a_quiet_move_is_a_threat_where_the_same_man_can_then_capture() {
 fn either_colour_puts_a_victim_back_on_the_same_cell_as_it_sees_the_board() {
     let place = |position| {
         let ((family, game, facts), mut captures) = (evaluated("degraded", position), Vec::new());
-        family.captures(&game, &facts, &mut captures);
+        family.captures(&game.position(), &facts, &mut captures);
         let position = game.position();
         position.rules().geometry.seen_by(position.mover(), captures[0].place().unwrap())
     };

@@ -112,7 +112,7 @@ fn the_score_after_a_move_equals_a_fresh_one() {
     for_each_position(11, |Probe { evaluator, frame, .. }, _, game| {
         let mut moves = vec![Move::PASS, legal_moves(game)[0]];
         moves.extend(legal_moves(game).into_iter().find(|slide| slide.from() == game.king()));
-        evaluator.family.captures(game, &frame.facts, &mut moves);
+        evaluator.family.generate(game, &frame.facts, MoveKind::Captures, &History::new(3, 1), &mut moves);
         for child in moves.into_iter().map(|played| after(game, played)) {
             let [updated, fresh] = [Some(&frame), None].map(|parent| {
                 let Probe { score, frame, .. } = probe(evaluator, &child, parent);
@@ -186,7 +186,7 @@ fn captures_are_the_moves_that_take_a_man() {
     let mut seen = 0;
     for_each_position(9, |Probe { evaluator, frame, .. }, _, game| {
         let mut captures = Vec::new();
-        evaluator.family.captures(game, &frame.facts, &mut captures);
+        evaluator.family.generate(game, &frame.facts, MoveKind::Captures, &History::new(3, 1), &mut captures);
         assert!(captures.iter().all(|&capture| game.is_legal(capture)));
         let rules = game.rules();
         // The rarer ways to take a man are left to the policy, and an unarmed king's moves may be listed too.
@@ -229,7 +229,13 @@ fn wins_and_threats_are_exact_and_only_evasions_answer_a_threat() {
         if status.threatened && status.winning_move.is_none() && game.size() <= 11 {
             threats += 1;
             let mut evasions = Vec::new();
-            evaluator.family.evasions(game, &frame.facts, &History::new(3, 1), &mut evasions);
+            evaluator.family.generate(
+                game,
+                &frame.facts,
+                MoveKind::Evasions,
+                &History::new(3, 1),
+                &mut evasions,
+            );
             assert!(evasions.iter().all(|&evasion| game.is_legal(evasion)));
             for other in legal_moves(game).into_iter().filter(|other| !evasions.contains(other)) {
                 let next = after(game, other);

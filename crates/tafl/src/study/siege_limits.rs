@@ -2,9 +2,10 @@
 //! endings that depend on it can come before the fortress.
 
 use bismar_game::Game;
-use bismar_tafl::rules::{Encirclement, NoMove, Repetition, Shieldwall};
-use bismar_tafl::study::Garrison;
-use bismar_tafl::{ATTACKERS, DEFENDERS, Kind, Layout, Points, Tafl};
+
+use super::fortress::Garrison;
+use crate::rules::{Encirclement, NoMove, Repetition, Shieldwall};
+use crate::{ATTACKERS, DEFENDERS, Kind, Layout, Points, Tafl};
 
 pub struct Limits {
     /// The attackers as they stand before the siege.

@@ -5,17 +5,46 @@
 //! real attackers do is one of these choices, so success is a proof. Failure proves nothing.
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 
+use bismar_game::proof::{Budget, Found, Stop};
 use bismar_game::{Game, mix};
-use bismar_tafl::rules::Shieldwall;
-use bismar_tafl::study::{self, Garrison};
-use bismar_tafl::{ATTACKERS, Direction, Layout, Move, Point, Points, Tafl};
 
-use super::budget::{Budget, Stop};
-use super::provable::Found;
+use super::fortress::{Garrison, fortress};
 use super::siege_limits::Limits;
+use crate::rules::Shieldwall;
+use crate::{ATTACKERS, DEFENDERS, Direction, Layout, Move, Point, Points, Tafl};
 
-pub fn prove(game: &Tafl, within: u32, budget: &mut Budget) -> Result<Option<Found<Tafl>>, Stop> {
+/// How far ahead a fortress is sought, unless the user says.
+pub const FORTRESS_TURNS: u32 = 4;
+
+/// The defenders' next move towards a fortress that they can force and that draws, or within one that stands.
+/// It is paid for from `nodes`.
+pub fn way_to_fortress(game: &Tafl, nodes: &mut u64, progress: &dyn Fn() -> ControlFlow<()>) -> Option<Move> {
+    if game.turn() != DEFENDERS || !game.rules().waiting_draws() {
+        return None;
+    }
+    if fortress(game).is_some() {
+        return waiting_move(game.clone());
+    }
+    let mut budget = Budget::new(*nodes, progress);
+    let found = forced_fortress(game, FORTRESS_TURNS, &mut budget);
+    *nodes = budget.left();
+    found.ok()??.line.first().copied()
+}
+
+fn waiting_move(mut game: Tafl) -> Option<Move> {
+    let mut moves = Vec::new();
+    game.legal_moves(&mut moves);
+    moves.into_iter().find(|&legal| {
+        game.play(legal);
+        let holds = fortress(&game).is_some();
+        game.undo();
+        holds
+    })
+}
+
+pub fn forced_fortress(game: &Tafl, within: u32, budget: &mut Budget) -> Result<Option<Found<Move>>, Stop> {
     let layout = game.layout();
     let Some(keep) = Keep::sealed(layout, Garrison::of(game), *game.board().pieces(ATTACKERS)) else {
         return Ok(None);
@@ -161,7 +190,7 @@ fn stays_on(ground: &Points, from: Point, to: Point) -> bool {
 /// Plays the plan against real attackers, who take what they can or else stay close.
 fn real_line(mut game: Tafl, mut ground: Points, mut plan: &Plan) -> Vec<Move> {
     let mut line = Vec::new();
-    while game.outcome().is_none() && study::fortress(&game).is_none() {
+    while game.outcome().is_none() && fortress(&game).is_none() {
         let mut lost = Vec::new();
         if game.turn() == ATTACKERS {
             line.push(boldest_attack(&mut game, &ground));

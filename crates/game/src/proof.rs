@@ -1,6 +1,14 @@
+//! What every proof search spends, and what it finds.
+
 use std::ops::ControlFlow;
 
 const NODES_PER_REPORT: u64 = 1024;
+
+/// A goal is reached within so many turns, by this line among others.
+pub struct Found<M> {
+    pub within: u32,
+    pub line: Vec<M>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
