@@ -58,6 +58,8 @@ pub(crate) enum MoveKind {
     Threats {
         all: bool,
     },
+    /// Quiet moves that threaten the enemy's king, or with which one's own threatens to win.
+    Checks,
 }
 
 /// Which moves there are, by stage. They are pseudo-legal: most are never tried, so legality can wait.

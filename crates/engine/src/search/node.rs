@@ -10,6 +10,8 @@ use crate::score::{INFINITY, MAX_EVAL, WIN, Window, is_proved, loss_after};
 
 /// Above this depth no move is pruned for what it loses by exchange.
 const EXCHANGE_DEPTH: i32 = 6;
+/// From this depth a null move only reduces a node, so that a zugzwang is seen in the end.
+const VERIFIED_DEPTH: i32 = 7;
 
 impl<F: Searchable> Search<'_, F> {
     /// The score of `chosen` for the side that chooses it, searched to `depth` below it. Each call is a node.
@@ -87,12 +89,21 @@ impl<F: Searchable> Search<'_, F> {
             return Ok(eval);
         }
         let is_improving = self.note_eval(eval, status.threatened, ply);
-        let eval = entry.map_or(eval, |entry| entry.refine(eval));
-        if !window.is_open()
-            && !status.threatened
-            && let Some(score) = self.early_cutoff(eval, is_improving, depth, window, ply)?
-        {
-            return Ok(score);
+        let refined = entry.map_or(eval, |entry| entry.refine(eval));
+        // Not on the table's word alone, or a shallow score would refute a sacrifice for good.
+        let is_ahead = eval.min(refined) >= window.beta && !is_proved(window.beta);
+        if is_ahead && !window.is_open() && !status.threatened {
+            // Reverse futility pruning.
+            let margin = self.params.reverse_futility_margin * (2 * depth - i32::from(is_improving)) / 2;
+            if refined - margin >= window.beta {
+                return Ok(refined);
+            }
+            if let Some(score) = self.null_move_cutoff(depth, window, ply)? {
+                if depth < VERIFIED_DEPTH {
+                    return Ok(score.min(refined));
+                }
+                depth /= 3;
+            }
         }
 
         let table_move = entry.and_then(|entry| entry.best).filter(|&best| self.is_pseudo_legal(best, ply));
@@ -100,9 +111,14 @@ impl<F: Searchable> Search<'_, F> {
         depth -= i32::from(table_move.is_none() && depth >= self.params.iir_depth);
         // A threat gets its answer for free, as long as the line stays short.
         let below = depth - i32::from(!status.threatened || ply as i32 >= self.params.extension_plies);
-        let most_quiets = self.late_move_limit(eval, depth, window);
+        // Futility pruning.
+        let is_futile =
+            refined + self.params.futility_margin * depth <= window.alpha && !is_proved(window.alpha);
+        let most_quiets =
+            if is_futile { self.params.futile_moves.max(1) } else { self.late_move_limit(depth, window) };
         let most_quiets = if is_improving { most_quiets } else { (2 * most_quiets + 2) / 3 };
         let mut picker = self.picker(table_move, status.threatened, ply);
+        picker.wants_checks = is_futile && depth > 1;
         let (mut best_score, mut best, mut quiets) = (-INFINITY, table_move, 0);
         // Pruning must not turn "the first few moves lose" into "all moves lose".
         while (quiets < most_quiets || (best_score < 0 && is_proved(best_score)))
@@ -159,40 +175,18 @@ impl<F: Searchable> Search<'_, F> {
         depth <= EXCHANGE_DEPTH && self.family().loses_more(&self.game, late, allowed)
     }
 
-    /// Reverse futility and null move pruning: a score at or above beta, if no move need be searched.
+    /// Null move pruning: a score at or above beta, if even a pass keeps that.
     #[inline(always)]
-    fn early_cutoff(
-        &mut self,
-        eval: i32,
-        is_improving: bool,
-        depth: i32,
-        window: Window,
-        ply: usize,
-    ) -> Result<Option<i32>, Stopped> {
-        if eval < window.beta || is_proved(window.beta) {
-            return Ok(None);
-        }
-        if eval - self.params.reverse_futility_margin * (2 * depth - i32::from(is_improving)) / 2
-            >= window.beta
-        {
-            return Ok(Some(eval));
-        }
-        if depth >= self.params.null_depth
-            && let Some(null) = self.family().null_move(&self.game, self.facts(ply))
-        {
-            let below = (depth - 1 - self.params.null_reduction - depth / 4).max(0);
-            let after = self.search_move(null, below, window, ply)?;
-            return Ok((after >= window.beta).then(|| after.min(eval)));
-        }
-        Ok(None)
+    fn null_move_cutoff(&mut self, depth: i32, window: Window, ply: usize) -> Result<Option<i32>, Stopped> {
+        let null = self.family().null_move(&self.game, self.facts(ply));
+        let Some(null) = null.filter(|_| depth >= self.params.null_depth) else { return Ok(None) };
+        let below = (depth - 1 - self.params.null_reduction - depth / 4).max(0);
+        Ok(Some(self.search_move(null, below, window, ply)?).filter(|&score| score >= window.beta))
     }
 
-    /// Futility and late move pruning: how many quiet moves a node tries. Wide games live or die by this.
-    fn late_move_limit(&self, eval: i32, depth: i32, window: Window) -> i32 {
+    /// Late move pruning: how many quiet moves a node tries. Wide games live or die by this.
+    fn late_move_limit(&self, depth: i32, window: Window) -> i32 {
         let params = &self.params;
-        if eval + params.futility_margin * depth <= window.alpha && !is_proved(window.alpha) {
-            return params.futile_moves.max(1);
-        }
         params.lmp_base + params.lmp_per_depth * (depth - 1) + params.lmp_on_pv * i32::from(window.is_open())
     }
 

@@ -21,6 +21,8 @@ pub(super) struct MovePicker {
     pub stage: Stage,
     pub base: usize,
     next: usize,
+    /// Whether checks count as forcing, since so few quiet moves will be tried.
+    pub wants_checks: bool,
 }
 
 impl MovePicker {
@@ -36,7 +38,8 @@ impl<F: Searchable> Search<'_, F> {
         if threatened {
             self.generate(MoveKind::Evasions, ply);
         }
-        MovePicker { stage: if threatened { Stage::Evasions } else { Stage::TableMove }, base, next: base }
+        let stage = if threatened { Stage::Evasions } else { Stage::TableMove };
+        MovePicker { stage, base, next: base, wants_checks: false }
     }
 
     /// The next legal move. Bad captures wait among the quiet moves.
@@ -58,6 +61,9 @@ impl<F: Searchable> Search<'_, F> {
                     picker.stage = Stage::Forcing;
                     self.generate(MoveKind::Threats { all: false }, ply);
                     self.generate(MoveKind::Captures, ply);
+                    if picker.wants_checks {
+                        self.generate(MoveKind::Checks, ply);
+                    }
                 }
                 Stage::Forcing => {
                     picker.stage = Stage::Killers;

@@ -12,24 +12,24 @@ use super::*;
 
 /// Each with its fingerprint as shipped, and with the histories switched off.
 const TAFL: [(&str, [u64; 2]); 3] = [
-    ("brandubh", [774557, 586106]),
+    ("brandubh", [905646, 209643]),
     // With a network, on a narrow board and on a wide one.
-    ("copenhagen", [500034, 854905]),
-    ("bismar19", [19602, 856746]),
+    ("copenhagen", [946471, 834888]),
+    ("bismar19", [185365, 147092]),
 ];
 const CHESS_FAMILY: [(&str, [u64; 2]); 10] = [
-    ("chess", [379579, 947142]),
-    ("xiangqi", [110651, 252831]),
-    ("alice", [276516, 573103]),
-    ("antichess", [124876, 907706]),
-    ("degraded", [482418, 240196]),
-    ("chu-shogi", [624385, 53326]),
-    ("tenjiku-shogi", [607036, 607036]),
+    ("chess", [64516, 368965]),
+    ("xiangqi", [567485, 875719]),
+    ("alice", [498827, 166592]),
+    ("antichess", [159638, 57929]),
+    ("degraded", [673462, 884134]),
+    ("chu-shogi", [165438, 421949]),
+    ("tenjiku-shogi", [104582, 349042]),
     // Drops.
-    ("shogi", [992006, 348798]),
+    ("shogi", [178387, 63164]),
     // Turns of several moves.
-    ("marseillais", [686039, 987999]),
-    ("progressive-scottish", [496938, 645565]),
+    ("marseillais", [454031, 154814]),
+    ("progressive-scottish", [236152, 514296]),
 ];
 
 fn without_history(weights: &Weights) -> Weights {
@@ -92,11 +92,11 @@ fn each_model_learns_the_pinned_weights() {
     let learnt = [("brandubh", Model::Linear), ("brandubh", Model::Network), ("minishogi", Model::Linear)];
     let fingerprints = learnt.map(|(id, model)| {
         let variant = Variant::builtin(id).unwrap();
-        let start = without_history(&Weights::untuned(&variant));
+        let (start, teacher) = (Weights::untuned(&variant), default_weights(&variant).weights);
         let settings = Settings { seed: 1, model, pull: None, side: None, draw_value: 0.5 };
         let mut fit = Fit::new(&variant, &start, settings, &|| ControlFlow::Continue(())).unwrap();
         for seed in 0..100 {
-            fit.add(vec![self_play(&variant, Engine::new(&variant, &start).unwrap(), seed, 400, 60)])
+            fit.add(vec![self_play(&variant, Engine::new(&variant, &teacher).unwrap(), seed, 400, 60)])
                 .unwrap();
         }
         let fitted = fit.finish(&[]).unwrap().fitted;
@@ -106,5 +106,5 @@ fn each_model_learns_the_pinned_weights() {
         values.sort_unstable();
         format!("{:.8}", Hash::of(format!("{values:?} {}", fitted.loss_after).as_bytes()))
     });
-    assert_eq!(fingerprints, ["afd02c7e", "766e1225", "a20bf24e"]);
+    assert_eq!(fingerprints, ["b212b44e", "009350d4", "c38277cc"]);
 }

@@ -144,7 +144,7 @@ impl ChessFamily {
             self.all_moves(position, &facts.legal, moves);
             tactics::keep_preparations(position, &self.linear.worths, first, moves);
         } else if !self.deadly.is_empty() {
-            tactics::quiet_deadly_checks(position, &self.deadly, moves);
+            tactics::quiet_checks(position, self.deadly.iter().copied(), moves);
         }
     }
 
@@ -162,7 +162,7 @@ impl ChessFamily {
 
     #[inline(always)]
     fn is_deadly(&self, position: &Position, chosen: Move) -> bool {
-        !self.deadly.is_empty() && tactics::is_deadly_check(position, &self.deadly, chosen)
+        self.deadly.contains(&position.board()[chosen.from()].kind()) && tactics::is_check(position, chosen)
     }
 }
 
@@ -185,7 +185,11 @@ impl Moves for ChessFamily {
             MoveKind::Evasions => self.evasions(&game.position(), facts, history, moves),
             MoveKind::Captures => self.captures(&game.position(), facts, moves),
             MoveKind::Threats { all: true } => self.threats(&game.position(), facts, moves),
-            MoveKind::Threats { all: false } => {}
+            MoveKind::Checks if self.traits.steps_are_free => {
+                let position = &*game.position();
+                tactics::quiet_checks(position, position.rules().kinds(), moves);
+            }
+            MoveKind::Threats { all: false } | MoveKind::Checks => {}
         }
     }
 

@@ -83,24 +83,24 @@ pub(super) fn deadly_kinds(rules: &Rules) -> Vec<Kind> {
 }
 
 #[inline(always)]
-pub(super) fn is_deadly_check(position: &Position, deadly: &[Kind], step: Move) -> bool {
+pub(super) fn is_check(position: &Position, step: Move) -> bool {
     let (rules, board, side) = (position.rules(), position.board(), position.mover());
     let checks = |king: Square, kind: Kind| match rules.jumpers.contains(&kind) {
         true => position.strikes_from_afar(rules.profile(side, kind), step.to(), king),
         false => position.seems_to_attack(rules.profile(side, kind), step.to(), king),
     };
     let kind = board[step.from()].kind();
-    deadly.contains(&kind) && step.is_step() && matches!(*board.royals(!side), [king] if checks(king, kind))
+    step.is_step() && matches!(*board.royals(!side), [king] if checks(king, kind))
 }
 
-pub(super) fn quiet_deadly_checks(position: &Position, deadly: &[Kind], moves: &mut Vec<Move>) {
+pub(super) fn quiet_checks(position: &Position, kinds: impl Iterator<Item = Kind>, moves: &mut Vec<Move>) {
     let first = moves.len();
-    for profile in deadly.iter().map(|&kind| position.rules().profile(position.mover(), kind)) {
+    for profile in kinds.map(|kind| position.rules().profile(position.mover(), kind)) {
         for &from in position.board().squares_of(profile.piece) {
             position.moves_of(from, profile, Wanted::All, moves);
         }
     }
-    retain_from(moves, first, |step| !position.is_capture(step) && is_deadly_check(position, deadly, step));
+    retain_from(moves, first, |step| !position.is_capture(step) && is_check(position, step));
 }
 
 /// Keeps, best first, those of the moves from `first` on that win something at once.

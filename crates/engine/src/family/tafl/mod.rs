@@ -94,6 +94,7 @@ impl Moves for TaflFamily {
         match kind {
             MoveKind::Evasions => threat.iter().for_each(|&it| tactics::evasions(game, info, it, moves)),
             MoveKind::Captures => tactics::captures(game, info, moves),
+            MoveKind::Checks => tactics::threats(game, info, true, moves),
             MoveKind::Threats { all } => {
                 // The policy would miss it, and then a side could stumble into a repetition that it never saw.
                 moves.extend(game.repeating_slide());

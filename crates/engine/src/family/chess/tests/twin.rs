@@ -34,7 +34,12 @@ struct Twin<'a> {
 pub fn score(position: &Position, start: &Position, weights: &Weights, guesses: &[i32]) -> i32 {
     let twin = |position| {
         let board = Position::board(position);
-        let pieces = board.occupied().map(|square| (square, board[square])).collect();
+        // A neutral piece is worth as much to either side.
+        let pieces = board
+            .occupied()
+            .map(|it| (it, board[it]))
+            .filter(|it| it.1.is_piece() && !it.1.is_neutral())
+            .collect();
         Twin { position, guesses, pieces, counts: BTreeMap::new() }
     };
     let (mut now, start) = (twin(position), twin(start));
@@ -216,7 +221,7 @@ impl Twin<'_> {
         let (position, rules, board) = (self.position, self.position.rules(), self.position.board());
         let is_small = rules.piece_types.len() <= 20 && rules.geometry.files * rules.geometry.ranks <= 128;
         let mut officers = self.of(side);
-        officers.retain(|it| is_small && self.is_officer(it.1) && !rules.piece_type(it.1).spec.neutral);
+        officers.retain(|it| is_small && self.is_officer(it.1));
         let (mut besiegers, mut has_prey, pawns) = (0, false, self.pawns(side));
         for (number, &(from, kind)) in officers.iter().enumerate() {
             let mut routes = Routes::default();
