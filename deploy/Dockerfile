@@ -4,8 +4,8 @@ WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/src/target \
-    cargo build --release --locked --package bismar \
-    && cp target/release/bismar /usr/local/bin/bismar
+    cargo build --profile fleet --locked --package bismar \
+    && cp target/fleet/bismar /usr/local/bin/bismar
 
 FROM debian:bookworm-slim
 RUN apt-get update \

@@ -1,5 +1,3 @@
-use bismar_game::{Leaves, divide, perft};
-
 /// A game of any family. Pick the family once, with [`with_game!`](crate::with_game), and stay generic below that.
 #[derive(Clone)]
 #[expect(clippy::large_enum_variant, reason = "there is one for each game in progress, and no more")]
@@ -17,17 +15,6 @@ macro_rules! with_game {
             $crate::AnyGame::Fairy($game) => $body,
         }
     };
-}
-
-// These are not generic, so that they are compiled here, with the optimiser, whoever calls them.
-impl AnyGame {
-    pub fn perft(&mut self, depth: u32, leaves: Leaves) -> u64 {
-        with_game!(self, game => perft(game, depth, leaves))
-    }
-
-    pub fn divide(&mut self, depth: u32, leaves: Leaves) -> Vec<(String, u64)> {
-        with_game!(self, game => divide(game, depth, leaves))
-    }
 }
 
 macro_rules! conversions {

@@ -1,6 +1,6 @@
 //! Times the site's pages and exports on a database, and reads the server's peak memory (on Linux).
 //!
-//!     cargo run -p bismar-web --example pages -- target/release/bismar million.db [EXPORT...]
+//!     cargo run -p bismar-web --example pages -- target/fleet/bismar million.db [EXPORT...]
 //!
 //! It measures the database's newest experiment. An `EXPORT` is a name such as `games.parquet`.
 

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use bismar_engine::{divide, perft};
 use bismar_game::Leaves;
 use bismar_variants::Variant;
 use serde::Serialize;
@@ -61,10 +62,10 @@ impl Perft {
         let mut game = opened.referee.game().clone();
         let leaves = if self.played { Leaves::Played } else { Leaves::Counted };
         if !self.divide || self.depth == 0 {
-            let nodes = game.perft(self.depth, leaves);
+            let nodes = perft(&mut game, self.depth, leaves);
             return Ok(Count { nodes, divide: self.divide.then(BTreeMap::new) });
         }
-        let parts = BTreeMap::from_iter(game.divide(self.depth, leaves));
+        let parts = BTreeMap::from_iter(divide(&mut game, self.depth, leaves));
         Ok(Count { nodes: parts.values().sum(), divide: Some(parts) })
     }
 }

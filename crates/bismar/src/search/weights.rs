@@ -1,4 +1,3 @@
-use bismar_engine::WeightsFile;
 use bismar_variants::Variant;
 
 use super::WeightsArg;
@@ -16,7 +15,6 @@ pub struct ShowWeights {
 
 impl ShowWeights {
     pub fn run(self) -> anyhow::Result<()> {
-        let file = self.weights.load(&Variant::load(&self.variant, "")?)?;
-        print_text(WeightsFile { weights: file.weights.with_every_param(), ..file }.to_toml())
+        print_text(self.weights.load(&Variant::load(&self.variant, "")?)?.to_full_toml())
     }
 }

@@ -24,7 +24,7 @@ const LONGEST_FILL: Duration = Duration::from_secs(1800);
 #[derive(Parser)]
 struct Args {
     /// A release build of bismar
-    #[arg(long, default_value = "target/release/bismar")]
+    #[arg(long, default_value = "target/fleet/bismar")]
     bismar: PathBuf,
     /// A SQLite file, or the postgres:// URL of a server on this machine. It gets an experiment of made-up games.
     #[arg(long)]

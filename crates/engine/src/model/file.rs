@@ -134,7 +134,16 @@ impl WeightsFile {
         })
     }
 
+    /// Leaves out the search parameters that have their defaults.
     pub fn to_toml(&self) -> String {
+        self.write(self.weights.stored())
+    }
+
+    pub fn to_full_toml(&self) -> String {
+        self.write(self.weights.iter())
+    }
+
+    fn write<'a>(&self, entries: impl Iterator<Item = (&'a str, i32)>) -> String {
         let header = WrittenHeader {
             format: if self.chances.is_some() { FORMAT_WITH_CHANCES } else { FORMAT },
             features: self.weights.features(),
@@ -143,7 +152,7 @@ impl WeightsFile {
         };
         let mut text = toml::to_string(&header).expect("a definition came from TOML");
         let mut current = "";
-        for (name, value) in self.weights.given_params().chain(self.weights.weights()) {
+        for (name, value) in entries {
             let (table, key) = name.split_once('.').expect("every weight is in a table");
             if table != current {
                 current = table;

@@ -1,4 +1,4 @@
-//! All that makes a player: the model's weights, perhaps a network, and any search parameters that were set.
+//! All that makes a player: the model's weights, perhaps a network, and the search's parameters.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -20,8 +20,7 @@ pub(crate) type Lookup = fn(&str) -> Result<Arc<Schema>, WeightsError>;
 #[derive(Clone)]
 pub struct Weights {
     pub(crate) schema: Arc<Schema>,
-    /// Only those that were set are stored, so that a better default reaches the others.
-    params: Vec<Option<i32>>,
+    params: Vec<i32>,
     pub(crate) values: Vec<i32>,
     pub(crate) network: Option<Arc<Network>>,
 }
@@ -40,12 +39,13 @@ struct Blob<'a> {
 impl Weights {
     /// What a file or blob means by the weights that it leaves out: nothing, so that a feature added later is ignored.
     pub(crate) fn zero(schema: Arc<Schema>) -> Weights {
-        let (params, values) = (vec![None; schema.params.len()], vec![0; schema.weights.len()]);
-        Weights { schema, params, values, network: None }
+        let params = schema.params.iter().map(|param| param.untuned).collect();
+        Weights { params, values: vec![0; schema.weights.len()], network: None, schema }
     }
 
     pub fn to_blob(&self) -> Vec<u8> {
-        let values = self.given_params().chain(self.weights().filter(|&(_, value)| value != 0)).collect();
+        let is_param = |name| matches!(self.schema.place(name), Some(Place::Param(_)));
+        let values = self.stored().filter(|&(name, value)| value != 0 || is_param(name)).collect();
         let blob =
             Blob { format: FORMAT, features: &self.schema.name, values, network: self.rows().collect() };
         serde_json::to_vec(&blob).expect("string keys")
@@ -71,7 +71,7 @@ impl Weights {
     /// A search parameter's name may omit `search.`.
     pub fn get(&self, name: &str) -> Option<i32> {
         self.schema.place(name).map(|place| match place {
-            Place::Param(index) => self.params[index].unwrap_or(self.schema.params[index].untuned),
+            Place::Param(index) => self.params[index],
             Place::Weight(index) => self.values[index],
         })
     }
@@ -82,7 +82,7 @@ impl Weights {
             false => Err(WeightsError::OutOfRange { name: name.to_owned(), value, min, max }),
         };
         match self.schema.place(name).ok_or_else(|| self.schema.unknown(name))? {
-            Place::Param(index) => self.params[index] = Some(checked(&self.schema.params[index])?),
+            Place::Param(index) => self.params[index] = checked(&self.schema.params[index])?,
             Place::Weight(index) => self.values[index] = checked(&self.schema.weights[index])?,
         }
         Ok(())
@@ -94,30 +94,23 @@ impl Weights {
         Ok(changed)
     }
 
-    /// The same player, with the defaults of its search parameters written out.
-    pub fn with_every_param(&self) -> Weights {
-        Weights { params: self.every_param().map(|(_, value)| Some(value)).collect(), ..self.clone() }
-    }
-
     /// Every search parameter, and then every weight.
     pub fn iter(&self) -> impl Iterator<Item = (&str, i32)> {
-        self.every_param().chain(self.weights())
+        self.entries().map(|(tunable, value)| (&*tunable.name, value))
     }
 
-    fn every_param(&self) -> impl Iterator<Item = (&str, i32)> {
+    /// The same without the parameters that have their defaults, so that a better default will reach them.
+    pub(super) fn stored(&self) -> impl Iterator<Item = (&str, i32)> {
+        let params = self.entries().take(self.params.len()).filter(|(param, value)| param.untuned != *value);
+        params.chain(self.entries().skip(self.params.len())).map(|(tunable, value)| (&*tunable.name, value))
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (&Tunable, i32)> {
         self.schema
             .params
             .iter()
-            .zip(&self.params)
-            .map(|(it, given)| (&*it.name, given.unwrap_or(it.untuned)))
-    }
-
-    pub(super) fn given_params(&self) -> impl Iterator<Item = (&str, i32)> {
-        self.schema.params.iter().zip(&self.params).filter_map(|(it, &given)| Some((&*it.name, given?)))
-    }
-
-    pub(super) fn weights(&self) -> impl Iterator<Item = (&str, i32)> {
-        self.schema.weights.iter().zip(&self.values).map(|(it, &value)| (&*it.name, value))
+            .chain(&self.schema.weights)
+            .zip(self.params.iter().chain(&self.values).copied())
     }
 
     pub(crate) fn params(&self) -> Params {

@@ -80,31 +80,31 @@ fn a_weight_left_out_is_zero_and_a_search_parameter_untuned() {
 }
 
 #[test]
-fn only_the_search_parameters_that_were_set_are_stored() {
-    let mut weights = Weights::untuned(&variant("chess"));
-    let usual = weights.get("width").unwrap();
-    weights.set("width", usual).unwrap();
-    let stored =
-        |weights: &Weights| WeightsFile::from(Weights::from_blob(&weights.to_blob()).unwrap()).to_toml();
-    assert!(stored(&weights).contains(&format!("[search]\nwidth = {usual}\n\n[mid_side]")));
-    assert!(stored(&weights.with_every_param()).contains("\n[order]\n"));
-    assert_eq!(weights.with_every_param(), weights);
+fn only_the_search_parameters_that_differ_from_their_defaults_are_stored() {
+    let untuned = Weights::untuned(&variant("chess"));
+    let changes = [("width".into(), untuned.get("width").unwrap()), ("aspiration".into(), 0)];
+    let file =
+        WeightsFile::from(Weights::from_blob(&untuned.with(&changes.into()).unwrap().to_blob()).unwrap());
+    assert!(file.to_toml().contains("[search]\naspiration = 0\n\n[mid_side]"));
+    assert!(file.to_full_toml().contains("\n[order]\n"));
+    assert_eq!(parse(file.to_full_toml()).unwrap().weights.to_blob(), file.weights.to_blob());
 }
 
 #[test]
 fn no_shipped_file_copies_a_default() {
-    for variant in Variant::builtins() {
-        let usual = Weights::untuned(variant);
-        for file in bismar_engine::shipped_panel(variant).into_iter().chain([default_weights(variant)]) {
-            let tables: toml::Table = file.to_toml().parse().unwrap();
-            for (table, entries) in
-                tables.iter().filter(|(table, _)| ["search", "order"].contains(&table.as_str()))
-            {
-                for (key, value) in entries.as_table().unwrap() {
-                    let usual = usual.get(&format!("{table}.{key}")).map(i64::from);
-                    assert_ne!(value.as_integer(), usual, "{key} in {}", variant.id());
-                }
+    let mut folders = vec![bismar_test_support::repository().join("configs/weights")];
+    folders.push(folders[0].with_file_name("panels"));
+    while let Some(folder) = folders.pop() {
+        for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+            if path.extension().is_some_and(|extension| extension == "toml") {
+                let written = WeightsFile::read(&path).unwrap().to_toml();
+                let [shipped, written] = [std::fs::read_to_string(&path).unwrap(), written].map(|text| {
+                    let tables: toml::Table = text.parse().unwrap();
+                    ["search", "order"].map(|table| tables.get(table).cloned())
+                });
+                assert_eq!(shipped, written, "{}", path.display());
             }
+            folders.extend(path.is_dir().then_some(path));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The game that `position` describes, and what UCI says about it.
 
 use bismar_arena::outside::notation::{read_move, write_move, write_score};
-use bismar_engine::{Analysis, is_proved};
+use bismar_engine::{Analysis, divide, is_proved};
 use bismar_game::{Leaves, MoveCode};
 use bismar_input::InputError;
 use bismar_variants::{Family, Referee, Variant};
@@ -55,7 +55,7 @@ pub fn perft(variant: &Variant, position: &str, depth: &str) -> Result<String, I
     let depth = depth.ok_or_else(|| InputError::new("`perft` needs a depth of 1 or more"))?;
     let referee = replay(&variant.without_history(), position)?;
     let (mut lines, mut total) = (String::new(), 0);
-    for (text, nodes) in referee.game().clone().divide(depth, Leaves::Counted) {
+    for (text, nodes) in divide(&mut referee.game().clone(), depth, Leaves::Counted) {
         let text = referee.parse_move(&text).map_or(text, |code| write_move(&*referee, code));
         lines += &format!("{text}: {nodes}\n");
         total += nodes;

@@ -109,6 +109,7 @@ impl Moves for TaflFamily {
 }
 
 impl Tactics for TaflFamily {
+    #[inline(always)]
     fn repetition(&self, game: &Tafl, plies: usize) -> Option<Outcome> {
         if game.recurs_within(plies) { game.repetition_outcome() } else { None }
     }
@@ -127,6 +128,7 @@ impl Tactics for TaflFamily {
 }
 
 impl Linear for TaflFamily {
+    #[inline(always)]
     fn update(&mut self, game: &Tafl, parent: Option<&Facts>, facts: &mut Facts) -> Status<Move> {
         facts.of_squares = match parent {
             None => self.linear.of_squares(game),
@@ -199,6 +201,7 @@ impl Policy for TaflFamily {
         Slot { piece, from: quiet.from().index(), to: quiet.to().index() }
     }
 
+    #[inline(always)]
     fn last_slot(&self, game: &Tafl) -> Slot {
         let last = game.last_move().unwrap_or(Move::PASS);
         let piece = game.board().kind_of(!game.turn(), last.to()) as usize;

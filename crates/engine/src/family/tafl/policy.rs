@@ -164,18 +164,20 @@ impl MoveScorer {
         if targets.count() == 0 {
             return;
         }
-        let score = |end: End, point: Point, history: i16| {
-            let mut sum = i32::from(history >> HISTORY_SHIFT);
-            for_each_term(self.indices, game, &self.features, Kind::King, end, point, |index, count| {
-                sum += self.values[index] * count
-            });
-            (sum.clamp(-i32::from(END_LIMIT), END_LIMIT.into()) + i32::from(END_LIMIT)) as u32
-        };
-        let leaving = score(End::From, king, left[king.index()]) + LEGAL as u32;
+        let leaving = self.king_score(game, End::From, king, left[king.index()]) + LEGAL as u32;
         targets.for_each(king, |to| {
-            let landing = score(End::To, to, landed[to.index()] + continued[to.index()]);
+            let landing = self.king_score(game, End::To, to, landed[to.index()] + continued[to.index()]);
             list.push((leaving + landing) << Move::BITS | Move::new(king, to).bits());
         });
+    }
+
+    #[inline(always)]
+    fn king_score(&self, game: &Tafl, end: End, point: Point, history: i16) -> u32 {
+        let mut sum = i32::from(history >> HISTORY_SHIFT);
+        for_each_term(self.indices, game, &self.features, Kind::King, end, point, |index, count| {
+            sum += self.values[index] * count
+        });
+        (sum.clamp(-i32::from(END_LIMIT), END_LIMIT.into()) + i32::from(END_LIMIT)) as u32
     }
 }
 
@@ -221,8 +223,9 @@ fn for_each_term(
     let (rows, columns) = (point.row().abs_diff(king.row()), point.column().abs_diff(king.column()));
     visit(indices.policy_square(kind, end, point), 1);
     visit(indices.king_offset(kind, end, rows, columns), 1);
+    let first = indices.policy_feature(kind, end, 0);
     for (feature, points) in features.iter().enumerate() {
-        visit(indices.policy_feature(kind, end, feature), points.contains(point).into());
+        visit(first + feature, points.contains(point).into());
     }
 }
 

@@ -7,9 +7,9 @@ use bismar_game::Side;
 
 use crate::model::Weights;
 
-/// Every square that a piece can go to, with the slide that takes it there, if it is on the way.
+/// Every square that a piece can go to, with a number for the slide that takes it there, if it is on the way.
 #[derive(Default)]
-struct Routes(Vec<(Square, Option<(Square, usize, usize)>)>);
+struct Routes(Vec<(Square, Option<usize>)>);
 
 impl Visitor for Routes {
     fn square(&mut self, to: Square, is_open: bool) {
@@ -17,7 +17,7 @@ impl Visitor for Routes {
     }
 
     fn run(&mut self, from: Square, direction: usize, length: u32) {
-        let slide = Some((from, direction, self.0.len()));
+        let slide = Some(self.0.len());
         self.0.extend((1..=length).map(|steps| (from.along(direction, steps), slide)));
     }
 }
