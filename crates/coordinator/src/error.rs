@@ -95,7 +95,7 @@ impl From<Status> for Error {
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::Unusable { .. } | StoreError::Newer(_) => Error::Invalid(error.to_string()),
+            StoreError::Unusable { .. } | StoreError::Newer(..) => Error::Invalid(error.to_string()),
             StoreError::Full => Error::Full,
             StoreError::Unavailable(_) => Error::Unavailable(error.to_string()),
             StoreError::Damaged(_) => Error::Damaged(error.to_string()),

@@ -1,6 +1,6 @@
 //! The signature: a hash of all the code that can decide a ticket's result, and of the libraries that it calls.
 //!
-//! Whatever is not known to be harmless counts, so it may change when play does not, but never the reverse.
+//! Whatever is not known to be harmless counts, so it errs towards changing when play does not.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -49,7 +49,9 @@ pub fn of(workspace: &Path) -> Result<(String, Vec<PathBuf>), Error> {
             add_sources(&sources, &mut hasher)?;
             read.extend([manifest, sources]);
         } else {
-            hasher.update(format!("{wanted} {}", package["version"]).as_bytes());
+            let identity =
+                ["name", "version", "checksum"].map(|key| package.get(key).and_then(Value::as_str));
+            hasher.update(format!("{identity:?}").as_bytes());
             waiting.extend(needs(package));
         }
     }

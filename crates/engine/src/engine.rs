@@ -1,6 +1,6 @@
 //! A player of any variant.
 
-use bismar_tafl::Kernels;
+use bismar_game::Kernels;
 use bismar_ticket::PlayJob;
 use bismar_variants::{AnyGame, Variant, with_game};
 

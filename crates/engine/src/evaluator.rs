@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use bismar_game::Game;
-use bismar_tafl::{Kernels, with_kernels};
+use bismar_game::{Game, Kernels, with_kernels};
 
 use crate::family::{Family, Move, Searchable, Status};
 use crate::model::Weights;

@@ -1,6 +1,6 @@
 //! Search, evaluation, weights and their fitting, and proof search.
 //!
-//! Imports run downwards: `fit`, `search`, `evaluator`, `family`, `model`. All that remembers or learns is
+//! Imports run downwards: `fit`, `search`, `evaluator`, `family`, `model`. All that learns is
 //! written once, and is generic over a family of games. Only non-generic entry points are exported, so it is
 //! compiled once.
 
@@ -19,7 +19,7 @@ mod score;
 mod search;
 mod shipped;
 
-pub use bismar_tafl::Kernels;
+pub use bismar_game::Kernels;
 pub use catalogue::{idle_params, square_tables, tunables};
 pub use chances::{Chances, ScoreTally};
 pub use engine::{Engine, start_position};

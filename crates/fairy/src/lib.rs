@@ -28,6 +28,7 @@ mod generate;
 mod legal;
 mod lines;
 mod mechanisms;
+mod mobility;
 mod moves;
 mod piece;
 mod position;

@@ -125,6 +125,8 @@ fn pasting_fault(line: &str) -> Option<&'static str> {
         Some("this line has a no-break or other special space: type plain spaces instead")
     } else if line.contains(['“', '”', '‘', '’']) {
         Some("this line has curly quotes: type straight ones instead")
+    } else if line.contains('\\') && line.contains('"') {
+        Some("a backslash is special between double quotes: use single quotes, or `/` in a path")
     } else {
         None
     }

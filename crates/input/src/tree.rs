@@ -2,7 +2,7 @@
 //! a fault into a sentence, and lose what was found and what would have done.
 
 use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{DeserializeOwned, IntoDeserializer, Visitor};
+use serde::de::{DeserializeOwned, Error, IntoDeserializer, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_spanned::de::{SpannedDeserializer, is_spanned};
@@ -60,7 +60,7 @@ fn visit_toml<'a, V: Visitor<'a>>(
     value: &'a DeValue<'a>,
     visitor: V,
 ) -> Result<V::Value, InputError> {
-    let too_large = || InputError::with_remedy("this number is too large", "give a smaller one");
+    let too_large = || InputError::with_remedy("this number is too large", "give a smaller one, nearer to 0");
     match value {
         DeValue::Boolean(flag) => visitor.visit_bool(*flag),
         DeValue::Integer(number) => match i64::from_str_radix(number.as_str(), number.radix()) {
@@ -131,9 +131,13 @@ impl<'a> Deserializer<'a> for Node<'a> {
         _: &[&str],
         visitor: V,
     ) -> Result<V::Value, InputError> {
-        match self.place() {
-            Some((_, span)) if is_spanned(name) => {
+        match (self.place(), self) {
+            (Some((_, span)), _) if is_spanned(name) => {
                 self.locate(visitor.visit_map(SpannedDeserializer::new(self, span)))
+            }
+            // Serde would fill the fields in an order that no manual gives.
+            (_, Node::Toml(_, value)) if value.get_ref().is_array() => {
+                self.locate(Err(InputError::invalid_type(Unexpected::Other("list"), &visitor)))
             }
             _ => self.deserialize_any(visitor),
         }

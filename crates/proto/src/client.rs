@@ -6,6 +6,7 @@ use futures_util::{StreamExt, TryStreamExt};
 use tonic::codec::CompressionEncoding;
 use tonic::{Code, Status};
 
+use crate::connect::root_cause;
 use crate::v1::experiment_service_client::ExperimentServiceClient;
 use crate::v1::token_service_client::TokenServiceClient;
 use crate::v1::worker_service_client::WorkerServiceClient;
@@ -106,8 +107,4 @@ pub fn explain(status: &Status) -> String {
         None if status.message().is_empty() => status.code().description().to_lowercase(),
         None => status.message().to_owned(),
     }
-}
-
-pub(crate) fn root_cause(error: &dyn Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }

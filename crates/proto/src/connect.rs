@@ -1,3 +1,4 @@
+use std::error::Error;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -89,7 +90,7 @@ impl Target {
             ("http", Some(_)) => Err(ConnectError::NotTls(self.url.clone())),
             ("https", _) => {
                 let tls = self.roots()?.domain_name(host.trim_matches(['[', ']']));
-                endpoint.tls_config(tls).map_err(|error| ConnectError::Tls(crate::client::root_cause(&error)))
+                endpoint.tls_config(tls).map_err(|error| ConnectError::Tls(root_cause(&error)))
             }
             _ => Err(malformed()),
         }
@@ -131,4 +132,8 @@ mod tests {
             assert!(matches!(Target::new(url).endpoint(), Err(ConnectError::Url(_))), "{url}");
         }
     }
+}
+
+pub(crate) fn root_cause(error: &dyn Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
 }

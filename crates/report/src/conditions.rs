@@ -148,7 +148,12 @@ fn notes(roster: Roster, kind: NoteKind) -> Vec<String> {
 
 fn weights(roster: Roster) -> String {
     let plan = roster.plan;
-    let origins = plan.weights.iter().map(|(&hash, source)| {
+    // A shipped panel takes the place of its setting's own weights.
+    let is_replaced = |hash| {
+        let mut users = roster.settings().filter(|setting| setting.weights == hash).peekable();
+        users.peek().is_some() && users.all(|it| it.panel.as_ref().is_some_and(|panel| !panel.is_trained()))
+    };
+    let origins = plan.weights.iter().filter(|(hash, _)| !is_replaced(**hash)).map(|(&hash, source)| {
         let trains = |setting: &&Setting| setting.panel.as_ref().is_some_and(PanelPlan::is_trained);
         let name = match roster.settings().filter(trains).any(|setting| setting.weights == hash) {
             true => format!("Training began from {}, which", weights_name(plan, hash)),

@@ -1,12 +1,10 @@
-use crate::FORMAT;
-
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum StoreError {
     /// The user named something that is not a usable database. Nothing was changed.
     #[error("cannot use the database {name}: {cause}")]
     Unusable { name: String, cause: String },
-    #[error("the database has format {0}, and this release reads up to {FORMAT}: upgrade Bismar")]
-    Newer(i64),
+    #[error("the database has format {0}, and this release reads up to {1}: upgrade Bismar")]
+    Newer(i64, i64),
     #[error("the database's disk is full: work resumes when there is room")]
     Full,
     /// It is down, busy or cut off. The same call may succeed later.

@@ -5,35 +5,12 @@ use bismar_ticket::{Hash, StreamId};
 
 use crate::rows::Digest;
 use crate::sql::{Mode, Session, values};
-use crate::{ExperimentKey, Place, Result, ResultId, Store, TokenId, WorkerId, audits, damage};
+use crate::{ExperimentKey, NewResult, Place, Result, ResultId, Store, TokenId, audits, damage};
 
 /// The valid results of the tickets in `{rows}`. Without the subquery PostgreSQL reads the whole index, until
 /// it has learnt that most results are valid.
 pub(crate) const BY_TICKET: &str = "FROM ({rows}) AS v CROSS JOIN results \
     WHERE id = (SELECT r.id FROM results r WHERE r.ticket = column1 AND r.voided = 0)";
-
-#[derive(Clone)]
-pub struct NewResult {
-    pub experiment: ExperimentKey,
-    /// The revision in which `place` has this ticket.
-    pub revision: u32,
-    pub place: Place,
-    pub ticket: Hash,
-    pub token: TokenId,
-    pub worker: WorkerId,
-    pub cpu_micros: u64,
-    pub output: Vec<u8>,
-    /// Present if the result may be audited.
-    pub sample: Option<Sample>,
-}
-
-#[derive(Clone)]
-pub struct Sample {
-    /// The encoded ticket.
-    pub ticket: Vec<u8>,
-    /// Whether to audit it even if its token is no longer new.
-    pub chosen: bool,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stored {

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use bismar_game::{Game, KeyHistory, MoveCode, Outcome, Side, mix};
+use bismar_game::{Game, KeyHistory, MoveCode, Outcome, Side, mix, with_kernels};
 
 use crate::board::piece_key;
 use crate::rules::{NoMove, Repetition};
-use crate::{Board, DEFENDERS, Kind, Layout, Move, Point, Position, Rules, with_kernels};
+use crate::{Board, DEFENDERS, Kind, Layout, Move, Point, Position, Rules};
 
 const TURN_KEY: u64 = mix(1, 0);
 

@@ -1,5 +1,6 @@
 use crate::rules::{Goal, KingStrength, Shieldwall};
-use crate::{Direction, Kernels, Kind, Kinds, Packed, Point, Points, Rules};
+use crate::{Direction, Kind, Kinds, Packed, Point, Points, Rules};
+use bismar_game::Kernels;
 
 /// What the rules say about each point of one board, as masks. With these, most switches cost nothing
 /// during play.

@@ -3,16 +3,31 @@
 
 use std::ops::{BitAnd, BitOr, Not, Range};
 
+use bismar_game::out_of_line;
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x8, u32x16, u64x8};
 
-use crate::{Point, Points, out_of_line};
+use crate::{Point, Points};
 
 /// The largest board whose planes are not `WIDE`.
 pub const NARROW: usize = 13;
 /// The bits of a row of a wide plane: 19 points and the border.
 const ROW_BITS: u32 = 21;
 const ROW_MASK: u64 = (1 << ROW_BITS) - 1;
+
+/// As [`bismar_game::with_kernels!`], with the constant `$wide` set to suit a plane of this `$size` of board.
+#[macro_export]
+macro_rules! with_planes {
+    ($kernels:expr, $size:expr, $simd:ident, $wide:ident => $body:expr) => {
+        if $size <= $crate::NARROW {
+            const $wide: bool = false;
+            bismar_game::with_kernels!($kernels, $simd => $body)
+        } else {
+            const $wide: bool = true;
+            bismar_game::with_kernels!($kernels, $simd => $body)
+        }
+    };
+}
 
 /// A narrow plane has a row in each of sixteen 32-bit lanes. A wide one has rows `r`, `r + 8` and `r + 16`
 /// in the `r`th of eight 64-bit lanes, so that even 19x19 fits and a step north is still a move of lanes.

@@ -1,6 +1,6 @@
 //! What the engine asks of a family of games: its moves, its tactical facts and its features.
 //!
-//! A family remembers nothing and learns nothing. What it works out about a position goes into that position's
+//! A family learns nothing, and keeps only caches. What it works out about a position goes into that position's
 //! [`Family::Facts`], which [`Linear::update`] fills before anything else is asked.
 
 pub(crate) mod chess;
@@ -8,8 +8,7 @@ pub(crate) mod tafl;
 
 use std::ops::ControlFlow;
 
-use bismar_game::{Game, Outcome};
-use bismar_tafl::Kernels;
+use bismar_game::{Game, Kernels, Outcome};
 use fearless_simd::Simd;
 
 use crate::history::{History, Slot};

@@ -21,8 +21,7 @@ mod values;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bismar_game::mix;
-use bismar_tafl::Kernels;
+use bismar_game::{Kernels, mix};
 use bismar_ticket::{Fitted, GameRecord, Model};
 use bismar_variants::{AnyGame, Variant, with_game};
 use rayon::prelude::*;

@@ -1,7 +1,6 @@
 //! Trains the network by Adam with decoupled weight decay (Loshchilov and Hutter, 2019).
 
-use bismar_game::Random;
-use bismar_tafl::{Kernels, with_kernels};
+use bismar_game::{Kernels, Random, with_kernels};
 
 use super::float_network::{FloatNetwork, FloatRow, ZERO};
 use super::job::{FitError, Progress, check};

@@ -1,6 +1,6 @@
 //! The order in which a node tries its moves, and what a cutoff teaches it.
 
-use bismar_tafl::with_kernels;
+use bismar_game::with_kernels;
 
 use super::state::Search;
 use crate::family::{Move, MoveKind, Searchable};

@@ -10,7 +10,7 @@ use crate::score::{MAX_EVAL, Window, loss_after};
 const LAST_PLY: i32 = 16;
 
 impl<F: Searchable> Search<'_, F> {
-    /// `past` counts the plies since the horizon.
+    /// `past` counts the plies since the horizon. The table does not tell them apart.
     pub fn quiesce(&mut self, past: i32, given: Window, ply: usize) -> Score {
         let (key, mut window) = (self.game.key(), given);
         let entry = self.table.get(key);
@@ -70,7 +70,8 @@ impl<F: Searchable> Search<'_, F> {
         }
         self.picked.truncate(base);
         if tried > 0 && !is_hurried {
-            self.table.put(key, refutation, best, 0, given, ply);
+            // What was pruned is known only not to beat alpha.
+            self.table.put(key, refutation, best.max(given.alpha), 0, given, ply);
         }
         Ok(if status.threatened && tried == 0 { self.without_moves(loss_after(2, ply), ply) } else { best })
     }

@@ -1,6 +1,5 @@
-use bismar_game::Game;
 use bismar_game::toys::{Heap, HeapMove};
-use bismar_tafl::Kernels;
+use bismar_game::{Game, Kernels};
 
 use super::*;
 use crate::evaluator::Evaluator;

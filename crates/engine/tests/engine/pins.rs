@@ -12,24 +12,24 @@ use super::*;
 
 /// Each with its fingerprint as shipped, and with the histories switched off.
 const TAFL: [(&str, [u64; 2]); 3] = [
-    ("brandubh", [905646, 209643]),
+    ("brandubh", [905453, 249526]),
     // With a network, on a narrow board and on a wide one.
-    ("copenhagen", [946471, 834888]),
-    ("bismar19", [185365, 147092]),
+    ("copenhagen", [365416, 834888]),
+    ("bismar19", [685204, 590418]),
 ];
 const CHESS_FAMILY: [(&str, [u64; 2]); 10] = [
-    ("chess", [64516, 368965]),
-    ("xiangqi", [567485, 875719]),
-    ("alice", [498827, 166592]),
-    ("antichess", [159638, 57929]),
-    ("degraded", [673462, 884134]),
-    ("chu-shogi", [165438, 421949]),
+    ("chess", [211500, 639638]),
+    ("xiangqi", [277918, 454104]),
+    ("alice", [783131, 243053]),
+    ("antichess", [965298, 48517]),
+    ("degraded", [751901, 94658]),
+    ("chu-shogi", [579946, 124539]),
     ("tenjiku-shogi", [104582, 349042]),
     // Drops.
-    ("shogi", [178387, 63164]),
+    ("shogi", [379910, 305518]),
     // Turns of several moves.
-    ("marseillais", [454031, 154814]),
-    ("progressive-scottish", [236152, 514296]),
+    ("marseillais", [819290, 832523]),
+    ("progressive-scottish", [482073, 69946]),
 ];
 
 fn without_history(weights: &Weights) -> Weights {
@@ -92,11 +92,11 @@ fn each_model_learns_the_pinned_weights() {
     let learnt = [("brandubh", Model::Linear), ("brandubh", Model::Network), ("minishogi", Model::Linear)];
     let fingerprints = learnt.map(|(id, model)| {
         let variant = Variant::builtin(id).unwrap();
-        let (start, teacher) = (Weights::untuned(&variant), default_weights(&variant).weights);
+        let (start, shipped) = (Weights::untuned(&variant), default_weights(&variant).weights);
         let settings = Settings { seed: 1, model, pull: None, side: None, draw_value: 0.5 };
         let mut fit = Fit::new(&variant, &start, settings, &|| ControlFlow::Continue(())).unwrap();
         for seed in 0..100 {
-            fit.add(vec![self_play(&variant, Engine::new(&variant, &teacher).unwrap(), seed, 400, 60)])
+            fit.add(vec![self_play(&variant, Engine::new(&variant, &shipped).unwrap(), seed, 400, 60)])
                 .unwrap();
         }
         let fitted = fit.finish(&[]).unwrap().fitted;
@@ -106,5 +106,5 @@ fn each_model_learns_the_pinned_weights() {
         values.sort_unstable();
         format!("{:.8}", Hash::of(format!("{values:?} {}", fitted.loss_after).as_bytes()))
     });
-    assert_eq!(fingerprints, ["b212b44e", "009350d4", "c38277cc"]);
+    assert_eq!(fingerprints, ["317ec671", "8ae80dd2", "d8967c38"]);
 }

@@ -10,7 +10,7 @@ const LOCK: &str = r#"package = [
     { name = "libm", version = "0.1.0" },
     { name = "libm", version = "0.2.1", dependencies = ["tables"] },
     { name = "oracle", version = "3.0" },
-    { name = "tables", version = "4.0" },
+    { name = "tables", version = "4.0", checksum = "abc" },
 ]"#;
 const RULES: &str = "//! Rules.\n/// Two.\nfn two() -> (u8, &str) { (1 + 1, \"// a\") } // Sum.\n\
     #[cfg(test)]\nmod tests { fn checks() {} }\nfn three() {}\n#[cfg(test)]\nconst FOUR: u8 = 4;\nfn five() {}";
@@ -39,9 +39,13 @@ fn signature_after(old: &str, new: &str) -> String {
 #[test]
 fn comments_layout_tests_the_importer_and_other_crates_keep_the_signature() {
     let words = ["Rules", "Two", "Sum", "checks", "import", "twin", "page"].map(|word| (word, "other"));
-    for (old, new) in
-        words.into_iter().chain([("\n", "\r\n"), ("1 + 1", "1+\n1"), ("3.0", "3.1"), ("0.1.0", "0.1.1")])
-    {
+    for (old, new) in words.into_iter().chain([
+        ("\n", "\r\n"),
+        ("1 + 1", "1+\n1"),
+        ("3.0", "3.1"),
+        ("libm 0.2.1\"", "libm 0.2.1 (registry)\""),
+        ("0.1.0", "0.1.1"),
+    ]) {
         assert_eq!(signature_after(old, new), signature_after("", ""), "{old}");
     }
 }
@@ -49,9 +53,13 @@ fn comments_layout_tests_the_importer_and_other_crates_keep_the_signature() {
 #[test]
 fn code_that_a_ticket_runs_and_the_libraries_under_it_change_the_signature() {
     let words = ["play", "three", "five"].map(|word| (word, "other"));
-    for (old, new) in
-        words.into_iter().chain([("1 + 1", "1 - 1"), ("// a", "// b"), ("0.2.1", "0.2.2"), ("4.0", "4.1")])
-    {
+    for (old, new) in words.into_iter().chain([
+        ("1 + 1", "1 - 1"),
+        ("// a", "// b"),
+        ("0.2.1", "0.2.2"),
+        ("4.0", "4.1"),
+        ("abc", "abd"),
+    ]) {
         assert_ne!(signature_after(old, new), signature_after("", ""), "{old}");
     }
 }

@@ -36,15 +36,11 @@ impl<'a> Document<'a> {
     pub fn keys<T: DeserializeOwned>(&self, names: &[&str]) -> Result<T, InputError> {
         let named = self.root.get_ref().iter().filter(|(key, _)| names.contains(&key.get_ref().as_ref()));
         let table = named.map(|(key, value)| (key.clone(), value.clone())).collect();
-        let table = Spanned::new(self.root.span(), DeValue::Table(table));
-        self.source.deserialize(&table).map_err(|error| match error.message() {
-            message @ "the key `kind` is missing" => self.source.error(
-                0..0,
-                message,
-                "begin the file with `kind = \"balance\"`, or see `bismar new`",
-            ),
-            _ => error,
-        })
+        if !self.has("kind") {
+            let remedy = "begin the file with `kind = \"balance\"`, or see `bismar new`";
+            return Err(self.source.error(0..0, "the key `kind` is missing", remedy));
+        }
+        self.source.deserialize(&Spanned::new(self.root.span(), DeValue::Table(table)))
     }
 
     /// Reads a dotted `key` by the shape of its value. An untagged enum would lose the place and the cause of a fault.

@@ -20,7 +20,7 @@ pub(super) fn in_order() -> Mechanism {
         .needs(&[SingleMoveTurns, NoOffers], "removals in order need turns of one move")
         .needs(
             &[IndependentTurns, OwnPieces],
-            "removals in order need a player who is free to choose his own moves",
+            "removals in order need a side that freely chooses its own moves",
         )
 }
 

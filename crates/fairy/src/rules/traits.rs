@@ -34,6 +34,7 @@ pub struct Traits {
     pub keeps_victims: bool,
     /// Some capture may be compulsory.
     pub forces_captures: bool,
+    pub has_compulsory_drops: bool,
     /// Out of check, a side that could capture may decline to.
     pub may_decline_captures: bool,
 
@@ -89,6 +90,7 @@ impl Traits {
             has_guarded_captures: !hold(&[UnconditionalCaptures]),
             recycles: !hold(&[IrreversibleCaptures, NoDrops]),
             keeps_victims: !hold(&[NoCapturesToHand]),
+            has_compulsory_drops: !hold(&[NoCompulsoryDrops]),
             forces_captures: !hold(&[NoCompulsoryCaptures]),
             may_decline_captures: hold(&[StandingPat]),
 

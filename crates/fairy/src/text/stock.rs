@@ -2,8 +2,9 @@
 
 use super::number::number;
 use super::pieces::{piece_named, piece_text, split_name};
+use crate::mobility::mobility;
 use crate::spec::Drops;
-use crate::{Fault, Piece, Position, Stock, study};
+use crate::{Fault, Piece, Position, Stock};
 
 /// A hand counts each kind in a byte, and every piece might end up in one.
 pub(super) const MAX_PIECES_WITH_DROPS: u32 = 250;
@@ -13,7 +14,7 @@ impl Position {
         let mut pieces: Vec<Piece> =
             self.rules.plain_pieces().filter(|&piece| self.board.stock(stock, piece) > 0).collect();
         // The strongest first, as other programs write a hand.
-        let mobility = if pieces.len() > 1 { study::mobility(&self.rules) } else { &[] };
+        let mobility = if pieces.len() > 1 { mobility(&self.rules) } else { &[] };
         let strength = |piece: &Piece| mobility.get(piece.kind().index()).copied().unwrap_or_default();
         pieces.sort_by(|one, other| {
             one.side().cmp(&other.side()).then(strength(other).total_cmp(&strength(one)))

@@ -41,7 +41,7 @@ impl Section for MatchSection<'_> {
         let why = if has_test && spans_zero && duel.verdict != Decision::Undecided {
             " A test only chooses between two claims, so it can end while the range of Elo still holds zero."
         } else if duel.verdict == Decision::Undecided && scored(duel) < duel.games {
-            " A verdict must hold even if its winner had lost every pair in which it failed."
+            " A verdict must hold even if its winner had lost every pair in which an engine failed."
         } else {
             ""
         };

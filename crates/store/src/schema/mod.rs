@@ -20,7 +20,7 @@ pub async fn format(session: &mut Session, dialect: Dialect) -> Result<i64> {
         return Ok(0);
     }
     match session.one("SELECT format FROM bismar", values![]).await? {
-        newer if newer > FORMAT => Err(StoreError::Newer(newer)),
+        newer if newer > FORMAT => Err(StoreError::Newer(newer, FORMAT)),
         format => Ok(format),
     }
 }

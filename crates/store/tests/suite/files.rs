@@ -20,7 +20,7 @@ async fn a_newer_database_is_refused_untouched(location: &str) {
     meddle(location, "UPDATE bismar SET format = format + 1").await;
     let before = files(location);
     for opened in [Store::open(location).await, Store::open_read_only(location).await] {
-        assert!(matches!(opened, Err(StoreError::Newer(found)) if found == FORMAT + 1));
+        assert!(matches!(opened, Err(StoreError::Newer(found, FORMAT)) if found == FORMAT + 1));
     }
     assert!(files(location) == before);
 }

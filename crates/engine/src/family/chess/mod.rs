@@ -18,8 +18,7 @@ use std::cell::OnceCell;
 
 use bismar_fairy::spec::Rebirth;
 use bismar_fairy::{Action, Fairy, Guard, Kind, Move, Position, Traits, Wanted, retain_from};
-use bismar_game::Outcome;
-use bismar_tafl::Kernels;
+use bismar_game::{Kernels, Outcome};
 
 use super::{
     Family, Inputs, Linear, MoveKind, Moves, Playable, Policy, Solvers, SquareTable, Status, Tactics,

@@ -56,7 +56,7 @@ pub(super) fn noisy_candidates(position: &Position, moves: &mut Vec<Move>) {
         .piece_types
         .iter()
         .zip(&rules.profiles[position.mover()])
-        .filter(|_| !rules.spec.must_drop || board.pieces_in_hand(position.mover()) == 0)
+        .filter(|_| !rules.traits.has_compulsory_drops || board.pieces_in_hand(position.mover()) == 0)
     {
         let burns = position.has_fire() && rules.burners.contains(&profile.kind());
         if !(piece.spec.pawn || burns) {

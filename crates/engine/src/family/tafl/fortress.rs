@@ -1,6 +1,7 @@
 //! Knows a fortress at the speed of an evaluation.
 
-use bismar_tafl::{Kernels, Plane, Tafl, study, with_planes};
+use bismar_game::Kernels;
+use bismar_tafl::{Plane, Tafl, study, with_planes};
 use fearless_simd::Simd;
 
 use super::eval_info::{EvalInfo, Men};

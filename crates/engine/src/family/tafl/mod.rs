@@ -14,9 +14,9 @@ mod tests;
 
 use std::ops::ControlFlow;
 
-use bismar_game::Outcome;
+use bismar_game::{Kernels, Outcome};
 use bismar_tafl::rules::MoveLimitResult;
-use bismar_tafl::{ATTACKERS, Kernels, Kind, MAX_SIZE, MIN_SIZE, Move, Point, Tafl, study, with_planes};
+use bismar_tafl::{ATTACKERS, Kind, MAX_SIZE, MIN_SIZE, Move, Point, Tafl, study, with_planes};
 use fearless_simd::Simd;
 
 use super::{

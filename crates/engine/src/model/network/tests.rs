@@ -1,5 +1,4 @@
-use bismar_game::Random;
-use bismar_tafl::{Kernels, with_kernels};
+use bismar_game::{Kernels, Random, with_kernels};
 
 use super::*;
 

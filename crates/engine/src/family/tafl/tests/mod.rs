@@ -4,9 +4,9 @@ mod twin;
 
 use std::collections::BTreeSet;
 
-use bismar_game::{Game, GameResult, Random};
+use bismar_game::{Game, GameResult, Random, with_kernels};
 use bismar_tafl::rules::Shieldwall;
-use bismar_tafl::{Position, Rules, with_kernels};
+use bismar_tafl::{Position, Rules};
 use bismar_variants::Variant;
 
 use super::*;

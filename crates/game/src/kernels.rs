@@ -56,20 +56,6 @@ macro_rules! with_kernels {
     }};
 }
 
-/// As [`with_kernels!`], with the constant `$wide` set to suit a [`crate::Plane`] of this `$size` of board.
-#[macro_export]
-macro_rules! with_planes {
-    ($kernels:expr, $size:expr, $simd:ident, $wide:ident => $body:expr) => {
-        if $size <= $crate::NARROW {
-            const $wide: bool = false;
-            $crate::with_kernels!($kernels, $simd => $body)
-        } else {
-            const $wide: bool = true;
-            $crate::with_kernels!($kernels, $simd => $body)
-        }
-    };
-}
-
 /// Keeps rarely used code, and its stack frame, out of its caller.
 #[doc(hidden)]
 #[inline(never)]
