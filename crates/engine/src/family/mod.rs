@@ -95,6 +95,11 @@ pub(crate) trait Tactics: Family {
         game.outcome()
     }
 
+    /// The plies towards a move limit, once that is near enough to scale the evaluation, and until then 0.
+    fn move_clock(&self, _game: &Self::Game) -> u32 {
+        0
+    }
+
     /// Where the last `plies` hold a cycle: how the game ends if neither side leaves it.
     fn repetition(&self, _game: &Self::Game, _plies: usize) -> Option<Outcome> {
         None
@@ -155,7 +160,7 @@ pub(crate) trait Linear: Family {
     /// What side A's lead of so many points is worth, where the rules make it hard to turn into a win.
     fn scale(&self, game: &Self::Game, facts: &Self::Facts, points: i32, draw_score: i32) -> i32;
 
-    /// The terms of [`Linear::linear`]. None where scaling would hide them from a fit.
+    /// The terms of [`Linear::linear`]. None in a position that would mislead a fit.
     fn terms(&self, game: &Self::Game, facts: &Self::Facts) -> Option<Vec<Term>>;
 }
 

@@ -23,7 +23,7 @@ impl<F: Searchable> Search<'_, F> {
         self.nodes += 1;
         let chooser = self.game.chooser();
         self.game.play(chosen);
-        self.table.prefetch(self.game.key());
+        self.table.prefetch(self.key());
         let score = if let Some(outcome) = self.family().outcome(&self.game) {
             Ok(self.outcome_score(outcome, chooser, WIN - (ply as i32 + 1)))
         } else if let Some(outcome) = self.family().repetition(&self.game, ply) {
@@ -75,7 +75,7 @@ impl<F: Searchable> Search<'_, F> {
     }
 
     fn node(&mut self, mut depth: i32, given: Window, ply: usize) -> Score {
-        let (key, mut window) = (self.game.key(), given);
+        let (key, mut window) = (self.key(), given);
         let (eval, status) = self.evaluate(window, ply);
         let entry = self.table.get(key);
         if let Some(score) = entry.and_then(|entry| entry.cutoff(depth, window, ply)) {

@@ -1,7 +1,5 @@
 //! A node below the horizon: only captures, threats to win and answers to them.
 
-use bismar_game::Game;
-
 use super::state::{MAX_PLY, Score, Search};
 use crate::family::{MoveKind, Searchable};
 use crate::score::{MAX_EVAL, Window, loss_after};
@@ -12,7 +10,7 @@ const LAST_PLY: i32 = 16;
 impl<F: Searchable> Search<'_, F> {
     /// `past` counts the plies since the horizon. The table does not tell them apart.
     pub fn quiesce(&mut self, past: i32, given: Window, ply: usize) -> Score {
-        let (key, mut window) = (self.game.key(), given);
+        let (key, mut window) = (self.key(), given);
         let entry = self.table.get(key);
         if let Some(score) = entry.and_then(|entry| entry.cutoff(0, window, ply)) {
             return Ok(score);

@@ -139,7 +139,7 @@ impl<F: Searchable> Search<'_, F> {
         if status.threatened {
             self.generate(MoveKind::Evasions, 0);
         }
-        self.picked.extend(self.table.get(self.game.key()).and_then(|entry| entry.best));
+        self.picked.extend(self.table.get(self.key()).and_then(|entry| entry.best));
         self.generate(MoveKind::Captures, 0);
         self.generate(MoveKind::Threats { all: true }, 0);
         let mut forcing = Vec::new();
@@ -206,7 +206,7 @@ impl<F: Searchable> Search<'_, F> {
             line.push(self.game.encode(chosen));
             self.game.play(chosen);
             let goes_on = self.game.outcome().is_none() && line.len() < depth as usize;
-            next = self.table.get(self.game.key()).and_then(|entry| entry.best).filter(|_| goes_on);
+            next = self.table.get(self.key()).and_then(|entry| entry.best).filter(|_| goes_on);
         }
         line.iter().for_each(|_| self.game.undo());
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use bismar_game::{Outcome, Side};
+use bismar_game::{Game, Outcome, Side};
 
 use super::budget::Budget;
 use super::table::TranspositionTable;
@@ -85,6 +85,13 @@ impl<F: Searchable> Search<'_, F> {
     #[inline(always)]
     pub fn facts(&self, ply: usize) -> &F::Facts {
         &self.stack[ply].frame.facts
+    }
+
+    /// The position's key in the table. Without the clock, a score from before the move limit drew nearer would
+    /// outbid any progress.
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.game.key() ^ u64::from(self.family().move_clock(&self.game)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
     /// Comes before all else that is asked about the position at `ply`, or about its children.

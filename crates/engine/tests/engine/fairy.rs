@@ -113,12 +113,25 @@ fn ends_a_turn_so_that_no_series_mates() {
 
 #[test]
 fn mates_a_lone_king_with_a_rook() {
-    let (variant, mut referee) = at("chess", "8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "");
-    let mut engine = Engine::new(&variant, &default_weights(&variant).weights).unwrap();
-    while referee.outcome().is_none() {
-        referee.play(engine.search(referee.game(), &Budget::nodes(5000)).best).unwrap();
-    }
-    assert_eq!(referee.outcome().unwrap().ending, "checkmate");
+    let boards = [
+        "8/8/8/4k3/8/8/8/R3K3",
+        "8/8/3k4/8/8/8/8/4K2R",
+        "8/8/8/3k4/8/8/R7/K7",
+        "7R/8/8/8/4k3/8/8/7K",
+        "8/8/2k5/8/8/8/6R1/6K1",
+        "K7/8/8/8/3k4/8/8/7R",
+    ];
+    let endings = boards.map(|board| {
+        [3000, 5000].map(|nodes| {
+            let (variant, mut referee) = at("chess", &format!("{board} w - - 0 1"), "");
+            let mut engine = Engine::new(&variant, &default_weights(&variant).weights).unwrap();
+            while referee.outcome().is_none() {
+                referee.play(engine.search(referee.game(), &Budget::nodes(nodes)).best).unwrap();
+            }
+            referee.outcome().unwrap().ending
+        })
+    });
+    assert_eq!(endings, [["checkmate"; 2]; 6]);
 }
 
 #[test]

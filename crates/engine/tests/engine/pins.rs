@@ -19,7 +19,7 @@ const TAFL: [(&str, [u64; 2]); 3] = [
 ];
 const CHESS_FAMILY: [(&str, [u64; 2]); 10] = [
     ("chess", [211500, 639638]),
-    ("xiangqi", [277918, 454104]),
+    ("xiangqi", [249399, 408114]),
     ("alice", [783131, 243053]),
     ("antichess", [965298, 48517]),
     ("degraded", [751901, 94658]),
@@ -106,5 +106,5 @@ fn each_model_learns_the_pinned_weights() {
         values.sort_unstable();
         format!("{:.8}", Hash::of(format!("{values:?} {}", fitted.loss_after).as_bytes()))
     });
-    assert_eq!(fingerprints, ["317ec671", "8ae80dd2", "d8967c38"]);
+    assert_eq!(fingerprints, ["317ec671", "8ae80dd2", "4bef41f0"]);
 }

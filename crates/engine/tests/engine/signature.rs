@@ -13,7 +13,7 @@ const LOCK: &str = r#"package = [
     { name = "tables", version = "4.0", checksum = "abc" },
 ]"#;
 const RULES: &str = "//! Rules.\n/// Two.\nfn two() -> (u8, &str) { (1 + 1, \"// a\") } // Sum.\n\
-    #[cfg(test)]\nmod tests { fn checks() {} }\nfn three() {}\n#[cfg(test)]\nconst FOUR: u8 = 4;\nfn five() {}";
+    #[cfg(test)]\nmod tests { fn asserts() {} }\nfn three() {}\n#[cfg(test)]\nconst FOUR: u8 = 4;\nfn five() {}";
 const FILES: [(&str, &str); 8] = [
     ("Cargo.lock", LOCK),
     ("crates/arena/Cargo.toml", "dependencies.bismar-variants = '1'\ndev-dependencies.oracle = '3'"),
@@ -38,7 +38,7 @@ fn signature_after(old: &str, new: &str) -> String {
 
 #[test]
 fn comments_layout_tests_the_importer_and_other_crates_keep_the_signature() {
-    let words = ["Rules", "Two", "Sum", "checks", "import", "twin", "page"].map(|word| (word, "other"));
+    let words = ["Rules", "Two", "Sum", "asserts", "import", "twin", "page"].map(|word| (word, "other"));
     for (old, new) in words.into_iter().chain([
         ("\n", "\r\n"),
         ("1 + 1", "1+\n1"),

@@ -10,8 +10,6 @@ use super::pawns::Pawns;
 use super::placement::{Sums, off_centre, royal};
 use super::trace::Trace;
 
-/// With no pawn and less force than this, a side can only wait to be mated.
-const HELPLESS: i32 = 350;
 /// A piece threatens another only if that is worth this many hundredths of it.
 const WORTH_TAKING: i32 = 130;
 
@@ -119,7 +117,7 @@ impl Activity {
             add(OfSide::ExposureToDrops, exposure * in_hand(!side));
             add(OfSide::Guards, guards);
             add(OfSide::Shield, (pawns.files[side] << 1 >> king.file() & 7).count_ones() as i32);
-            if sums.pawns[side] == 0 && sums.force[side] < HELPLESS && sums.force[!side] > sums.force[side] {
+            if sums.is_helpless(side) {
                 let king = position.rules().geometry.ground(king);
                 let steps = |other: Square| {
                     (king.file().abs_diff(other.file()) + king.rank().abs_diff(other.rank())) as i32

@@ -110,13 +110,11 @@ impl LinearWeights {
             points /= if sums.force[leader] < MATING_FORCE { 16 } else { 4 };
         }
         // A lead is worth less as the limit on moves draws near, so the leader looks for progress.
-        match position.clock() {
-            (quiet, limit) if limit > 0 && 8 * quiet > limit => {
-                points
-                    - (i64::from(points) * i64::from(quiet.min(limit) - limit / 8) / i64::from(2 * limit))
-                        as i32
+        match move_clock(position) {
+            0 => points,
+            clock => {
+                points - (i64::from(points) * i64::from(clock) / i64::from(2 * position.clock().1)) as i32
             }
-            _ => points,
         }
     }
 
@@ -129,7 +127,9 @@ impl LinearWeights {
 
     /// The terms of [`LinearWeights::score`] times [`PHASES`], counted afresh.
     pub fn terms(&self, position: &Position, sums: &Sums) -> Option<Vec<Term>> {
-        if self.lacks_mating_force(sums, if sums.force.a > sums.force.b { Side::A } else { Side::B }) {
+        let stronger = if sums.force.a > sums.force.b { Side::A } else { Side::B };
+        // Driving a helpless king to the edge is how the game is won, but no result shows it, so a fit would unlearn it.
+        if self.lacks_mating_force(sums, stronger) || self.needs_mating_force && sums.is_helpless(!stronger) {
             return None;
         }
         let (mut counts, mut terms) = (vec![0; self.indices.features()], Vec::new());
@@ -153,6 +153,12 @@ impl LinearWeights {
         }
         Some(terms)
     }
+}
+
+#[inline(always)]
+pub(super) fn move_clock(position: &Position) -> u32 {
+    let (quiet, limit) = position.clock();
+    quiet.min(limit).saturating_sub(limit / 8)
 }
 
 /// For the kinds of a small game: what each square adds to side A's piece on a full board, in tenths of a point.

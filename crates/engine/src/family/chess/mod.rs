@@ -207,6 +207,11 @@ impl Moves for ChessFamily {
 
 impl Tactics for ChessFamily {
     #[inline(always)]
+    fn move_clock(&self, game: &Fairy) -> u32 {
+        linear::move_clock(&game.position())
+    }
+
+    #[inline(always)]
     fn outcome(&self, game: &Fairy) -> Option<Outcome> {
         game.position().plain_outcome()
     }

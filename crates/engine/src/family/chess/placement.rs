@@ -8,6 +8,8 @@ use super::guess::{is_racer, nearness};
 use super::indices::{Indices, OfKind};
 use super::trace::{Tapered, Trace, WeightedSum};
 
+/// With no pawn and less force than this, a side can only wait to be mated.
+const HELPLESS: i32 = 350;
 /// By distance in king steps.
 const CLOSENESS: [i32; 32] = {
     let (mut closeness, mut distance) = ([0; 32], 1);
@@ -30,6 +32,13 @@ pub(super) struct Sums {
     pub pawn_key: u64,
     /// The rest of the score, as of the last position on this line that had a full evaluation.
     pub activity: Tapered,
+}
+
+impl Sums {
+    #[inline(always)]
+    pub fn is_helpless(&self, side: Side) -> bool {
+        self.pawns[side] == 0 && self.force[side] < HELPLESS.min(self.force[!side])
+    }
 }
 
 pub(super) struct Placement {

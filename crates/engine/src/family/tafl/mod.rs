@@ -110,6 +110,12 @@ impl Moves for TaflFamily {
 
 impl Tactics for TaflFamily {
     #[inline(always)]
+    fn move_clock(&self, game: &Tafl) -> u32 {
+        let limit = game.rules().move_limit;
+        if limit == 0 { 0 } else { game.quiet_plies().saturating_sub(limit / 4) }
+    }
+
+    #[inline(always)]
     fn repetition(&self, game: &Tafl, plies: usize) -> Option<Outcome> {
         if game.recurs_within(plies) { game.repetition_outcome() } else { None }
     }
@@ -156,15 +162,15 @@ impl Linear for TaflFamily {
         let points = if is_held { draw_score } else { points.clamp(-MAX_EVAL, MAX_EVAL) };
         // The score goes halfway to the move limit's result as that nears, so that the side which it would hurt
         // looks for a capture in time.
-        let (limit, quiet) = (game.rules().move_limit, game.quiet_plies());
-        if limit == 0 || quiet < limit / 4 {
+        let (limit, clock) = (game.rules().move_limit, self.move_clock(game));
+        if clock == 0 {
             return points;
         }
         let at_limit = match game.rules().move_limit_result {
             MoveLimitResult::Draw => draw_score,
             MoveLimitResult::DefendersLose => points.max(2 * self.indices.points_per_logit() as i32),
         };
-        points + (i64::from(at_limit - points) * i64::from(quiet - limit / 4) / (2 * i64::from(limit))) as i32
+        points + (i64::from(at_limit - points) * i64::from(clock) / (2 * i64::from(limit))) as i32
     }
 
     fn terms(&self, game: &Tafl, facts: &Facts) -> Option<Vec<Term>> {
