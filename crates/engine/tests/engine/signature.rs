@@ -1,5 +1,5 @@
 #[path = "../../build/signature.rs"]
-mod signature;
+mod script;
 
 use std::fs;
 
@@ -33,7 +33,7 @@ fn signature_after(old: &str, new: &str) -> String {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text.replace(old, new)).unwrap();
     }
-    signature::of(workspace.path()).unwrap().0
+    script::of(workspace.path()).unwrap().0
 }
 
 #[test]
@@ -66,5 +66,5 @@ fn code_that_a_ticket_runs_and_the_libraries_under_it_change_the_signature() {
 
 #[test]
 fn the_build_bears_the_signature_of_this_workspace() {
-    assert_eq!(signature::of(&bismar_test_support::repository()).unwrap().0, bismar_engine::SIGNATURE);
+    assert_eq!(script::of(&bismar_test_support::repository()).unwrap().0, bismar_engine::SIGNATURE);
 }
