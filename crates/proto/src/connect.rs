@@ -117,6 +117,10 @@ impl Target {
     }
 }
 
+pub(crate) fn root_cause(error: &dyn Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -132,8 +136,4 @@ mod tests {
             assert!(matches!(Target::new(url).endpoint(), Err(ConnectError::Url(_))), "{url}");
         }
     }
-}
-
-pub(crate) fn root_cause(error: &dyn Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }
