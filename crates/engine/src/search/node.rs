@@ -23,16 +23,17 @@ impl<F: Searchable> Search<'_, F> {
         self.nodes += 1;
         let chooser = self.game.chooser();
         self.game.play(chosen);
-        self.table.prefetch(self.key());
+        let key = self.key();
+        self.table.prefetch(key);
         let score = if let Some(outcome) = self.family().outcome(&self.game) {
             Ok(self.outcome_score(outcome, chooser, WIN - (ply as i32 + 1)))
         } else if let Some(outcome) = self.family().repetition(&self.game, ply) {
             Ok(self.outcome_score(outcome, chooser, MAX_EVAL + 1))
         } else if self.game.chooser() == chooser {
-            self.search_position(depth, window, ply + 1)
+            self.search_position(key, depth, window, ply + 1)
         } else {
             let reversed = Window { alpha: -window.beta, beta: -window.alpha };
-            self.search_position(depth, reversed, ply + 1).and_then(|reply| match -reply {
+            self.search_position(key, depth, reversed, ply + 1).and_then(|reply| match -reply {
                 score if self.family().has_series() && score > window.alpha => {
                     self.unless_answered(score, ply + 1)
                 }
@@ -45,8 +46,8 @@ impl<F: Searchable> Search<'_, F> {
 
     /// Depth goes on falling below zero, and so counts the plies of quiescence.
     #[inline(always)]
-    fn search_position(&mut self, depth: i32, window: Window, ply: usize) -> Score {
-        if depth > 0 { self.node(depth, window, ply) } else { self.quiesce(-depth, window, ply) }
+    fn search_position(&mut self, key: u64, depth: i32, window: Window, ply: usize) -> Score {
+        if depth > 0 { self.node(key, depth, window, ply) } else { self.quiesce(key, -depth, window, ply) }
     }
 
     /// Tries `chosen` reduced and with a null window, and in full only if it might beat alpha.
@@ -74,8 +75,8 @@ impl<F: Searchable> Search<'_, F> {
         }
     }
 
-    fn node(&mut self, mut depth: i32, given: Window, ply: usize) -> Score {
-        let (key, mut window) = (self.key(), given);
+    fn node(&mut self, key: u64, mut depth: i32, given: Window, ply: usize) -> Score {
+        let mut window = given;
         let (eval, status) = self.evaluate(window, ply);
         let entry = self.table.get(key);
         if let Some(score) = entry.and_then(|entry| entry.cutoff(depth, window, ply)) {

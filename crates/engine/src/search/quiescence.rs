@@ -9,8 +9,8 @@ const LAST_PLY: i32 = 16;
 
 impl<F: Searchable> Search<'_, F> {
     /// `past` counts the plies since the horizon. The table does not tell them apart.
-    pub fn quiesce(&mut self, past: i32, given: Window, ply: usize) -> Score {
-        let (key, mut window) = (self.key(), given);
+    pub fn quiesce(&mut self, key: u64, past: i32, given: Window, ply: usize) -> Score {
+        let mut window = given;
         let entry = self.table.get(key);
         if let Some(score) = entry.and_then(|entry| entry.cutoff(0, window, ply)) {
             return Ok(score);

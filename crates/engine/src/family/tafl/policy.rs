@@ -174,8 +174,8 @@ impl MoveScorer {
     #[inline(always)]
     fn king_score(&self, game: &Tafl, end: End, point: Point, history: i16) -> u32 {
         let mut sum = i32::from(history >> HISTORY_SHIFT);
-        for_each_term(self.indices, game, &self.features, Kind::King, end, point, |index, count| {
-            sum += self.values[index] * count
+        for_each_term(self.indices, game, &self.features, Kind::King, end, point, |index| {
+            sum += self.values[index]
         });
         (sum.clamp(-i32::from(END_LIMIT), END_LIMIT.into()) + i32::from(END_LIMIT)) as u32
     }
@@ -208,7 +208,7 @@ fn push_line<S: Simd, const WIDE: bool>(
     list.count += (32 - targets.leading_zeros() - first) as usize;
 }
 
-/// Visits the index of each weight of one end of a move, with 1 if it applies and 0 if not.
+/// Visits the index of each weight that applies to one end of a move.
 #[inline(always)]
 fn for_each_term(
     indices: Indices,
@@ -217,15 +217,17 @@ fn for_each_term(
     kind: Kind,
     end: End,
     point: Point,
-    mut visit: impl FnMut(usize, i32),
+    mut visit: impl FnMut(usize),
 ) {
     let king = game.king();
     let (rows, columns) = (point.row().abs_diff(king.row()), point.column().abs_diff(king.column()));
-    visit(indices.policy_square(kind, end, point), 1);
-    visit(indices.king_offset(kind, end, rows, columns), 1);
+    visit(indices.policy_square(kind, end, point));
+    visit(indices.king_offset(kind, end, rows, columns));
     let first = indices.policy_feature(kind, end, 0);
     for (feature, points) in features.iter().enumerate() {
-        visit(first + feature, points.contains(point).into());
+        if points.contains(point) {
+            visit(first + feature);
+        }
     }
 }
 
@@ -233,8 +235,8 @@ pub(super) fn terms(indices: Indices, game: &Tafl, features: &PolicyFeatures, sl
     let kind = game.board().kind_of(game.turn(), slide.from());
     let mut terms = Vec::new();
     for (end, point) in End::BOTH.into_iter().zip([slide.from(), slide.to()]) {
-        for_each_term(indices, game, features, kind, end, point, |index, count| {
-            terms.extend((count > 0).then_some(Term { index: index as u16, count: 1 }));
+        for_each_term(indices, game, features, kind, end, point, |index| {
+            terms.push(Term { index: index as u16, count: 1 });
         });
     }
     terms
