@@ -54,11 +54,9 @@ impl WeightsFile {
 }
 
 pub fn tunables(variant: &Variant) -> Vec<Tunable> {
-    let untuned = Weights::untuned(variant);
-    let declared = untuned.schema.params.iter().chain(&untuned.schema.weights);
-    declared
-        .zip(untuned.iter())
-        .map(|(tunable, (_, untuned))| Tunable { untuned, ..tunable.clone() })
+    Weights::untuned(variant)
+        .entries()
+        .map(|(tunable, untuned)| Tunable { untuned, ..tunable.clone() })
         .collect()
 }
 

@@ -136,7 +136,7 @@ impl WeightsFile {
 
     /// Leaves out the search parameters that have their defaults.
     pub fn to_toml(&self) -> String {
-        self.write(self.weights.stored())
+        self.write(self.weights.changed_params().chain(self.weights.weights()))
     }
 
     pub fn to_full_toml(&self) -> String {

@@ -44,8 +44,7 @@ impl Weights {
     }
 
     pub fn to_blob(&self) -> Vec<u8> {
-        let is_param = |name| matches!(self.schema.place(name), Some(Place::Param(_)));
-        let values = self.stored().filter(|&(name, value)| value != 0 || is_param(name)).collect();
+        let values = self.changed_params().chain(self.weights().filter(|&(_, value)| value != 0)).collect();
         let blob =
             Blob { format: FORMAT, features: &self.schema.name, values, network: self.rows().collect() };
         serde_json::to_vec(&blob).expect("string keys")
@@ -99,13 +98,18 @@ impl Weights {
         self.entries().map(|(tunable, value)| (&*tunable.name, value))
     }
 
-    /// The same without the parameters that have their defaults, so that a better default will reach them.
-    pub(super) fn stored(&self) -> impl Iterator<Item = (&str, i32)> {
-        let params = self.entries().take(self.params.len()).filter(|(param, value)| param.untuned != *value);
-        params.chain(self.entries().skip(self.params.len())).map(|(tunable, value)| (&*tunable.name, value))
+    /// Those that have their defaults are not stored, so that a better default will reach them.
+    pub(super) fn changed_params(&self) -> impl Iterator<Item = (&str, i32)> {
+        let changed =
+            self.schema.params.iter().zip(&self.params).filter(|(param, value)| param.untuned != **value);
+        changed.map(|(param, &value)| (&*param.name, value))
     }
 
-    fn entries(&self) -> impl Iterator<Item = (&Tunable, i32)> {
+    pub(super) fn weights(&self) -> impl Iterator<Item = (&str, i32)> {
+        self.iter().skip(self.params.len())
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&Tunable, i32)> {
         self.schema
             .params
             .iter()

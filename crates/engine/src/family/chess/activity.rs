@@ -1,4 +1,4 @@
-//! What has to be looked at afresh in each position: the royal pieces's safety and, in a small game, every piece's routes.
+//! What has to be looked at afresh in each position: the royal pieces' safety and, in a small game, every piece's routes.
 
 use bismar_fairy::{
     Board, DIRECTIONS, GRID, Kind, OFFSETS, PIECES, Position, Rules, Square, Vector, Visitor, Wanted,

@@ -51,7 +51,7 @@ pub(super) fn histories(position: &Position, history: &History) -> impl Fn(Move)
 impl MoveScorer {
     pub fn new(weights: &Weights) -> MoveScorer {
         let [check, square, drop_penalty, pawn_danger, preparation] =
-            POLICY.map(|(name, untuned, _)| weights.get(name).unwrap_or(untuned));
+            POLICY.map(|(name, ..)| weights.get(name).expect("the schema declares it"));
         MoveScorer { check, square, drop_penalty, pawn_danger, preparation }
     }
 
