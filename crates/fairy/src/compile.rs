@@ -63,6 +63,7 @@ impl Rules {
             endings: Endings::new(&spec, &piece_types, &geometry, traits)?,
             traits,
             mobility: OnceLock::new(),
+            bitboards: OnceLock::new(),
             profiles,
             piece_types,
             geometry,

@@ -15,6 +15,7 @@
 //! those declarations, and [`Traits`] adds them up.
 
 mod attack;
+mod bitboards;
 mod board;
 mod compile;
 mod effects;
@@ -43,6 +44,7 @@ pub mod study;
 pub mod text;
 mod turns;
 
+pub use bitboards::{Bitboard, Bitboards, Reach};
 pub use board::{Board, Edit, Stock};
 pub use fault::Fault;
 pub use game::Fairy;

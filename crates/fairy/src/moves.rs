@@ -63,7 +63,7 @@ impl Move {
     }
 
     #[inline]
-    pub(crate) fn drop(kind: Kind, to: Square) -> Move {
+    pub fn drop(kind: Kind, to: Square) -> Move {
         Move::new(Action::Drop, to, to).becoming(kind)
     }
 

@@ -3,7 +3,6 @@
 
 use bismar_game::Side;
 
-use crate::moves::retain_from;
 use crate::rules::Assumption::*;
 use crate::rules::{ListFilter, Mechanism};
 use crate::spec::{Equidistant, MustCapture, Sides, Spec};
@@ -36,11 +35,19 @@ enum Name {
 
 impl Position {
     pub(crate) fn filter_list(&self, filter: ListFilter, first: usize, moves: &mut Vec<Move>) {
-        if let Some(best) = moves[first..].iter().map(|&legal| self.merit(filter, legal)).max() {
-            retain_from(moves, first, |legal| self.merit(filter, legal) == best);
+        let (mut best, mut kept) = (i32::MIN, first);
+        for index in first..moves.len() {
+            let merit = self.merit(filter, moves[index]);
+            if merit > best {
+                (best, kept) = (merit, first);
+            }
+            moves[kept] = moves[index];
+            kept += usize::from(merit == best);
         }
+        moves.truncate(kept);
     }
 
+    #[inline(always)]
     fn merit(&self, filter: ListFilter, legal: Move) -> i32 {
         let side = self.now.mover;
         let marks = || self.board[legal.from()].marks() as i32;

@@ -30,7 +30,7 @@ pub use traits::Traits;
 
 use self::castling::Castling;
 use self::endings::Endings;
-use crate::{Kind, PIECES, Piece, Spec};
+use crate::{Bitboards, Kind, PIECES, Piece, Spec};
 
 pub struct Rules {
     pub spec: Spec,
@@ -54,6 +54,7 @@ pub struct Rules {
     pub(crate) endings: Endings,
     pub traits: Traits,
     pub(crate) mobility: OnceLock<Vec<f64>>,
+    pub(crate) bitboards: OnceLock<Option<Box<Bitboards>>>,
 }
 
 impl Rules {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use bismar_fairy::{Fairy, Move, Rules, Traits, text};
-use bismar_game::{Game, Random, conformance};
+use bismar_fairy::{Fairy, Move, Position, Rules, Square, Traits, Wanted, text};
+use bismar_game::{Game, Random, Side, conformance};
 use bismar_variants::AnyGame;
 
 use super::*;
@@ -31,6 +31,43 @@ fn without_shortcuts(game: &Fairy) -> Fairy {
     Fairy::new(text::parse_position(&Arc::new(rules), &text::position_text(&game.position())).unwrap())
 }
 
+/// The bitboards against the move generator's routes, and against its search for attackers.
+fn check_reach(position: &Position) {
+    let (rules, board) = (position.rules(), position.board());
+    let Some(boards) = rules
+        .bitboards()
+        .filter(|boards| boards.all.count_ones() as usize == rules.geometry.places.iter().count())
+    else {
+        return;
+    };
+    let set = |places: &mut dyn Iterator<Item = Square>| places.fold(0, |set, place| set | boards.bit(place));
+    let occupied = set(&mut board.occupied());
+    for side in Side::BOTH {
+        let enemies = set(&mut board.pieces_of(!side));
+        for from in board.pieces_of(side) {
+            let (profile, mut routes) = (rules.profile(side, board[from].kind()), Vec::new());
+            let reach = boards.reach(position, from, profile, Wanted::All, occupied);
+            position.routes(from, profile, Wanted::All, &mut |to| routes.push(to));
+            let written = || text::position_text(position);
+            assert_eq!(
+                reach.quiet & !occupied | reach.attacks & enemies,
+                set(&mut routes.into_iter()),
+                "{from} at {}",
+                written()
+            );
+            if rules.piece_type(profile.kind()).spec.powers.is_empty() {
+                let attacks = |&to: &Square| position.find_attacker(to, side, |by| by == from).is_some();
+                assert_eq!(
+                    reach.attacks & occupied,
+                    set(&mut board.occupied().filter(attacks)),
+                    "{from} at {}",
+                    written()
+                );
+            }
+        }
+    }
+}
+
 fn check_everything(variant: &Variant, seed: u64, plies: usize) {
     let AnyGame::Fairy(mut game) = variant.start() else { panic!("not of the family") };
     // The suite asks after every move of every position, which is a lot on the largest boards.
@@ -46,6 +83,7 @@ fn check_everything(variant: &Variant, seed: u64, plies: usize) {
             return;
         }
         assert_eq!(game.count_moves(), moves.len() as u64);
+        check_reach(&game.position());
         let written = text::position_text(&game.position());
         let mut unassumed = Vec::new();
         slow.legal_moves(&mut unassumed);
