@@ -20,15 +20,17 @@ fn schema(name: &str) -> Result<Arc<Schema>, WeightsError> {
     })
 }
 
+pub(crate) fn schema_of(variant: &Variant) -> Arc<Schema> {
+    schema(&with_game!(variant.start(), start => start.feature_set())).expect("a family knows its own names")
+}
+
 impl Weights {
     /// A first guess from the rules.
     pub fn untuned(variant: &Variant) -> Weights {
-        with_game!(variant.start(), start => {
-            let mut weights = Weights::zero(schema(&start.feature_set()).expect("a family knows its own names"));
-            weights.values = weights.schema.weights.iter().map(|weight| weight.untuned).collect();
-            start.guess(&mut weights.values);
-            weights
-        })
+        let mut weights = Weights::zero(schema_of(variant));
+        weights.values = weights.schema.weights.iter().map(|weight| weight.untuned).collect();
+        with_game!(variant.start(), start => start.guess(&mut weights.values));
+        weights
     }
 
     pub fn from_blob(bytes: &[u8]) -> Result<Weights, WeightsError> {

@@ -5,7 +5,7 @@ use bismar_ticket::PlayJob;
 use bismar_variants::{AnyGame, Variant, with_game};
 
 use crate::evaluator::Evaluator;
-use crate::family::{Playable, Searchable};
+use crate::family::Searchable;
 use crate::model::{Weights, WeightsError};
 use crate::search::{Analysis, Budget, Choice, Searcher};
 
@@ -40,8 +40,7 @@ impl Engine {
     ) -> Result<Engine, WeightsError> {
         weights.check_fit(variant)?;
         let searcher: Box<dyn AnySearcher + Send> = with_game!(variant.start(), start => {
-            let evaluator = Evaluator::new(start.family(weights, kernels), weights, kernels);
-            Box::new(Searcher::new(evaluator, weights.params()))
+            Box::new(Searcher::new(Evaluator::of(&start, weights, kernels)))
         });
         Ok(Engine { searcher, points_per_logit: weights.schema.points_per_logit })
     }

@@ -4,8 +4,10 @@
 //! written once, and is generic over a family of games. Only non-generic entry points are exported, so it is
 //! compiled once.
 
+mod adjudicator;
 mod catalogue;
 mod chances;
+mod correction;
 mod engine;
 mod evaluator;
 mod family;
@@ -19,6 +21,7 @@ mod score;
 mod search;
 mod shipped;
 
+pub use adjudicator::Adjudicator;
 pub use bismar_game::Kernels;
 pub use catalogue::{idle_params, square_tables, tunables};
 pub use chances::{Chances, ScoreTally};
@@ -27,7 +30,7 @@ pub use model::{Origin, Tunable, Weights, WeightsError, WeightsFile};
 pub use perft::{divide, perft};
 pub use score::{WIN, is_proved};
 pub use search::{Analysis, Budget};
-pub use shipped::{default_weights, shipped_panel};
+pub use shipped::{default_weights, shipped_panel, weights_to_learn_from};
 
 /// Names this build's behaviour. Builds with one signature give the same result for every ticket.
 pub const SIGNATURE: &str = env!("BISMAR_SIGNATURE");

@@ -32,6 +32,10 @@ impl Window {
         Window { alpha, beta: alpha + 1 }
     }
 
+    pub fn widened(self, by: i32) -> Window {
+        Window { alpha: self.alpha - by, beta: self.beta + by }
+    }
+
     pub fn is_open(self) -> bool {
         self.beta > self.alpha + 1
     }

@@ -3,10 +3,11 @@
 use std::sync::LazyLock;
 
 use bismar_input::Source;
-use bismar_variants::Variant;
+use bismar_variants::{Variant, with_game};
 use include_dir::{Dir, File, include_dir};
 use quick_cache::sync::Cache;
 
+use crate::family::Playable;
 use crate::model::{Weights, WeightsFile};
 
 static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../configs/weights");
@@ -51,8 +52,40 @@ pub fn default_weights(variant: &Variant) -> WeightsFile {
     variant.ancestors().iter().find_map(suits).unwrap_or(untuned.into())
 }
 
+/// Where training starts: the default weights, or else a first guess with whatever the nearest ancestor that has
+/// shipped weights can hand down, such as those of the pieces that the two games share.
+pub fn weights_to_learn_from(variant: &Variant) -> WeightsFile {
+    let default = default_weights(variant);
+    let bequest = |id: &String| {
+        let (file, ancestor) = (shipped(id)?, Variant::builtin(id).ok()?);
+        let weights = inherited(variant, &ancestor, &file.weights);
+        (weights != default.weights).then_some(WeightsFile { weights, origin: file.origin, chances: None })
+    };
+    variant.ancestors().iter().filter(|_| default.origin.is_none()).find_map(bequest).unwrap_or(default)
+}
+
+fn inherited(variant: &Variant, ancestor: &Variant, trained: &Weights) -> Weights {
+    let (mut weights, guesses) = (Weights::untuned(variant), Weights::untuned(ancestor));
+    let heritable = with_game!(variant.start(), start => {
+        ancestor.start().try_into().map_or(Vec::new(), |ancestor| start.heritable(&ancestor))
+    });
+    let schema = weights.schema.clone();
+    let known = |index: usize| {
+        Some((index, guesses.get(&schema.weights[index].name)?, trained.get(&schema.weights[index].name)?))
+    };
+    let shared: Vec<(usize, i32, i32)> = heritable.into_iter().filter_map(known).collect();
+    if shared.iter().all(|&(index, guess, _)| agree(guess, weights.values[index])) {
+        shared.into_iter().for_each(|(index, _, value)| weights.values[index] = value);
+    }
+    weights
+}
+
 /// Names alone do not make features fit: a nightrider may be called N, and in losing chess pieces are a burden.
 /// The first guesses show such changes.
 fn are_alike(one: &Weights, other: &Weights) -> bool {
-    one.values.iter().zip(&other.values).all(|(one, other)| (one - other).abs() <= (one.abs() / 6).max(60))
+    one.values.iter().zip(&other.values).all(|(&one, &other)| agree(one, other))
+}
+
+fn agree(guess: i32, other: i32) -> bool {
+    (guess - other).abs() <= (guess.abs() / 6).max(60)
 }

@@ -8,10 +8,12 @@ pub(crate) mod tafl;
 
 use std::ops::ControlFlow;
 
-use bismar_game::{Game, Kernels, Outcome};
+use bismar_game::{Game, Kernels, Outcome, Side};
 use fearless_simd::Simd;
 
-use crate::history::{History, Slot};
+use crate::correction::PARTS;
+use crate::history::{Histories, Landing, Slot};
+use crate::model::network::Dense;
 use crate::model::{Term, Weights};
 use crate::move_list::MoveList;
 
@@ -31,6 +33,9 @@ pub(crate) trait Playable: Game {
 
     /// Replaces those of the schema's untuned weights that depend on the rules.
     fn guess(&self, _values: &mut [i32]) {}
+
+    /// The indices of the weights that mean here what those of their names do in a related game.
+    fn heritable(&self, relative: &Self) -> Vec<usize>;
 
     fn idle_params(&self) -> Vec<&'static str> {
         Vec::new()
@@ -69,7 +74,7 @@ pub(crate) trait Moves: Family {
         game: &Self::Game,
         facts: &Self::Facts,
         kind: MoveKind,
-        history: &History,
+        histories: Histories,
         moves: &mut Vec<Move<Self>>,
     );
 
@@ -116,12 +121,12 @@ pub(crate) trait Tactics: Family {
     }
 
     /// Whether a capture loses by exchange.
-    fn is_bad_capture(&self, _game: &Self::Game, _capture: Move<Self>) -> bool {
+    fn is_bad_capture(&self, _game: &Self::Game, _facts: &Self::Facts, _capture: Move<Self>) -> bool {
         false
     }
 
     /// Whether a quiet move loses more than so many points by exchange.
-    fn loses_more(&self, _game: &Self::Game, _quiet: Move<Self>, _points: i32) -> bool {
+    fn loses_more(&self, _game: &Self::Game, _facts: &Self::Facts, _quiet: Move<Self>, _points: i32) -> bool {
         false
     }
 
@@ -141,6 +146,9 @@ pub(crate) struct Status<M> {
 
 /// The linear evaluation.
 pub(crate) trait Linear: Family {
+    /// Whether [`Linear::update`] leaves anything to [`Linear::complete`].
+    const HAS_LAZY_EVALUATION: bool = false;
+
     /// Fills in the facts of a game that is not over, from those before its last move if they are known.
     fn update(
         &mut self,
@@ -149,10 +157,8 @@ pub(crate) trait Linear: Family {
         facts: &mut Self::Facts,
     ) -> Status<Move<Self>>;
 
-    /// Turns a lazy evaluation into the full one. False if they are the same in this family.
-    fn complete(&mut self, _game: &Self::Game, _facts: &mut Self::Facts) -> bool {
-        false
-    }
+    /// Turns a lazy evaluation into the full one.
+    fn complete(&mut self, _game: &Self::Game, _facts: &mut Self::Facts) {}
 
     /// Side A's score, in tenths of a point.
     fn linear(&self, game: &Self::Game, facts: &Self::Facts) -> i32;
@@ -160,52 +166,67 @@ pub(crate) trait Linear: Family {
     /// What side A's lead of so many points is worth, where the rules make it hard to turn into a win.
     fn scale(&self, game: &Self::Game, facts: &Self::Facts, points: i32, draw_score: i32) -> i32;
 
-    /// The terms of [`Linear::linear`]. None in a position that would mislead a fit.
-    fn terms(&self, game: &Self::Game, facts: &Self::Facts) -> Option<Vec<Term>>;
+    /// Keys of the parts of a position in which a lasting error of the evaluation may lie.
+    fn structure(&self, _game: &Self::Game, _facts: &Self::Facts) -> [u64; PARTS] {
+        [0; PARTS]
+    }
+
+    /// False in a position that would mislead a fit. The network then has no say either.
+    fn is_learnable(&self, _facts: &Self::Facts) -> bool {
+        true
+    }
+
+    /// The terms of [`Linear::linear`].
+    fn terms(&self, game: &Self::Game, facts: &Self::Facts) -> Vec<Term>;
 }
 
-/// What a network sees. The defaults suit a family whose schema has no network.
+/// What a network sees, from one side's perspective.
 pub(crate) trait Inputs: Family {
-    fn sparse_inputs(&self, _game: &Self::Game, _visit: impl FnMut(usize)) {}
+    /// Those of its schema's layout.
+    const PERSPECTIVES: &[Side];
+
+    fn sparse_inputs(&self, game: &Self::Game, side: Side, visit: impl FnMut(usize));
 
     /// Visits each sparse input that the last move added (true) or removed. False if it changed them all.
-    fn changed_inputs(&self, _game: &Self::Game, _visit: impl FnMut(usize, bool)) -> bool {
-        false
-    }
+    fn changed_inputs(&self, game: &Self::Game, side: Side, visit: impl FnMut(usize, bool)) -> bool;
 
-    /// Two to a word, the first in the low half.
-    fn dense_inputs<S: Simd>(&self, _simd: S, _game: &Self::Game, _facts: &Self::Facts) -> [u32; 32] {
-        [0; 32]
-    }
+    fn dense_inputs<S: Simd>(&self, simd: S, game: &Self::Game, facts: &Self::Facts, side: Side) -> Dense;
+}
+
+/// A move whose learnt weights add up to this much more is e times as likely to be played.
+pub(crate) const POLICY_UNITS: i32 = 64;
+
+/// A move's policy features, as a fit sees them.
+#[derive(Clone, Default)]
+pub(crate) struct PolicyTerms {
+    pub terms: Vec<Term>,
+    /// In logits, what the parameters add, which a fit leaves alone.
+    pub fixed: f32,
 }
 
 /// The scores by which quiet moves are ordered.
 pub(crate) trait Policy: Family {
-    /// Whether a fit learns the policy from [`Policy::policy_terms`].
-    const IS_LEARNT: bool = false;
-
     /// The number of values of [`Slot::piece`].
     fn pieces(&self) -> usize;
 
     fn slot(&self, game: &Self::Game, quiet: Move<Self>) -> Slot;
 
-    fn last_slot(&self, game: &Self::Game) -> Slot;
+    fn last_landing(&self, game: &Self::Game) -> Landing;
 
     /// Lists all the chooser's moves, each scored by its policy features and its histories.
     fn score_moves(
         &mut self,
         game: &Self::Game,
         facts: &mut Self::Facts,
-        history: &History,
+        histories: Histories,
         list: &mut MoveList,
     );
 
     /// The move that a key of that list stands for.
     fn scored_move(&self, facts: &Self::Facts, key: u32) -> Move<Self>;
 
-    fn policy_terms(&self, _game: &Self::Game, _facts: &Self::Facts, moves: &[Move<Self>]) -> Vec<Vec<Term>> {
-        vec![Vec::new(); moves.len()]
-    }
+    /// The position has had a full evaluation.
+    fn policy_terms(&self, game: &Self::Game, facts: &Self::Facts, moves: &[Move<Self>]) -> Vec<PolicyTerms>;
 }
 
 /// What a family can find by other means than the search. Each move made is paid for from `nodes`.

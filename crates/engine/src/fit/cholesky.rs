@@ -6,8 +6,23 @@ pub(super) type Triangle = Vec<Vec<f64>>;
 
 pub(super) struct Cholesky(Triangle);
 
+/// Over the shorter of the two. Separate lanes fix the order, and still let the processor overlap the additions.
 pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(a, b)| a * b).sum()
+    let length = left.len().min(right.len());
+    let [(left, left_rest), (right, right_rest)] = [left, right].map(|all| all[..length].as_chunks::<8>());
+    let mut lanes = [0.0; 8];
+    for (left, right) in left.iter().zip(right) {
+        lanes.iter_mut().zip(left).zip(right).for_each(|((lane, a), b)| *lane += a * b);
+    }
+    lanes.into_iter().chain(left_rest.iter().zip(right_rest).map(|(a, b)| a * b)).sum()
+}
+
+pub(super) fn add(total: &mut [f64], part: &[f64], factor: f64) {
+    total.iter_mut().zip(part).for_each(|(total, part)| *total += factor * part);
+}
+
+pub(super) fn sum(left: &[f64], right: &[f64], factor: f64) -> Vec<f64> {
+    left.iter().zip(right).map(|(left, right)| left + factor * right).collect()
 }
 
 impl Cholesky {

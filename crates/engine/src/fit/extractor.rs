@@ -1,7 +1,7 @@
 //! Turns played games into samples.
 
 use bismar_game::{Game, Random, Side};
-use bismar_ticket::{GameRecord, Model};
+use bismar_ticket::GameRecord;
 
 use super::job::{FitError, Settings};
 use super::samples::{Label, sigmoid};
@@ -10,18 +10,19 @@ use crate::family::{Move, Searchable};
 use crate::model::{Schema, Term};
 use crate::score::{EVAL_UNITS, Window, is_proved};
 
-/// About the most positions that one game gives. They are much alike, and long games must not drown the rest.
-const POSITIONS_PER_GAME: usize = 64;
-/// A network has far more to learn, so it takes more. Its policy, which does not, takes fewer.
-const NETWORK_POSITIONS_PER_GAME: usize = 200;
-const NETWORK_CHOICES_PER_GAME: usize = 8;
 /// The played move is set against this many others.
 const RIVALS: usize = 6;
-/// A position's target is a mean of the search scores that follow it, whose weights fall by this each
-/// ply, and at last of the result. Scores are far less noisy than a result 200 plies away.
-const DECAY: f64 = 0.95;
-/// The result has this share of the target as well, so that scores cannot merely confirm themselves.
-const RESULT_SHARE: f64 = 0.15;
+const LINEAR_HORIZON: Horizon = Horizon { decay: 0.95, result_share: 0.15 };
+/// A network looks less far ahead, or it would learn each game's luck by heart.
+const NETWORK_HORIZON: Horizon = Horizon { decay: 0.88, result_share: 0.05 };
+
+struct Horizon {
+    /// A position's target is a mean of the search scores that follow it, whose weights fall by this each
+    /// ply, and at last of the result. Scores are far less noisy than a result 200 plies away.
+    decay: f64,
+    /// The result has this share of the target as well, so that scores cannot merely confirm themselves.
+    result_share: f64,
+}
 
 /// Samples for the evaluation, and for the policy.
 #[derive(Default)]
@@ -30,18 +31,29 @@ pub(super) struct Chunks {
     pub choices: Vec<u8>,
 }
 
+/// Which samples to take.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted {
+    /// Whether the positions are for the network, and not for the linear evaluation.
+    pub for_network: bool,
+    /// About the most that one game gives. They are much alike, and long games must not drown the rest.
+    pub positions: usize,
+    pub choices: usize,
+}
+
 pub(super) struct Extractor<'a, F: Searchable> {
     evaluator: Evaluator<F>,
     /// Of the position at hand.
     frame: Frame<F>,
     settings: Settings,
+    wanted: Wanted,
     schema: &'a Schema,
     pub chunks: Chunks,
 }
 
 impl<'a, F: Searchable> Extractor<'a, F> {
-    pub fn new(evaluator: Evaluator<F>, settings: Settings, schema: &'a Schema) -> Self {
-        Extractor { evaluator, frame: Frame::default(), settings, schema, chunks: Chunks::default() }
+    pub fn new(evaluator: Evaluator<F>, settings: Settings, wanted: Wanted, schema: &'a Schema) -> Self {
+        Extractor { evaluator, frame: Frame::default(), settings, wanted, schema, chunks: Chunks::default() }
     }
 
     pub fn add_game(
@@ -54,18 +66,17 @@ impl<'a, F: Searchable> Extractor<'a, F> {
         let mut random = Random::new(seed);
         let (moves, choosers) = replay(game.clone(), record)?;
         let class = record.result.half_points(Side::A) as u8;
-        let (positions, choices) = match self.settings.model {
-            Model::Linear => (POSITIONS_PER_GAME, POSITIONS_PER_GAME),
-            Model::Network => (NETWORK_POSITIONS_PER_GAME, NETWORK_CHOICES_PER_GAME),
-        };
+        let Wanted { positions, choices, .. } = self.wanted;
         for (ply, (played, target)) in moves.into_iter().zip(self.targets(record, &choosers)).enumerate() {
             let is_open =
                 record.scores.get(ply).and_then(|score| score.get()).is_some_and(|score| !is_proved(score));
             let lot = if is_open { random.below(record.moves.len()) } else { usize::MAX };
-            if lot < positions && self.is_quiet(&game, played) {
+            if lot < positions && self.is_calm(&game) {
                 let label = Label { target: 1.0, offset: 0.0, class, held_out };
-                self.keep_position(&game, Label { target: target as f32, ..label });
-                if F::IS_LEARNT && lot < choices && ply >= record.opening_plies as usize {
+                if !self.evaluator.family.is_noisy(&game, &self.frame.facts, played) {
+                    self.keep_position(&game, Label { target: target as f32, ..label });
+                }
+                if lot < choices && ply >= record.opening_plies as usize && self.is_scored(&game, played) {
                     self.compare_with_rivals(&game, played, &mut random, label);
                 }
             }
@@ -81,16 +92,22 @@ impl<'a, F: Searchable> Extractor<'a, F> {
             offset: (f64::from(share) / f64::from(EVAL_UNITS) / schema.points_per_logit) as f32,
             ..label
         };
-        if let (Model::Network, Some(layout)) = (self.settings.model, schema.layout) {
+        if !evaluator.family.is_learnable(&frame.facts) {
+            return;
+        }
+        if self.wanted.for_network {
             let linear = evaluator.family.linear(game, &frame.facts);
-            after(linear).write_inputs(evaluator.inputs(game, frame, layout), &mut chunks.positions);
-        } else if let Some(terms) = evaluator.family.terms(game, &frame.facts) {
-            after(frame.network).write_terms(terms, &mut chunks.positions);
+            after(linear).write_inputs(&evaluator.inputs(game, frame, schema.layout), &mut chunks.positions);
+        } else {
+            after(frame.network)
+                .write_terms(evaluator.family.terms(game, &frame.facts), &mut chunks.positions);
         }
     }
 
     /// Side A's expected score before each move.
     fn targets(&self, record: &GameRecord, choosers: &[Side]) -> Vec<f64> {
+        let Horizon { decay, result_share: share } =
+            if self.wanted.for_network { NETWORK_HORIZON } else { LINEAR_HORIZON };
         let result = [0.0, self.settings.draw_for_side_a(), 1.0][record.result.half_points(Side::A)];
         let mut ahead = result;
         let mut targets = vec![result; choosers.len()];
@@ -99,18 +116,24 @@ impl<'a, F: Searchable> Extractor<'a, F> {
             if let Some(score) = score.get().filter(|_| self.settings.side.is_none_or(|side| side == chooser))
             {
                 ahead =
-                    DECAY * ahead + (1.0 - DECAY) * sigmoid(f64::from(score) / self.schema.points_per_logit);
+                    decay * ahead + (1.0 - decay) * sigmoid(f64::from(score) / self.schema.points_per_logit);
             }
-            *target = RESULT_SHARE * result + (1.0 - RESULT_SHARE) * ahead;
+            *target = share * result + (1.0 - share) * ahead;
         }
         targets
     }
 
-    /// Evaluates the position, and tells whether the search would have trusted that.
-    fn is_quiet(&mut self, game: &F::Game, played: Move<F>) -> bool {
+    /// Evaluates the position, and tells whether the chooser is free to stand on that.
+    fn is_calm(&mut self, game: &F::Game) -> bool {
         let (_, status) = self.evaluator.evaluate(game, None, &mut self.frame, Window::FULL);
-        let is_noisy = self.evaluator.family.is_noisy(game, &self.frame.facts, played);
-        !status.threatened && status.winning_move.is_none() && !is_noisy
+        !status.threatened && status.winning_move.is_none()
+    }
+
+    /// Whether it is the policy that decides when a search tries this move.
+    fn is_scored(&self, game: &F::Game, chosen: Move<F>) -> bool {
+        let family = &self.evaluator.family;
+        !family.is_noisy(game, &self.frame.facts, chosen)
+            || family.is_bad_capture(game, &self.frame.facts, chosen)
     }
 
     /// Against rivals drawn uniformly, pairwise logistic loss estimates the same weights as a softmax over
@@ -118,16 +141,17 @@ impl<'a, F: Searchable> Extractor<'a, F> {
     fn compare_with_rivals(&mut self, game: &F::Game, played: Move<F>, random: &mut Random, label: Label) {
         let mut rivals = Vec::new();
         game.legal_moves(&mut rivals);
-        rivals.retain(|&rival| rival != played);
+        rivals.retain(|&rival| rival != played && self.is_scored(game, rival));
         if rivals.is_empty() {
             return;
         }
         let moves: Vec<_> = (0..RIVALS).map(|_| *random.pick(&rivals)).chain([played]).collect();
         let features = self.evaluator.family.policy_terms(game, &self.frame.facts, &moves);
         for rival in &features[..RIVALS] {
-            let against = rival.iter().map(|term| Term { count: -term.count, ..*term });
-            let terms = features[RIVALS].iter().copied().chain(against).collect();
-            label.write_terms(terms, &mut self.chunks.choices);
+            let against = rival.terms.iter().map(|term| Term { count: -term.count, ..*term });
+            let terms = features[RIVALS].terms.iter().copied().chain(against).collect();
+            Label { offset: features[RIVALS].fixed - rival.fixed, ..label }
+                .write_terms(terms, &mut self.chunks.choices);
         }
     }
 }

@@ -17,8 +17,6 @@ pub enum FitError {
     BadGame(String),
     #[error("the fit's temporary file failed: {0}")]
     Spool(#[from] io::Error),
-    #[error("only tafl has a network to train: use the linear model")]
-    NoNetwork,
     #[error("the fit was abandoned")]
     Abandoned,
 }

@@ -3,15 +3,17 @@
 //! The evaluation learns to predict how a game went from its quiet positions, either by a logistic regression
 //! of its linear weights or by training its network. The policy, by the same regression, learns to prefer the
 //! move that was played to others drawn at random.
-//! Inputs are the same under the board's symmetries, so each position teaches all eight of its images.
+//! Inputs are the same under the board's symmetries, so each position teaches all of its images.
 //!
-//! Samples wait in temporary files, so memory does not grow with the number of games. All sums run over
+//! Games and samples wait in temporary files, so memory does not grow with the number of games. All sums run over
 //! fixed chunks in order, so the weights do not depend on the number of threads.
 
+mod adam;
 mod cholesky;
 mod extractor;
 mod float_network;
 mod job;
+mod penalty;
 mod regression;
 mod samples;
 mod spool;
@@ -21,15 +23,16 @@ mod values;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bismar_game::{Kernels, mix};
-use bismar_ticket::{Fitted, GameRecord, Model};
+use bismar_game::{Kernels, Random, mix};
+use bismar_ticket::{Fitted, GameRecord, Model, Output};
 use bismar_variants::{AnyGame, Variant, with_game};
 use rayon::prelude::*;
 
 use crate::evaluator::Evaluator;
-use crate::family::Playable;
+use crate::family::{POLICY_UNITS, Playable};
 use crate::model::Weights;
-use extractor::{Chunks, Extractor};
+use crate::score::EVAL_UNITS;
+use extractor::{Chunks, Extractor, Wanted};
 pub use job::{FitError, Progress, Settings};
 use job::{check, start_of};
 use regression::{Regression, Solution};
@@ -43,8 +46,17 @@ const CHUNK: usize = 16;
 const HOLD_OUT: u64 = 8;
 /// A given pull is this much weaker on the policy, whose samples are far less alike than a game's positions.
 const POLICY_PULL: f64 = 0.1;
-/// A move that scores this much higher is e times as likely to be played.
-const POLICY_UNITS: f64 = 64.0;
+/// Each model reads so many of the newest tickets, and of older ones a share that falls with their age. So a fit's
+/// cost grows only with the logarithm of the games.
+const LINEAR_TICKETS: usize = 3000;
+const NETWORK_TICKETS: usize = 40_000;
+/// The positions that each model takes from a game.
+const LINEAR_POSITIONS: usize = 64;
+const NETWORK_POSITIONS: usize = 200;
+/// The policy takes about so many choices in all.
+const CHOICES: usize = 30_000;
+/// Where the fit may choose, a first network must save this much held-out loss, which about repays its time.
+const WORTH_A_NETWORK: f64 = 0.0025;
 
 /// A fit that is still taking games.
 pub struct Fit<'a> {
@@ -52,19 +64,16 @@ pub struct Fit<'a> {
     start: &'a Weights,
     settings: Settings,
     progress: Progress<'a>,
-    /// Each ticket's seed and games.
-    waiting: Vec<(u64, Vec<GameRecord>)>,
-    tickets: u64,
+    /// Each ticket's games, oldest first.
+    tickets: Spool,
     /// Games won by side A, and by side B.
     wins: [u64; 2],
-    positions: Spool,
-    choices: Spool,
 }
 
 /// What a fit found, and what it cost.
 pub struct Finished {
     pub fitted: Fitted,
-    /// Passes over the positions, and the time that they and the solver took.
+    /// Passes over the positions, and the time that they and the solver took, for the last model.
     pub passes: u32,
     pub solving: Duration,
 }
@@ -77,18 +86,7 @@ impl<'a> Fit<'a> {
         progress: Progress<'a>,
     ) -> Result<Self, FitError> {
         start.check_fit(variant)?;
-        let (positions, choices) = (Spool::new()?, Spool::new()?);
-        Ok(Fit {
-            variant,
-            start,
-            settings,
-            progress,
-            waiting: Vec::new(),
-            tickets: 0,
-            wins: [0; 2],
-            positions,
-            choices,
-        })
+        Ok(Fit { variant, start, settings, progress, tickets: Spool::new()?, wins: [0; 2] })
     }
 
     /// Takes the games of one ticket.
@@ -98,87 +96,25 @@ impl<'a> Fit<'a> {
             .iter()
             .filter_map(|game| game.result.winner())
             .for_each(|winner| self.wins[winner as usize] += 1);
-        self.waiting.push((mix(self.settings.seed, self.tickets), games));
-        self.tickets += 1;
-        if self.waiting.len() == CHUNK * BATCH { self.spool_waiting() } else { Ok(()) }
-    }
-
-    fn spool_waiting(&mut self) -> Result<(), FitError> {
-        let chunks: Result<Vec<Chunks>, _> =
-            self.waiting.par_chunks(CHUNK).map(|tickets| self.extract(tickets)).collect();
-        for Chunks { positions, choices } in chunks? {
-            self.positions.append(&positions)?;
-            self.choices.append(&choices)?;
-        }
-        self.waiting.clear();
-        Ok(())
-    }
-
-    fn extract(&self, tickets: &[(u64, Vec<GameRecord>)]) -> Result<Chunks, FitError> {
-        check(self.progress)?;
-        with_game!(self.variant.start(), start => self.extract_from(&start, tickets))
-    }
-
-    fn extract_from<G: Playable + TryFrom<AnyGame>>(
-        &self,
-        start: &G,
-        tickets: &[(u64, Vec<GameRecord>)],
-    ) -> Result<Chunks, FitError> {
-        let evaluator =
-            Evaluator::new(start.family(self.start, Kernels::best()), self.start, Kernels::best());
-        let mut extractor = Extractor::new(evaluator, self.settings, &self.start.schema);
-        for (seed, games) in tickets {
-            // By its moves, so that no later fit learns from a ticket that an earlier one held out, nor the reverse.
-            let moves = games.iter().take(1).flat_map(|game| &game.moves);
-            let held_out =
-                moves.fold(0, |hash, code| mix(hash, code.0)) % HOLD_OUT == 0 && self.settings.pull.is_none();
-            for (number, record) in games.iter().enumerate() {
-                let game = start_of(self.variant, record)?.try_into().ok().expect("the variant set it up");
-                extractor.add_game(game, record, mix(*seed, number as u64), held_out)?;
-            }
-        }
-        Ok(extractor.chunks)
+        Ok(self.tickets.append(&Output::Games(games).encode())?)
     }
 
     /// The result is blended with `others`, each by its share.
     pub fn finish(mut self, others: &[(Weights, f64)]) -> Result<Finished, FitError> {
-        self.spool_waiting()?;
-        let (schema, progress) = (&self.start.schema, self.progress);
-        let eval_units = schema.points_per_logit * f64::from(schema.units_per_point);
-        let intercepts = &Vec::from_iter(schema.weights.iter().map(|weight| weight.name.ends_with(".bias")));
-        let regress = |spool: &mut Spool, weights: &Weights, units_per_logit, class_weights, pull| {
-            let start = &Vec::from_iter(weights.values.iter().map(|&value| f64::from(value)));
-            let regression =
-                Regression { spool, start, intercepts, units_per_logit, class_weights, pull, progress };
-            regression.solve().map(|solution| solution.map(|values| weights.rounded(&values)))
-        };
-        let (started, pull) = (Instant::now(), self.settings.pull);
-        let evaluation = match self.settings.model {
-            Model::Linear => {
-                regress(&mut self.positions, self.start, eval_units, class_weights(self.wins), pull)?
-            }
-            Model::Network => {
-                let training = Training {
-                    spool: &mut self.positions,
-                    layout: schema.layout.ok_or(FitError::NoNetwork)?,
-                    start: self.start.network.as_deref(),
-                    units_per_logit: eval_units,
-                    seed: self.settings.seed,
-                    progress,
-                };
-                let kept = self.start.network.clone();
-                training.run()?.map(|network| self.start.clone().with_network(network.map(Arc::new).or(kept)))
-            }
-        };
-        let solving = started.elapsed();
-        let policy_pull = pull.map(|pull| pull * POLICY_PULL);
-        let policy = regress(&mut self.choices, &evaluation.weights, POLICY_UNITS, [1.0; 3], policy_pull)?;
         others.iter().try_for_each(|(other, _)| other.check_fit(self.variant))?;
-        let mut weights = policy.weights.blended(others);
+        let (mut solution, mut solving) =
+            self.fit(self.start, self.settings.model == Model::Network, true)?;
+        if self.settings.model == Model::Both {
+            let (both, time) = self.fit(&solution.weights, true, false)?;
+            if self.start.has_network() || both.loss_before - both.loss_after >= WORTH_A_NETWORK {
+                (solution, solving) = (both, time);
+            }
+        }
+        let Solution { weights, samples: positions, loss_before, loss_after, passes } = solution;
+        let mut weights = weights.blended(others);
         let draw = self.settings.draw_for_side_a().clamp(0.05, 0.95);
-        let draw_score = libm::round(schema.points_per_logit * libm::log(draw / (1.0 - draw)));
+        let draw_score = libm::round(weights.schema.points_per_logit * libm::log(draw / (1.0 - draw)));
         weights.set("search.draw_score", draw_score as i32)?;
-        let Solution { samples: positions, loss_before, loss_after, passes, .. } = evaluation;
         let fitted = Fitted {
             weights: weights.to_blob(),
             positions,
@@ -188,6 +124,126 @@ impl<'a> Fit<'a> {
         };
         Ok(Finished { fitted, solving, passes })
     }
+
+    /// Fits one part of the evaluation, and perhaps the policy.
+    fn fit(
+        &mut self,
+        start: &Weights,
+        for_network: bool,
+        with_policy: bool,
+    ) -> Result<(Solution<Weights>, Duration), FitError> {
+        let tickets = self.sample_tickets(if for_network { NETWORK_TICKETS } else { LINEAR_TICKETS });
+        let positions = if for_network { NETWORK_POSITIONS } else { LINEAR_POSITIONS };
+        let choices = if with_policy { CHOICES.div_ceil(tickets.len().max(1)) } else { 0 };
+        let (mut positions, mut choices) =
+            self.extract(start, &tickets, Wanted { for_network, positions, choices })?;
+
+        let (schema, pull, started) = (&start.schema, self.settings.pull, Instant::now());
+        let units = |per_point: i32| schema.points_per_logit * f64::from(per_point);
+        let evaluation = if for_network {
+            let (seed, progress, kept) = (self.settings.seed, self.progress, start.network.clone());
+            let training = Training {
+                spool: &mut positions,
+                layout: schema.layout,
+                start: kept.as_deref(),
+                units_per_logit: units(EVAL_UNITS),
+                seed,
+                progress,
+            };
+            training.run()?.map(|network| start.clone().with_network(network.map(Arc::new).or(kept)))
+        } else {
+            let least_count = f64::from(schema.units_per_point / EVAL_UNITS / 2).max(1.0);
+            self.regress(
+                &mut positions,
+                start,
+                [units(schema.units_per_point), least_count],
+                class_weights(self.wins),
+                pull,
+            )?
+        };
+        let (solving, pull) = (started.elapsed(), pull.map(|pull| pull * POLICY_PULL));
+        let policy =
+            self.regress(&mut choices, &evaluation.weights, [POLICY_UNITS.into(), 1.0], [1.0; 3], pull)?;
+        Ok((evaluation.map(|_| policy.weights), solving))
+    }
+
+    fn regress(
+        &self,
+        spool: &mut Spool,
+        weights: &Weights,
+        [units_per_logit, least_count]: [f64; 2],
+        class_weights: [f64; 3],
+        pull: Option<f64>,
+    ) -> Result<Solution<Weights>, FitError> {
+        let prior = &weights.schema.prior;
+        let (start, progress) =
+            (&Vec::from_iter(weights.values.iter().map(|&value| f64::from(value))), self.progress);
+        let regression =
+            Regression { spool, start, prior, units_per_logit, least_count, class_weights, pull, progress };
+        Ok(regression.solve()?.map(|values| weights.rounded(&values)))
+    }
+
+    /// The numbers of the `newest`, and of some older ones.
+    fn sample_tickets(&self, newest: usize) -> Vec<usize> {
+        let (all, mut random) = (self.tickets.len(), Random::new(self.settings.seed));
+        (0..all).filter(|number| random.below(all - number) < newest).collect()
+    }
+
+    /// The positions and the choices of these tickets.
+    fn extract(
+        &mut self,
+        weights: &Weights,
+        tickets: &[usize],
+        wanted: Wanted,
+    ) -> Result<(Spool, Spool), FitError> {
+        let (mut positions, mut choices) = (Spool::new()?, Spool::new()?);
+        let Fit { variant, settings, progress, .. } = *self;
+        for numbers in tickets.chunks(CHUNK * BATCH) {
+            check(progress)?;
+            let encoded = self.tickets.read(numbers.iter().copied())?;
+            let of_chunk = |(numbers, encoded): (&[usize], &[Vec<u8>])| {
+                let tickets = numbers.iter().copied().zip(encoded);
+                with_game!(variant.start(), start => extract(variant, &start, weights, settings, wanted, tickets))
+            };
+            let chunks: Result<Vec<Chunks>, _> =
+                numbers.par_chunks(CHUNK).zip(encoded.par_chunks(CHUNK)).map(of_chunk).collect();
+            for chunk in chunks? {
+                positions.append(&chunk.positions)?;
+                choices.append(&chunk.choices)?;
+            }
+        }
+        Ok((positions, choices))
+    }
+}
+
+/// `tickets` are encoded, each with its number.
+fn extract<'a, G: Playable + TryFrom<AnyGame>>(
+    variant: &Variant,
+    start: &G,
+    weights: &Weights,
+    settings: Settings,
+    wanted: Wanted,
+    tickets: impl Iterator<Item = (usize, &'a Vec<u8>)>,
+) -> Result<Chunks, FitError> {
+    let mut extractor =
+        Extractor::new(Evaluator::of(start, weights, Kernels::best()), settings, wanted, &weights.schema);
+    for (ticket, encoded) in tickets {
+        let output = Output::decode(encoded).map_err(|error| FitError::BadGame(error.to_string()))?;
+        // By its moves, so that no later fit learns from a ticket that an earlier one held out, nor the reverse.
+        let moves = output.games().iter().take(1).flat_map(|game| &game.moves);
+        let held_out =
+            moves.fold(0, |hash, code| mix(hash, code.0)) % HOLD_OUT == 0 && settings.pull.is_none();
+        for (number, record) in output.games().iter().enumerate() {
+            let game = start_of(variant, record)?.try_into().ok().expect("the variant set it up");
+            extractor.add_game(
+                game,
+                record,
+                mix(mix(settings.seed, ticket as u64), number as u64),
+                held_out,
+            )?;
+        }
+    }
+    Ok(extractor.chunks)
 }
 
 /// How much a position counts, by side A's half points in its game. Where one side wins nearly always,

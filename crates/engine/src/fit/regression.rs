@@ -3,10 +3,12 @@
 //! Features such as the king's reach in two moves and in three are nearly the same thing, so the steps are
 //! preconditioned by the features' covariance. A few passes then do what would take hundreds.
 
-use super::cholesky::{Cholesky, Triangle, dot};
+use super::cholesky::{Cholesky, Triangle, add, dot, sum};
 use super::job::{FitError, Progress};
+use super::penalty::Penalty;
 use super::samples::{Label, Sample};
 use super::spool::Spool;
+use crate::model::Prior;
 
 /// Strengths of the pull, tried in order until the held-out loss has passed its least. At strength `s`, a change
 /// that shifts typical predictions by a logit must save `s / 2` of loss.
@@ -22,9 +24,10 @@ const CURVATURE: f64 = 0.2;
 pub(super) struct Regression<'a> {
     pub spool: &'a mut Spool,
     pub start: &'a [f64],
-    /// Weights that only shift the level, and so are hardly pulled.
-    pub intercepts: &'a [bool],
+    pub prior: &'a Prior,
     pub units_per_logit: f64,
+    /// The least that a count is taken to vary by. Otherwise a weight whose counts are all small could grow huge.
+    pub least_count: f64,
     pub class_weights: [f64; 3],
     /// The one strength to use, where no games are held out.
     pub pull: Option<f64>,
@@ -52,8 +55,7 @@ struct Shape {
     samples: u64,
     /// The indices of those weights. All vectors below, and all steps, are over these alone.
     used: Vec<usize>,
-    /// The variance of each one's count where it is not zero, and at least 1.
-    spreads: Vec<f64>,
+    penalty: Penalty,
     curvature: Triangle,
 }
 
@@ -131,19 +133,15 @@ impl Regression<'_> {
         let used: Vec<usize> = (0..size).filter(|&index| moments[index][0] > 0.0).collect();
         let spread = |&index: &usize| {
             let [present, sum, squares] = moments[index];
-            if self.intercepts[index] {
-                1e-3
-            } else {
-                (squares / present - (sum / present) * (sum / present)).max(1.0)
-            }
+            (squares / present - (sum / present) * (sum / present)).max(self.least_count * self.least_count)
         };
-        let spreads = used.iter().map(spread).collect();
+        let penalty = Penalty::new(self.prior, &used, &Vec::from_iter(used.iter().map(spread)));
         let mut curvature = self.curvature(&used, samples.div_ceil(COVARIANCE_SAMPLES).max(1) as usize)?;
         for (place, row) in curvature.iter_mut().enumerate() {
             // The estimate may have missed a rare feature altogether.
             row[place] = row[place].max(0.5 * CURVATURE * moments[used[place]][2]);
         }
-        Ok(Shape { samples, used, spreads, curvature })
+        Ok(Shape { samples, used, penalty, curvature })
     }
 
     /// Estimates the Hessian from one sample in `stride`.
@@ -215,13 +213,11 @@ impl Regression<'_> {
         mut at: Point,
         passes: &mut u32,
     ) -> Result<Point, FitError> {
-        let pulls = |point: &Point| -> Vec<f64> {
-            point.change.iter().zip(&shape.spreads).map(|(c, s)| pull * s * c).collect()
-        };
+        let pulls = |point: &Point| shape.penalty.gradient(&point.change, pull);
         let objective = |point: &Point| point.loss + 0.5 * dot(&pulls(point), &point.change);
         let gradient = |point: &Point| sum(&point.gradient, &pulls(point), 1.0);
         let mut curvature = shape.curvature.clone();
-        curvature.iter_mut().enumerate().for_each(|(place, row)| row[place] += pull * shape.spreads[place]);
+        shape.penalty.add_curvature(&mut curvature, pull);
         let preconditioner = Cholesky::new(curvature);
 
         let (mut history, mut length) = (Vec::new(), 1.0);
@@ -265,12 +261,4 @@ fn newton_direction(
         add(&mut direction, step, correction);
     }
     direction
-}
-
-pub(super) fn add(total: &mut [f64], part: &[f64], factor: f64) {
-    total.iter_mut().zip(part).for_each(|(total, part)| *total += factor * part);
-}
-
-pub(super) fn sum(left: &[f64], right: &[f64], factor: f64) -> Vec<f64> {
-    left.iter().zip(right).map(|(left, right)| left + factor * right).collect()
 }

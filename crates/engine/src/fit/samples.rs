@@ -36,10 +36,16 @@ impl Label {
         self.write(2 * terms.len(), terms.iter().flat_map(|term| [term.index, term.count as u16]), chunk);
     }
 
-    /// Appends a sample for the network: the head, the dense inputs and the sparse ones.
-    pub fn write_inputs(self, NetworkInputs { head, sparse, dense }: NetworkInputs, chunk: &mut Vec<u8>) {
-        let (count, dense) = (1 + dense.len() + sparse.len(), dense.into_iter().map(i16::cast_unsigned));
-        self.write(count, [head as u16].into_iter().chain(dense).chain(sparse), chunk);
+    /// Appends a sample for the network. Each perspective has its head, the number of its sparse inputs, the dense
+    /// ones and the sparse ones.
+    pub fn write_inputs(self, perspectives: &[NetworkInputs], chunk: &mut Vec<u8>) {
+        let mut words = Vec::with_capacity(512);
+        for NetworkInputs { head, sparse, dense } in perspectives {
+            words.extend([*head as u16, sparse.len() as u16]);
+            words.extend(dense.iter().map(|input| input.cast_unsigned()));
+            words.extend(sparse);
+        }
+        self.write(words.len(), words.into_iter(), chunk);
     }
 
     fn write(self, count: usize, words: impl Iterator<Item = u16>, chunk: &mut Vec<u8>) {
@@ -70,6 +76,12 @@ impl<'a> Sample<'a> {
         })
     }
 
+    /// Shuffled samples lie far apart.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        (0..self.words.len()).step_by(32).for_each(|word| prefetch_index::prefetch_index(self.words, word));
+    }
+
     /// Indices and counts, in rising order of index and with no count of zero.
     pub fn terms(&self) -> impl Iterator<Item = (usize, f64)> + Clone + '_ {
         let terms = self.words.as_chunks().0.iter();
@@ -77,17 +89,34 @@ impl<'a> Sample<'a> {
     }
 
     #[inline(always)]
-    pub fn head(&self) -> Side {
-        Side::BOTH[usize::from(self.words[0][0])]
+    pub fn perspectives(&self, layout: Layout) -> impl Iterator<Item = Perspective<'a>> {
+        let mut words = self.words;
+        std::iter::from_fn(move || {
+            let (&[head, count], rest) = words.split_first_chunk()?;
+            let (dense, rest) = rest.split_at(layout.dense);
+            let sparse;
+            (sparse, words) = rest.split_at(u16::from_le_bytes(count).into());
+            Some(Perspective { head: Side::BOTH[usize::from(head[0])], dense, sparse })
+        })
+    }
+}
+
+/// A network's inputs, as they lie in a sample.
+#[derive(Clone, Copy)]
+pub(super) struct Perspective<'a> {
+    pub head: Side,
+    dense: &'a [[u8; 2]],
+    sparse: &'a [[u8; 2]],
+}
+
+impl Perspective<'_> {
+    #[inline(always)]
+    pub fn dense(self) -> impl Iterator<Item = i16> {
+        self.dense.iter().map(|&word| i16::from_le_bytes(word))
     }
 
     #[inline(always)]
-    pub fn dense(&self, layout: Layout) -> impl Iterator<Item = u16> {
-        self.words[1..][..layout.dense].iter().map(|&word| u16::from_le_bytes(word))
-    }
-
-    #[inline(always)]
-    pub fn sparse(&self, layout: Layout) -> impl Iterator<Item = usize> {
-        self.words[1 + layout.dense..].iter().map(|&word| u16::from_le_bytes(word).into())
+    pub fn sparse(self) -> impl Iterator<Item = usize> {
+        self.sparse.iter().map(|&word| u16::from_le_bytes(word).into())
     }
 }

@@ -8,9 +8,8 @@ use bismar_game::{Random, Side};
 use bismar_ticket::{Estimate, GameRecord, PieceValue};
 use bismar_variants::{AnyGame, Variant};
 
-use super::cholesky::{Cholesky, Triangle};
+use super::cholesky::{Cholesky, Triangle, sum};
 use super::job::{FitError, start_of};
-use super::regression::sum;
 use super::samples::sigmoid;
 use crate::model::Weights;
 

@@ -11,10 +11,11 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::schema::WeightsError;
-use super::weights::{FORMAT, Lookup, Weights};
+use super::weights::{Lookup, Weights};
 use crate::chances::Chances;
 
-const FORMAT_WITH_CHANCES: u32 = 2;
+/// Each has only added to what a file may hold.
+const NEWEST_FORMAT: u32 = 3;
 const HEADER_KEYS: [&str; 4] = ["format", "features", "origin", "chances"];
 const NETWORK: &str = "network";
 
@@ -73,8 +74,8 @@ impl WeightsFile {
         let refuse = |span, error: WeightsError| source.locate(span, InputError::new(error));
         // Read alone, because a newer format may have changed everything else.
         let Version { format } = source.toml()?;
-        if *format.get_ref() > FORMAT_WITH_CHANCES {
-            return Err(refuse(format.span(), WeightsError::Newer(*format.get_ref(), FORMAT_WITH_CHANCES)));
+        if *format.get_ref() > NEWEST_FORMAT {
+            return Err(refuse(format.span(), WeightsError::Newer(*format.get_ref(), NEWEST_FORMAT)));
         }
         let Header { features, origin, chances } = source.toml()?;
         if let Some(chances) = chances.as_ref().filter(|chances| !chances.get_ref().is_sound()) {
@@ -145,7 +146,7 @@ impl WeightsFile {
 
     fn write<'a>(&self, entries: impl Iterator<Item = (&'a str, i32)>) -> String {
         let header = WrittenHeader {
-            format: if self.chances.is_some() { FORMAT_WITH_CHANCES } else { FORMAT },
+            format: NEWEST_FORMAT,
             features: self.weights.features(),
             origin: self.origin.as_ref(),
             chances: self.chances.as_ref(),

@@ -8,6 +8,6 @@ mod weights;
 
 pub use file::{Origin, WeightsFile};
 pub(crate) use params::Params;
-pub(crate) use schema::{Schema, Term};
+pub(crate) use schema::{Prior, Schema, Term};
 pub use schema::{Tunable, WeightsError};
 pub use weights::Weights;

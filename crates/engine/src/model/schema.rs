@@ -15,6 +15,15 @@ pub struct Tunable {
     pub max: i32,
 }
 
+/// What a linear fit expects of the weights before it has seen any game.
+#[derive(Debug, Default)]
+pub(crate) struct Prior {
+    /// By weight, how hard it is held to its start, against the usual.
+    pub firmness: Vec<f64>,
+    /// Weights that tend to need the same change, and how many times harder than that they are held to each other.
+    pub groups: Vec<(Vec<usize>, f64)>,
+}
+
 /// `count` times the weight at `index`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Term {
@@ -52,7 +61,7 @@ pub(super) enum Place {
     Weight(usize),
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Schema {
     /// Such as `tafl-11x11`.
     pub name: String,
@@ -62,26 +71,36 @@ pub(crate) struct Schema {
     pub units_per_point: i32,
     pub params: Vec<Tunable>,
     pub weights: Vec<Tunable>,
-    /// None if the family gives a network no inputs.
-    pub layout: Option<Layout>,
+    pub prior: Prior,
+    pub layout: Layout,
     pub rows: Vec<String>,
     places: HashMap<String, Place>,
     row_numbers: HashMap<String, usize>,
 }
 
 impl Schema {
-    pub fn new(name: String, params: Vec<Tunable>, weights: Vec<Tunable>) -> Schema {
+    pub fn new(
+        name: String,
+        params: Vec<Tunable>,
+        (weights, prior): (Vec<Tunable>, Prior),
+        (points_per_logit, units_per_point): (f64, i32),
+        (layout, rows): (Layout, Vec<String>),
+    ) -> Schema {
         let names = params.iter().chain(&weights).map(|tunable| tunable.name.clone());
         let places = names.zip((0..params.len()).map(Place::Param).chain((0..).map(Place::Weight))).collect();
-        Schema { name, params, weights, places, ..Schema::default() }
-    }
-
-    pub fn with_scale(self, points_per_logit: f64, units_per_point: i32) -> Schema {
-        Schema { points_per_logit, units_per_point, ..self }
-    }
-
-    pub fn with_network(self, layout: Layout, rows: Vec<String>) -> Schema {
-        Schema { layout: Some(layout), row_numbers: rows.iter().cloned().zip(0..).collect(), rows, ..self }
+        let row_numbers = rows.iter().cloned().zip(0..).collect();
+        Schema {
+            name,
+            points_per_logit,
+            units_per_point,
+            params,
+            weights,
+            prior,
+            layout,
+            rows,
+            places,
+            row_numbers,
+        }
     }
 
     /// A search parameter's name may omit `search.`.

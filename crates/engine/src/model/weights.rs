@@ -8,11 +8,12 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
 use serde::{Deserialize, Serialize};
 
-use super::network::{NEURONS, Network, Row};
+use super::network::{Block, LANES, MAX_BLOCKS, Network};
 use super::params::Params;
 use super::schema::{Place, Schema, Tunable, WeightsError};
 
-pub(super) const FORMAT: u32 = 1;
+/// Of a blob.
+const FORMAT: u32 = 1;
 
 /// Finds a schema by its name.
 pub(crate) type Lookup = fn(&str) -> Result<Arc<Schema>, WeightsError>;
@@ -121,13 +122,16 @@ impl Weights {
         Params::new(|name| self.get(name))
     }
 
-    /// Whether the family has a network that a tune can train.
-    pub fn can_have_network(&self) -> bool {
-        self.schema.layout.is_some()
-    }
-
     pub fn has_network(&self) -> bool {
         self.network.is_some()
+    }
+
+    /// The nodes that these weights search in about the time that linear ones search `nodes`. It is a fixed figure,
+    /// so that a match at equal cost is the same on any machine.
+    pub fn nodes_for_cost(&self, nodes: u64) -> u64 {
+        let [for_any, for_a_block] = self.schema.layout.cost;
+        let extra = self.network.as_ref().map_or(0, |network| for_any + for_a_block * network.width() as u64);
+        (nodes.saturating_mul(100) / (100 + extra)).max(1)
     }
 
     pub(crate) fn with_network(self, network: Option<Arc<Network>>) -> Weights {
@@ -137,23 +141,35 @@ impl Weights {
     /// Each row of the network that is not zero, by name, as base64 of 16-bit little-endian numbers.
     pub(super) fn rows(&self) -> impl Iterator<Item = (&str, String)> {
         let rows = self.schema.rows.iter().zip(self.network.iter().flat_map(|network| network.rows()));
-        rows.filter(|(_, row)| **row != Row::default())
-            .map(|(name, row)| (name.as_str(), BASE64.encode(row.0.map(i16::to_le_bytes).as_flattened())))
+        let bytes =
+            |row: &[Block]| Vec::from_iter(row.iter().flat_map(|block| block.0).flat_map(i16::to_le_bytes));
+        rows.filter(|(_, row)| !is_zero(row))
+            .map(move |(name, row)| (name.as_str(), BASE64.encode(bytes(row))))
     }
 
-    pub(super) fn read_row(&self, name: &str, text: &str, rows: &mut Vec<Row>) -> Result<(), WeightsError> {
+    /// The first row that is read sets the network's width.
+    pub(super) fn read_row(&self, name: &str, text: &str, rows: &mut Vec<Block>) -> Result<(), WeightsError> {
         let refuse = |fault| WeightsError::BadRow { name: name.to_owned(), fault };
         let number = self.schema.row_number(name).ok_or_else(|| refuse("is unknown"))?;
-        let bytes = BASE64.decode(text.trim()).ok().filter(|bytes| bytes.len() == 2 * NEURONS);
-        let bytes = bytes.ok_or_else(|| refuse("is damaged"))?;
-        rows.resize(self.schema.rows.len(), Row::default());
-        rows[number] = Row(std::array::from_fn(|at| i16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]])));
+        let bytes = BASE64.decode(text.trim()).unwrap_or_default();
+        let (blocks, rest) = bytes.as_chunks::<{ 2 * LANES }>();
+        if !rest.is_empty() || !(1..=MAX_BLOCKS).contains(&blocks.len()) {
+            return Err(refuse("is damaged"));
+        }
+        if rows.is_empty() {
+            rows.resize(self.schema.rows.len() * blocks.len(), Block::default());
+        } else if rows.len() != self.schema.rows.len() * blocks.len() {
+            return Err(refuse("is not as long as the others"));
+        }
+        for (block, bytes) in rows[number * blocks.len()..].iter_mut().zip(blocks) {
+            block.0 = std::array::from_fn(|at| i16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]]));
+        }
         Ok(())
     }
 
-    pub(super) fn with_rows(self, rows: Vec<Row>) -> Weights {
-        let layout = self.schema.layout.filter(|_| rows.iter().any(|row| *row != Row::default()));
-        self.with_network(layout.map(|layout| Arc::new(Network::new(layout, rows))))
+    pub(super) fn with_rows(self, rows: Vec<Block>) -> Weights {
+        let network = (!is_zero(&rows)).then(|| Arc::new(Network::new(self.schema.layout, rows)));
+        self.with_network(network)
     }
 
     /// A weighted mean with `others` of the same features, in which these weights have the share that is left.
@@ -170,6 +186,10 @@ impl Weights {
         let round = |(it, &value): (&Tunable, &f64)| (libm::round(value) as i32).clamp(it.min, it.max);
         Weights { values: self.schema.weights.iter().zip(values).map(round).collect(), ..self.clone() }
     }
+}
+
+fn is_zero(blocks: &[Block]) -> bool {
+    blocks.iter().all(|block| *block == Block::default())
 }
 
 impl PartialEq for Weights {

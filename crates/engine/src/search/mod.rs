@@ -4,6 +4,7 @@ mod budget;
 mod choice;
 mod node;
 mod picker;
+mod pruning;
 mod quiescence;
 mod root;
 mod solvers;

@@ -44,7 +44,7 @@ impl<F: Searchable> Search<'_, F> {
             self.generate(MoveKind::Threats { all: past < self.params.threat_plies }, ply);
         }
 
-        let (mut tried, enough) = (0, if is_hurried { 1 } else { self.params.capture_moves });
+        let (mut tried, enough) = (0, if is_hurried { 1 } else { self.params.evasion_moves });
         for index in base..self.picked.len() {
             // Once an evasion has held, the rest are a matter of degree.
             if status.threatened && tried >= enough && best > -MAX_EVAL {
@@ -54,7 +54,7 @@ impl<F: Searchable> Search<'_, F> {
             let (candidate, needed) = (self.picked[index], window.alpha - eval - self.params.delta_margin);
             let is_pruned = !status.threatened
                 && (needed > 0 && self.family().gains_less(&self.game, candidate, needed)
-                    || self.family().is_bad_capture(&self.game, candidate));
+                    || self.family().is_bad_capture(&self.game, self.facts(ply), candidate));
             if is_pruned || !self.is_legal(candidate, ply) {
                 continue;
             }

@@ -16,14 +16,14 @@ const MAX_DEPTH: i32 = MAX_PLY as i32 / 2;
 /// Only a freak position has more, and no budget would try them.
 const MOST_FORCING: usize = 1024;
 /// A rough speed, to size the table for a search against the clock.
-const NODES_PER_SECOND: f64 = 3e6;
+const NODES_PER_SECOND: f64 = 1.2e6;
 
 impl<F: Searchable> Searcher<F> {
     /// Searches a game that is not over, and gives it back as it was.
     pub fn search(&mut self, game: F::Game, budget: &Budget, choice: Choice) -> (Analysis, F::Game) {
         let time_left = budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         let expected = time_left.map_or(u64::MAX, |time| (time.as_secs_f64() * NODES_PER_SECOND) as u64);
-        let (nodes, mut params) = (budget.nodes.min(expected), self.params);
+        let (nodes, mut params) = (budget.nodes.min(expected), self.evaluator.params);
         params.root_width += params.root_width_per_doubling * (nodes / 500).max(1).ilog2() as i32;
         self.table.reserve(nodes);
         self.picked.clear();
@@ -42,7 +42,7 @@ impl<F: Searchable> Searcher<F> {
             budget,
             nodes: 0,
             next_check: POLL_INTERVAL,
-            is_first_iteration: true,
+            iteration: 1,
         };
         (search.decide(choice), search.game)
     }
@@ -83,7 +83,12 @@ impl<F: Searchable> Search<'_, F> {
                 1 => forcing + self.params.root_width as usize,
                 _ => (self.params.root_keep + self.params.root_keep_per_depth * depth) as usize,
             };
-            let Ok(searched) = self.iterate(&mut moves, &mut pv, depth, width, slack) else { break };
+            let Ok(searched) = self.iterate(&mut moves, &mut pv, depth, width, slack) else {
+                if abandon_if_lost(&mut moves) {
+                    near_best.clear();
+                }
+                break;
+            };
             if depth == 1 {
                 // A stable sort, so the best move stays ahead of bounds that equal its score.
                 moves[..searched].sort_by_key(|root| Reverse(root.merit()));
@@ -92,7 +97,7 @@ impl<F: Searchable> Search<'_, F> {
             let is_near = |root: &&RootMove<_>| slack > 0 && root.score > best - slack;
             near_best = moves[..searched].iter().filter(is_near).copied().collect();
             finished = depth as u32;
-            (self.next_check, self.is_first_iteration) = (self.nodes, false);
+            (self.next_check, self.iteration) = (self.nodes, depth + 1);
             if is_proved(best) && WIN - best.abs() <= depth + 2 {
                 break;
             }
@@ -184,7 +189,10 @@ impl<F: Searchable> Search<'_, F> {
             if (number >= width && best >= -MAX_EVAL) || best == WIN - 1 {
                 return Ok(number);
             }
-            let (chosen, reduction) = (moves[number].chosen, self.late_move_reduction(depth, number as i32));
+            let (chosen, reduction) = (
+                moves[number].chosen,
+                (self.late_move_reduction(depth, number as i32) / 100).min(depth - 2).max(0),
+            );
             let window = Window { alpha: moves[number].score_for(best) - slack, beta: INFINITY };
             moves[number].score = match depth {
                 1 => self.search_move(chosen, 0, window, 0)?,
@@ -210,4 +218,11 @@ impl<F: Searchable> Search<'_, F> {
         }
         line.iter().for_each(|_| self.game.undo());
     }
+}
+
+/// Where the budget ends after the best move has been found to lose, the next that has not is the better hope.
+fn abandon_if_lost<M>(moves: &mut [RootMove<M>]) -> bool {
+    let hope = moves.iter().position(|root| root.score >= -MAX_EVAL).unwrap_or(0);
+    moves[..=hope].rotate_right(1);
+    hope > 0
 }

@@ -41,18 +41,19 @@ impl<F: Searchable> Search<'_, F> {
     }
 
     /// `score` is for the side whose turn has just ended at `ply`. If that is the player, and the opponent can now
-    /// win, it is a loss instead. Looking costs much, so only a line that would be chosen is worth it.
+    /// win, it is a loss instead. Looking costs much, so only a line that would be chosen is worth it, and only
+    /// once the first iteration has put the moves in order.
     #[cold]
     pub fn unless_answered(&mut self, score: i32, ply: usize) -> Score {
-        if self.game.chooser() == self.player {
+        if self.game.chooser() == self.player || self.iteration == 1 {
             return Ok(score);
         }
         let (key, nodes) = (self.game.key(), self.expected_nodes / ANSWER_SHARE);
         if !self.answers.contains_key(&key) {
             let is_short = self.budget.nodes.saturating_sub(self.nodes) < nodes;
             let answer = self.series(nodes).map(|line| line.len());
-            // A look that the budget cut short must not clear a line, unless the first iteration needs it.
-            if answer.is_none() && is_short && !self.is_first_iteration {
+            // A look that the budget cut short must not clear a line.
+            if answer.is_none() && is_short {
                 return Err(Stopped);
             }
             self.answers.insert(key, answer);

@@ -9,7 +9,7 @@ use super::budget::Budget;
 use super::table::TranspositionTable;
 use crate::evaluator::{Evaluator, Frame};
 use crate::family::{Move, Searchable, Status};
-use crate::history::History;
+use crate::history::{History, Landing, Recent};
 use crate::model::Params;
 use crate::move_list::MoveList;
 use crate::score::Window;
@@ -28,7 +28,6 @@ pub(super) type Score = Result<i32, Stopped>;
 /// What a player keeps from move to move within one game.
 pub(crate) struct Searcher<F: Searchable> {
     pub(super) evaluator: Evaluator<F>,
-    pub(super) params: Params,
     pub(super) table: TranspositionTable<Move<F>>,
     pub(super) history: History,
     pub(super) stack: Box<[Ply<F>; MAX_PLY]>,
@@ -41,6 +40,10 @@ pub(super) struct Ply<F: Searchable> {
     pub frame: Frame<F>,
     /// Side A's, unless the chooser is threatened.
     pub eval: Option<i32>,
+    /// The move that led here.
+    pub last: Landing,
+    /// Whether its parent expects it to cut off.
+    pub is_cut: bool,
     pub killers: [Option<Move<F>>; 2],
     pub scored: MoveList,
 }
@@ -63,16 +66,23 @@ pub(super) struct Search<'a, F: Searchable> {
     pub nodes: u64,
     /// The node count at which the budget is next looked at.
     pub next_check: u64,
-    pub is_first_iteration: bool,
+    /// The depth of the iteration at hand.
+    pub iteration: i32,
 }
 
 impl<F: Searchable> Searcher<F> {
-    pub fn new(evaluator: Evaluator<F>, params: Params) -> Self {
-        let ply =
-            |_| Ply { frame: Frame::default(), eval: None, killers: [None; 2], scored: MoveList::default() };
+    pub fn new(evaluator: Evaluator<F>) -> Self {
+        let ply = |_| Ply {
+            frame: Frame::default(),
+            eval: None,
+            last: Landing::default(),
+            is_cut: false,
+            killers: [None; 2],
+            scored: MoveList::default(),
+        };
         let Ok(stack) = Vec::from_iter((0..MAX_PLY).map(ply)).try_into() else { panic!("the same length") };
-        let history = History::new(evaluator.family.pieces(), params.history_limit);
-        Searcher { evaluator, params, table: TranspositionTable::new(), history, stack, picked: Vec::new() }
+        let history = History::new(evaluator.family.pieces(), evaluator.params.history_limit);
+        Searcher { evaluator, table: TranspositionTable::new(), history, stack, picked: Vec::new() }
     }
 }
 
@@ -100,8 +110,18 @@ impl<F: Searchable> Search<'_, F> {
         let (earlier, later) = self.stack.split_at_mut(ply);
         let parent = earlier.last().map(|parent| &parent.frame);
         let (score, status) = self.evaluator.evaluate(&self.game, parent, &mut later[0].frame, window);
+        later[0].last = self.evaluator.family.last_landing(&self.game);
         self.nodes += status.extra_nodes;
         (score, status)
+    }
+
+    /// The moves that led to an evaluated position.
+    #[inline(always)]
+    pub fn recent(&self, ply: usize) -> Recent {
+        [
+            self.stack[ply].last,
+            ply.checked_sub(1).map_or(Landing::default(), |parent| self.stack[parent].last),
+        ]
     }
 
     pub fn outcome_score(&self, outcome: Outcome, side: Side, win: i32) -> i32 {
@@ -114,8 +134,8 @@ impl<F: Searchable> Search<'_, F> {
 
     #[cold]
     pub fn check_budget(&mut self) -> Result<(), Stopped> {
-        let limit = self.budget.nodes.saturating_add(if self.is_first_iteration { OVERDRAFT } else { 0 });
-        let is_late = (!self.is_first_iteration || self.nodes >= OVERDRAFT)
+        let limit = self.budget.nodes.saturating_add(if self.iteration == 1 { OVERDRAFT } else { 0 });
+        let is_late = (self.iteration > 1 || self.nodes >= OVERDRAFT)
             && self.budget.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if self.nodes >= limit || is_late || (self.budget.stop)().is_break() {
             return Err(Stopped);

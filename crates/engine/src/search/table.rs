@@ -37,6 +37,13 @@ impl<M> Entry<M> {
         (settles && i32::from(self.depth) >= depth && !window.is_open()).then_some(score)
     }
 
+    /// The stored score, if it is an evaluation that its move reached in a search of nearly this depth.
+    pub fn floor(self, depth: i32) -> Option<i32> {
+        let score = i32::from(self.score);
+        (self.bound != Bound::Upper && i32::from(self.depth) + 3 >= depth && score.abs() < MAX_EVAL)
+            .then_some(score)
+    }
+
     /// The stored score, where its bound makes it a better guess than the evaluation.
     pub fn refine(self, eval: i32) -> i32 {
         let score = i32::from(self.score);

@@ -1,10 +1,12 @@
 use bismar_game::toys::{Heap, HeapMove};
-use bismar_game::{Game, Kernels};
+use bismar_game::{Game, Kernels, Side};
+use fearless_simd::Simd;
 
 use super::*;
 use crate::evaluator::Evaluator;
 use crate::family::*;
-use crate::history::{History, Slot};
+use crate::history::{Histories, Landing, Slot};
+use crate::model::network::Dense;
 use crate::model::{Params, Term};
 use crate::move_list::{MoveList, PRESENT};
 use crate::score::is_proved;
@@ -18,7 +20,7 @@ impl Family for Blind {
 }
 
 impl Moves for Blind {
-    fn generate(&self, _: &Heap, _: &Self::Facts, _: MoveKind, _: &History, _: &mut Vec<HeapMove>) {}
+    fn generate(&self, _: &Heap, _: &Self::Facts, _: MoveKind, _: Histories, _: &mut Vec<HeapMove>) {}
 }
 
 impl Linear for Blind {
@@ -33,8 +35,8 @@ impl Linear for Blind {
     fn scale(&self, _: &Heap, _: &Self::Facts, points: i32, _: i32) -> i32 {
         points
     }
-    fn terms(&self, _: &Heap, _: &Self::Facts) -> Option<Vec<Term>> {
-        None
+    fn terms(&self, _: &Heap, _: &Self::Facts) -> Vec<Term> {
+        Vec::new()
     }
 }
 
@@ -45,10 +47,13 @@ impl Policy for Blind {
     fn slot(&self, _: &Heap, _: HeapMove) -> Slot {
         Slot::default()
     }
-    fn last_slot(&self, _: &Heap) -> Slot {
-        Slot::default()
+    fn last_landing(&self, _: &Heap) -> Landing {
+        Landing::default()
     }
-    fn score_moves(&mut self, _: &Heap, legal: &mut Self::Facts, _: &History, list: &mut MoveList) {
+    fn policy_terms(&self, _: &Heap, _: &Self::Facts, moves: &[HeapMove]) -> Vec<PolicyTerms> {
+        vec![PolicyTerms::default(); moves.len()]
+    }
+    fn score_moves(&mut self, _: &Heap, legal: &mut Self::Facts, _: Histories, list: &mut MoveList) {
         list.reset(legal.len());
         (0..legal.len() as u32).for_each(|index| list.push(PRESENT + index));
     }
@@ -57,14 +62,22 @@ impl Policy for Blind {
     }
 }
 
+impl Inputs for Blind {
+    const PERSPECTIVES: &[Side] = &[];
+    fn sparse_inputs(&self, _: &Heap, _: Side, _: impl FnMut(usize)) {}
+    fn changed_inputs(&self, _: &Heap, _: Side, _: impl FnMut(usize, bool)) -> bool {
+        true
+    }
+    fn dense_inputs<S: Simd>(&self, _: S, _: &Heap, _: &Self::Facts, _: Side) -> Dense {
+        Dense::default()
+    }
+}
+
 impl Tactics for Blind {}
-impl Inputs for Blind {}
 impl Solvers for Blind {}
 
 fn solve(game: &Heap) -> Analysis {
-    let evaluator =
-        Evaluator { family: Blind, kernels: Kernels::best(), network: None, draw_score: 0, lazy_margin: 0 };
-    Searcher::new(evaluator, Params::new(|_| None))
+    Searcher::new(Evaluator::new(Blind, None, Params::new(|_| None), Kernels::best()))
         .search(game.clone(), &Budget::nodes(200_000), Choice::Best)
         .0
 }

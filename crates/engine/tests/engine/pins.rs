@@ -108,3 +108,23 @@ fn each_model_learns_the_pinned_weights() {
     });
     assert_eq!(fingerprints, ["317ec671", "8ae80dd2", "4bef41f0"]);
 }
+
+#[test]
+fn the_search_gets_from_a_network_what_its_fit_found() {
+    for id in ["brandubh", "minishogi"] {
+        let variant = Variant::builtin(id).unwrap();
+        let (untuned, shipped) = (Weights::untuned(&variant), default_weights(&variant).weights);
+        let play = |seed| self_play(&variant, Engine::new(&variant, &shipped).unwrap(), seed, 100, 60);
+        let games = Vec::from_iter((0..600).map(play));
+        let fit = |start: &Weights, model| {
+            let settings = Settings { seed: 1, model, pull: None, side: None, draw_value: 0.5 };
+            let mut fit = Fit::new(&variant, start, settings, &|| ControlFlow::Continue(())).unwrap();
+            games.iter().for_each(|game| fit.add(vec![game.clone()]).unwrap());
+            fit.finish(&[]).unwrap().fitted
+        };
+        // A linear fit begins from the scores that the search would use.
+        let trained = Weights::from_blob(&fit(&untuned, Model::Network).weights).unwrap();
+        let [without, with] = [&untuned, &trained].map(|start| fit(start, Model::Linear).loss_before);
+        assert!(trained.has_network() && with < without, "{id}: {with} and {without}");
+    }
+}

@@ -1,6 +1,8 @@
 use std::collections::BTreeMap;
 
-use bismar_engine::{Origin, Weights, WeightsError, WeightsFile, default_weights, square_tables};
+use bismar_engine::{
+    Origin, Weights, WeightsError, WeightsFile, default_weights, square_tables, weights_to_learn_from,
+};
 use bismar_input::Source;
 use bismar_ticket::Hash;
 use bismar_variants::Variant;
@@ -118,7 +120,7 @@ fn faults_are_named_with_their_line() {
         ("900", "900\nAttackers = 5", ["mine.toml:", "twice"]),
         ("[eval]\n", "", ["mine.toml:4", "under a heading"]),
         ("7x7", "8x8", ["mine.toml:2", "not a feature set"]),
-        ("format = 1", "format = 3", ["mine.toml:1", "upgrade Bismar"]),
+        ("format = 1", "format = 4", ["mine.toml:1", "upgrade Bismar"]),
     ] {
         let error = parse(SMALL.replace(from, to)).unwrap_err();
         assert!(expected.iter().all(|part| error.contains(part)), "{error}");
@@ -168,4 +170,31 @@ fn every_shipped_file_is_the_default_of_the_variant_that_it_is_named_for() {
             assert_eq!(default_weights(&variant(id)), WeightsFile::read(&path).unwrap(), "{id}");
         }
     }
+}
+
+#[test]
+fn training_starts_from_what_a_relative_can_hand_down() {
+    let heir = |text: &str| Variant::from_source(&Source::new("heir.toml", text).unwrap(), None).unwrap();
+    let origins = |heir: &Variant, ancestor: &str, names: &[&str]| {
+        let [start, trained] =
+            [weights_to_learn_from(heir), default_weights(&variant(ancestor))].map(|it| it.weights);
+        let origin = |name: &&str| match (
+            start.get(name) == trained.get(name),
+            start.get(name) == Weights::untuned(heir).get(name),
+        ) {
+            (true, false) => "ancestor",
+            (_, true) => "guess",
+            _ => "neither",
+        };
+        Vec::from_iter(names.iter().map(origin)).join(" ")
+    };
+    let names = ["mid_value.r", "mid_side.tempo", "policy.threat", "mid_value.n"];
+    assert_eq!(origins(&variant("nightrider"), "chess", &names), "ancestor ancestor ancestor guess");
+    assert_eq!(
+        origins(&heir("extends = 'chess'\ncheckmate = 'win'"), "chess", &names),
+        "guess guess guess guess"
+    );
+    assert_eq!(weights_to_learn_from(&variant("circe")), default_weights(&variant("chess")));
+    let wider = heir("extends = 'brandubh'\nposition = '/4t4/9/4T4/9/t1T1K1T1t/9/4T4/9/4t4/'");
+    assert_eq!(origins(&wider, "brandubh", &["eval.attackers", "king_square.b1"]), "ancestor guess");
 }

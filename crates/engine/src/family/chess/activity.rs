@@ -1,178 +1,248 @@
-//! What has to be looked at afresh in each position: the royal pieces' safety and, in a small game, every piece's routes.
+//! What has to be looked at afresh in each position: the royal pieces' safety and, in a small game, what every piece
+//! attacks.
 
-use bismar_fairy::{
-    Board, DIRECTIONS, GRID, Kind, OFFSETS, PIECES, Position, Rules, Square, Vector, Visitor, Wanted,
-};
-use bismar_game::Side;
+use bismar_fairy::{Bitboard, Bitboards, Position, Rules, Square, Vector};
+use bismar_game::{BySide, Side};
 
+use super::attacks::{Attacks, Group, Ranking, count};
 use super::indices::{Indices, OfKind, OfSide};
 use super::pawns::Pawns;
 use super::placement::{Sums, off_centre, royal};
 use super::trace::Trace;
 
-/// A piece threatens another only if that is worth this many hundredths of it.
-const WORTH_TAKING: i32 = 130;
+/// The counts of one side's that the network sees too.
+#[derive(Clone, Copy)]
+pub(super) enum Total {
+    SafeMobility,
+    Pressure,
+    Weak,
+    SafeChecks,
+    Flights,
+    Endangered,
+    Space,
+    Exposure,
+}
 
-/// By the offset to a royal piece and the direction of a slide: the steps after which it enters the squares around it.
-static ENTRIES: [[u8; 8]; OFFSETS] = {
-    let (mut entries, mut index) = ([[u8::MAX; 8]; OFFSETS], 0);
-    while index < 8 * 9 * 24 {
-        let (direction, ring, steps) = (index % 8, (index / 8 % 9) as i32, 24 - (index / 72) as i32);
-        let Vector { x, y } = DIRECTIONS[direction];
-        entries[Vector { x: x * steps + ring % 3 - 1, y: y * steps + ring / 3 - 1 }.offset()][direction] =
-            steps as u8;
-        index += 1;
-    }
-    entries
-};
+pub(super) const TOTALS: [&str; 8] =
+    ["safe_mobility", "pressure", "weak", "safe_checks", "flights", "endangered", "space", "exposure"];
 
-/// Each window of one grid's length marks the squares around one square.
-static RINGS: [u8; 2 * GRID] = {
-    let (mut rings, mut square) = ([0; 2 * GRID], 0);
-    while square < 9 {
-        rings[GRID + 32 * (square / 3) + square % 3 - 33] = 1;
-        square += 1;
-    }
-    rings
-};
+pub(super) type Totals = BySide<[i16; TOTALS.len()]>;
 
 pub(super) struct Activity {
-    /// By piece, what taking it gains. A royal piece is never taken.
-    prizes: Box<[i32; PIECES]>,
-    /// The kinds whose routes are counted, each with a usual count and the least prize worth its life.
-    kinds: Vec<(Kind, i32, i32)>,
+    pub ranking: Ranking,
+    /// By kind, how many moves it usually has.
+    usual: Vec<i32>,
 }
 
-/// One piece's routes.
-struct Probe<'a> {
-    board: &'a Board,
-    prizes: &'a [i32; PIECES],
-    target: Square,
-    /// By square, whether it is the target or next to it.
-    ring: &'a [u8; GRID],
-    squares: u32,
-    pressure: u32,
-    prize: i32,
-}
-
-impl Visitor for Probe<'_> {
-    #[inline(always)]
-    fn square(&mut self, to: Square, is_open: bool) {
-        let open = u32::from(is_open).wrapping_neg();
-        self.squares += open & 1;
-        self.pressure += open & u32::from(self.ring[to.index()]);
-        self.prize = self.prize.max(self.prizes[self.board[to].index()] & open as i32);
-    }
-
-    #[inline(always)]
-    fn run(&mut self, from: Square, direction: usize, length: u32) {
-        self.squares += length;
-        self.pressure += u32::from(length >= ENTRIES[from.offset_to(self.target)][direction % 8].into());
-    }
+/// One side's pieces, as they are counted.
+struct Tally<'a> {
+    indices: &'a Indices,
+    position: &'a Position,
+    boards: &'a Bitboards,
+    attacks: &'a Attacks,
+    pawns: &'a Pawns,
+    side: Side,
+    totals: [i32; TOTALS.len()],
+    besiegers: i32,
+    has_prey: bool,
 }
 
 impl Activity {
-    pub fn new(indices: &Indices, rules: &Rules, worths: &[i32], mobility: &[f64]) -> Activity {
-        let mut prizes = Box::new([0; PIECES]);
-        for piece in rules.plain_pieces().filter(|piece| !rules.piece_type(piece.kind()).spec.royal) {
-            prizes[piece.index()] = worths[piece.kind().index()];
-        }
-        let is_counted = |&kind: &Kind| {
-            let spec = &rules.piece_type(kind).spec;
-            indices.is_small() && !spec.pawn && !spec.royal && !spec.neutral
-        };
-        let entry = |kind: Kind| {
-            (kind, (0.8 * mobility[kind.index()]).min(30.0) as i32, worths[kind.index()] * WORTH_TAKING / 100)
-        };
-        Activity { prizes, kinds: rules.kinds().filter(is_counted).map(entry).collect() }
+    pub fn new(rules: &Rules, worths: &[i32], mobility: &[f64]) -> Activity {
+        let usual = mobility.iter().map(|squares| (0.8 * squares).min(30.0) as i32).collect();
+        Activity { ranking: Ranking::new(rules, worths), usual }
     }
 
+    /// The features of a small game's attacks, which it finds.
     #[inline(always)]
-    pub fn count(
+    pub fn count_attacks(
         &self,
         indices: &Indices,
         position: &Position,
         sums: &Sums,
         pawns: &Pawns,
+        attacks: &mut Attacks,
         trace: &mut impl Trace,
-    ) {
-        let (board, mover) = (position.board(), position.mover());
+    ) -> Totals {
+        let mut totals = Totals::default();
+        let Some(boards) = indices.is_small().then(|| position.rules().bitboards()).flatten() else {
+            return totals;
+        };
+        attacks.find(&self.ranking, boards, position, sums.occupied);
         for side in Side::BOTH {
-            let (besiegers, has_prey) = self.count_routes(indices, position, side, pawns, trace);
-            let mut add =
-                |feature: OfSide, count: i32| trace.add(Indices::of_side(feature), side.sign() * count);
-            let in_hand = |side: Side| board.pieces_in_hand(side).min(6) as i32;
-            add(OfSide::Siege, besiegers * besiegers);
-            add(OfSide::SiegeWithDrops, besiegers * in_hand(side));
-            add(OfSide::Opportunity, i32::from(has_prey && side == mover));
-            add(OfSide::Royals, board.royals(side).len().min(3) as i32);
-            add(OfSide::ChecksGiven, position.checks_given(side).min(5).pow(2) as i32);
-            let Some(king) = board.chief_royal(side) else { continue };
-            let (mut exposure, mut guards) = (0, 0);
-            for direction in 0..8 {
-                exposure += board.gap(king, direction).min(4) as i32;
-                guards += i32::from(board[king.along(direction, 1)].belongs_to(side));
+            let mut tally = Tally {
+                indices,
+                position,
+                boards,
+                attacks,
+                pawns,
+                side,
+                totals: [0; _],
+                besiegers: 0,
+                has_prey: false,
+            };
+            for group in &attacks.armies[side].groups {
+                tally.count_group(self, group, trace);
             }
-            add(OfSide::Exposure, exposure);
-            add(OfSide::ExposureToDrops, exposure * in_hand(!side));
-            add(OfSide::Guards, guards);
-            add(OfSide::Shield, (pawns.files[side] << 1 >> king.file() & 7).count_ones() as i32);
-            if sums.is_helpless(side) {
-                let king = position.rules().geometry.ground(king);
-                let steps = |other: Square| {
-                    (king.file().abs_diff(other.file()) + king.rank().abs_diff(other.rank())) as i32
-                };
-                add(OfSide::Cornered, -off_centre(position.rules(), king));
-                add(OfSide::Cornering, -royal(position, !side).map_or(0, |other| steps(other) - 8));
-            }
+            tally.count_siege(trace);
+            tally.count_side(sums.is_helpless(side), trace);
+            totals[side] = tally.totals.map(|total| total as i16);
         }
+        totals
+    }
+}
+
+impl Tally<'_> {
+    #[inline(always)]
+    fn count_group(&mut self, activity: &Activity, group: &Group, trace: &mut impl Trace) {
+        let Tally { indices, position, boards, attacks, pawns, side, .. } = *self;
+        let (us, them, kind) = (&attacks.armies[side], &attacks.armies[!side], group.kind);
+        let (standing, reaches) =
+            (activity.ranking.standings[kind.index()], &us.reaches[group.members.clone()]);
+        let mut add =
+            |feature: OfKind, count: i32| trace.add(indices.of_kind(feature, kind), side.sign() * count);
+        if standing.is_royal {
+            for &reach in reaches {
+                let flights = &mut self.totals[Total::Flights as usize];
+                *flights = count(attacks.moves(side, reach) & !them.once).min(8).max(*flights);
+            }
+            return;
+        }
+        let (attacked, loose) = (group.pieces & them.once, group.pieces & !us.once);
+        add(OfKind::Attacked, count(attacked));
+        add(OfKind::Loose, count(loose));
+        add(OfKind::Hanging, count(attacked & loose));
+        let (prey, mut all_moves) = (them.prey_of(standing), 0);
+        if standing.is_pawn {
+            let mut stuck = 0;
+            for &reach in reaches {
+                stuck += i32::from(attacks.moves(side, reach) == 0);
+                self.has_prey |= reach.attacks & prey != 0;
+            }
+            add(OfKind::Trapped, stuck);
+            return;
+        }
+        let safe = !boards.landings(them.harries(standing) | them.once & !us.twice);
+        let [mut moves, mut safe_moves, mut trapped, mut pressure, mut cover, mut threats, mut open] = [0; 7];
+        for (&reach, from) in
+            reaches.iter().zip(position.board().squares_of(position.rules().piece(side, kind)))
+        {
+            let own: Bitboard = attacks.moves(side, reach);
+            let (own_safe, own_pressure) = (count(own & safe), count(reach.attacks & them.ring));
+            all_moves |= own;
+            (moves, safe_moves, trapped) =
+                (moves + count(own), safe_moves + own_safe, trapped + i32::from(own_safe < 2));
+            (pressure, cover) = (pressure + own_pressure, cover + count(reach.attacks & us.ring));
+            self.besiegers += i32::from(own_pressure > 0);
+            threats += i32::from(reach.attacks & prey != 0);
+            open += (!pawns.files[side] >> from.file() & 1) as i32;
+        }
+        let usual = activity.usual[kind.index()] * reaches.len() as i32;
+        let has_check = attacks.safe_checks(boards, position, side, kind, all_moves) != 0;
+        add(OfKind::Mobility, moves - usual);
+        add(OfKind::SafeMobility, safe_moves - usual * 2 / 3);
+        add(OfKind::Trapped, trapped);
+        add(OfKind::Pressure, pressure);
+        add(OfKind::Cover, cover);
+        add(OfKind::Threat, threats);
+        add(OfKind::PawnThreat, count(group.pieces & them.by_pawns));
+        add(OfKind::Outpost, count(group.pieces & us.by_pawns & boards.halves[!side]));
+        add(OfKind::Pair, i32::from(reaches.len() > 1));
+        add(OfKind::OpenFile, if pawns.files[side] == 0 { 0 } else { open });
+        add(OfKind::SafeCheck, has_check.into());
+        self.has_prey |= threats > 0;
+        self.totals[Total::SafeMobility as usize] += safe_moves;
+        self.totals[Total::Pressure as usize] += pressure;
+        self.totals[Total::SafeChecks as usize] += i32::from(has_check);
+        self.totals[Total::Endangered as usize] +=
+            count(group.pieces & them.harries(standing) | attacked & loose);
     }
 
-    /// Returns how many pieces bear on the enemy's royal piece, and whether one can take a better piece.
+    /// The attack on the enemy's royal piece.
     #[inline(always)]
-    fn count_routes(
-        &self,
-        indices: &Indices,
-        position: &Position,
-        side: Side,
-        pawns: &Pawns,
-        trace: &mut impl Trace,
-    ) -> (i32, bool) {
-        let (rules, board, sign) = (position.rules(), position.board(), side.sign());
-        // Without a royal piece, a square that no route comes near.
-        let target = board.chief_royal(!side).unwrap_or(Square::new(28, 28));
-        let ring = RINGS[GRID - target.index()..].first_chunk().expect("the table has two grids");
-        let (mut besiegers, mut has_prey) = (0, false);
-        for &(kind, usual, least_prize) in &self.kinds {
-            let profile = rules.profile(side, kind);
-            let pieces = board.squares_of(profile.piece);
-            if pieces.is_empty() {
-                continue;
-            }
-            let (mut squares, mut pressure, mut threats, mut harried, mut on_open_files) = (0, 0, 0, 0, 0);
-            for &from in pieces {
-                let mut probe =
-                    Probe { board, prizes: &self.prizes, target, ring, squares: 0, pressure: 0, prize: 0 };
-                position.routes(from, profile, Wanted::All, &mut probe);
-                squares += probe.squares as i32 - usual;
-                pressure += probe.pressure as i32;
-                besiegers += i32::from(probe.pressure > 0);
-                threats += i32::from(probe.prize > least_prize);
-                harried += i32::from(pawns.attacks[!side].contains(from));
-                on_open_files += (!pawns.files[side] >> from.file() & 1) as i32;
-            }
-            has_prey |= threats > 0;
-            let mut add =
-                |feature: OfKind, count: i32| trace.add(indices.of_kind(feature, kind), sign * count);
-            add(OfKind::Mobility, squares);
-            add(OfKind::Pressure, pressure);
-            add(OfKind::Threat, threats);
-            add(OfKind::PawnThreat, harried);
-            add(OfKind::Pair, i32::from(pieces.len() > 1));
-            add(OfKind::OpenFile, if pawns.files[side] == 0 { 0 } else { on_open_files });
-        }
-        (besiegers.min(5), has_prey)
+    fn count_siege(&mut self, trace: &mut impl Trace) {
+        let Tally { indices, position, boards, attacks, side, .. } = *self;
+        let mut checks = self.totals[Total::SafeChecks as usize];
+        attacks.for_each_drop_check(
+            boards,
+            position,
+            side,
+            #[inline(always)]
+            |kind, squares| {
+                trace.add(indices.of_kind(OfKind::DropCheck, kind), side.sign() * i32::from(squares != 0));
+                checks += i32::from(squares != 0);
+            },
+        );
+        let mut add = |feature: OfSide, count: i32| trace.add(Indices::of_side(feature), side.sign() * count);
+        let (us, them) = (&attacks.armies[side], &attacks.armies[!side]);
+        let (besiegers, weak) = (self.besiegers.min(5), count(them.ring & us.once & !them.guarded));
+        add(OfSide::Siege, besiegers * besiegers);
+        add(OfSide::SiegeWithDrops, besiegers * in_hand(position, side));
+        add(OfSide::Weak, weak);
+        add(OfSide::WeakToDrops, weak * in_hand(position, side));
+        add(OfSide::Danger, (besiegers + weak + 2 * checks).min(14).pow(2) / 4);
+        add(OfSide::CheckToGive, i32::from(checks > 0 && side == position.mover()));
+        (self.totals[Total::Weak as usize], self.totals[Total::SafeChecks as usize]) = (weak, checks);
     }
+
+    #[inline(always)]
+    fn count_side(&mut self, is_helpless: bool, trace: &mut impl Trace) {
+        let Tally { position, boards, attacks, pawns, side, totals, .. } = *self;
+        let mut add = |feature: OfSide, count: i32| trace.add(Indices::of_side(feature), side.sign() * count);
+        let (us, them, is_to_move) =
+            (&attacks.armies[side], &attacks.armies[!side], side == position.mover());
+        let space = count(boards.halves[!side] & us.once & !them.once);
+        add(OfSide::Space, space);
+        add(OfSide::Opportunity, i32::from(self.has_prey && is_to_move));
+        add(OfSide::Forked, i32::from(totals[Total::Endangered as usize] > 1 && is_to_move));
+        add(OfSide::Flights, totals[Total::Flights as usize].min(4));
+        add(OfSide::Roaming, if is_helpless { totals[Total::Flights as usize] } else { 0 });
+        add(OfSide::Boxed, i32::from(us.ring != 0 && totals[Total::Flights as usize] == 0));
+        for (nearness, place) in pawns.passed[side].into_iter().map_while(|passed| passed) {
+            let stop = boards.bit(place + Vector { x: 0, y: side.sign() }) & attacks.empty;
+            add(OfSide::PassedFree, i32::from(nearness) * i32::from(stop & !them.once != 0));
+            add(OfSide::PassedEscorted, i32::from(nearness) * i32::from(stop & us.once != 0));
+        }
+        self.totals[Total::Space as usize] = space;
+    }
+}
+
+#[inline(always)]
+fn in_hand(position: &Position, side: Side) -> i32 {
+    position.board().pieces_in_hand(side).min(6) as i32
+}
+
+/// What any game has round one side's royal pieces. Returns how exposed the chief one is.
+#[inline(always)]
+pub(super) fn count_royals(
+    position: &Position,
+    sums: &Sums,
+    pawns: &Pawns,
+    side: Side,
+    trace: &mut impl Trace,
+) -> i32 {
+    let board = position.board();
+    let mut add = |feature: OfSide, count: i32| trace.add(Indices::of_side(feature), side.sign() * count);
+    add(OfSide::Royals, board.royals(side).len().min(3) as i32);
+    add(OfSide::ChecksGiven, position.checks_given(side).min(5).pow(2) as i32);
+    let Some(king) = board.chief_royal(side) else { return 0 };
+    let (mut exposure, mut guards) = (0, 0);
+    for direction in 0..8 {
+        exposure += board.gap(king, direction).min(4) as i32;
+        guards += i32::from(board[king.along(direction, 1)].belongs_to(side));
+    }
+    add(OfSide::Exposure, exposure);
+    add(OfSide::ExposureToDrops, exposure * in_hand(position, !side));
+    add(OfSide::Guards, guards);
+    add(OfSide::Shield, (pawns.files[side] << 1 >> king.file() & 7).count_ones() as i32);
+    if sums.is_helpless(side) {
+        let king = position.rules().geometry.ground(king);
+        let steps =
+            |other: Square| (king.file().abs_diff(other.file()) + king.rank().abs_diff(other.rank())) as i32;
+        add(OfSide::Cornered, -off_centre(position.rules(), king));
+        add(OfSide::Cornering, -royal(position, !side).map_or(0, |other| steps(other) - 8));
+    }
+    exposure
 }
 
 /// Whose turn it is, which every move changes.

@@ -7,6 +7,7 @@ use bismar_fairy::{Kind, Rules, study};
 use bismar_game::Side;
 
 use super::indices::{Indices, OfKind, OfSide};
+use super::policy_features::OfMove;
 
 /// Beyond this mobility, more squares add less and less.
 const AMPLE_MOBILITY: f64 = 18.0;
@@ -60,6 +61,10 @@ pub(super) fn guess(rules: &Arc<Rules>, values: &mut [i32]) {
     for &(feature, mid, end) in OF_SIDE.iter().filter(|_| seeks_mate) {
         set(Indices::of_side(feature), mid, end);
     }
+    for &(feature, weight) in WITH_DROPS.iter().filter(|_| seeks_mate && rules.spec.drops == Drops::Captures)
+    {
+        set(Indices::of_side(feature), weight, weight);
+    }
     for (kind, worth) in rules.kinds().zip(worths(rules)) {
         for (feature, mid, end) in of_kind(rules, kind, worth, seeks_mate) {
             if indices.is_small() || (feature as usize) < OfKind::Mobility as usize {
@@ -67,7 +72,39 @@ pub(super) fn guess(rules: &Arc<Rules>, values: &mut [i32]) {
             }
         }
     }
+    for &(feature, weight) in OF_MOVE.iter().filter(|_| !is_giveaway) {
+        values[indices.of_policy(feature as usize)] = weight;
+    }
 }
+
+const OF_MOVE: &[(OfMove, i32)] = &[
+    (OfMove::Capture, 120),
+    (OfMove::Gain, 4),
+    (OfMove::Reply, 20),
+    (OfMove::FromBesideOwn, -30),
+    (OfMove::ToBesideOwn, 30),
+    (OfMove::ToNearOwn, 20),
+    (OfMove::FromHarried, 130),
+    (OfMove::FromAttacked, 20),
+    (OfMove::FromHanging, 45),
+    (OfMove::ToHarried, -85),
+    (OfMove::ToHanging, -105),
+    (OfMove::SafeCheck, 70),
+    (OfMove::Threat, 90),
+    (OfMove::ThreatOnLoose, 55),
+    (OfMove::Rescue, 95),
+    (OfMove::Pressure, 12),
+    (OfMove::Mobility, 7),
+];
+
+/// In place of those of [`OF_SIDE`], where captured pieces are dropped. An attack then never runs out of pieces.
+const WITH_DROPS: &[(OfSide, i32)] = &[
+    (OfSide::Weak, 250),
+    (OfSide::WeakToDrops, 0),
+    (OfSide::CheckToGive, 600),
+    (OfSide::Flights, 70),
+    (OfSide::Forked, -100),
+];
 
 const OF_SIDE: &[(OfSide, i32, i32)] = &[
     (OfSide::Tempo, 150, 100),
@@ -76,21 +113,32 @@ const OF_SIDE: &[(OfSide, i32, i32)] = &[
     (OfSide::ChecksGiven, 2000, 2000),
     (OfSide::Cornered, 200, 200),
     (OfSide::Cornering, -300, -300),
+    (OfSide::Roaming, 150, 150),
     (OfSide::Exposure, -35, 0),
     (OfSide::ExposureToDrops, -12, -12),
     (OfSide::Guards, 60, 0),
     (OfSide::Shield, 100, 0),
-    (OfSide::Siege, 60, 10),
-    (OfSide::SiegeWithDrops, 60, 60),
-    (OfSide::Opportunity, 200, 200),
-    (OfSide::Doubled, -80, -150),
+    (OfSide::Siege, 35, 10),
+    (OfSide::SiegeWithDrops, 25, 25),
+    (OfSide::Opportunity, 200, 450),
+    (OfSide::Weak, 20, 10),
+    (OfSide::WeakToDrops, 30, 30),
+    (OfSide::Danger, 50, 0),
+    (OfSide::CheckToGive, 250, 150),
+    (OfSide::Flights, 40, 20),
+    (OfSide::Boxed, -50, -200),
+    (OfSide::Space, 15, 10),
+    (OfSide::Forked, -400, -400),
+    (OfSide::PassedFree, 0, 45),
+    (OfSide::PassedEscorted, 0, 25),
+    (OfSide::Doubled, -30, -180),
     (OfSide::Isolated, -80, -100),
-    (OfSide::Supported, 70, 70),
-    (OfSide::Phalanx, 50, 40),
-    (OfSide::Passed, 25, 60),
+    (OfSide::Supported, 95, 95),
+    (OfSide::Phalanx, 45, 100),
+    (OfSide::Passed, 25, 80),
     (OfSide::PassedBlocked, -5, -20),
-    (OfSide::PassedOwnKing, 0, -4),
-    (OfSide::PassedEnemyKing, 0, 8),
+    (OfSide::PassedOwnKing, 0, -12),
+    (OfSide::PassedEnemyKing, 0, 16),
 ];
 
 fn of_kind(rules: &Rules, kind: Kind, worth: i32, seeks_mate: bool) -> Vec<(OfKind, i32, i32)> {
@@ -138,16 +186,32 @@ fn of_kind(rules: &Rules, kind: Kind, worth: i32, seeks_mate: bool) -> Vec<(OfKi
         guesses.extend([
             (OfKind::Approach, approach, 2 * approach),
             (OfKind::NearEnemy, near, near),
-            (OfKind::Pressure, 50, 15),
+            if spec.drops == Drops::Captures {
+                (OfKind::Pressure, 150, 150)
+            } else {
+                (OfKind::Pressure, 20, 5)
+            },
+            (OfKind::SafeCheck, 70, 150),
+            (OfKind::DropCheck, 180, 180),
         ]);
         guesses.extend((!is_long_range).then_some((OfKind::NearOwn, 10, 0)));
     }
     let mobility = (20_000 / worth.max(300)).min(50);
     guesses.extend([
-        (OfKind::Mobility, mobility, mobility),
-        (OfKind::Threat, 200, 200),
+        (OfKind::Mobility, mobility / 4, mobility / 2),
+        (OfKind::SafeMobility, mobility, mobility / 2),
+        (OfKind::Hanging, -170, -170),
+        (OfKind::Threat, 280, 280),
         (OfKind::PawnThreat, -350, -300),
     ]);
+    if !piece.spec.pawn {
+        guesses.extend([
+            (OfKind::Attacked, -130, -200),
+            (OfKind::Loose, -80, -80),
+            (OfKind::Trapped, 0, -200),
+            (OfKind::Outpost, 60, 60),
+        ]);
+    }
     guesses.extend(is_long_range.then_some((OfKind::OpenFile, 100, 30)));
     guesses
 }

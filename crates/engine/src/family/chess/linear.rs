@@ -4,12 +4,13 @@
 use bismar_fairy::{Position, Rules, study, text};
 use bismar_game::Side;
 
-use super::activity::{self, Activity};
+use super::activity::{self, Activity, Total, Totals};
+use super::attacks::Attacks;
 use super::guess::worths;
 use super::indices::Indices;
 use super::pawns::{self, Pawns};
-use super::placement::{self, Placement, SquareFeatures, Sums};
-use super::trace::{PHASES, Tapered, WeightedSum};
+use super::placement::{Placement, SquareFeatures, Sums};
+use super::trace::{PHASES, Tapered, Trace, WeightedSum};
 use crate::family::SquareTable;
 use crate::model::{Term, Weights};
 use crate::score::MAX_EVAL;
@@ -21,11 +22,11 @@ const MATING_FORCE: i32 = 380;
 const VAST_LEAD: i32 = 10_000;
 
 pub(super) struct LinearWeights {
-    indices: Indices,
+    pub indices: Indices,
     pub placement: Placement,
     pub worths: Vec<i32>,
     weights: Vec<Tapered>,
-    activity: Activity,
+    pub activity: Activity,
     full_force: i32,
     /// Whether mate is the only way to win, and pieces never come back.
     needs_mating_force: bool,
@@ -34,7 +35,7 @@ pub(super) struct LinearWeights {
 }
 
 fn pairs(indices: &Indices, weights: &Weights) -> Vec<Tapered> {
-    let pair = |[mid, end]: [usize; 2]| Tapered { mid: weights.values[mid], end: weights.values[end] };
+    let pair = |[mid, end]: [usize; 2]| Tapered::new(weights.values[mid], weights.values[end]);
     (0..indices.features()).map(|feature| pair(indices.phases(feature))).collect()
 }
 
@@ -46,7 +47,7 @@ impl LinearWeights {
         let placement = Placement::new(&indices, rules, &weights, &worths);
         let force = placement.afresh(start).force;
         LinearWeights {
-            activity: Activity::new(&indices, rules, &worths, study::mobility(rules)),
+            activity: Activity::new(rules, &worths, study::mobility(rules)),
             // A study that starts from an ending is still an ending.
             full_force: (force.a + force.b).max(worths.iter().sum()).max(1),
             needs_mating_force: rules.traits.needs_mating_force,
@@ -75,20 +76,37 @@ impl LinearWeights {
         let slot = &mut self.pawn_table[sums.pawn_key as usize % PAWN_SLOTS];
         if slot.0 != sums.pawn_key {
             slot.0 = sums.pawn_key;
-            slot.1 =
-                WeightedSum::of(&self.weights, |score| slot.2 = pawns::count(&self.indices, position, score));
+            slot.1 = WeightedSum::of(&self.weights, |score| {
+                slot.2 = pawns::count(&self.placement, position, score)
+            });
         }
         slot.1
     }
 
-    /// All of the score that is not updated move by move.
-    #[inline(never)]
-    pub fn activity(&mut self, position: &Position, sums: &Sums) -> Tapered {
-        let sum = self.cache_pawns(position, sums);
-        let (mut score, pawns) = (WeightedSum { weights: &self.weights, sum }, self.pawns(sums));
-        pawns::count_passers(position, pawns, &mut score);
-        self.activity.count(&self.indices, position, sums, pawns, &mut score);
-        score.sum
+    /// Takes afresh all of the score that is not updated move by move.
+    #[inline(always)]
+    pub fn complete(&mut self, position: &Position, sums: &mut Sums, attacks: &mut Attacks) {
+        let mut score = WeightedSum { sum: self.cache_pawns(position, sums), weights: &self.weights };
+        sums.totals = self.count_activity(position, sums, self.pawns(sums), attacks, &mut score);
+        sums.activity = score.sum;
+    }
+
+    #[inline(always)]
+    fn count_activity(
+        &self,
+        position: &Position,
+        sums: &Sums,
+        pawns: &Pawns,
+        attacks: &mut Attacks,
+        trace: &mut impl Trace,
+    ) -> Totals {
+        pawns::count_passers(position, pawns, trace);
+        let mut totals = self.activity.count_attacks(&self.indices, position, sums, pawns, attacks, trace);
+        for side in Side::BOTH {
+            totals[side][Total::Exposure as usize] =
+                activity::count_royals(position, sums, pawns, side, trace) as i16;
+        }
+        totals
     }
 
     /// Side A's lead in tenths of a point.
@@ -96,7 +114,8 @@ impl LinearWeights {
     pub fn score(&self, position: &Position, sums: &Sums) -> i32 {
         let turn = WeightedSum::of(&self.weights, |score| activity::count_turn(position, score));
         let (sum, phase) = (sums.placed + sums.related + sums.activity + turn, self.phase(sums));
-        let blend = i64::from(sum.mid) * i64::from(phase) + i64::from(sum.end) * i64::from(PHASES - phase);
+        let blend =
+            i64::from(sum.mid()) * i64::from(phase) + i64::from(sum.end()) * i64::from(PHASES - phase);
         (blend / i64::from(PHASES)) as i32
     }
 
@@ -125,18 +144,19 @@ impl LinearWeights {
             && sums.force[side] - sums.force[!side] < MATING_FORCE
     }
 
-    /// The terms of [`LinearWeights::score`] times [`PHASES`], counted afresh.
-    pub fn terms(&self, position: &Position, sums: &Sums) -> Option<Vec<Term>> {
+    /// Driving a helpless king to the edge is how the game is won, but no result shows it, so a fit would unlearn it.
+    #[inline(always)]
+    pub fn is_learnable(&self, sums: &Sums) -> bool {
         let stronger = if sums.force.a > sums.force.b { Side::A } else { Side::B };
-        // Driving a helpless king to the edge is how the game is won, but no result shows it, so a fit would unlearn it.
-        if self.lacks_mating_force(sums, stronger) || self.needs_mating_force && sums.is_helpless(!stronger) {
-            return None;
-        }
-        let (mut counts, mut terms) = (vec![0; self.indices.features()], Vec::new());
-        placement::count_all(&self.indices, position, &mut counts);
-        let pawns = pawns::count(&self.indices, position, &mut counts);
-        pawns::count_passers(position, &pawns, &mut counts);
-        self.activity.count(&self.indices, position, sums, &pawns, &mut counts);
+        !(self.lacks_mating_force(sums, stronger) || self.needs_mating_force && sums.is_helpless(!stronger))
+    }
+
+    /// The terms of [`LinearWeights::score`] times [`PHASES`], counted afresh.
+    pub fn terms(&self, position: &Position, sums: &Sums) -> Vec<Term> {
+        let (mut counts, mut terms) = (vec![0; self.indices.features()], Vec::with_capacity(512));
+        self.placement.count_all(&self.indices, position, &mut counts);
+        let pawns = pawns::count(&self.placement, position, &mut counts);
+        self.count_activity(position, sums, &pawns, &mut Attacks::default(), &mut counts);
         activity::count_turn(position, &mut counts);
         let phase = self.phase(sums);
         for (feature, &count) in counts.iter().enumerate().filter(|(_, count)| **count != 0) {
@@ -151,7 +171,7 @@ impl LinearWeights {
                     .push(Term { index: place as u16, count: (count * share).clamp(-30_000, 30_000) as i16 });
             }
         }
-        Some(terms)
+        terms
     }
 }
 
@@ -166,8 +186,9 @@ pub(super) fn square_tables(rules: &Rules, weights: &Weights) -> Vec<SquareTable
     let indices = Indices::of(rules);
     let weights = pairs(&indices, weights);
     let table = |kind| {
-        let features = SquareFeatures::new(&indices, rules, Side::A, kind);
-        let worth = |square| WeightedSum::of(&weights, |score| features.count(square, score)).mid;
+        let features = SquareFeatures::new(rules, Side::A, kind);
+        let worth =
+            |square| WeightedSum::of(&weights, |score| features.count(&indices, rules, square, score)).mid();
         let mean = rules.geometry.squares.iter().map(worth).sum::<i32>()
             / rules.geometry.squares.iter().count().max(1) as i32;
         let squares = rules

@@ -1,13 +1,16 @@
 //! The chess and shogi family's moves, tactical facts and features.
 
 mod activity;
+mod attacks;
 mod guess;
 mod indices;
+mod inputs;
 mod linear;
 mod params;
 mod pawns;
 mod placement;
 mod policy;
+mod policy_features;
 mod series;
 mod tactics;
 #[cfg(test)]
@@ -18,21 +21,31 @@ use std::cell::OnceCell;
 
 use bismar_fairy::spec::Rebirth;
 use bismar_fairy::{Action, Fairy, Guard, Kind, Move, Position, Traits, Wanted, retain_from};
-use bismar_game::{Kernels, Outcome};
+use bismar_game::{Kernels, Outcome, Side, with_kernels};
+use fearless_simd::Simd;
 
 use super::{
-    Family, Inputs, Linear, MoveKind, Moves, Playable, Policy, Solvers, SquareTable, Status, Tactics,
+    Family, Inputs, Linear, MoveKind, Moves, Playable, Policy, PolicyTerms, Solvers, SquareTable, Status,
+    Tactics,
 };
-use crate::history::{History, Slot};
+use crate::correction::PARTS;
+use crate::history::{Histories, Landing, Slot};
+use crate::model::network::Dense;
 use crate::model::{Schema, Term, Weights};
 use crate::move_list::{MoveList, PRESENT};
+use crate::score::EVAL_UNITS;
+use activity::Total;
+use attacks::Attacks;
 use indices::Indices;
+use inputs::Perspectives;
 use linear::LinearWeights;
 use placement::Sums;
 use policy::MoveScorer;
 
 /// Listing so many legal moves counts as a node.
 const LISTED_A_NODE: usize = 256;
+/// With no more force than this, a side whose royal piece cannot move may well be in zugzwang.
+const LONE_PIECE: i32 = 450;
 /// The low bits of a key in a list of scored moves count down from the first move.
 const INDEX_BITS: u32 = 15;
 const LAST_INDEX: u32 = (1 << INDEX_BITS) - 1;
@@ -44,6 +57,12 @@ pub(crate) fn schema(name: &str) -> Option<Schema> {
 pub(crate) struct ChessFamily {
     linear: Box<LinearWeights>,
     scorer: MoveScorer,
+    perspectives: Perspectives,
+    kernels: Kernels,
+    /// A full evaluation finds the attacks of a small game, but not those by powers.
+    sees_all_attacks: bool,
+    /// Quiescence tries the safe checks on a royal piece that has fewer flights than this.
+    check_flights: i16,
     traits: Traits,
     /// The kinds whose checks are tried in quiescence, whatever they cost.
     deadly: Vec<Kind>,
@@ -54,6 +73,9 @@ pub(crate) struct ChessFamily {
 #[derive(Default)]
 pub(crate) struct Facts {
     sums: Sums,
+    /// Whether the position has had a full evaluation, which finds the attacks of a small game.
+    is_complete: bool,
+    attacks: Attacks,
     guard: OnceCell<Guard>,
     /// The legal moves, if the rules need them listed.
     legal: Vec<Move>,
@@ -63,11 +85,17 @@ pub(crate) struct Facts {
 impl Playable for Fairy {
     type Family = ChessFamily;
 
-    fn family(&self, weights: &Weights, _: Kernels) -> ChessFamily {
+    fn family(&self, weights: &Weights, kernels: Kernels) -> ChessFamily {
         let start = self.position();
+        let linear = Box::new(LinearWeights::new(&start, weights));
         ChessFamily {
-            linear: Box::new(LinearWeights::new(&start, weights)),
-            scorer: MoveScorer::new(weights),
+            scorer: MoveScorer::new(&start, &linear, weights),
+            perspectives: Perspectives::new(&linear.indices, start.rules()),
+            sees_all_attacks: linear.indices.is_small()
+                && start.rules().piece_types.iter().all(|piece| piece.spec.powers.is_empty()),
+            linear,
+            kernels,
+            check_flights: weights.params().check_flights as i16,
             traits: start.rules().traits,
             deadly: tactics::deadly_kinds(start.rules()),
             mates: Vec::new(),
@@ -82,13 +110,37 @@ impl Playable for Fairy {
         guess::guess(self.position().shared_rules(), values);
     }
 
+    fn heritable(&self, relative: &Fairy) -> Vec<usize> {
+        let (own, other) = (self.position(), relative.position());
+        let (rules, other) = (own.rules(), other.rules());
+        let is_shared = |kind: &Kind| {
+            let piece = rules.piece_type(*kind);
+            other.piece_types.iter().any(|it| {
+                let [one, other] =
+                    [it, piece].map(|it| (&it.id, &it.spec.moves, &it.spec.powers, it.spec.royal));
+                one == other
+            })
+        };
+        let [size, other_size] = [rules, other].map(|it| (it.geometry.files, it.geometry.ranks));
+        // What a piece is worth is spread over tables that fit only its own board.
+        Indices::of(rules).of_kinds(rules.kinds().filter(is_shared).filter(|_| size == other_size))
+    }
+
     fn idle_params(&self) -> Vec<&'static str> {
         let position = self.position();
         let (rules, traits) = (position.rules(), position.rules().traits);
+        let has_royals = rules.piece_types.iter().any(|it| it.spec.royal);
+        let finds_checks = has_royals && traits.steps_are_free && Indices::of(rules).is_small();
+        let has_noisy_choice =
+            traits.may_decline_captures || rules.piece_types.iter().any(|it| !it.promotes_to.is_empty());
         let uses = [
-            ("search.capture_margin", traits.may_decline_captures),
-            ("search.capture_plies", traits.may_decline_captures),
-            ("search.threat_plies", traits.has_long_turns || !tactics::deadly_kinds(rules).is_empty()),
+            ("search.capture_margin", has_noisy_choice),
+            ("search.capture_plies", has_noisy_choice),
+            ("search.capture_width", has_noisy_choice),
+            (
+                "search.threat_plies",
+                traits.has_long_turns || !tactics::deadly_kinds(rules).is_empty() || finds_checks,
+            ),
             ("search.null_depth", traits.allows_null_move),
             ("search.null_reduction", traits.allows_null_move),
             ("order.drop_penalty", traits.places_pieces),
@@ -96,7 +148,9 @@ impl Playable for Fairy {
             ("order.preparation", traits.has_long_turns),
             ("order.exchange_margin", traits.allows_exchange_pruning),
             ("order.capture_surplus", !traits.has_long_turns && traits.may_decline_captures),
-            ("order.check", rules.piece_types.iter().any(|it| it.spec.royal)),
+            ("order.check_flights", finds_checks && tactics::deadly_kinds(rules).is_empty()),
+            ("search.null_margin", traits.allows_null_move),
+            ("order.check", has_royals),
         ];
         uses.into_iter().filter(|(_, is_used)| !is_used).map(|(name, _)| name).collect()
     }
@@ -107,7 +161,7 @@ impl Playable for Fairy {
 }
 
 impl ChessFamily {
-    fn evasions(&self, position: &Position, facts: &Facts, history: &History, moves: &mut Vec<Move>) {
+    fn evasions(&self, position: &Position, facts: &Facts, histories: Histories, moves: &mut Vec<Move>) {
         let first = moves.len();
         self.all_moves(position, &facts.legal, moves);
         self.sort_put_backs(position, &facts.sums, &mut moves[first..]);
@@ -115,11 +169,14 @@ impl ChessFamily {
             let guard = facts.guard.get_or_init(|| position.guard());
             retain_from(moves, first, |candidate| position.may_answer_check(guard, candidate));
         }
-        let (worths, history) = (&self.linear.worths, policy::histories(position, history));
+        let worths = &self.linear.worths;
         tactics::sort_best_first(first, moves, |chosen| {
             let is_drop = chosen.action() == Action::Drop;
             let stake = chosen.becomes().filter(|_| is_drop).map_or(0, |kind| worths[kind.index()]);
-            Some(64 * tactics::gain(position, worths, chosen) - 8 * stake + history(chosen))
+            Some(
+                64 * tactics::gain(position, worths, chosen) - 8 * stake
+                    + policy::history(position, histories, chosen),
+            )
         });
     }
 
@@ -137,14 +194,26 @@ impl ChessFamily {
     /// Only those that get no answer, since the turn goes on, and deadly checks. Other checks score high among
     /// the quiet moves instead.
     #[inline(always)]
-    fn threats(&self, position: &Position, facts: &Facts, moves: &mut Vec<Move>) {
+    fn threats(&self, position: &mut Position, facts: &Facts, moves: &mut Vec<Move>) {
         if self.traits.has_long_turns && position.may_move_twice() {
             let first = moves.len();
             self.all_moves(position, &facts.legal, moves);
             tactics::keep_preparations(position, &self.linear.worths, first, moves);
         } else if !self.deadly.is_empty() {
             tactics::quiet_checks(position, self.deadly.iter().copied(), moves);
+        } else if facts.sums.totals[!position.mover()][Total::Flights as usize] < self.check_flights
+            && self.has_safe_checks(position, facts)
+        {
+            tactics::safe_checks(position, &facts.attacks, moves);
+            tactics::safe_drop_checks(position, &facts.attacks, moves);
         }
+    }
+
+    #[inline(always)]
+    fn has_safe_checks(&self, position: &Position, facts: &Facts) -> bool {
+        facts.is_complete
+            && self.traits.steps_are_free
+            && facts.sums.totals[position.mover()][Total::SafeChecks as usize] > 0
     }
 
     /// Appends every pseudo-legal move.
@@ -157,6 +226,17 @@ impl ChessFamily {
         if position.rules().spec.rebirth == Rebirth::Anywhere {
             policy::sort_put_backs(position, &self.linear, sums, moves);
         }
+    }
+
+    /// Whether the known attacks show that no exchange can follow a move. An attack on the square that it leaves
+    /// might go on to where it lands.
+    #[inline(always)]
+    fn is_unopposed(&self, position: &Position, facts: &Facts, chosen: Move) -> bool {
+        let boards = position.rules().bitboards().filter(|_| facts.is_complete && self.sees_all_attacks);
+        boards.is_some_and(|boards| {
+            let ends = boards.bit(chosen.from()) | boards.bit(position.landing(chosen.to()));
+            ends & facts.attacks.armies[!position.mover()].once == 0
+        })
     }
 
     #[inline(always)]
@@ -177,16 +257,19 @@ impl Moves for ChessFamily {
         game: &Fairy,
         facts: &Facts,
         kind: MoveKind,
-        history: &History,
+        histories: Histories,
         moves: &mut Vec<Move>,
     ) {
         match kind {
-            MoveKind::Evasions => self.evasions(&game.position(), facts, history, moves),
+            MoveKind::Evasions => self.evasions(&game.position(), facts, histories, moves),
             MoveKind::Captures => self.captures(&game.position(), facts, moves),
-            MoveKind::Threats { all: true } => self.threats(&game.position(), facts, moves),
+            MoveKind::Threats { all: true } => self.threats(&mut game.position(), facts, moves),
             MoveKind::Checks if self.traits.steps_are_free => {
-                let position = &*game.position();
+                let position = &mut *game.position();
                 tactics::quiet_checks(position, position.rules().kinds(), moves);
+                if self.has_safe_checks(position, facts) {
+                    tactics::safe_drop_checks(position, &facts.attacks, moves);
+                }
             }
             MoveKind::Threats { all: false } | MoveKind::Checks => {}
         }
@@ -223,7 +306,11 @@ impl Tactics for ChessFamily {
 
     fn null_move(&self, game: &Fairy, facts: &Facts) -> Option<Move> {
         let position = game.position();
-        let has_pieces = facts.sums.force[position.mover()] > 0;
+        let (sums, side) = (&facts.sums, position.mover());
+        let is_boxed = facts.is_complete
+            && sums.totals[side][Total::Flights as usize] == 0
+            && self.linear.indices.is_small();
+        let has_pieces = sums.force[side] > if is_boxed { LONE_PIECE } else { 0 };
         (self.traits.allows_null_move && has_pieces && position.last_move() != Some(Move::NULL))
             .then_some(Move::NULL)
     }
@@ -232,33 +319,39 @@ impl Tactics for ChessFamily {
         chosen.is_step() && tactics::gain(&game.position(), &self.linear.worths, chosen) > 0
     }
 
-    fn is_bad_capture(&self, game: &Fairy, capture: Move) -> bool {
+    fn is_bad_capture(&self, game: &Fairy, facts: &Facts, capture: Move) -> bool {
         let position = game.position();
-        tactics::is_losing(&position, &self.linear.worths, capture) && !self.is_deadly(&position, capture)
+        !self.is_unopposed(&position, facts, capture)
+            && tactics::is_losing(&position, &self.linear.worths, capture)
+            && !self.is_deadly(&position, capture)
     }
 
-    fn loses_more(&self, game: &Fairy, quiet: Move, points: i32) -> bool {
+    fn loses_more(&self, game: &Fairy, facts: &Facts, quiet: Move, points: i32) -> bool {
         let position = game.position();
         self.traits.allows_exchange_pruning
             && (quiet.is_step() || quiet.action() == Action::Drop)
+            && !self.is_unopposed(&position, facts, quiet)
             && position.exchange(quiet, &self.linear.worths) < -points
             && !self.is_deadly(&position, quiet)
     }
 
     fn gains_less(&self, game: &Fairy, capture: Move, points: i32) -> bool {
         let position = game.position();
+        let gain = tactics::gain(&position, &self.linear.worths, capture);
         !self.traits.has_long_turns
-            && tactics::gain(&position, &self.linear.worths, capture) * 5 / 4 < points
+            && (gain > 0 && gain * 5 / 4 < points)
             && !self.is_deadly(&position, capture)
     }
 }
 
 impl Linear for ChessFamily {
+    const HAS_LAZY_EVALUATION: bool = true;
+
     fn update(&mut self, game: &Fairy, parent: Option<&Facts>, facts: &mut Facts) -> Status<Move> {
         let (position, placement) = (&mut *game.position(), &self.linear.placement);
         facts.sums =
             parent.map_or_else(|| placement.afresh(position), |it| placement.after(it.sums, position));
-        facts.guard = OnceCell::new();
+        (facts.guard, facts.is_complete) = (OnceCell::new(), false);
         let is_last_move = || !self.traits.has_long_turns || position.moves_left_in_turn() == 1;
         let mut threatened = position.is_in_check()
             && (self.traits.has_check_rule || self.traits.takes_royals && is_last_move());
@@ -272,10 +365,10 @@ impl Linear for ChessFamily {
     }
 
     /// The pieces' activity costs most of a node and one move changes it little, so the last one often does.
-    #[inline(always)]
-    fn complete(&mut self, game: &Fairy, facts: &mut Facts) -> bool {
-        facts.sums.activity = self.linear.activity(&game.position(), &facts.sums);
-        true
+    fn complete(&mut self, game: &Fairy, facts: &mut Facts) {
+        let position = &*game.position();
+        with_kernels!(self.kernels, _simd => self.linear.complete(position, &mut facts.sums, &mut facts.attacks));
+        facts.is_complete = true;
     }
 
     #[inline(always)]
@@ -288,12 +381,42 @@ impl Linear for ChessFamily {
         self.linear.scale(&game.position(), &facts.sums, points)
     }
 
-    fn terms(&self, game: &Fairy, facts: &Facts) -> Option<Vec<Term>> {
+    #[inline(always)]
+    fn structure(&self, _: &Fairy, Facts { sums, .. }: &Facts) -> [u64; PARTS] {
+        [sums.pawn_key, sums.piece_keys.a, sums.piece_keys.b]
+    }
+
+    #[inline(always)]
+    fn is_learnable(&self, facts: &Facts) -> bool {
+        self.linear.is_learnable(&facts.sums)
+    }
+
+    fn terms(&self, game: &Fairy, facts: &Facts) -> Vec<Term> {
         self.linear.terms(&game.position(), &facts.sums)
     }
 }
 
-impl Inputs for ChessFamily {}
+impl Inputs for ChessFamily {
+    const PERSPECTIVES: &[Side] = &Side::BOTH;
+
+    #[inline(always)]
+    fn sparse_inputs(&self, game: &Fairy, side: Side, visit: impl FnMut(usize)) {
+        let position = &*game.position();
+        self.perspectives.view(position, side).for_each_row(position, visit);
+    }
+
+    #[inline(always)]
+    fn changed_inputs(&self, game: &Fairy, side: Side, visit: impl FnMut(usize, bool)) -> bool {
+        let position = &*game.position();
+        self.perspectives.view(position, side).for_each_change(position, visit)
+    }
+
+    #[inline(always)]
+    fn dense_inputs<S: Simd>(&self, _: S, game: &Fairy, facts: &Facts, side: Side) -> Dense {
+        let position = &*game.position();
+        inputs::dense(position, &facts.sums, self.linear.score(position, &facts.sums) / EVAL_UNITS, side)
+    }
+}
 
 impl Policy for ChessFamily {
     fn pieces(&self) -> usize {
@@ -304,26 +427,37 @@ impl Policy for ChessFamily {
         policy::slot(&game.position(), quiet)
     }
 
-    fn last_slot(&self, game: &Fairy) -> Slot {
-        policy::last_slot(&game.position())
+    #[inline(always)]
+    fn last_landing(&self, game: &Fairy) -> Landing {
+        policy::last_landing(&game.position())
     }
 
-    fn score_moves(&mut self, game: &Fairy, facts: &mut Facts, history: &History, list: &mut MoveList) {
-        let (position, Facts { sums, legal, scored, .. }) = (&*game.position(), facts);
+    fn score_moves(&mut self, game: &Fairy, facts: &mut Facts, histories: Histories, list: &mut MoveList) {
+        if !facts.is_complete {
+            self.complete(game, facts);
+        }
+        let (position, Facts { sums, attacks, legal, scored, .. }) = (&*game.position(), facts);
         scored.clear();
         self.all_moves(position, legal, scored);
         // Only a freak position has more, and no budget would try them.
         scored.truncate(LAST_INDEX as usize);
         self.sort_put_backs(position, sums, scored);
         self.linear.cache_pawns(position, sums);
-        let mut policy = self.scorer.scores(position, &self.linear, sums);
-        let history = policy::histories(position, history);
         list.reset(scored.len());
         list.count = scored.len();
-        for (index, (key, &chosen)) in list.keys.iter_mut().zip(&*scored).enumerate() {
-            let score = (policy(chosen) + history(chosen)).clamp(-32_000, 32_000) + 32_000;
-            *key = PRESENT | (score as u32) << INDEX_BITS | (LAST_INDEX - index as u32);
-        }
+        with_kernels!(self.kernels, _simd => {
+            let mut scoring = self.scorer.scoring(position, &self.linear, sums, attacks);
+            for (index, (key, &chosen)) in list.keys.iter_mut().zip(&*scored).enumerate() {
+                let score = scoring.score(chosen) + policy::history(position, histories, chosen);
+                *key = PRESENT | (score.clamp(-32_000, 32_000) as u32).wrapping_add(32_000) << INDEX_BITS | (LAST_INDEX - index as u32);
+            }
+        })
+    }
+
+    fn policy_terms(&self, game: &Fairy, facts: &Facts, moves: &[Move]) -> Vec<PolicyTerms> {
+        let position = &*game.position();
+        let mut scoring = self.scorer.scoring(position, &self.linear, &facts.sums, &facts.attacks);
+        moves.iter().map(|&chosen| scoring.terms(chosen)).collect()
     }
 
     #[inline(always)]

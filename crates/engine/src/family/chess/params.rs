@@ -4,26 +4,26 @@ use crate::model::{Params, Tunable};
 
 /// Those whose default is not tafl's.
 const DEFAULTS: &[(&str, i32)] = &[
-    ("search.root_width", 64),
+    ("search.root_width", 34),
     ("search.root_width_per_doubling", 12),
-    ("search.root_keep", 16),
+    ("search.root_keep", 14),
     ("search.root_keep_per_depth", 5),
-    ("search.aspiration", 25),
     ("search.unfamiliar_depth", 4),
-    ("search.width_per_depth", 5),
-    ("search.width_on_pv", 10),
-    ("search.surplus_margin", 80),
-    ("search.futility_margin", 110),
-    ("search.futile_width", 1),
+    ("search.width", 5),
+    ("search.width_on_pv", 9),
+    ("search.surplus_margin", 75),
+    ("search.futility_margin", 105),
+    ("search.late_futility_margin", 160),
     ("search.capture_margin", 3000),
     ("search.capture_plies", 10),
     ("search.capture_width", 6),
-    ("search.threat_plies", 3),
-    ("search.extension_plies", 14),
     ("search.reduction", 30),
-    ("search.null_depth", 2),
+    ("search.reduction_base", 55),
+    ("search.reduction_cut", 20),
+    ("search.full_evasions", 2),
     ("search.null_reduction", 3),
-    ("search.history_bonus", 150),
+    ("search.history_limit", 60),
+    ("search.history_bonus", 165),
 ];
 
 /// What each policy feature adds to a move's score, with its default and its most.

@@ -4,7 +4,7 @@ use bismar_fairy::{Position, Square, SquareSet, Vector};
 use bismar_game::{BySide, Side};
 
 use super::indices::{Indices, OfSide};
-use super::placement::SquareFeatures;
+use super::placement::Placement;
 use super::trace::Trace;
 
 const MAX_PASSED: usize = 4;
@@ -18,7 +18,7 @@ pub(super) struct Pawns {
     pub passed: BySide<[Option<(u8, Square)>; MAX_PASSED]>,
 }
 
-pub(super) fn count(indices: &Indices, position: &Position, trace: &mut impl Trace) -> Pawns {
+pub(super) fn count(placement: &Placement, position: &Position, trace: &mut impl Trace) -> Pawns {
     let (rules, board, mut found) = (position.rules(), position.board(), Pawns::default());
     let pawns = || rules.plain_pieces().filter(|piece| rules.piece_type(piece.kind()).spec.pawn);
     // By file, with an empty one on each side: a bit for each rank.
@@ -35,9 +35,8 @@ pub(super) fn count(indices: &Indices, position: &Position, trace: &mut impl Tra
         }
     }
     for pawn in pawns() {
-        let (side, kind) = (pawn.side(), pawn.kind());
+        let side = pawn.side();
         let mut add = |feature: OfSide, count: i32| trace.add(Indices::of_side(feature), side.sign() * count);
-        let mut features = None;
         for &place in board.squares_of(pawn) {
             let (file, rank) = (place.file() + 1, place.rank());
             let ahead = if side == Side::A { u32::MAX << rank << 1 } else { (1 << rank) - 1 };
@@ -47,10 +46,9 @@ pub(super) fn count(indices: &Indices, position: &Position, trace: &mut impl Tra
             add(OfSide::Phalanx, (own[file + 1] >> rank & 1) as i32);
             add(OfSide::Supported, found.attacks[side].contains(place).into());
             if (own[file] | enemy[file - 1] | enemy[file] | enemy[file + 1]) & ahead == 0 {
-                let features =
-                    features.get_or_insert_with(|| SquareFeatures::new(indices, rules, side, kind));
-                let nearness = features
-                    .ranks_to_promotion(place)
+                let nearness = placement
+                    .features(pawn)
+                    .ranks_to_promotion(rules, place)
                     .map_or(0, |ranks| [24, 24, 14, 8, 4, 2].get(ranks).copied().unwrap_or(1));
                 add(OfSide::Passed, nearness.into());
                 // The most advanced are kept, in an order that does not depend on the order of the lists.

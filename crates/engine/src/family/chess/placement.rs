@@ -1,9 +1,10 @@
 //! What a piece is worth for being what and where it is. A move changes it only for the pieces that it touches,
 //! so it is updated from position to position.
 
-use bismar_fairy::{Edit, Kind, Piece, Position, Rules, Square, SquareSet, Stock};
+use bismar_fairy::{Bitboard, Edit, GRID, Kind, Piece, Position, Rules, Square, SquareSet, Stock};
 use bismar_game::{BySide, Side, mix};
 
+use super::activity::Totals;
 use super::guess::{is_racer, nearness};
 use super::indices::{Indices, OfKind};
 use super::trace::{Tapered, Trace, WeightedSum};
@@ -29,9 +30,15 @@ pub(super) struct Sums {
     /// The worth of each side's pieces but for its pawns and royal pieces, and the number of its pawns.
     pub force: BySide<i32>,
     pub pawns: BySide<i32>,
+    /// Of where all the pawns stand, and each side's other pieces.
     pub pawn_key: u64,
+    pub piece_keys: BySide<u64>,
+    /// On a board that has bitboards.
+    pub occupied: Bitboard,
     /// The rest of the score, as of the last position on this line that had a full evaluation.
     pub activity: Tapered,
+    /// What that evaluation counted.
+    pub totals: Totals,
 }
 
 impl Sums {
@@ -43,6 +50,8 @@ impl Sums {
 
 pub(super) struct Placement {
     pub pieces: usize,
+    /// By kind.
+    features: BySide<Vec<SquareFeatures>>,
     /// By square and piece.
     squares: Vec<Tapered>,
     /// By piece.
@@ -54,9 +63,7 @@ pub(super) struct Placement {
 }
 
 /// The features of one kind's pieces on their squares.
-pub(super) struct SquareFeatures<'a> {
-    indices: &'a Indices,
-    rules: &'a Rules,
+pub(super) struct SquareFeatures {
     side: Side,
     kind: Kind,
     goal: Vec<Square>,
@@ -64,8 +71,8 @@ pub(super) struct SquareFeatures<'a> {
     zone: Option<usize>,
 }
 
-impl<'a> SquareFeatures<'a> {
-    pub fn new(indices: &'a Indices, rules: &'a Rules, side: Side, kind: Kind) -> SquareFeatures<'a> {
+impl SquareFeatures {
+    pub fn new(rules: &Rules, side: Side, kind: Kind) -> SquareFeatures {
         let piece_type = rules.piece_type(kind);
         let zone: &SquareSet = &piece_type.promotion_zone[side];
         let goal = rules.goal(side, kind).or(Some(zone).filter(|_| is_racer(rules, kind)));
@@ -74,8 +81,6 @@ impl<'a> SquareFeatures<'a> {
             .filter(|_| !piece_type.promotes_to.is_empty())
             .map(|square| rules.geometry.seen_by(side, square).rank());
         SquareFeatures {
-            indices,
-            rules,
             side,
             kind,
             goal: goal.into_iter().flat_map(SquareSet::iter).collect(),
@@ -83,25 +88,25 @@ impl<'a> SquareFeatures<'a> {
         }
     }
 
-    pub fn ranks_to_promotion(&self, place: Square) -> Option<usize> {
-        self.zone.map(|zone| zone.abs_diff(self.rules.geometry.seen_by(self.side, place).rank()))
+    pub fn ranks_to_promotion(&self, rules: &Rules, place: Square) -> Option<usize> {
+        self.zone.map(|zone| zone.abs_diff(rules.geometry.seen_by(self.side, place).rank()))
     }
 
-    pub fn count(&self, place: Square, trace: &mut impl Trace) {
-        let (geometry, sign) = (&self.rules.geometry, self.side.sign());
+    pub fn count(&self, indices: &Indices, rules: &Rules, place: Square, trace: &mut impl Trace) {
+        let (geometry, sign) = (&rules.geometry, self.side.sign());
         let (seen, span) = (geometry.seen_by(self.side, place), geometry.files.max(geometry.ranks) as i32);
         let mut add =
-            |feature: OfKind, count: i32| trace.add(self.indices.of_kind(feature, self.kind), sign * count);
+            |feature: OfKind, count: i32| trace.add(indices.of_kind(feature, self.kind), sign * count);
         add(OfKind::Value, 1);
         add(OfKind::Advance, seen.rank() as i32 - geometry.ranks as i32 / 4);
-        add(OfKind::Centre, span - off_centre(self.rules, seen));
+        add(OfKind::Centre, span - off_centre(rules, seen));
         if let Some(zone) = self.zone {
             add(OfKind::Promotion, CLOSENESS[zone.saturating_sub(seen.rank()) + 1]);
         }
         if let Some(distance) = self.goal.iter().map(|&goal| goal.distance(geometry.ground(place))).min() {
             add(OfKind::Goal, nearness(span, distance as i32));
         }
-        self.indices.of_square(self.kind, seen).for_each(|feature| trace.add(feature, sign));
+        indices.of_square(self.kind, seen).for_each(|feature| trace.add(feature, sign));
     }
 }
 
@@ -126,30 +131,6 @@ pub(super) fn royal(position: &Position, side: Side) -> Option<Square> {
     position.board().chief_royal(side).map(|place| position.rules().geometry.ground(place))
 }
 
-/// All that [`Sums`] holds, counted afresh.
-pub(super) fn count_all(indices: &Indices, position: &Position, trace: &mut impl Trace) {
-    let (rules, board) = (position.rules(), position.board());
-    for piece in rules.plain_pieces() {
-        let side = piece.side();
-        trace.add(indices.of_kind(OfKind::Hand, piece.kind()), side.sign() * held(position, piece));
-        let Some(features) =
-            board.squares_of(piece).first().map(|_| SquareFeatures::new(indices, rules, side, piece.kind()))
-        else {
-            continue;
-        };
-        for &place in board.squares_of(piece) {
-            let distance = |royal: Square| royal.distance(rules.geometry.ground(place)) as usize;
-            features.count(place, trace);
-            royal(position, !side)
-                .into_iter()
-                .for_each(|royal| count_near_enemy(indices, rules, piece, distance(royal), trace));
-            royal(position, side)
-                .into_iter()
-                .for_each(|royal| count_near_own(indices, piece, distance(royal), trace));
-        }
-    }
-}
-
 /// A prisoner counts as one more piece in hand for its captor, who can buy a piece back with it.
 fn held(position: &Position, piece: Piece) -> i32 {
     (position.board().stock(Stock::Hand, piece)
@@ -161,6 +142,9 @@ impl Placement {
         let pieces = 4 * rules.piece_types.len();
         let mut placement = Placement {
             pieces,
+            features: BySide::from_fn(|side| {
+                rules.kinds().map(|kind| SquareFeatures::new(rules, side, kind)).collect()
+            }),
             squares: vec![Tapered::default(); pieces * 32 * rules.geometry.ranks],
             hands: vec![Tapered::default(); pieces],
             forces: vec![0; pieces],
@@ -169,10 +153,10 @@ impl Placement {
         };
         for piece in rules.plain_pieces() {
             let (index, spec) = (piece.index(), &rules.piece_type(piece.kind()).spec);
-            let features = SquareFeatures::new(indices, rules, piece.side(), piece.kind());
             for place in rules.geometry.places.iter() {
-                placement.squares[place.index() * pieces + index] =
-                    WeightedSum::of(weights, |score| features.count(place, score));
+                placement.squares[place.index() * pieces + index] = WeightedSum::of(weights, |score| {
+                    placement.features(piece).count(indices, rules, place, score)
+                });
             }
             placement.hands[index] =
                 weights[indices.of_kind(OfKind::Hand, piece.kind())] * piece.side().sign();
@@ -188,6 +172,29 @@ impl Placement {
             ];
         }
         placement
+    }
+
+    /// All that [`Sums::placed`] and [`Sums::related`] hold, counted afresh.
+    pub fn count_all(&self, indices: &Indices, position: &Position, trace: &mut impl Trace) {
+        let rules = position.rules();
+        for piece in rules.plain_pieces() {
+            let side = piece.side();
+            trace.add(indices.of_kind(OfKind::Hand, piece.kind()), side.sign() * held(position, piece));
+            for &place in position.board().squares_of(piece) {
+                let distance = |royal: Square| royal.distance(rules.geometry.ground(place)) as usize;
+                self.features(piece).count(indices, rules, place, trace);
+                if let Some(royal) = royal(position, !side) {
+                    count_near_enemy(indices, rules, piece, distance(royal), trace);
+                }
+                if let Some(royal) = royal(position, side) {
+                    count_near_own(indices, piece, distance(royal), trace);
+                }
+            }
+        }
+    }
+
+    pub fn features(&self, piece: Piece) -> &SquareFeatures {
+        &self.features[piece.side()][piece.kind().index()]
     }
 
     #[inline(always)]
@@ -222,9 +229,15 @@ impl Placement {
         sums.placed += self.on(piece, place) * count;
         sums.related += self.related(position, piece, place) * count;
         sums.force[piece.side()] += self.forces[piece.index()] * count;
+        if let Some(boards) = position.rules().bitboards() {
+            sums.occupied = sums.occupied & !boards.bit(place) | boards.occupied_bit(position, place);
+        }
+        let key = mix(0, (piece.index() * GRID + place.index()) as u64);
         if self.pawns[piece.index()] {
             sums.pawns[piece.side()] += count;
-            sums.pawn_key ^= mix(piece.index() as u64, place.index() as u64);
+            sums.pawn_key ^= key;
+        } else {
+            sums.piece_keys[piece.side()] ^= key;
         }
     }
 

@@ -3,6 +3,8 @@
 use bismar_fairy::spec::{Capture, Rebirth};
 use bismar_fairy::{Action, Kind, Move, Piece, Position, Rules, Square, Wanted, retain_from};
 
+use super::attacks::Attacks;
+
 const SORTED: usize = 16;
 const PREPARATIONS: usize = 3;
 /// Taking a royal piece wins this much more than its moves are worth.
@@ -101,6 +103,38 @@ pub(super) fn quiet_checks(position: &Position, kinds: impl Iterator<Item = Kind
         }
     }
     retain_from(moves, first, |step| !position.is_capture(step) && is_check(position, step));
+}
+
+/// Appends the quiet checks by pieces on the board that the evaluation has found to be safe.
+pub(super) fn safe_checks(position: &Position, attacks: &Attacks, moves: &mut Vec<Move>) {
+    let (Some(boards), side) = (position.rules().bitboards(), position.mover()) else { return };
+    let army = &attacks.armies[side];
+    for group in army.groups.iter().filter(|group| !position.rules().piece_type(group.kind).spec.royal) {
+        let profile = position.rules().profile(side, group.kind);
+        let checks = attacks.safe_checks(boards, position, side, group.kind, attacks.empty);
+        for (reach, &from) in
+            army.reaches[group.members.clone()].iter().zip(position.board().squares_of(profile.piece))
+        {
+            if reach.quiet & checks != 0 {
+                let first = moves.len();
+                position.moves_of(from, profile, Wanted::All, moves);
+                retain_from(moves, first, |step| boards.bit(step.to()) & checks != 0);
+            }
+        }
+    }
+}
+
+/// The same for drops, but not for the many along one line.
+pub(super) fn safe_drop_checks(position: &mut Position, attacks: &Attacks, moves: &mut Vec<Move>) {
+    let (Some(boards), side, first) = (position.rules().bitboards(), position.mover(), moves.len()) else {
+        return;
+    };
+    attacks.for_each_drop_check(boards, position, side, |kind, squares| {
+        let beside = squares & attacks.armies[!side].ring;
+        let tried = if beside == 0 && squares.count_ones() <= 2 { squares } else { beside };
+        moves.extend(boards.squares(tried).map(|square| Move::drop(kind, square)));
+    });
+    retain_from(moves, first, |drop| position.is_candidate(drop));
 }
 
 /// Keeps, best first, those of the moves from `first` on that win something at once.

@@ -8,18 +8,30 @@ use crate::score::EVAL_UNITS;
 /// The steps from an empty board to a full one.
 pub(super) const PHASES: i32 = 24;
 
-/// Tenths of a point on a full board, and on an empty one.
+/// Tenths of a point on a full board, and on an empty one. Both are packed into one number, so that one instruction
+/// adds or multiplies them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Tapered {
-    pub mid: i32,
-    pub end: i32,
-}
+pub(super) struct Tapered(i64);
 
 impl Tapered {
+    pub fn new(mid: i32, end: i32) -> Tapered {
+        Tapered((i64::from(end) << 32).wrapping_add(mid.into()))
+    }
+
+    #[inline(always)]
+    pub fn mid(self) -> i32 {
+        self.0 as i32
+    }
+
+    #[inline(always)]
+    pub fn end(self) -> i32 {
+        (self.0.wrapping_add(1 << 31) >> 32) as i32
+    }
+
     /// The blend of a small sum.
     #[inline(always)]
     pub fn points(self, phase: i32) -> i32 {
-        (self.mid * phase + self.end * (PHASES - phase)) / (EVAL_UNITS * PHASES)
+        (self.mid() * phase + self.end() * (PHASES - phase)) / (EVAL_UNITS * PHASES)
     }
 }
 
@@ -28,7 +40,7 @@ impl Add for Tapered {
 
     #[inline(always)]
     fn add(self, other: Tapered) -> Tapered {
-        Tapered { mid: self.mid.wrapping_add(other.mid), end: self.end.wrapping_add(other.end) }
+        Tapered(self.0.wrapping_add(other.0))
     }
 }
 
@@ -53,7 +65,7 @@ impl Mul<i32> for Tapered {
 
     #[inline(always)]
     fn mul(self, count: i32) -> Tapered {
-        Tapered { mid: self.mid.wrapping_mul(count), end: self.end.wrapping_mul(count) }
+        Tapered(self.0.wrapping_mul(count.into()))
     }
 }
 

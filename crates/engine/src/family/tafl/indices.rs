@@ -5,7 +5,7 @@ use bismar_tafl::{Kind, Point};
 use super::features::{Circumstances, FEATURES, Feature};
 use super::inputs::{self, KINDS};
 use super::policy_features::POLICY_FEATURES;
-use crate::model::{Params, Schema, Tunable};
+use crate::model::{Params, Prior, Schema, Tunable};
 use crate::score::EVAL_UNITS;
 
 /// Distances from the king count up to this along each axis.
@@ -105,47 +105,61 @@ impl Indices {
         format!("tafl-{0}x{0}", self.size)
     }
 
+    /// The weights that belong to no point.
+    pub fn of_any_board(self) -> Vec<usize> {
+        let is_point =
+            |name: &str| name.split_once('.').is_some_and(|(_, key)| key[1..].parse::<u8>().is_ok());
+        (0..)
+            .zip(self.weights().0)
+            .filter(|(_, weight)| !is_point(&weight.name))
+            .map(|(index, _)| index)
+            .collect()
+    }
+
     pub fn schema(self) -> Schema {
         let mut params = Params::declared();
         // The rest are margins for facts that tafl does not give.
         params.retain(|param| param.name.starts_with("search."));
-        Schema::new(self.name(), params, self.weights())
-            .with_scale(self.points_per_logit(), EVAL_UNITS)
-            .with_network(inputs::layout(self.size), inputs::row_names(self.size))
+        let network = (inputs::layout(self.size), inputs::row_names(self.size));
+        Schema::new(self.name(), params, self.weights(), (self.points_per_logit(), EVAL_UNITS), network)
     }
 
     /// In the order of the methods above.
-    fn weights(self) -> Vec<Tunable> {
-        let mut all = Vec::new();
-        let mut add =
-            |name: String, untuned: i32, max: i32| all.push(Tunable { name, untuned, min: -max, max });
+    fn weights(self) -> (Vec<Tunable>, Prior) {
+        let (mut all, mut prior) = (Vec::new(), Prior::default());
+        let mut add = |name: String, untuned: i32, max: i32, firmness: f64| {
+            all.push(Tunable { name, untuned, min: -max, max });
+            prior.firmness.push(firmness);
+        };
         let squares = || pairs(self.size / 2 + 1).map(|(near, far)| Point::new(far, near));
         for (number, (table, bias)) in Circumstances::TABLES.into_iter().enumerate() {
-            add(format!("{table}.bias"), bias, MAX_BIAS);
+            add(format!("{table}.bias"), bias, MAX_BIAS, 1e-3);
             for &Feature { name, untuned, .. } in FEATURES {
-                add(format!("{table}.{name}"), if number == 0 { untuned } else { 0 }, MAX_WEIGHT);
+                let (untuned, firmness) = if number == 0 { (untuned, 0.3) } else { (0, 1.0) };
+                add(format!("{table}.{name}"), untuned, MAX_WEIGHT, firmness);
             }
         }
         for table in Indices::square_tables() {
-            squares().for_each(|point| add(format!("{table}.{point}"), 0, MAX_WEIGHT));
+            squares().for_each(|point| add(format!("{table}.{point}"), 0, MAX_WEIGHT, 6.0));
         }
         for kind in Kind::ALL {
             for (end, word) in End::BOTH.into_iter().zip(["from", "to"]) {
                 let table = format!("rank_{}_{word}", KINDS[kind as usize]);
                 for (name, untuned) in POLICY_FEATURES {
-                    add(format!("{table}.{name}"), untuned[kind as usize][end as usize], MAX_POLICY);
+                    add(format!("{table}.{name}"), untuned[kind as usize][end as usize], MAX_POLICY, 1.0);
                 }
                 for (near, far) in pairs(FAR + 1) {
                     add(
                         format!("{table}.king_{near}_{far}"),
                         untuned_offset(kind, end, near + far),
                         MAX_POLICY,
+                        1.0,
                     );
                 }
-                squares().for_each(|point| add(format!("{table}.{point}"), 0, MAX_POLICY));
+                squares().for_each(|point| add(format!("{table}.{point}"), 0, MAX_POLICY, 1.0));
             }
         }
-        all
+        (all, prior)
     }
 }
 

@@ -8,9 +8,10 @@ use fearless_simd::u32x16;
 
 use super::eval_info::EvalInfo;
 use super::features::{COUNTS, Counts, FIELDS, first_feature};
-use crate::model::network::{BIAS_INPUT, Layout};
+use crate::model::network::{BIAS_INPUT, Dense, Layout};
 
 pub(super) const KINDS: [&str; 3] = ["attacker", "defender", "king"];
+pub(super) const PERSPECTIVES: &[Side] = &[Side::A];
 /// Offsets from the king count up to this along each axis.
 const NEAR: usize = 6;
 const SPAN: usize = 2 * NEAR + 1;
@@ -22,7 +23,12 @@ const FLAG: u32 = 32;
 const DENSE_WORDS: usize = COUNTS / 2 + 2;
 
 pub(super) fn layout(size: usize) -> Layout {
-    Layout { sparse: 3 * size * size + 2 * SPAN * SPAN, dense: 2 * DENSE_WORDS }
+    Layout {
+        sparse: 3 * size * size + 2 * SPAN * SPAN,
+        dense: 2 * DENSE_WORDS,
+        perspectives: PERSPECTIVES,
+        cost: [12, 10],
+    }
 }
 
 /// In the order of the [`layout`].
@@ -49,7 +55,7 @@ pub(super) fn row_names(size: usize) -> Vec<String> {
 }
 
 #[inline(always)]
-pub(super) fn dense<S: Simd>(simd: S, game: &Tafl, info: &EvalInfo) -> [u32; 32] {
+pub(super) fn dense<S: Simd>(simd: S, game: &Tafl, info: &EvalInfo) -> Dense {
     #[inline(always)]
     fn roots<S: Simd>(simd: S, counts: &Counts, field: usize) -> u32x16<S> {
         // IEEE 754 fixes a square root to the last bit, so every processor agrees.

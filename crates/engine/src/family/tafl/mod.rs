@@ -14,18 +14,20 @@ mod tests;
 
 use std::ops::ControlFlow;
 
-use bismar_game::{Kernels, Outcome};
+use bismar_game::{Kernels, Outcome, Side};
 use bismar_tafl::rules::MoveLimitResult;
 use bismar_tafl::{ATTACKERS, Kind, MAX_SIZE, MIN_SIZE, Move, Point, Tafl, study, with_planes};
 use fearless_simd::Simd;
 
 use super::{
-    Family, Inputs, Linear, MoveKind, Moves, Playable, Policy, Solvers, SquareTable, Status, Tactics,
+    Family, Inputs, Linear, MoveKind, Moves, Playable, Policy, PolicyTerms, Solvers, SquareTable, Status,
+    Tactics,
 };
-use crate::history::{Continuation, History, Slot};
+use crate::correction::PARTS;
+use crate::history::{Histories, Landing, Slot};
+use crate::model::network::Dense;
 use crate::model::{Schema, Term, Weights};
 use crate::move_list::MoveList;
-use crate::score::MAX_EVAL;
 use eval_info::EvalInfo;
 use features::Count;
 use indices::Indices;
@@ -72,6 +74,10 @@ impl Playable for Tafl {
         Indices { size: self.size() }.name()
     }
 
+    fn heritable(&self, _: &Tafl) -> Vec<usize> {
+        Indices { size: self.size() }.of_any_board()
+    }
+
     fn square_tables(&self, weights: &Weights) -> Vec<SquareTable> {
         let indices = Indices { size: self.size() };
         let spread = |(name, kind)| {
@@ -89,7 +95,7 @@ impl Family for TaflFamily {
 
 impl Moves for TaflFamily {
     #[inline(always)]
-    fn generate(&self, game: &Tafl, facts: &Facts, kind: MoveKind, _: &History, moves: &mut Vec<Move>) {
+    fn generate(&self, game: &Tafl, facts: &Facts, kind: MoveKind, _: Histories, moves: &mut Vec<Move>) {
         let Facts { info, threat, .. } = facts;
         match kind {
             MoveKind::Evasions => threat.iter().for_each(|&it| tactics::evasions(game, info, it, moves)),
@@ -159,7 +165,7 @@ impl Linear for TaflFamily {
     #[inline(always)]
     fn scale(&self, game: &Tafl, facts: &Facts, points: i32, draw_score: i32) -> i32 {
         let is_held = points > draw_score && fortress::draws(self.kernels, game, &facts.info);
-        let points = if is_held { draw_score } else { points.clamp(-MAX_EVAL, MAX_EVAL) };
+        let points = if is_held { draw_score } else { points };
         // The score goes halfway to the move limit's result as that nears, so that the side which it would hurt
         // looks for a capture in time.
         let (limit, clock) = (game.rules().move_limit, self.move_clock(game));
@@ -173,31 +179,39 @@ impl Linear for TaflFamily {
         points + (i64::from(at_limit - points) * i64::from(clock) / (2 * i64::from(limit))) as i32
     }
 
-    fn terms(&self, game: &Tafl, facts: &Facts) -> Option<Vec<Term>> {
-        Some(linear::terms(self.indices, game, &facts.info))
+    #[inline(always)]
+    fn structure(&self, game: &Tafl, facts: &Facts) -> [u64; PARTS] {
+        let count = |count| u64::from(facts.info.counts.get(count));
+        let (king, men) =
+            (game.king().index() as u64, count(Count::Attackers) << 8 | count(Count::Defenders));
+        [king, men, king << 32 | men << 16 | count(Count::KingReach2)]
+    }
+
+    fn terms(&self, game: &Tafl, facts: &Facts) -> Vec<Term> {
+        linear::terms(self.indices, game, &facts.info)
     }
 }
 
 impl Inputs for TaflFamily {
+    const PERSPECTIVES: &[Side] = inputs::PERSPECTIVES;
+
     #[inline(always)]
-    fn sparse_inputs(&self, game: &Tafl, visit: impl FnMut(usize)) {
+    fn sparse_inputs(&self, game: &Tafl, _: Side, visit: impl FnMut(usize)) {
         View::new(game).for_each_row(game, visit);
     }
 
     #[inline(always)]
-    fn changed_inputs(&self, game: &Tafl, visit: impl FnMut(usize, bool)) -> bool {
+    fn changed_inputs(&self, game: &Tafl, _: Side, visit: impl FnMut(usize, bool)) -> bool {
         View::new(game).for_each_change(game, visit)
     }
 
     #[inline(always)]
-    fn dense_inputs<S: Simd>(&self, simd: S, game: &Tafl, facts: &Facts) -> [u32; 32] {
+    fn dense_inputs<S: Simd>(&self, simd: S, game: &Tafl, facts: &Facts, _: Side) -> Dense {
         inputs::dense(simd, game, &facts.info)
     }
 }
 
 impl Policy for TaflFamily {
-    const IS_LEARNT: bool = true;
-
     fn pieces(&self) -> usize {
         Kind::ALL.len()
     }
@@ -208,16 +222,13 @@ impl Policy for TaflFamily {
     }
 
     #[inline(always)]
-    fn last_slot(&self, game: &Tafl) -> Slot {
-        let last = game.last_move().unwrap_or(Move::PASS);
-        let piece = game.board().kind_of(!game.turn(), last.to()) as usize;
-        Slot { piece, from: last.from().index(), to: last.to().index() }
+    fn last_landing(&self, game: &Tafl) -> Landing {
+        let to = game.last_move().unwrap_or(Move::PASS).to();
+        Landing::new(game.board().kind_of(!game.turn(), to) as usize, to.index())
     }
 
-    fn score_moves(&mut self, game: &Tafl, facts: &mut Facts, history: &History, list: &mut MoveList) {
-        let last = Continuation::of(self.last_slot(game));
-        let histories =
-            [Kind::man_of(game.turn()), Kind::King].map(|kind| history.tables(kind as usize, last));
+    fn score_moves(&mut self, game: &Tafl, facts: &mut Facts, histories: Histories, list: &mut MoveList) {
+        let histories = [Kind::man_of(game.turn()), Kind::King].map(|kind| histories.tables(kind as usize));
         with_planes!(self.kernels, self.indices.size, simd, WIDE => {
             policy_features::find::<_, WIDE>(simd, game, &facts.info, &mut self.scorer.features);
             self.scorer.score::<_, WIDE>(simd, game, histories, list);
@@ -229,12 +240,14 @@ impl Policy for TaflFamily {
         Move::from_bits(key)
     }
 
-    fn policy_terms(&self, game: &Tafl, facts: &Facts, moves: &[Move]) -> Vec<Vec<Term>> {
+    fn policy_terms(&self, game: &Tafl, facts: &Facts, moves: &[Move]) -> Vec<PolicyTerms> {
         let mut features = PolicyFeatures::default();
         with_planes!(self.kernels, self.indices.size, simd, WIDE => {
             policy_features::find::<_, WIDE>(simd, game, &facts.info, &mut features)
         });
-        moves.iter().map(|&slide| policy::terms(self.indices, game, &features, slide)).collect()
+        let terms =
+            |&slide| PolicyTerms { terms: policy::terms(self.indices, game, &features, slide), fixed: 0.0 };
+        moves.iter().map(terms).collect()
     }
 }
 

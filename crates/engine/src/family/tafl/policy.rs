@@ -21,8 +21,8 @@ const LEGAL: i16 = (PRESENT >> Move::BITS) as i16;
 const CAPACITY: usize = 4 * MAX_SIZE * MAX_SIZE + 48;
 
 type Grid = [[i16; 32]; ROWS];
-/// A kind's histories for leaving, for landing, and for landing after the last move.
-type Histories<'a> = [&'a BySquare; 3];
+/// A kind's histories for leaving, for landing, and for landing after each recent move.
+type Histories<'a> = [&'a BySquare; 4];
 
 /// The weights of one end of one side's men's moves, spread out for vector loads.
 struct EndWeights {
@@ -139,12 +139,13 @@ impl MoveScorer {
         side: Side,
         row: usize,
         king: Point,
-        [left, landed, continued]: Histories,
+        [left, landed, continued, followed]: Histories,
     ) -> [i16x32<S>; 2] {
         let ([leaving, landing], points) = (&self.ends[side], 32 * row..32 * row + 32);
         let left = i16x32::from_slice(simd, &left[points.clone()]);
-        let landed =
-            i16x32::from_slice(simd, &landed[points.clone()]) + i16x32::from_slice(simd, &continued[points]);
+        let landed = i16x32::from_slice(simd, &landed[points.clone()])
+            + i16x32::from_slice(simd, &continued[points.clone()])
+            + i16x32::from_slice(simd, &followed[points]);
         let mut from = leaving.base(simd, row, king) + (left >> HISTORY_SHIFT);
         let mut to = landing.base(simd, row, king) + (landed >> HISTORY_SHIFT);
         let nothing = i16x32::splat(simd, 0);
@@ -158,7 +159,7 @@ impl MoveScorer {
 
     /// The king has weights of his own and few moves, so they are scored one by one.
     #[inline(always)]
-    fn score_king(&self, game: &Tafl, [left, landed, continued]: Histories, list: &mut MoveList) {
+    fn score_king(&self, game: &Tafl, [left, landed, continued, followed]: Histories, list: &mut MoveList) {
         let king = game.king();
         let targets = game.targets(Kind::King, king);
         if targets.count() == 0 {
@@ -166,7 +167,12 @@ impl MoveScorer {
         }
         let leaving = self.king_score(game, End::From, king, left[king.index()]) + LEGAL as u32;
         targets.for_each(king, |to| {
-            let landing = self.king_score(game, End::To, to, landed[to.index()] + continued[to.index()]);
+            let landing = self.king_score(
+                game,
+                End::To,
+                to,
+                landed[to.index()] + continued[to.index()] + followed[to.index()],
+            );
             list.push((leaving + landing) << Move::BITS | Move::new(king, to).bits());
         });
     }

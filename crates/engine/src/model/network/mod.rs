@@ -1,11 +1,12 @@
 //! A small integer network (NNUE), whose score is added to the linear evaluation's.
 //!
-//! It has one layer of neurons. A *sparse* input, such as a piece on a point, adds its row of weights to them,
+//! It has one layer of neurons. A *sparse* input, such as a piece on a square, adds its row of weights to them,
 //! so a move changes only a few rows. A *dense* input is a number that multiplies its row, and is taken afresh
 //! for each position. Each neuron is then clipped and squared, and an output row weighs them.
 //!
-//! Each side to move has a *head*: dense rows and an output row of its own. The network knows no game. A
-//! family says what the inputs are.
+//! It scores a position from side A's *perspective*. Where the sides are alike it does so from side B's too, with the
+//! same weights, and takes the difference. It has two *heads*, for whether or not that side is to move, each with
+//! dense rows and an output row of its own. The network knows no game. A family says what the inputs are.
 
 #[cfg(test)]
 mod tests;
@@ -14,36 +15,41 @@ use bismar_game::{BySide, Side};
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16, u16x32};
 
-pub(crate) const NEURONS: usize = 64;
-const VECTORS: usize = NEURONS / 32;
+/// The neurons of a [`Block`].
+pub(crate) const LANES: usize = 32;
+pub(crate) const MAX_BLOCKS: usize = 4;
 /// A neuron is clipped just below this.
 pub(crate) const NEURON_SCALE: i32 = 256;
 /// Dense weights have this many more bits than the neurons, since their inputs are large.
 pub(crate) const DENSE_SHIFT: u32 = 8;
+pub(crate) const BIAS_INPUT: i16 = 1024;
 const SQUARE_SHIFT: u32 = 5;
 /// Together with [`SQUARE_SHIFT`], this makes a full neuron score its output weight.
 const OUTPUT_SHIFT: u32 = 16 - SQUARE_SHIFT;
 
-/// A number for each neuron.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A number for each of some neurons. A row is as many blocks as the network is wide.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
-pub(crate) struct Row(pub [i16; NEURONS]);
+pub(crate) struct Block(pub [i16; LANES]);
 
-impl Default for Row {
-    fn default() -> Self {
-        Row([0; NEURONS])
-    }
-}
+/// A sum of sparse rows. It wraps, so that taking a row away always undoes adding it.
+pub(crate) type Accumulator = [Block; MAX_BLOCKS];
 
-/// Where each row lies: the sparse ones, then for each side to move the dense ones and the output.
+pub(crate) const NO_INPUTS: Accumulator = [Block([0; LANES]); MAX_BLOCKS];
+
+/// Dense inputs, two to a word, the first in the low half.
+pub(crate) type Dense = [u32; 32];
+
+/// Where each row lies: the sparse ones, then for each head the dense ones and the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub sparse: usize,
     /// An even number. The last is [`BIAS_INPUT`] in every position.
     pub dense: usize,
+    pub perspectives: &'static [Side],
+    /// In hundredths of a node with linear weights: what any such network adds, and each of its blocks.
+    pub cost: [u64; 2],
 }
-
-pub(crate) const BIAS_INPUT: i16 = 1024;
 
 impl Layout {
     pub fn dense_rows(self, head: Side) -> std::ops::Range<usize> {
@@ -60,7 +66,13 @@ impl Layout {
     }
 }
 
-/// One position, as the network sees it.
+/// Head A serves the perspective of the side to move.
+#[inline(always)]
+pub(crate) fn head(perspective: Side, chooser: Side) -> Side {
+    if perspective == chooser { Side::A } else { Side::B }
+}
+
+/// One position, as the network sees it from one perspective.
 #[derive(Clone, Debug)]
 pub(crate) struct NetworkInputs {
     pub head: Side,
@@ -71,89 +83,85 @@ pub(crate) struct NetworkInputs {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Network {
     layout: Layout,
-    rows: Vec<Row>,
-    /// Each head's dense rows again, in pairs and interleaved, as a pairwise dot product needs them.
-    pairs: BySide<Vec<[Row; 2]>>,
+    /// In blocks.
+    width: usize,
+    blocks: Vec<Block>,
+    /// By head and block, the dense rows again, in pairs and interleaved, as a pairwise dot product needs them.
+    pairs: BySide<Vec<Vec<[Block; 2]>>>,
 }
 
 impl Network {
-    pub fn new(layout: Layout, rows: Vec<Row>) -> Network {
-        let interleaved = |pair: &[Row]| {
-            let weight = |place: usize| pair[place % 2].0[place / 2];
-            [0, NEURONS].map(|first| Row(std::array::from_fn(|place| weight(first + place))))
+    /// `blocks` are the rows, end to end.
+    pub fn new(layout: Layout, blocks: Vec<Block>) -> Network {
+        let width = blocks.len() / layout.rows();
+        let interleaved = |row: usize, part: usize| {
+            let weight = |place: usize| blocks[(row + place % 2) * width + part].0[place / 2];
+            [0, LANES].map(|first| Block(std::array::from_fn(|place| weight(first + place))))
         };
-        let pairs =
-            BySide::from_fn(|head| rows[layout.dense_rows(head)].chunks(2).map(interleaved).collect());
-        Network { layout, rows, pairs }
+        let of_part =
+            |head, part| layout.dense_rows(head).step_by(2).map(|row| interleaved(row, part)).collect();
+        let pairs = BySide::from_fn(|head| (0..width).map(|part| of_part(head, part)).collect());
+        Network { layout, width, blocks, pairs }
     }
 
-    pub fn rows(&self) -> &[Row] {
-        &self.rows
+    pub fn width(&self) -> usize {
+        self.width
     }
 
-    /// Side A's score in tenths of a point. `dense` has two inputs to a word, the first in the low half.
+    pub fn rows(&self) -> impl Iterator<Item = &[Block]> {
+        self.blocks.chunks(self.width)
+    }
+
     #[inline(always)]
-    pub fn score<S: Simd>(&self, sum: Accumulator<S>, head: Side, dense: &[u32]) -> i32 {
-        let simd = sum.0[0].simd;
-        let mut products = [i32x16::splat(simd, 0); 2 * VECTORS];
-        for (&inputs, weights) in dense.iter().zip(&self.pairs[head]) {
-            let inputs: i16x32<S> = i32x16::splat(simd, inputs.cast_signed()).bitcast();
-            for (part, product) in products.iter_mut().enumerate() {
-                let weights = weights[part / VECTORS].part(simd, part % VECTORS);
-                *product += simd.pairwise_dot_product_i16x32(inputs, weights);
+    fn load<S: Simd>(&self, simd: S, row: usize, part: usize) -> i16x32<S> {
+        self.blocks[row * self.width + part].load(simd)
+    }
+
+    /// Sets `sum` to `before`, with some rows added and some removed.
+    #[inline(always)]
+    pub fn accumulate<S: Simd>(
+        &self,
+        simd: S,
+        before: &Accumulator,
+        [added, removed]: [&[u16]; 2],
+        sum: &mut Accumulator,
+    ) {
+        for (part, (before, sum)) in before.iter().zip(sum).take(self.width).enumerate() {
+            let mut neurons = before.load(simd);
+            for &row in added {
+                neurons += self.load(simd, row.into(), part);
             }
+            for &row in removed {
+                neurons -= self.load(simd, row.into(), part);
+            }
+            neurons.store_slice(&mut sum.0);
         }
-        let (output, mut score) = (&self.rows[self.layout.output_row(head)], i32x16::splat(simd, 0));
-        for part in 0..VECTORS {
-            let (low, high) = (products[2 * part] >> DENSE_SHIFT, products[2 * part + 1] >> DENSE_SHIFT);
-            let neurons = simd.saturating_add_i16x32(simd.saturating_narrow_i32x16(low, high), sum.0[part]);
+    }
+
+    /// One perspective's score, in tenths of a point.
+    #[inline(always)]
+    pub fn score<S: Simd>(&self, simd: S, sum: &Accumulator, head: Side, dense: &Dense) -> i32 {
+        let mut score = i32x16::splat(simd, 0);
+        for (part, (sum, pairs)) in sum.iter().zip(&self.pairs[head]).enumerate() {
+            let [mut low, mut high] = [i32x16::splat(simd, 0); 2];
+            for (&inputs, [for_low, for_high]) in dense.iter().zip(pairs) {
+                let inputs: i16x32<S> = i32x16::splat(simd, inputs.cast_signed()).bitcast();
+                low += simd.pairwise_dot_product_i16x32(inputs, for_low.load(simd));
+                high += simd.pairwise_dot_product_i16x32(inputs, for_high.load(simd));
+            }
+            let products = simd.saturating_narrow_i32x16(low >> DENSE_SHIFT, high >> DENSE_SHIFT);
+            let neurons = simd.saturating_add_i16x32(products, sum.load(simd));
             let neurons: u16x32<S> = neurons.clamp(0, NEURON_SCALE as i16 - 1).bitcast();
-            let squares = (neurons * neurons) >> SQUARE_SHIFT;
-            score += simd.pairwise_dot_product_i16x32(squares.bitcast(), output.part(simd, part));
+            let (squares, output) = ((neurons * neurons) >> SQUARE_SHIFT, self.layout.output_row(head));
+            score += simd.pairwise_dot_product_i16x32(squares.bitcast(), self.load(simd, output, part));
         }
         score.reduce_sum() >> OUTPUT_SHIFT
     }
 }
 
-impl Row {
+impl Block {
     #[inline(always)]
-    fn part<S: Simd>(&self, simd: S, part: usize) -> i16x32<S> {
-        i16x32::from_slice(simd, &self.0[32 * part..][..32])
-    }
-}
-
-/// A sum of sparse rows, in registers. It wraps, so that taking a row away always undoes adding it.
-#[derive(Clone, Copy)]
-pub(crate) struct Accumulator<S: Simd>([i16x32<S>; VECTORS]);
-
-impl<S: Simd> Accumulator<S> {
-    #[inline(always)]
-    pub fn load(simd: S, row: &Row) -> Self {
-        let mut parts = [i16x32::splat(simd, 0); VECTORS];
-        for (part, vector) in parts.iter_mut().enumerate() {
-            *vector = row.part(simd, part);
-        }
-        Accumulator(parts)
-    }
-
-    #[inline(always)]
-    pub fn store(self, row: &mut Row) {
-        for (part, vector) in self.0.into_iter().enumerate() {
-            vector.store_slice(&mut row.0[32 * part..][..32]);
-        }
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, row: &Row) {
-        for (part, vector) in self.0.iter_mut().enumerate() {
-            *vector += row.part(vector.simd, part);
-        }
-    }
-
-    #[inline(always)]
-    pub fn remove(&mut self, row: &Row) {
-        for (part, vector) in self.0.iter_mut().enumerate() {
-            *vector -= row.part(vector.simd, part);
-        }
+    fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
+        i16x32::from_slice(simd, &self.0)
     }
 }

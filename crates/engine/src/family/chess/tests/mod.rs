@@ -1,3 +1,5 @@
+mod attacks_twin;
+mod learnt;
 mod twin;
 
 use bismar_game::{Game, Random};
@@ -20,14 +22,13 @@ fn the_score_is_the_plain_twins_and_the_sum_of_its_terms() {
             }
             let (mut facts, mut moves) = (Facts::default(), Vec::new());
             family.update(&game, parent.as_ref(), &mut facts);
-            if ply % 13 == 0 && family.complete(&game, &mut facts) {
+            if ply % 13 == 0 {
+                family.complete(&game, &mut facts);
                 let plain = twin::score(&game.position(), &start.position(), &weights, &family.linear.worths);
                 assert_eq!(family.linear(&game, &facts), plain, "{} at ply {ply}", variant.id());
                 let value = |term: &Term| weights.values[usize::from(term.index)] * i32::from(term.count);
-                let sum = family
-                    .terms(&game, &facts)
-                    .map(|terms| terms.iter().map(value).sum::<i32>() / trace::PHASES);
-                assert!(sum.is_none_or(|sum| sum == plain), "{} at ply {ply}", variant.id());
+                let sum = family.terms(&game, &facts).iter().map(value).sum::<i32>() / trace::PHASES;
+                assert_eq!(sum, plain, "{} at ply {ply}", variant.id());
             }
             game.legal_moves(&mut moves);
             game.play(*random.pick(&moves));
@@ -77,8 +78,8 @@ fn a_capture_loses_only_where_it_can_be_answered() {
         ("alice", "k'@e6 P'@c4", false),
     ];
     for (id, rest, loses) in cases {
-        let (family, game, _) = evaluated(id, &format!("K@a1 Q@d2 n@d5 {rest}"));
-        assert_eq!(family.is_bad_capture(&game, named(&game, "d2d5")), loses, "{id} with {rest}");
+        let (family, game, facts) = evaluated(id, &format!("K@a1 Q@d2 n@d5 {rest}"));
+        assert_eq!(family.is_bad_capture(&game, &facts, named(&game, "d2d5")), loses, "{id} with {rest}");
     }
 }
 
@@ -97,7 +98,7 @@ fn a_quiet_move_is_a_threat_where_the_same_man_can_then_capture() {
     for (id, expected) in [("chess", &[][..]), ("marseillais", &["b1c3"])] {
         let ((family, game, facts), mut threats) =
             (evaluated(id, "K@h1 N@b1 k@h8 q@d5 p@a5 p@g7 P@g2"), Vec::new());
-        family.threats(&game.position(), &facts, &mut threats);
+        family.threats(&mut game.position(), &facts, &mut threats);
         assert_eq!(threats.iter().map(|&threat| game.move_text(threat)).collect::<Vec<_>>(), expected);
     }
 }

@@ -2,29 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use bismar_fairy::{Kind, Piece, Position, Square, Stock, Vector, Visitor, Wanted, study};
+use bismar_fairy::{Kind, Piece, Position, Square, Stock, Vector};
 use bismar_game::Side;
 
 use crate::model::Weights;
 
-/// Every square that a piece can go to, with a number for the slide that takes it there, if it is on the way.
-#[derive(Default)]
-struct Routes(Vec<(Square, Option<usize>)>);
-
-impl Visitor for Routes {
-    fn square(&mut self, to: Square, is_open: bool) {
-        self.0.extend(is_open.then_some((to, None)));
-    }
-
-    fn run(&mut self, from: Square, direction: usize, length: u32) {
-        let slide = Some(self.0.len());
-        self.0.extend((1..=length).map(|steps| (from.along(direction, steps), slide)));
-    }
-}
-
-struct Twin<'a> {
-    position: &'a Position,
-    guesses: &'a [i32],
+pub struct Twin<'a> {
+    pub position: &'a Position,
+    pub guesses: &'a [i32],
     pieces: Vec<(Square, Piece)>,
     /// Side A's lead in each feature, by its name without `mid_` or `end_`.
     counts: BTreeMap<String, i32>,
@@ -53,27 +38,27 @@ pub fn score(position: &Position, start: &Position, weights: &Weights, guesses: 
 }
 
 impl Twin<'_> {
-    fn add(&mut self, side: Side, name: impl ToString, count: i32) {
+    pub fn add(&mut self, side: Side, name: impl ToString, count: i32) {
         *self.counts.entry(name.to_string()).or_default() += side.sign() * count;
     }
 
-    fn id(&self, kind: Kind) -> String {
+    pub fn id(&self, kind: Kind) -> String {
         self.position.rules().piece_type(kind).id.to_lowercase().replace('+', "promoted_")
     }
 
-    fn is_pawn(&self, kind: Kind) -> bool {
+    pub fn is_pawn(&self, kind: Kind) -> bool {
         self.position.rules().piece_type(kind).spec.pawn
     }
 
-    fn is_officer(&self, kind: Kind) -> bool {
+    pub fn is_officer(&self, kind: Kind) -> bool {
         !self.is_pawn(kind) && !self.position.rules().piece_type(kind).spec.royal
     }
 
-    fn of(&self, side: Side) -> Vec<(Square, Kind)> {
+    pub fn of(&self, side: Side) -> Vec<(Square, Kind)> {
         self.pieces.iter().filter(|it| it.1.side() == side).map(|it| (it.0, it.1.kind())).collect()
     }
 
-    fn pawns(&self, side: Side) -> Vec<(Square, Kind)> {
+    pub fn pawns(&self, side: Side) -> Vec<(Square, Kind)> {
         self.of(side).into_iter().filter(|it| self.is_pawn(it.1)).collect()
     }
 
@@ -82,11 +67,15 @@ impl Twin<'_> {
         (stock(Stock::Hand, side) + stock(Stock::Prison, !side)) as i32
     }
 
-    fn force(&self, side: Side) -> i32 {
+    pub fn force(&self, side: Side) -> i32 {
         let number =
             |kind| self.of(side).iter().filter(|it| it.1 == kind).count() as i32 + self.held(side, kind);
         let officers = self.position.rules().kinds().filter(|&kind| self.is_officer(kind));
         officers.map(|kind| number(kind) * self.guesses[kind.index()]).sum()
+    }
+
+    pub fn is_helpless(&self, side: Side) -> bool {
+        self.pawns(side).is_empty() && self.force(side) < self.force(!side).min(350)
     }
 
     fn pawn_attacks(&self, side: Side, target: Square) -> bool {
@@ -128,11 +117,9 @@ impl Twin<'_> {
             self.add(side, format!("hand.{}", self.id(kind)), self.held(side, kind));
         }
         self.of(side).into_iter().for_each(|(square, kind)| self.count_placement(side, square, kind));
-        self.count_pawns(side);
-        let besiegers = self.count_activity(side).min(5);
+        let passers = self.count_pawns(side);
+        self.count_attacks(side, &passers);
         let in_hand = |side| board.pieces_in_hand(side).min(6) as i32;
-        self.add(side, "side.siege", besiegers * besiegers);
-        self.add(side, "side.siege_with_drops", besiegers * in_hand(side));
         self.add(side, "side.royals", board.royals(side).len().min(3) as i32);
         self.add(side, "side.checks_given", position.checks_given(side).min(5).pow(2) as i32);
         let Some(king) = board.chief_royal(side) else { return };
@@ -146,7 +133,7 @@ impl Twin<'_> {
         let has_pawn = |file: &usize| self.pawns(side).iter().any(|pawn| pawn.0.file() == *file);
         let shield = (king.file().saturating_sub(1)..=king.file() + 1).filter(has_pawn).count();
         self.add(side, "side.shield", shield as i32);
-        if self.pawns(side).is_empty() && self.force(side) < self.force(!side).min(350) {
+        if self.is_helpless(side) {
             let ground = |square| position.rules().geometry.ground(square);
             self.add(side, "side.cornered", -self.off_centre(ground(king)));
             if let Some(Vector { x, y }) =
@@ -183,7 +170,8 @@ impl Twin<'_> {
         self.add(side, format!("square_{id}.{on_the_left}"), 1);
     }
 
-    fn count_pawns(&mut self, side: Side) {
+    /// Returns the foremost passed pawns, each with its nearness to promotion.
+    fn count_pawns(&mut self, side: Side) -> Vec<(i32, Square)> {
         let (own, enemy, board) = (self.pawns(side), self.pawns(!side), self.position.board());
         let mut passers = Vec::new();
         for &(square, kind) in &own {
@@ -207,53 +195,14 @@ impl Twin<'_> {
         }
         self.add(side, "side.passed", passers.iter().map(|passer| passer.0).sum());
         passers.sort();
-        for (nearness, square) in passers.into_iter().rev().take(4) {
+        passers.drain(..passers.len().saturating_sub(4));
+        for &(nearness, square) in &passers {
             let stop = square + Vector { x: 0, y: side.sign() };
             let far = |of| board.chief_royal(of).map_or(0, |royal| royal.distance(stop).min(6) as i32 - 3);
             self.add(side, "side.passed_blocked", nearness * i32::from(board[stop].is_piece()));
             self.add(side, "side.passed_own_king", nearness * far(side));
             self.add(side, "side.passed_enemy_king", nearness * far(!side));
         }
-    }
-
-    /// Returns how many pieces bear on the enemy's royal piece.
-    fn count_activity(&mut self, side: Side) -> i32 {
-        let (position, rules, board) = (self.position, self.position.rules(), self.position.board());
-        let is_small = rules.piece_types.len() <= 20 && rules.geometry.files * rules.geometry.ranks <= 128;
-        let mut officers = self.of(side);
-        officers.retain(|it| is_small && self.is_officer(it.1));
-        let (mut besiegers, mut has_prey, pawns) = (0, false, self.pawns(side));
-        for (number, &(from, kind)) in officers.iter().enumerate() {
-            let mut routes = Routes::default();
-            position.routes(from, rules.profile(side, kind), Wanted::All, &mut routes);
-            let mut near_king = routes.0.clone();
-            near_king
-                .retain(|route| board.chief_royal(!side).is_some_and(|king| king.distance(route.0) <= 1));
-            near_king.dedup_by(|one, other| one.1.is_some() && one.1 == other.1);
-            let is_prize = |piece: Piece| {
-                let is_better = || self.guesses[piece.kind().index()] > self.guesses[kind.index()] * 13 / 10;
-                piece.is_piece()
-                    && !piece.is_neutral()
-                    && !rules.piece_type(piece.kind()).spec.royal
-                    && is_better()
-            };
-            let threatens = routes.0.iter().any(|route| is_prize(board[route.0]));
-            let usual = (0.8 * study::mobility(position.shared_rules())[kind.index()]).min(30.0) as i32;
-            let is_open = !pawns.is_empty() && pawns.iter().all(|pawn| pawn.0.file() != from.file());
-            let features = [
-                ("mobility", routes.0.len() as i32 - usual),
-                ("pressure", near_king.len() as i32),
-                ("threat", threatens.into()),
-                ("pawn_threat", self.pawn_attacks(!side, from).into()),
-                ("pair", (officers[..number].iter().filter(|it| it.1 == kind).count() == 1).into()),
-                ("open_file", is_open.into()),
-            ];
-            features
-                .into_iter()
-                .for_each(|(name, count)| self.add(side, format!("{name}.{}", self.id(kind)), count));
-            (besiegers, has_prey) = (besiegers + i32::from(!near_king.is_empty()), has_prey || threatens);
-        }
-        self.add(side, "side.opportunity", (has_prey && side == position.mover()).into());
-        besiegers
+        passers
     }
 }

@@ -11,6 +11,7 @@ use bismar_variants::Variant;
 
 use super::*;
 use crate::evaluator::{Evaluator, Frame};
+use crate::history::History;
 use crate::model::network::{Network, NetworkInputs};
 use crate::score::{EVAL_UNITS, Window};
 
@@ -23,7 +24,7 @@ struct Probe<'a> {
 }
 
 fn evaluator(game: &Tafl, weights: &Weights, kernels: Kernels) -> Evaluator<TaflFamily> {
-    Evaluator::new(game.family(weights, kernels), weights, kernels)
+    Evaluator::of(game, weights, kernels)
 }
 
 fn probe<'a>(
@@ -43,7 +44,7 @@ fn for_each_position(stride: usize, mut visit: impl FnMut(Probe, &Weights, &Tafl
         let Ok(start) = Tafl::try_from(variant.without_history().start()) else { continue };
         let mut weights = Weights::untuned(variant);
         weights.values.fill_with(|| random.below(41) as i32 - 20);
-        weights.network = Some(Network::random(weights.schema.layout.unwrap(), 12, &mut random).into());
+        weights.network = Some(Network::random(weights.schema.layout, 12, &mut random).into());
         let mut evaluators =
             Vec::from_iter(Kernels::available().into_iter().map(|it| evaluator(&start, &weights, it)));
         let (mut game, count) = (start.clone(), evaluators.len());
@@ -97,8 +98,8 @@ fn every_kernel_counts_what_the_plain_twin_counts() {
 fn the_score_is_the_sum_that_the_fit_sees() {
     let mut by_network = BTreeSet::new();
     for_each_position(5, |Probe { evaluator, frame, score, .. }, weights, game| {
-        let linear = sum(&evaluator.family.terms(game, &frame.facts).unwrap(), weights);
-        let inputs = evaluator.inputs(game, &frame, weights.schema.layout.unwrap());
+        let linear = sum(&evaluator.family.terms(game, &frame.facts), weights);
+        let inputs = evaluator.inputs(game, &frame, weights.schema.layout);
         let network = weights.network.as_ref().unwrap().plain_score(&inputs);
         assert_eq!((evaluator.family.linear(game, &frame.facts), frame.network), (linear, network));
         assert_eq!(score, (linear + network) / EVAL_UNITS * game.turn().sign());
@@ -112,11 +113,17 @@ fn the_score_after_a_move_equals_a_fresh_one() {
     for_each_position(11, |Probe { evaluator, frame, .. }, _, game| {
         let mut moves = vec![Move::PASS, legal_moves(game)[0]];
         moves.extend(legal_moves(game).into_iter().find(|slide| slide.from() == game.king()));
-        evaluator.family.generate(game, &frame.facts, MoveKind::Captures, &History::new(3, 1), &mut moves);
+        evaluator.family.generate(
+            game,
+            &frame.facts,
+            MoveKind::Captures,
+            History::new(3, 1).after(Default::default()),
+            &mut moves,
+        );
         for child in moves.into_iter().map(|played| after(game, played)) {
             let [updated, fresh] = [Some(&frame), None].map(|parent| {
                 let Probe { score, frame, .. } = probe(evaluator, &child, parent);
-                (score, frame.accumulator)
+                (score, frame.accumulators)
             });
             assert_eq!(updated, fresh);
         }
@@ -149,8 +156,8 @@ fn the_networks_rows_are_named_for_what_they_see() {
         Tafl::try_from(variant.referee_at("/7/7/4t2/7/7/6K/7/ defenders").unwrap().game().clone()).unwrap();
     let weights = Weights::untuned(&variant);
     let (mut evaluator, names) = (evaluator(&game, &weights, Kernels::best()), &weights.schema.rows);
-    let (frame, layout) = (probe(&mut evaluator, &game, None).frame, weights.schema.layout.unwrap());
-    let NetworkInputs { head, sparse, dense } = evaluator.inputs(&game, &frame, layout);
+    let (frame, layout) = (probe(&mut evaluator, &game, None).frame, weights.schema.layout);
+    let NetworkInputs { head, sparse, dense } = evaluator.inputs(&game, &frame, layout).remove(0);
     let sparse: Vec<&str> = sparse.iter().map(|&row| names[usize::from(row)].as_str()).collect();
     assert_eq!(sparse, ["king_b1", "attacker_e3", "attacker_e3_n2"]);
     let input = |name: &str| dense[names[layout.dense_rows(head)].iter().position(|it| it == name).unwrap()];
@@ -163,15 +170,15 @@ fn the_networks_rows_are_named_for_what_they_see() {
 fn the_list_hands_out_each_legal_move_once_and_best_first() {
     for_each_position(13, |Probe { evaluator, mut frame, .. }, weights, game| {
         let (family, mut list, mut legal) = (&mut evaluator.family, MoveList::default(), legal_moves(game));
-        let (mut history, last) = (History::new(3, 64), Continuation::of(family.last_slot(game)));
+        let (mut history, last) = (History::new(3, 64), [family.last_landing(game); 2]);
         history.update(family.slot(game, legal[legal.len() / 2]), last, 2048);
-        family.score_moves(game, &mut frame.facts, &history, &mut list);
+        family.score_moves(game, &mut frame.facts, history.after(last), &mut list);
         let keys = std::iter::from_fn(|| with_kernels!(family.kernels, simd => list.next(simd)));
         let mut listed = Vec::from_iter(keys.map(Move::from_bits));
         let terms = family.policy_terms(game, &frame.facts, &listed);
-        let score = |(&slide, terms): (&Move, &Vec<Term>)| {
-            sum(terms, weights)
-                + (history.score(family.slot(game, slide), last) >> crate::history::HISTORY_SHIFT)
+        let score = |(&slide, terms): (&Move, &PolicyTerms)| {
+            sum(&terms.terms, weights)
+                + (history.after(last).score(family.slot(game, slide)) >> crate::history::HISTORY_SHIFT)
         };
         let scores = Vec::from_iter(listed.iter().zip(&terms).map(score));
         assert!(scores.is_sorted_by(|earlier, later| earlier >= later), "{scores:?}");
@@ -186,7 +193,13 @@ fn captures_are_the_moves_that_take_a_man() {
     let mut seen = 0;
     for_each_position(9, |Probe { evaluator, frame, .. }, _, game| {
         let mut captures = Vec::new();
-        evaluator.family.generate(game, &frame.facts, MoveKind::Captures, &History::new(3, 1), &mut captures);
+        evaluator.family.generate(
+            game,
+            &frame.facts,
+            MoveKind::Captures,
+            History::new(3, 1).after(Default::default()),
+            &mut captures,
+        );
         assert!(captures.iter().all(|&capture| game.is_legal(capture)));
         let rules = game.rules();
         // The rarer ways to take a man are left to the policy, and an unarmed king's moves may be listed too.
@@ -233,7 +246,7 @@ fn wins_and_threats_are_exact_and_only_evasions_answer_a_threat() {
                 game,
                 &frame.facts,
                 MoveKind::Evasions,
-                &History::new(3, 1),
+                History::new(3, 1).after(Default::default()),
                 &mut evasions,
             );
             assert!(evasions.iter().all(|&evasion| game.is_legal(evasion)));
