@@ -237,7 +237,6 @@ fn a_tune_that_cannot_work_is_refused_before_any_game() {
         (TUNE.replace("params.Nerve = 3", ""), "`nerve` has no starting value"),
         (TUNE.replace("min = 0,", ""), "`nerve` has no range"),
         (format!("method = 'fit'\n{TUNE}"), "only our own engine can be fitted"),
-        ("kind = 'tune'\nvariant = 'chess'\nfit.model = 'network'".to_owned(), "no network for Chess"),
     ] {
         lab.write("tune.toml", experiment);
         let error = refuses(&mut lab.command(&["check", "tune.toml"]));

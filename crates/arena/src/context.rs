@@ -5,7 +5,7 @@ use bismar_ticket::Searcher;
 use bismar_variants::Variant;
 
 use crate::outside::Go;
-use crate::weights::load_weights;
+use crate::recent::load_weights;
 use crate::{ArenaError, Host};
 
 /// What all the players of one ticket share.

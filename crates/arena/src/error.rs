@@ -34,9 +34,7 @@ impl From<FitError> for ArenaError {
         match error {
             FitError::Abandoned => ArenaError::Abandoned,
             FitError::Spool(_) => HostError(error.to_string()).into(),
-            FitError::Weights(_) | FitError::BadGame(_) | FitError::NoNetwork => {
-                ArenaError::bad_ticket(error)
-            }
+            FitError::Weights(_) | FitError::BadGame(_) => ArenaError::bad_ticket(error),
         }
     }
 }

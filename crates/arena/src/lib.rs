@@ -6,9 +6,9 @@ mod host;
 mod opening;
 pub mod outside;
 mod play;
+mod recent;
 mod record;
 mod seat;
-mod weights;
 
 use bismar_engine::fit::{Census, Fit, FitError, Settings};
 use bismar_ticket::{FitJob, GameRecord, Hash, Job, Output, Range, Ticket, ValueJob};
@@ -16,11 +16,11 @@ use bismar_variants::Variant;
 
 pub use error::ArenaError;
 pub use host::{Host, HostError};
-use weights::load_weights;
+use recent::{load_variant, load_weights};
 
 /// Does a ticket on this thread. A fit also uses the current rayon pool.
 pub fn run(ticket: &Ticket, host: &dyn Host) -> Result<Output, ArenaError> {
-    let variant = Variant::from_definition(&ticket.variant).map_err(ArenaError::bad_ticket)?;
+    let variant = load_variant(&ticket.variant)?;
     match &ticket.job {
         Job::Play(job) => play::play(&variant, job, host).map(Output::Games),
         Job::Fit(job) => fit(&variant, job, host),

@@ -1,7 +1,8 @@
 //! Referees the games of a ticket.
 
+use bismar_engine::Adjudicator;
 use bismar_game::{BySide, GameResult, mix};
-use bismar_ticket::{Fault, GameRecord, INSUFFICIENT_MATERIAL, PlayJob, Player, RESIGNATION};
+use bismar_ticket::{ADJUDICATION, Fault, GameRecord, INSUFFICIENT_MATERIAL, PlayJob, Player, RESIGNATION};
 use bismar_variants::Variant;
 
 use crate::context::Context;
@@ -35,8 +36,8 @@ fn play_game(
 ) -> Result<GameRecord, ArenaError> {
     let mut game = RecordedGame::new(context.variant, job)?;
     let mut seats = BySide {
-        a: Seat::new(context, &players.a, &*game.referee, job.variation, mix(seed, 0))?,
-        b: Seat::new(context, &players.b, &*game.referee, job.variation, mix(seed, 1))?,
+        a: Seat::new(context, &players.a, &*game.referee, job, mix(seed, 0))?,
+        b: Seat::new(context, &players.b, &*game.referee, job, mix(seed, 1))?,
     };
     let mut clocks = BySide::from_fn(|side| seats[side].starting_time());
     let needs_text = seats.a.is_outside() || seats.b.is_outside();
@@ -48,7 +49,11 @@ fn play_game(
     game.record.scores.clone_from(&opening.scores);
     game.record.opening_plies = opening.moves.len() as u32;
 
+    let adjudicator = Adjudicator::of(context.variant, job);
     while game.goes_on() {
+        if let Some(result) = adjudicator.and_then(|adjudicator| adjudicator.verdict(&game.record.scores)) {
+            return Ok(GameRecord { result, ending: ADJUDICATION.to_owned(), ..game.record });
+        }
         let side = game.referee.chooser();
         let state = GameState { referee: &*game.referee, moves: &game.record.moves, move_texts: &move_texts };
         match seats[side].take_turn(context, &state, &mut clocks)? {

@@ -4,12 +4,13 @@ use std::time::{Duration, Instant};
 
 use bismar_engine::{Analysis, Budget, Engine};
 use bismar_game::{BySide, Game, MoveCode, Random, mix};
-use bismar_ticket::{self as ticket, Clock, FaultKind, Limit, Variation};
+use bismar_ticket::{self as ticket, Clock, FaultKind, Limit, PlayJob, Variation};
 use bismar_variants::{AnyGame, Referee, with_game};
 
 use crate::ArenaError;
 use crate::context::Context;
 use crate::outside::{Failure, GameState, Go, Session, StartError};
+use crate::recent::load_weights;
 
 pub(crate) struct Seat {
     player: Player,
@@ -68,13 +69,20 @@ impl Seat {
         context: &Context,
         player: &ticket::Player,
         start: &dyn Referee,
-        variation: Option<Variation>,
+        job: &PlayJob,
         seed: u64,
     ) -> Result<Seat, ArenaError> {
         let (player, limit) = match player {
             ticket::Player::Searcher(searcher) => {
-                let ours = Ours { engine: context.engine(searcher)?, variation, seed, game: None };
-                (Player::Ours(ours.into()), Some(searcher.limit))
+                let ours =
+                    Ours { engine: context.engine(searcher)?, variation: job.variation, seed, game: None };
+                let limit = match searcher.limit {
+                    Limit::Nodes(nodes) if job.equal_cost => {
+                        Limit::Nodes(load_weights(searcher.weights, context.host)?.nodes_for_cost(nodes))
+                    }
+                    limit => limit,
+                };
+                (Player::Ours(ours.into()), Some(limit))
             }
             ticket::Player::Random => (Player::Random(Random::new(seed)), None),
             ticket::Player::Outside(outside) => {

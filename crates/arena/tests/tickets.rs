@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bismar_arena::{ArenaError, Host, HostError, outside, run};
-use bismar_engine::Weights;
+use bismar_engine::{Weights, WeightsFile};
 use bismar_game::{BySide, GameResult, MoveCode, Side};
 use bismar_ticket::{
-    FitJob, Fitted, GameRecord, Hash, Job, Limit, Model, Opening, Output, PlayJob, Player, Range, Searcher,
-    Ticket,
+    ADJUDICATION, Adjudication, FitJob, Fitted, GameRecord, Hash, Job, Limit, Model, Opening, Output,
+    PlayJob, Player, Range, Searcher, Ticket,
 };
 use bismar_variants::Variant;
 
@@ -112,6 +112,8 @@ fn self_play(player: &Searcher, seed: u64) -> PlayJob {
         games: vec![BySide::both(Player::Searcher(player.clone()))],
         max_plies: 200,
         variation: None,
+        adjudication: None,
+        equal_cost: false,
     }
 }
 
@@ -159,6 +161,34 @@ fn a_decided_random_opening_is_drawn_again_ten_times_at_most() {
     job.opening.position = Some("/7/7/K6/7/4t2/4t2/7/ attackers".into());
     let game = host.play(job).remove(0);
     assert_eq!((game.rejected_openings, game.result), (BySide { a: 0, b: 10 }, GameResult::B));
+}
+
+#[test]
+fn a_settled_game_stops_early_with_the_result_that_it_was_heading_for() {
+    let (host, player) = Memory::new();
+    let adjudication = Some(Adjudication { logits: 3.0, plies: 4 });
+    let (mut stopped, mut agreed) = (0, 0);
+    for job in (0..100).map(|seed| self_play(&player, seed)) {
+        let [whole, early] =
+            [job.clone(), PlayJob { adjudication, ..job }].map(|job| host.play(job).remove(0));
+        assert!(whole.moves.starts_with(&early.moves));
+        assert_eq!(early.ending == ADJUDICATION, early.moves.len() < whole.moves.len());
+        stopped += u32::from(early.ending == ADJUDICATION);
+        agreed += u32::from(early.result == whole.result);
+    }
+    assert!(stopped >= 10 && agreed >= 90, "{stopped} stopped, {agreed} agreed");
+}
+
+#[test]
+fn at_equal_cost_only_a_player_with_a_network_gets_fewer_nodes() {
+    let (mut host, linear) = Memory::new();
+    let row = format!("format = 1\nfeatures = 'tafl-7x7'\nnetwork.king_b1 = 'AQ{}'", "A".repeat(169));
+    let file = WeightsFile::parse(&bismar_input::Source::new("network.toml", row).unwrap()).unwrap();
+    for (player, nodes) in [(linear, 200), (host.player(file.weights.to_blob()), 151)] {
+        let mut job = PlayJob { max_plies: 1, equal_cost: true, ..self_play(&player, 1) };
+        job.opening.plies = 0;
+        assert_eq!(host.play(job)[0].nodes, nodes);
+    }
 }
 
 #[test]

@@ -10,13 +10,13 @@ mod ticket;
 
 pub use hash::{Hash, HashError, Hasher};
 pub use output::{
-    Answer, Estimate, Fault, FaultKind, Fitted, GameRecord, INSUFFICIENT_MATERIAL, Output, PieceValue,
-    PlyScore, Proof, RESIGNATION,
+    ADJUDICATION, Answer, Estimate, Fault, FaultKind, Fitted, GameRecord, INSUFFICIENT_MATERIAL, Output,
+    PieceValue, PlyScore, Proof, RESIGNATION,
 };
 pub use player::{Clock, Limit, Outside, Player, Searcher};
 pub use ticket::{
-    FitJob, Goal, Job, Model, Opening, PlayJob, ProofJob, Question, Range, StreamId, Ticket, ValueJob,
-    Variation,
+    Adjudication, FitJob, Goal, Job, Model, Opening, PlayJob, ProofJob, Question, Range, StreamId, Ticket,
+    ValueJob, Variation,
 };
 
 #[derive(Debug, thiserror::Error)]

@@ -13,6 +13,9 @@ pub const RESIGNATION: &str = "resignation";
 /// The ending of a game that an outside engine declared drawn, where neither side could force mate.
 pub const INSUFFICIENT_MATERIAL: &str = "insufficient-material";
 
+/// The ending of a training game that both players' scores had settled.
+pub const ADJUDICATION: &str = "adjudication";
+
 /// The result of a ticket. It holds nothing about the machine, so an audit compares it whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Output {
@@ -37,7 +40,7 @@ pub struct GameRecord {
     /// Random openings that were drawn again, by the side that they had won for.
     pub rejected_openings: BySide<u8>,
     pub result: GameResult,
-    /// The rule that ended the game, `ply-cap`, [`RESIGNATION`], or the [`FaultKind::ending`] of its fault.
+    /// The rule that ended the game, `ply-cap`, one of the constants above, or the [`FaultKind::ending`] of its fault.
     pub ending: String,
     /// Why a draw could not be won, where the game can tell: `fortress`, `anchor` or `king-cut-off`.
     pub draw_cause: Option<String>,

@@ -38,6 +38,18 @@ pub struct PlayJob {
     pub max_plies: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub variation: Option<Variation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjudication: Option<Adjudication>,
+    /// A player whose weights have a network gets fewer nodes, by that network's fixed cost.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub equal_cost: bool,
+}
+
+/// A game ends once so many scores in a row give one side a lead of so many logits, or once it has long been level.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Adjudication {
+    pub logits: f64,
+    pub plies: u32,
 }
 
 /// After the opening, our engine draws each move by seed from a softmax of its scores. Temperatures are in logits.
@@ -100,6 +112,8 @@ pub struct ValueJob {
 pub enum Model {
     Linear,
     Network,
+    /// The one and then the other.
+    Both,
 }
 
 impl fmt::Display for Model {
@@ -107,6 +121,7 @@ impl fmt::Display for Model {
         f.write_str(match self {
             Model::Linear => "linear evaluation",
             Model::Network => "network",
+            Model::Both => "linear evaluation and the network",
         })
     }
 }
@@ -141,6 +156,12 @@ pub enum Goal {
     Win,
     Fortress,
     Anchor,
+}
+
+impl From<PlayJob> for Job {
+    fn from(job: PlayJob) -> Job {
+        Job::Play(Box::new(job))
+    }
 }
 
 impl Variation {

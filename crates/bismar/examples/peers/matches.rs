@@ -24,9 +24,17 @@ pub fn print(programs: &Programs) -> Result<()> {
         ("sjaak-makruk", "sjaak", &sjaak),
         ("sjaak-minishogi", "sjaak", &sjaak),
         ("fairy-stockfish-chess", "fairy-stockfish", &stockfish),
-        ("fairy-stockfish-grand", "fairy-stockfish", &stockfish),
+        ("fairy-stockfish-knightmate", "fairy-stockfish", &stockfish),
+        ("fairy-stockfish-janggi", "fairy-stockfish", &stockfish),
+        ("fairy-stockfish-courier", "fairy-stockfish", &stockfish),
         ("fairy-stockfish-makruk", "fairy-stockfish", &stockfish),
+        ("fairy-stockfish-grand", "fairy-stockfish", &stockfish),
+        ("fairy-stockfish-antichess", "fairy-stockfish", &stockfish),
         ("fairy-stockfish-minishogi", "fairy-stockfish", &stockfish),
+        ("fairy-stockfish-shogi", "fairy-stockfish", &stockfish),
+        ("fairy-stockfish-berolina", "fairy-stockfish", &stockfish),
+        ("fairy-stockfish-xiangqi", "fairy-stockfish", &stockfish),
+        ("fairy-stockfish-grasshopper", "fairy-stockfish", &stockfish),
         ("hachu", "hachu", &hachu),
     ] {
         let Some(command) = command else { continue };
@@ -38,7 +46,7 @@ pub fn print(programs: &Programs) -> Result<()> {
         let [score, lower, upper] = ["score", "lower", "upper"].map(|key| figure(key).map(|it| 100.0 * it));
         let elo = |key: &str| figure(key).map_or("∞".to_owned(), |elo| format!("{elo:+.0}"));
         println!(
-            "{name:<18} {} games  {:.1}% ({:.1} to {:.1})  {} Elo ({} to {})  losses, draws and wins by side {}  the peer's faults {}",
+            "{name:<28} {} games  {:.1}% ({:.1} to {:.1})  {} Elo ({} to {})  losses, draws and wins by side {}  the peer's faults {}",
             result["games"],
             score?,
             lower?,

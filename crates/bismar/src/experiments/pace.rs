@@ -56,6 +56,8 @@ fn sample_ticket(plan: &Plan, proposal: usize, seed: u64) -> Ticket {
             games,
             max_plies: plan.max_plies.min(1000),
             variation: None,
+            adjudication: None,
+            equal_cost: false,
         })),
     }
 }

@@ -1,10 +1,10 @@
 //! Replays a result against its ticket and the rules. A forgery of legal moves passes: audits find those.
 
-use bismar_engine::{Weights, start_position};
+use bismar_engine::{Adjudicator, Weights, start_position};
 use bismar_game::{BySide, GameResult, PLY_CAP};
 use bismar_ticket::{
-    GameRecord, INSUFFICIENT_MATERIAL, Job, Output, PieceValue, PlayJob, Player, Proof, ProofJob,
-    RESIGNATION, Ticket,
+    ADJUDICATION, GameRecord, INSUFFICIENT_MATERIAL, Job, Output, PieceValue, PlayJob, Player, Proof,
+    ProofJob, RESIGNATION, Ticket,
 };
 use bismar_variants::{Referee, Variant};
 
@@ -76,11 +76,12 @@ fn check_game(
     for (ply, &code) in game.moves.iter().enumerate() {
         referee.play(code).map_err(|_| format!("ply {} of a game is illegal", ply + 1))?;
     }
-    let due = due_ending(job, players, &*referee, game)?;
+    let due = due_ending(variant, job, players, &*referee, game)?;
     require(due == (game.result, &game.ending), "a game's result is not the one that its moves lead to")
 }
 
 fn due_ending(
+    variant: &Variant,
     job: &PlayJob,
     players: &BySide<Player>,
     referee: &dyn Referee,
@@ -100,7 +101,10 @@ fn due_ending(
         {
             Ok((GameResult::Draw, INSUFFICIENT_MATERIAL))
         }
-        (None, None) => Err("a game stops before its end".to_owned()),
+        (None, None) => match Adjudicator::of(variant, job).and_then(|it| it.verdict(&game.scores)) {
+            Some(result) => Ok((result, ADJUDICATION)),
+            None => Err("a game stops before its end".to_owned()),
+        },
         (None, Some(fault))
             if !players[fault.side].is_reproducible() && fault.detail.len() <= MOST_DETAIL_BYTES =>
         {

@@ -1,5 +1,6 @@
 //! What plans of every kind are made of.
 
+mod adjudication;
 mod cost;
 mod openings;
 mod outline;
@@ -8,6 +9,7 @@ mod plan;
 mod proposal;
 mod roster;
 
+pub(crate) use adjudication::{USUAL_ADJUDICATION, adjudication};
 pub use cost::{Cost, Pace};
 pub(crate) use openings::GUIDE_NODES;
 pub use openings::{BookLine, Openings};

@@ -1,10 +1,11 @@
 //! The players who judge a proposal, and what the effort buys of their training.
 
 use bismar_engine::Weights;
-use bismar_ticket::Hash;
+use bismar_ticket::{Adjudication, Hash};
 use bismar_variants::Variant;
 use serde::{Deserialize, Serialize};
 
+use super::adjudication::USUAL_ADJUDICATION;
 use crate::limits;
 
 /// The share of the effort that may go to training.
@@ -21,6 +22,8 @@ pub struct PanelPlan {
     pub nodes: u64,
     /// For a training game. A long one costs much, and teaches no more than a short one.
     pub max_plies: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjudication: Option<Adjudication>,
     /// The most nodes that one proposal's training and judging may take.
     pub budget: u64,
     /// What a node takes on a usual core. It turns the budget into a price that no machine decides.
@@ -77,6 +80,7 @@ impl PanelPlan {
             // A search must at least try the moves at its root.
             nodes: (2 * cells as u64).max(300),
             max_plies: variant.about().max_plies.unwrap_or((2.5 * cells).clamp(200.0, 400.0) as u32),
+            adjudication: Some(USUAL_ADJUDICATION),
             budget: (effort * seconds / seconds_a_node) as u64,
             seconds_a_node,
         }

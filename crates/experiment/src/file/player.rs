@@ -27,6 +27,8 @@ pub(crate) struct Layers<'a> {
     params: BTreeMap<String, Param>,
     /// Whether some layer names `weights` or an `engine`.
     pub is_named: bool,
+    /// Whether its weights are only where a training starts.
+    pub will_learn: bool,
 }
 
 #[derive(Clone)]
@@ -52,6 +54,7 @@ impl<'a> Layers<'a> {
             weights: ("shipped".to_owned(), String::new()),
             params: BTreeMap::new(),
             is_named: false,
+            will_learn: false,
         };
         defaults.with(top_level, "")
     }
@@ -69,7 +72,7 @@ impl<'a> Layers<'a> {
             layers.limits = (limits, table.to_owned());
         }
         if let Some(weights) = &keys.weights {
-            layers.weights = (weights.clone(), table.to_owned());
+            (layers.weights, layers.will_learn) = ((weights.clone(), table.to_owned()), false);
         }
         for (name, value) in keys.params.iter().flat_map(dotted) {
             let param = Param { value: value.clone(), key: join(table, &format!("params.{name}")) };
@@ -106,7 +109,7 @@ impl<'a> Layers<'a> {
 
     pub fn weights(&self, shelf: &mut Shelf, variant: &Variant) -> Result<Hash, Fault> {
         let (name, table) = &self.weights;
-        shelf.find(name, variant).map_err(|fault| fault.under(table))
+        shelf.find(name, variant, self.will_learn).map_err(|fault| fault.under(table))
     }
 
     /// The player's weights with its parameters written into them, as a tune starts from.

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use bismar_engine::{Weights, WeightsFile, default_weights, shipped_panel};
+use bismar_engine::{Weights, WeightsFile, default_weights, shipped_panel, weights_to_learn_from};
 use bismar_input::InputError;
 use bismar_ticket::Hash;
 use bismar_variants::Variant;
@@ -13,8 +13,8 @@ use crate::check::Fault;
 pub(crate) struct Shelf<'a> {
     document: &'a Document<'a>,
     stock: BTreeMap<Hash, (Weights, WeightsSource)>,
-    /// By name, feature set and the variant's ancestors, which are all that a choice depends on.
-    found: BTreeMap<(String, String, Vec<String>), Hash>,
+    /// By name, purpose, feature set and the variant's ancestors, which are all that a choice depends on.
+    found: BTreeMap<(String, bool, String, Vec<String>), Hash>,
 }
 
 impl<'a> Shelf<'a> {
@@ -23,16 +23,16 @@ impl<'a> Shelf<'a> {
     }
 
     /// Takes `shipped`, `untuned` or a path, and makes sure that those weights fit the variant.
-    pub fn find(&mut self, name: &str, variant: &Variant) -> Result<Hash, Fault> {
+    pub fn find(&mut self, name: &str, variant: &Variant, will_learn: bool) -> Result<Hash, Fault> {
         let untuned = Weights::untuned(variant);
-        let request = (name.to_owned(), untuned.features(), variant.ancestors().to_vec());
+        let request = (name.to_owned(), will_learn, untuned.features(), variant.ancestors().to_vec());
         if let Some(&hash) = self.found.get(&request) {
             return Ok(hash);
         }
         let hash = match name.trim().to_lowercase().as_str() {
             "untuned" => self.add("untuned", untuned.into()),
             "shipped" => {
-                let file = default_weights(variant);
+                let file = if will_learn { weights_to_learn_from(variant) } else { default_weights(variant) };
                 self.add(if file.origin.is_some() { "shipped" } else { "untuned" }, file)
             }
             _ => self.read(name)?,

@@ -88,6 +88,8 @@ impl Machine for Climb {
             games: vec![BySide::both(Player::Random)],
             max_plies: plan.max_plies,
             variation: None,
+            adjudication: None,
+            equal_cost: false,
         })))
     }
 

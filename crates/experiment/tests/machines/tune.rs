@@ -18,13 +18,13 @@ fn accepted(report: &Report) -> Vec<bool> {
 }
 
 #[test]
-fn generations_improve_the_weights_and_the_last_fifth_confirms_them() {
+fn generations_improve_the_weights_and_a_last_match_confirms_them() {
     let mut world = World::new("tune", "name = 'lessons'\nmax_games = 3000");
     let report = world.run();
     let result = tune(&report);
     assert_eq!(accepted(&report), [true; 4]);
     assert_eq!(world.skill(result.weights), world.skill(result.start) + 40);
-    assert!(result.gained && result.confirmation.games == 600 && (2850..=3000).contains(&report.games));
+    assert!(result.gained && result.confirmation.games == 346 && (2850..=3000).contains(&report.games));
 
     let seeds = |is_confirmation: bool| {
         let streams =
@@ -45,11 +45,60 @@ fn a_fit_reads_the_recent_generations_and_their_gates() {
     let mut world = World::new("tune", "max_games = 1000\nfit = { generation_games = 150, history = 2 }");
     world.run();
     assert_eq!(Vec::from_iter(fits(&world).iter().map(|fit| fit.games.len()))[..3], [1, 3, 3]);
-    for range in &fits(&world)[2].games {
-        let outputs =
+    for (range, overlap) in fits(&world)[2].games.iter().zip([0, 0, 150 / 8]) {
+        let mut outputs =
             Vec::from_iter(world.log.iter().filter(|entry| entry.0 == range.stream).map(|entry| &entry.2));
+        outputs.truncate(outputs.len() - overlap);
         let digest = outputs.iter().fold(Hash::default(), |digest, output| output.extend_digest(digest));
         assert_eq!((range.tickets, range.digest), (outputs.len() as u64, digest));
+    }
+}
+
+#[test]
+fn games_are_on_offer_while_a_fit_runs_and_their_order_changes_nothing() {
+    let keys = "max_games = 1000\nfit.generation_games = 160";
+    let mut world = World::new("tune", keys);
+    let (mut state, mut waiting) = (State::new(&world.plan), Vec::new());
+    // The last stream first, so that each fit and gate ends before the games that overlap it.
+    while let Some(open) = state.open_streams().pop() {
+        if matches!(state.ticket(&world.plan, open.stream, open.counted).unwrap().job, Job::Fit(_)) {
+            waiting.push(state.open_streams().iter().map(|it| it.limit - it.counted).sum::<u64>() - 1);
+        }
+        world.step(&mut state, open.stream);
+    }
+    assert_eq!(waiting, [20, 20, 0]);
+    assert_eq!(state.report(&world.plan), World::new("tune", keys).run());
+}
+
+#[test]
+fn a_default_tune_adds_the_network_once_the_games_suffice_and_a_first_failure_spares_the_next_fit() {
+    let models = |keys: &str, lesson| {
+        let mut world = World::new("tune", &format!("max_games = 6000\nfit.patience = 9\n{keys}"));
+        world.lesson = lesson;
+        world.run();
+        String::from_iter(fits(&world).iter().map(|fit| format!("{:?}", fit.model).remove(0)))
+    };
+    assert_eq!(models("", 8), "LBBBBBB");
+    assert_eq!(models("", 0), "LBLBLBL");
+    assert_eq!(models("fit.model = 'linear'", 8), "LLLLLLL");
+}
+
+#[test]
+fn most_training_games_may_stop_early_and_only_tests_charge_for_a_network() {
+    for (keys, is_plain) in [("", true), ("side = 'a'", false)] {
+        let mut world = World::new("tune", &format!("max_games = 2000\n{keys}"));
+        for stream in world.run().streams {
+            let plays = world.plays(stream.stream);
+            let share =
+                plays.iter().filter(|play| play.adjudication.is_some()).count() as f64 / plays.len() as f64;
+            let is_training = matches!(stream.phase, Phase::Training | Phase::Gate);
+            assert!(
+                if is_plain && is_training { (0.6..0.95).contains(&share) } else { share == 0.0 },
+                "{stream:?}"
+            );
+            let is_test = matches!(stream.phase, Phase::Gate | Phase::Confirmation);
+            assert!(plays.iter().all(|play| play.equal_cost == (is_plain && is_test)), "{stream:?}");
+        }
     }
 }
 

@@ -18,7 +18,7 @@ pub const SKILL: &str = "search.width";
 
 /// What a player believes about the game: each unit, on either side, adds a quarter of a point to side A's score.
 const BELIEF: &str = "search.history_bonus";
-const USUAL_BELIEF: i32 = 60;
+const USUAL_BELIEF: i32 = 85;
 
 /// A proposal that draws this many games in a hundred has a forced fortress.
 pub const FORTRESS_DRAWS: u64 = 1;

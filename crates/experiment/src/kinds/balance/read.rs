@@ -12,8 +12,7 @@ use super::plan::{BalanceGoal, BalancePlan, Effort, Screening};
 use crate::base::{BasePlan, PanelPlan, Setting};
 use crate::check::{Fault, check_proposal_count};
 use crate::file::{Either, Loader, changed, find_variant, undescribed, word};
-use crate::kinds::tune::check::check_model;
-use crate::kinds::tune::plan::{Method, TunePlan};
+use crate::kinds::tune::plan::TunePlan;
 use crate::kinds::tune::read::{DEFAULT_TUNE_GAMES, read_fit};
 use crate::limits;
 
@@ -44,10 +43,6 @@ pub(super) fn read(loader: &mut Loader, keys: &BalanceKeys) -> Result<BalancePla
         },
     };
     gather_proposals(loader, keys)?;
-    if let Some(tune) = &design.tune {
-        let checked = loader.variants().try_for_each(|variant| check_model(tune, &variant?));
-        checked.map_err(|error| Fault::at("tune.fit.model", error))?;
-    }
     Ok(design)
 }
 
@@ -79,18 +74,10 @@ fn pretune(loader: &Loader, keys: &PretuneKeys, lowest_rung: Option<u64>) -> Res
         return Err(Fault::new("tune", "only our own engine can be tuned", "remove [tune], or `engine`"));
     }
     let max_games = loader.games(keys.max_games, DEFAULT_TUNE_GAMES, limits::MIN_TUNE_GAMES);
-    let self_play_games = TunePlan::usual_self_play(max_games, loader.variant.family());
     let no_nodes = || Fault::new("tune", "a tune is not played on a clock", "add `nodes` to [tune]");
-    Ok(TunePlan {
-        max_games,
-        nodes: keys.nodes.or(lowest_rung).ok_or_else(no_nodes)?,
-        method: Method::Fit(
-            read_fit(keys.fit.as_ref(), max_games, self_play_games).map_err(|fault| fault.under("tune"))?,
-        ),
-        exploiter: None,
-        outside: None,
-        self_play_games,
-    })
+    let nodes = keys.nodes.or(lowest_rung).ok_or_else(no_nodes)?;
+    read_fit(keys.fit.as_ref(), max_games, nodes, loader.variant.family(), true)
+        .map_err(|fault| fault.under("tune"))
 }
 
 fn gather_proposals(loader: &mut Loader, keys: &BalanceKeys) -> Result<(), Fault> {
@@ -147,7 +134,8 @@ fn add_setting(
     variant: &Variant,
     is_judged: bool,
 ) -> Result<usize, Fault> {
-    let shared = loader.player.with(&proposal.player(), table)?;
+    let mut shared = loader.player.with(&proposal.player(), table)?;
+    shared.will_learn = !shared.is_named;
     let weights = shared.weights(&mut loader.shelf, variant)?;
     let a = shared.with(&keys.side_a, "side_a")?.with(&proposal.side_a, &format!("{table}.side_a"))?;
     let b = shared.with(&keys.side_b, "side_b")?.with(&proposal.side_b, &format!("{table}.side_b"))?;

@@ -34,6 +34,8 @@ impl Machine for Contest {
             games: Pairing::Swapped.games(design.candidate.clone(), design.baseline.clone()),
             max_plies: plan.max_plies,
             variation: None,
+            adjudication: None,
+            equal_cost: false,
         })))
     }
 

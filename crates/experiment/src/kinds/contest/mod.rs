@@ -56,7 +56,7 @@ impl Kind for MatchPlan {
             baseline: loader.lone_player(&keys.baseline, "baseline")?,
             sprt: sprt.transpose().map_err(|fault| fault.under("sprt"))?,
         };
-        let guide = loader.shelf.find("shipped", &loader.variant)?;
+        let guide = loader.shelf.find("shipped", &loader.variant, false)?;
         loader.propose_variant(guide);
         Ok(design)
     }

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use bismar_engine::Weights;
 use bismar_input::InputError;
-use bismar_ticket::{Limit, Model, Player};
-use bismar_variants::Variant;
+use bismar_ticket::{Limit, Player};
 
 use super::plan::{FitPlan, Method, SpsaParam, SpsaPlan, TunePlan};
 use crate::check::{Checked, check_limit, require, within};
@@ -15,6 +14,7 @@ use crate::limits;
 pub(crate) fn check_tune(tune: &TunePlan) -> Checked {
     within("max_games", tune.max_games, limits::MIN_TUNE_GAMES..=limits::GAMES)?;
     within("self_play_games", tune.self_play_games, 0..=tune.max_games / 5)?;
+    within("confirmation_pairs", tune.confirmation_pairs(), 1..=tune.max_games / 10)?;
     check_limit(Limit::Nodes(tune.nodes))?;
     tune.exploiter.iter().try_for_each(|exploiter| within("draw_value", exploiter.draw_value, 0.0..=1.0))?;
     let suits = |player| matches!((player, &tune.method), (&Player::Outside(_), Method::Spsa(_)));
@@ -27,6 +27,7 @@ pub(crate) fn check_tune(tune: &TunePlan) -> Checked {
 
 fn check_fit(fit: &FitPlan) -> Checked {
     within("generation_games", fit.generation_games, 2..=limits::GAMES)?;
+    within("overlap_games", fit.overlap_games, 0..=fit.generation_games / 2)?;
     within("gate_games", fit.gate_games, 2..=limits::GAMES)?;
     within("history", fit.history, 1..=limits::GENERATIONS)?;
     within("sparring", fit.sparring, 0.0..=1.0)?;
@@ -64,15 +65,6 @@ pub(crate) fn check_spsa_param(param: &SpsaParam) -> Checked {
     require((min..=max).contains(&start), "min", message, "widen the range, or set its start in `params`")?;
     within("c_end", param.c_end, 0.5..=f64::from(max.abs_diff(*min)))?;
     within("r_end", param.r_end, limits::SPSA_RATE)
-}
-
-pub(crate) fn check_model(tune: &TunePlan, variant: &Variant) -> Result<(), InputError> {
-    let wants_network = matches!(tune.method, Method::Fit(FitPlan { model: Model::Network, .. }));
-    if wants_network && !Weights::untuned(variant).can_have_network() {
-        let message = format!("the engine has no network for {}", variant.title());
-        return Err(InputError::with_remedy(message, "use the model `linear`"));
-    }
-    Ok(())
 }
 
 pub(super) fn check_spsa_start(spsa: &SpsaPlan, start: &Weights) -> Result<(), InputError> {

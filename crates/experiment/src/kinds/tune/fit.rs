@@ -3,13 +3,14 @@
 use bismar_game::{BySide, Random, Side};
 use bismar_stats::score;
 use bismar_stats::sprt::Decision;
-use bismar_ticket::{FitJob, Hash, Job, Opening, Output, PieceValue};
+use bismar_ticket::{FitJob, Hash, Job, Model, Opening, Output, PieceValue, PlayJob, Range};
 use serde::{Deserialize, Serialize};
 
 use super::plan::FitPlan;
 use super::report::Generation;
 use super::self_play::finite;
 use super::tuning::Tuning;
+use crate::base::adjudication;
 use crate::duel::{Duel, against};
 use crate::limits;
 use crate::machine::{Ledger, Progress, ProgressLine, Role, StreamReport, first_game};
@@ -22,7 +23,14 @@ pub(super) struct Generations(Vec<Round>);
 struct Round {
     /// The best weights when it began, which play its training games.
     champion: Hash,
+    /// Its training games, and the first so many of them, for which its fit waits.
+    games: u64,
+    awaited: u64,
+    /// Those games, once they are in.
+    read: Option<Range>,
     counts: [u64; 3],
+    /// Set when its fit is asked for.
+    model: Option<Model>,
     fitted: Option<Challenger>,
     gate_pairs: u64,
     gate: Duel,
@@ -101,16 +109,19 @@ impl Generations {
                 tuning.pairing().games(tuning.player(challenger), tuning.player(round.champion))
             }
             Role::Fit(generation) => {
+                let round = self.0.get(generation)?;
                 let earlier = (generation + 1).saturating_sub(method.history)..generation;
                 let roles = earlier.flat_map(|past| [Role::Training(past), Role::Gate(past)]);
-                let roles = roles.chain([Role::Training(generation)]);
                 return Some(Job::Fit(FitJob {
                     seed,
-                    model: method.model,
-                    weights: self.0.get(generation)?.champion,
+                    model: round.model?,
+                    weights: round.champion,
                     pull: None,
                     blend: Vec::new(),
-                    games: roles.filter_map(|role| ledger.range(tuning.stream(role))).collect(),
+                    games: roles
+                        .filter_map(|role| ledger.range(tuning.stream(role)))
+                        .chain(round.read.clone())
+                        .collect(),
                     side: exploiter.map(|exploiter| exploiter.side),
                     draw_value: exploiter.map_or(0.5, |exploiter| exploiter.draw_value),
                 }));
@@ -119,7 +130,10 @@ impl Generations {
         };
         let opening =
             Opening { random_plies: method.random_plies, plies: 0, ..tuning.training_opening(seed) };
-        Some(tuning.play(seed, opening, games))
+        let (job, adjudication) =
+            (tuning.play(seed, opening, games), adjudication(method.adjudication, seed));
+        let equal_cost = job.equal_cost && matches!(role, Role::Gate(_));
+        Some(PlayJob { adjudication: adjudication.filter(|_| exploiter.is_none()), equal_cost, ..job }.into())
     }
 
     /// Returns the best weights once the training is over.
@@ -131,15 +145,19 @@ impl Generations {
         role: Role,
         output: &Output,
     ) -> Option<Hash> {
-        let generation = self.0.len() - 1;
+        let (Role::Training(generation) | Role::Fit(generation) | Role::Gate(generation)) = role else {
+            return None;
+        };
         let round = &mut self.0[generation];
         let is_complete = ledger.open_stream(tuning.stream(role)).is_none();
         match (role, output) {
             (Role::Training(_), Output::Games(games)) => {
                 round.counts[games[0].result.half_points(Side::A)] += 1;
-                if is_complete {
-                    ledger.open(tuning.stream(Role::Fit(generation)), 1);
+                if ledger.counted(tuning.stream(role)) == round.awaited {
+                    round.read = ledger.range(tuning.stream(role));
                 }
+                self.fit_when_ready(tuning, method, ledger);
+                return None;
             }
             (_, Output::Fitted(fitted)) => {
                 let (positions, weights) = (fitted.positions, Hash::of(&fitted.weights));
@@ -171,22 +189,46 @@ impl Generations {
         None
     }
 
+    /// The last round's fit waits for its own games, and for the rest of those of the round before.
+    fn fit_when_ready(&mut self, tuning: Tuning, method: &FitPlan, ledger: &mut Ledger) {
+        let (round, earlier) = self.0.split_last_mut().expect("there is a first generation");
+        let is_played = |round: &Round| round.counts.iter().sum::<u64>() == round.games;
+        if round.model.is_some() || round.read.is_none() || !earlier.last().is_none_or(is_played) {
+            return;
+        }
+        let history = earlier.iter().rev().take(method.history - 1);
+        let games = round.awaited + history.map(|past| past.games + past.gate.games()).sum::<u64>();
+        // A first network that did not repay its cost must not hold the linear weights back too.
+        let is_both = |round: &&Round| round.model == Some(Model::Both);
+        let has_failed = earlier.last().filter(is_both).is_some()
+            && earlier.iter().filter(is_both).all(|past| past.accepted == Some(false));
+        let wants_network = method.network_games.is_some_and(|least| games >= least) && !has_failed;
+        round.model = Some(if wants_network { Model::Both } else { method.model });
+        ledger.open(tuning.stream(Role::Fit(earlier.len())), 1);
+    }
+
+    /// The games that are left once the open training streams have been played.
+    fn games_unplanned(&self, tuning: Tuning) -> u64 {
+        tuning.training_games() - self.0.iter().map(|round| round.games + round.gate.games()).sum::<u64>()
+    }
+
     fn is_spent(&self, tuning: Tuning, method: &FitPlan) -> bool {
         let rejections = self.0.iter().rev().take_while(|round| round.accepted == Some(false)).count();
         let least_worthwhile = ((method.generation_games + method.gate_games) / 2).max(4);
         rejections >= method.patience
             || self.0.len() >= limits::GENERATIONS
-            || tuning.training_games() - self.games() < least_worthwhile
+            || self.games_unplanned(tuning) < least_worthwhile
     }
 
     /// The last generation also takes the games that would be too few for another.
     fn begin(&mut self, tuning: Tuning, method: &FitPlan, ledger: &mut Ledger, champion: Hash) {
-        let left = tuning.training_games() - self.games();
+        let left = self.games_unplanned(tuning);
         let gate_pairs = (method.gate_games / 2).min(left / 4);
         let is_last = left < (method.generation_games + method.gate_games) * 3 / 2;
         let games = if is_last { left - 2 * gate_pairs } else { method.generation_games };
         ledger.open(tuning.stream(Role::Training(self.0.len())), games);
-        self.0.push(Round { champion, gate_pairs, ..Round::default() });
+        let awaited = if is_last { games } else { games - method.overlap_games };
+        self.0.push(Round { champion, games, awaited, gate_pairs, ..Round::default() });
     }
 
     pub fn phase(&self) -> String {
@@ -211,6 +253,7 @@ impl Generations {
             let finite = |loss: &f64| loss.is_finite();
             Generation {
                 counts: round.counts,
+                model: round.model.filter(|_| method.network_games.is_some()),
                 weights: fitted.map(|fitted| fitted.weights),
                 positions: fitted.map(|fitted| fitted.positions),
                 loss_before: fitted.map(|fitted| fitted.loss_before).filter(finite),

@@ -9,7 +9,9 @@ use crate::duel::SprtKeys;
 use crate::file::{Either, PlayerKeys, sides, words};
 
 pub(crate) const METHODS: [(&str, &str); 2] = [("fit", "fit"), ("spsa", "spsa")];
-pub(crate) const MODELS: [(&str, Model); 2] = [("linear", Model::Linear), ("network", Model::Network)];
+/// None goes from the one to both.
+pub(crate) const MODELS: [(&str, Option<Model>); 3] =
+    [("auto", None), ("linear", Some(Model::Linear)), ("network", Some(Model::Network))];
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct TuneKeys {

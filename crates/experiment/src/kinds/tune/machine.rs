@@ -61,7 +61,9 @@ impl Tune {
         if role == Role::Confirmation {
             let tuned = tuning.player_with(self.result?, self.options(tuning));
             let games = tuning.pairing().games(tuned, tuning.player(tuning.start()));
-            return Some(tuning.play(role.seed(tuning.plan.seed, number), tuning.opening(number), games));
+            return Some(
+                tuning.play(role.seed(tuning.plan.seed, number), tuning.opening(number), games).into(),
+            );
         }
         if let Role::SelfPlay | Role::Values = role {
             return SelfPlay::job(tuning, ledger, self.result?, role, number);
@@ -94,7 +96,7 @@ impl Tune {
             return None;
         }
         let mut derived = None;
-        self.result = match (&mut self.trainer, &tuning.design.method) {
+        let result = match (&mut self.trainer, &tuning.design.method) {
             (Trainer::Fit(fit), Method::Fit(method)) => fit.fold(tuning, method, ledger, role, output),
             (Trainer::Spsa(spsa), Method::Spsa(method)) => {
                 derived = spsa.fold(tuning, method, ledger, output.games());
@@ -102,7 +104,8 @@ impl Tune {
             }
             _ => None,
         };
-        if self.result.is_some() {
+        if result.is_some() {
+            self.result = result;
             ledger.open(confirmation, tuning.confirmation_pairs());
             ledger.open(tuning.stream(Role::SelfPlay), tuning.design.self_play_games);
         }

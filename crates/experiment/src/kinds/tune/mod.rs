@@ -19,7 +19,7 @@ use bismar_input::InputError;
 use bismar_ticket::{Limit, Player};
 use bismar_variants::Variant;
 
-use self::check::{check_model, check_spsa_start, check_tune};
+use self::check::{check_spsa_start, check_tune};
 use self::keys::TuneKeys;
 use self::machine::LoneTune;
 use self::warnings::about_tune;
@@ -53,10 +53,10 @@ impl Kind for TunePlan {
         require(plan.openings.supply() > 1, "openings.book", "the book has one opening", remedy)
     }
 
-    fn check_proposal(&self, variant: &Variant, start: &Weights) -> Result<(), InputError> {
+    fn check_proposal(&self, _: &Variant, start: &Weights) -> Result<(), InputError> {
         match (&self.method, &self.outside) {
             (Method::Spsa(spsa), None) => check_spsa_start(spsa, start),
-            _ => check_model(self, variant),
+            _ => Ok(()),
         }
     }
 
@@ -86,7 +86,9 @@ impl Kind for TunePlan {
             Method::Fit(fit) => {
                 format!(
                     "fit of the {}, in generations of {} games with gates of up to {}",
-                    fit.model, fit.generation_games, fit.gate_games
+                    fit.subject(),
+                    fit.generation_games,
+                    fit.gate_games
                 )
             }
             Method::Spsa(spsa) => {

@@ -6,7 +6,7 @@ use bismar_ticket::{Hash, Outside};
 
 use super::check::check_spsa_param;
 use super::keys::{SpsaKeys, SpsaParamKeys};
-use super::plan::{SpsaParam, SpsaPlan, TunePlan};
+use super::plan::{SpsaParam, SpsaPlan};
 use crate::check::{Fault, within};
 use crate::file::{Either, Loader, full_name};
 use crate::limits;
@@ -56,7 +56,7 @@ pub(super) fn read_spsa(
         }
     }
     let most_lag = limits::SPSA_LAG_TIMES_PARAMS / params.len().max(1) as u64;
-    let usual_lag = (TunePlan::games_before_confirmation(max_games) / 2 / 100).max(16).min(most_lag);
+    let usual_lag = ((max_games - max_games / 10 * 2) / 2 / 100).max(16).min(most_lag);
     let start = String::from_utf8(weights.to_blob()).expect("a blob of weights is JSON");
     Ok(SpsaPlan { lag: keys.lag.unwrap_or(usual_lag), params, start })
 }

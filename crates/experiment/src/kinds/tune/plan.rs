@@ -1,17 +1,22 @@
 use bismar_stats::sprt::Sprt;
-use bismar_ticket::{Limit, Model, Player};
+use bismar_ticket::{Adjudication, Limit, Model, Player};
 use bismar_variants::Family;
 use serde::{Deserialize, Serialize};
 
-use crate::base::limit_of;
+use crate::base::{USUAL_ADJUDICATION, limit_of};
 use crate::duel::Exploiter;
 
 const MOST_SELF_PLAY: u64 = 20_000;
+/// In a fit of more games than this, the tests of its result grow only with the square root of the budget.
+const SMALL_BUDGET: u64 = 1000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TunePlan {
-    /// The whole budget, of which the last fifth is the confirmation's.
+    /// The whole budget.
     pub max_games: u64,
+    /// Without it, the confirmation has a fifth of the budget.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confirmation_pairs: Option<u64>,
     /// Our engine's. In the tune of an outside engine, ours only picks the openings.
     pub nodes: u64,
     pub method: Method,
@@ -34,7 +39,13 @@ pub enum Method {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FitPlan {
     pub model: Model,
+    /// A fit of so many games trains the network as well.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub network_games: Option<u64>,
     pub generation_games: u64,
+    /// So many of a generation's games are left for the next fit, to be played while its own runs.
+    #[serde(default)]
+    pub overlap_games: u64,
     pub gate_games: u64,
     pub gate: Sprt,
     /// How many generations' games a fit reads.
@@ -46,6 +57,12 @@ pub struct FitPlan {
     pub patience: usize,
     /// Opens the training and gate games.
     pub random_plies: u32,
+    /// For the training and gate games, unless they are an exploiter's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjudication: Option<Adjudication>,
+    /// Whether gates and the confirmation charge a network for its time.
+    #[serde(default)]
+    pub equal_cost: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,22 +90,39 @@ impl TunePlan {
         self.outside.as_ref().and_then(limit_of).unwrap_or(Limit::Nodes(self.nodes))
     }
 
-    pub fn confirmation_pairs(max_games: u64) -> u64 {
-        max_games / 10
-    }
-
-    /// What the confirmation leaves.
-    pub(crate) fn games_before_confirmation(max_games: u64) -> u64 {
-        max_games - 2 * Self::confirmation_pairs(max_games)
+    pub fn confirmation_pairs(&self) -> u64 {
+        self.confirmation_pairs.unwrap_or(self.max_games / 10)
     }
 
     pub fn training_games(&self) -> u64 {
-        Self::games_before_confirmation(self.max_games) - self.self_play_games
+        self.max_games - 2 * self.confirmation_pairs() - self.self_play_games
     }
 
-    /// Piece values need more games than chances do.
-    pub(crate) fn usual_self_play(max_games: u64, family: Family) -> u64 {
-        (max_games / if family == Family::Fairy { 5 } else { 10 }).min(MOST_SELF_PLAY)
+    /// A fit with the usual settings. Only one that is `for_both_sides` plays itself afterwards.
+    pub(crate) fn usual_fit(
+        max_games: u64,
+        nodes: u64,
+        family: Family,
+        for_both_sides: bool,
+    ) -> (TunePlan, FitPlan) {
+        let tenth = max_games.min(max_games.saturating_mul(SMALL_BUDGET).isqrt()) / 10;
+        // Piece values need more games than chances do.
+        let tenths = u64::from(for_both_sides) * if family == Family::Fairy { 2 } else { 1 };
+        let self_play_games = (tenths * tenth).min(MOST_SELF_PLAY);
+        let fit = FitPlan::usual(max_games, max_games - 2 * tenth - self_play_games, family);
+        let (method, confirmation_pairs) = (Method::Fit(fit.clone()), Some(tenth));
+        (
+            TunePlan {
+                max_games,
+                confirmation_pairs,
+                nodes,
+                method,
+                exploiter: None,
+                outside: None,
+                self_play_games,
+            },
+            fit,
+        )
     }
 }
 
@@ -98,24 +132,47 @@ impl FitPlan {
         (games / 2 * 2).clamp(2, 2000)
     }
 
+    pub(crate) fn overlap_for(generation_games: u64) -> u64 {
+        generation_games / 8
+    }
+
+    /// What its fits learn, for people.
+    pub fn subject(&self) -> String {
+        match self.network_games {
+            Some(_) => format!("{} and, once the games suffice, the network", self.model),
+            None => self.model.to_string(),
+        }
+    }
+
     /// Four generations for 3,000 games, and two more each time that the budget doubles. A smaller
     /// budget has fewer, since a fit needs some hundreds of games.
-    pub fn usual(max_games: u64, self_play_games: u64) -> Self {
+    fn usual(max_games: u64, training_games: u64, family: Family) -> Self {
         let generations = match max_games {
             ..3000 => (max_games / 500).clamp(1, 4),
             _ => (4 + 2 * u64::from((max_games / 3000).ilog2())).min(12),
         };
-        let share = (TunePlan::games_before_confirmation(max_games) - self_play_games) / generations;
+        let share = training_games / generations;
         let gate_games = FitPlan::gate_for(share / 4);
+        let generation_games = share.saturating_sub(gate_games).max(2);
+        // A tafl network learns most from the counts, which takes few games. Tafl's sides are unlike, and so
+        // chase each other in circles unless they spar.
+        let (network_games, sparring, random_plies) = match family {
+            Family::Tafl => (2000, 0.5, 4),
+            Family::Fairy => (4000, 0.2, 6),
+        };
         FitPlan {
             model: Model::Linear,
-            generation_games: share.saturating_sub(gate_games).max(2),
+            network_games: Some(network_games),
+            generation_games,
+            overlap_games: FitPlan::overlap_for(generation_games),
             gate_games,
             gate: Sprt::new(0.0, 40.0),
             history: 12,
-            sparring: 0.5,
+            sparring,
             patience: 3,
-            random_plies: 4,
+            random_plies,
+            adjudication: Some(USUAL_ADJUDICATION),
+            equal_cost: true,
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use bismar_game::Side;
 use bismar_ticket::{Limit, Player};
+use bismar_variants::Family;
 
-use super::check::check_model;
 use super::keys::{FitKeys, METHODS, MODELS, TuneKeys};
 use super::params::read_spsa;
 use super::plan::{FitPlan, Method, TunePlan};
@@ -14,9 +14,13 @@ use crate::file::{Loader, word};
 use crate::limits;
 
 pub(crate) const DEFAULT_TUNE_GAMES: u64 = 3000;
+/// A fit learns more from many quick games than from a few slow ones, so it plays these unless it is given `nodes`.
+const QUICK_NODES: u64 = 300;
+const QUICK_GAMES: u64 = 20_000;
 
 pub(super) fn read(loader: &mut Loader, keys: &TuneKeys) -> Result<TunePlan, Fault> {
-    let (layers, variant) = (loader.player.clone(), loader.variant.clone());
+    let (mut layers, variant) = (loader.player.clone(), loader.variant.clone());
+    layers.will_learn = layers.is_ours();
     let limit = layers.limit(0, 1)?;
     let (outside, nodes, start) = match (layers.player(&mut loader.shelf, &variant, limit)?, limit) {
         (Player::Random, _) => {
@@ -33,7 +37,6 @@ pub(super) fn read(loader: &mut Loader, keys: &TuneKeys) -> Result<TunePlan, Fau
         }
     };
     loader.propose_variant(start);
-    let max_games = loader.games(loader.keys.max_games, DEFAULT_TUNE_GAMES, limits::MIN_TUNE_GAMES);
     let usual = if outside.is_some() { "spsa" } else { "fit" };
     let name = word("method", keys.method.as_deref().unwrap_or(usual), &METHODS)?;
     if name == "fit" && outside.is_some() {
@@ -44,26 +47,24 @@ pub(super) fn read(loader: &mut Loader, keys: &TuneKeys) -> Result<TunePlan, Fau
         let remedy = format_args!("remove it, or set `method = \"{other}\"`");
         return Err(Fault::new(other, format_args!("the method `{name}` has no use for [{other}]"), remedy));
     }
-    let is_plain_fit = name == "fit" && keys.side.is_none();
-    let self_play_games =
-        if is_plain_fit { TunePlan::usual_self_play(max_games, variant.family()) } else { 0 };
-    let method = match name {
-        "fit" => Method::Fit(read_fit(keys.fit.as_ref(), max_games, self_play_games)?),
-        _ => Method::Spsa(
-            read_spsa(loader, keys.spsa.as_ref(), start, outside.as_ref(), max_games)
-                .map_err(|fault| fault.under("spsa"))?,
-        ),
+    let is_quick = name == "fit" && !loader.document.has("nodes");
+    let (nodes, games) = if is_quick { (QUICK_NODES, QUICK_GAMES) } else { (nodes, DEFAULT_TUNE_GAMES) };
+    let max_games = loader.games(loader.keys.max_games, games, limits::MIN_TUNE_GAMES);
+    let tune = if name == "fit" {
+        read_fit(keys.fit.as_ref(), max_games, nodes, variant.family(), keys.side.is_none())?
+    } else {
+        let spsa = read_spsa(loader, keys.spsa.as_ref(), start, outside.as_ref(), max_games);
+        TunePlan {
+            max_games,
+            confirmation_pairs: None,
+            nodes,
+            method: Method::Spsa(spsa.map_err(|fault| fault.under("spsa"))?),
+            exploiter: None,
+            outside: outside.map(Player::Outside),
+            self_play_games: 0,
+        }
     };
-    let tune = TunePlan {
-        max_games,
-        nodes,
-        method,
-        exploiter: exploiter(loader, keys)?,
-        outside: outside.map(Player::Outside),
-        self_play_games,
-    };
-    check_model(&tune, &variant).map_err(|error| Fault::at("fit.model", error))?;
-    Ok(tune)
+    Ok(TunePlan { exploiter: exploiter(loader, keys)?, ..tune })
 }
 
 fn exploiter(loader: &mut Loader, keys: &TuneKeys) -> Result<Option<Exploiter>, Fault> {
@@ -82,17 +83,24 @@ fn exploiter(loader: &mut Loader, keys: &TuneKeys) -> Result<Option<Exploiter>, 
     }))
 }
 
+/// See [`TunePlan::usual_fit`].
 pub(crate) fn read_fit(
     keys: Option<&FitKeys>,
     max_games: u64,
-    self_play_games: u64,
-) -> Result<FitPlan, Fault> {
-    let usual = FitPlan::usual(max_games, self_play_games);
-    let Some(keys) = keys else { return Ok(usual) };
+    nodes: u64,
+    family: Family,
+    for_both_sides: bool,
+) -> Result<TunePlan, Fault> {
+    let (tune, usual) = TunePlan::usual_fit(max_games, nodes, family, for_both_sides);
+    let Some(keys) = keys else { return Ok(tune) };
     let gate = keys.gate.as_ref().map_or(Ok(usual.gate), |keys| keys.or(usual.gate));
-    Ok(FitPlan {
-        model: keys.model.as_ref().map_or(Ok(usual.model), |model| word("fit.model", model, &MODELS))?,
-        generation_games: keys.generation_games.unwrap_or(usual.generation_games),
+    let model = keys.model.as_ref().map_or(Ok(None), |model| word("fit.model", model, &MODELS))?;
+    let generation_games = keys.generation_games.unwrap_or(usual.generation_games);
+    let fit = FitPlan {
+        model: model.unwrap_or(usual.model),
+        network_games: usual.network_games.filter(|_| model.is_none()),
+        generation_games,
+        overlap_games: FitPlan::overlap_for(generation_games),
         gate_games: keys
             .gate_games
             .unwrap_or(keys.generation_games.map_or(usual.gate_games, |games| FitPlan::gate_for(games / 3))),
@@ -101,5 +109,7 @@ pub(crate) fn read_fit(
         sparring: keys.sparring.unwrap_or(usual.sparring),
         patience: keys.patience.unwrap_or(usual.patience),
         random_plies: keys.random_plies.unwrap_or(usual.random_plies),
-    })
+        ..usual
+    };
+    Ok(TunePlan { method: Method::Fit(fit), ..tune })
 }

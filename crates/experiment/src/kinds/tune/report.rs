@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use bismar_engine::Chances;
-use bismar_ticket::{Hash, PieceValue};
+use bismar_ticket::{Hash, Model, PieceValue};
 use serde::{Deserialize, Serialize};
 
 use crate::duel::MatchReport;
@@ -41,6 +41,9 @@ pub struct TuneReport {
 pub struct Generation {
     /// Side A's losses, draws and wins in the training games.
     pub counts: [u64; 3],
+    /// What its fit was asked to learn, where the plan leaves that open.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<Model>,
     /// The fit's result, once it is in.
     pub weights: Option<Hash>,
     pub positions: Option<u64>,

@@ -29,6 +29,8 @@ impl SelfPlay {
             games: vec![BySide::both(tuning.player(weights))],
             max_plies: tuning.plan.max_plies,
             variation: Some(Openings::VARIATION),
+            adjudication: None,
+            equal_cost: false,
         })))
     }
 

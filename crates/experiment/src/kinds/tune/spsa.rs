@@ -55,7 +55,7 @@ impl Spsa {
             });
             tuning.player_with(tuning.start(), params.collect())
         });
-        Some(tuning.play(seed, tuning.training_opening(seed), tuning.pairing().games(plus, minus)))
+        Some(tuning.play(seed, tuning.training_opening(seed), tuning.pairing().games(plus, minus)).into())
     }
 
     /// Returns the blob of the final weights after the last pair.

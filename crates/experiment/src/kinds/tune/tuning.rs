@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 
 use bismar_game::BySide;
-use bismar_ticket::{Hash, Job, Limit, Opening, PlayJob, Player, Searcher, StreamId};
+use bismar_ticket::{Hash, Limit, Opening, PlayJob, Player, Searcher, StreamId};
 use bismar_variants::Family;
 
-use super::plan::TunePlan;
+use super::plan::{Method, TunePlan};
 use crate::base::{BasePlan, Openings, Roster};
 use crate::duel::Pairing;
 use crate::machine::Role;
@@ -45,7 +45,7 @@ impl<'a> Tuning<'a> {
 
     /// The confirmation has the first lines of a book to itself, up to half of them.
     pub fn confirmation_pairs(self) -> u64 {
-        TunePlan::confirmation_pairs(self.design.max_games).min(self.openings.supply() / 2)
+        self.design.confirmation_pairs().min(self.openings.supply() / 2)
     }
 
     pub fn training_opening(self, seed: u64) -> Opening {
@@ -82,7 +82,17 @@ impl<'a> Tuning<'a> {
         Player::Outside(outside)
     }
 
-    pub fn play(self, seed: u64, opening: Opening, games: Vec<BySide<Player>>) -> Job {
-        Job::Play(Box::new(PlayJob { seed, opening, games, max_plies: self.plan.max_plies, variation: None }))
+    pub fn play(self, seed: u64, opening: Opening, games: Vec<BySide<Player>>) -> PlayJob {
+        let equal_cost = matches!(&self.design.method, Method::Fit(fit) if fit.equal_cost)
+            && self.design.exploiter.is_none();
+        PlayJob {
+            seed,
+            opening,
+            games,
+            max_plies: self.plan.max_plies,
+            variation: None,
+            adjudication: None,
+            equal_cost,
+        }
     }
 }

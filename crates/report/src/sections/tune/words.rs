@@ -77,17 +77,15 @@ pub fn tune_method(design: &TunePlan) -> String {
         Method::Fit(fit) => format!(
             "Each generation plays {} and refits the {}. The new weights must pass a trial against the best so far: {}",
             counted(fit.generation_games, "game"),
-            fit.model,
+            fit.subject(),
             sprt(fit.gate)
         ),
         Method::Spsa(spsa) => {
             format!("SPSA moves {} after each pair of games", counted(spsa.params.len() as u64, "value"))
         }
     };
-    let budget = counted(design.max_games, "game");
-    format!(
-        "{training}. The last fifth of at most {budget} tests the result against the start, on unused openings."
-    )
+    let (budget, tests) = (counted(design.max_games, "game"), count(2 * design.confirmation_pairs()));
+    format!("{training}. Of at most {budget}, {tests} test the result against the start, on unused openings.")
 }
 
 pub fn tune_players(plan: &Plan, design: &TunePlan, sides: Sides) -> String {

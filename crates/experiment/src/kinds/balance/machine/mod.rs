@@ -150,6 +150,8 @@ impl Machine for Balance {
             games: vec![players],
             max_plies: plan.max_plies,
             variation,
+            adjudication: None,
+            equal_cost: false,
         })))
     }
 

@@ -10,7 +10,7 @@ use bismar_ticket::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::base::{BasePlan, Course, Openings, PanelPlan, Roster};
+use crate::base::{BasePlan, Course, Openings, PanelPlan, Roster, adjudication};
 use crate::machine::{Ledger, Role};
 
 /// The share of games against the player's own earlier weights, lest it forget how to answer them. Half of them are
@@ -104,6 +104,8 @@ impl<'a> School<'a> {
             games: vec![BySide::from_fn(|side| Player::Searcher(searcher(side)))],
             max_plies: self.panel.max_plies,
             variation: Some(Openings::VARIATION),
+            adjudication: adjudication(self.panel.adjudication, seed),
+            equal_cost: false,
         }))
     }
 }
