@@ -75,7 +75,8 @@ fn inherited(variant: &Variant, ancestor: &Variant, trained: &Weights) -> Weight
     };
     let shared: Vec<(usize, i32, i32)> = heritable.into_iter().filter_map(known).collect();
     if shared.iter().all(|&(index, guess, _)| agree(guess, weights.values[index])) {
-        shared.into_iter().for_each(|(index, _, value)| weights.values[index] = value);
+        // A file has 0 for a feature that came after it.
+        shared.into_iter().filter(|it| it.2 != 0).for_each(|(index, _, value)| weights.values[index] = value);
     }
     weights
 }

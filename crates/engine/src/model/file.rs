@@ -144,9 +144,22 @@ impl WeightsFile {
         self.write(self.weights.iter())
     }
 
+    /// The oldest that has what these weights use.
+    fn format(&self) -> u32 {
+        let Weights { schema, network, .. } = &self.weights;
+        let is_new_network =
+            network.as_ref().is_some_and(|it| it.width() != 2 || schema.layout.perspectives.len() != 1);
+        if is_new_network
+            || self.weights.weights().any(|(name, value)| value != 0 && name.starts_with("policy"))
+        {
+            return NEWEST_FORMAT;
+        }
+        1 + u32::from(self.chances.is_some())
+    }
+
     fn write<'a>(&self, entries: impl Iterator<Item = (&'a str, i32)>) -> String {
         let header = WrittenHeader {
-            format: NEWEST_FORMAT,
+            format: self.format(),
             features: self.weights.features(),
             origin: self.origin.as_ref(),
             chances: self.chances.as_ref(),

@@ -84,9 +84,10 @@ impl<F: Searchable> Search<'_, F> {
                 _ => (self.params.root_keep + self.params.root_keep_per_depth * depth) as usize,
             };
             let Ok(searched) = self.iterate(&mut moves, &mut pv, depth, width, slack) else {
-                if abandon_if_lost(&mut moves) {
-                    near_best.clear();
-                }
+                abandon_if_lost(&mut moves);
+                let is_lost =
+                    |chosen| moves.iter().any(|root| root.chosen == chosen && root.score < -MAX_EVAL);
+                near_best.retain(|near: &RootMove<_>| !is_lost(near.chosen));
                 break;
             };
             if depth == 1 {
@@ -220,9 +221,9 @@ impl<F: Searchable> Search<'_, F> {
     }
 }
 
-/// Where the budget ends after the best move has been found to lose, the next that has not is the better hope.
-fn abandon_if_lost<M>(moves: &mut [RootMove<M>]) -> bool {
+/// Where the budget ends after the best move has been found to lose, the next that has not is the better hope. Its
+/// score is only an upper bound.
+fn abandon_if_lost<M>(moves: &mut [RootMove<M>]) {
     let hope = moves.iter().position(|root| root.score >= -MAX_EVAL).unwrap_or(0);
     moves[..=hope].rotate_right(1);
-    hope > 0
 }

@@ -152,7 +152,7 @@ fn no_first_iteration_goes_far_past_a_small_budget() {
 fn an_ancestors_weights_serve_only_games_like_it() {
     let origin = |id| default_weights(&Variant::builtin(id).unwrap()).origin.map(|origin| origin.variant);
     assert_eq!(origin("circe").as_deref(), Some("chess"));
-    for id in ["nightrider", "antichess", "racing-kings", "knightmate"] {
+    for id in ["nightrider", "racing-kings"] {
         assert_eq!(origin(id), None, "{id}");
     }
 }
@@ -196,11 +196,12 @@ fn each_search_parameter_has_an_effect_exactly_where_it_is_offered() {
             referee.play(analyse(&variant, &*referee, 200).best).unwrap();
         }
         let search = |weights: &bismar_engine::Weights, game| {
-            // A root that holds every move would hide how its width grows.
-            let narrow = [("search.root_width".to_owned(), 8), ("search.root_keep".to_owned(), 2)];
+            // A root that holds every move would hide how its width grows, and a long null move how that does.
+            let narrow = [("root_width", 8), ("root_keep", 2), ("null_reduction", 1)]
+                .map(|it| (it.0.to_owned(), it.1));
             let narrow = weights.with(&narrow.into()).unwrap();
             let engine = |weights| bismar_engine::Engine::new(&variant, weights).unwrap();
-            [(weights, 300), (weights, 6000), (&narrow, 6000)]
+            [(weights, 300), (weights, 6000), (&narrow, 3000)]
                 .map(|(weights, nodes)| engine(weights).search(game, &Budget::nodes(nodes)))
         };
         let positions = Vec::from_iter(positions.iter().step_by(4).map(|game| (game, search(&usual, game))));

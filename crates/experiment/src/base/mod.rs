@@ -9,7 +9,7 @@ mod plan;
 mod proposal;
 mod roster;
 
-pub(crate) use adjudication::{USUAL_ADJUDICATION, adjudication};
+pub(crate) use adjudication::{USUAL_ADJUDICATION, adjudication, check_adjudication};
 pub use cost::{Cost, Pace};
 pub(crate) use openings::GUIDE_NODES;
 pub use openings::{BookLine, Openings};

@@ -72,7 +72,7 @@ impl<'a> Layers<'a> {
             layers.limits = (limits, table.to_owned());
         }
         if let Some(weights) = &keys.weights {
-            (layers.weights, layers.will_learn) = ((weights.clone(), table.to_owned()), false);
+            layers.weights = (weights.clone(), table.to_owned());
         }
         for (name, value) in keys.params.iter().flat_map(dotted) {
             let param = Param { value: value.clone(), key: join(table, &format!("params.{name}")) };

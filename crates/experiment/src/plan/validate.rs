@@ -6,7 +6,7 @@ use bismar_input::InputError;
 use bismar_ticket::{Hash, Limit, Variation};
 
 use super::Plan;
-use crate::base::{PLAN_FORMAT, PanelPlan, limit_of};
+use crate::base::{PLAN_FORMAT, PanelPlan, check_adjudication, limit_of};
 use crate::check::{
     Checked, check_book_size, check_description, check_limit, check_name, check_options,
     check_proposal_count, require, within,
@@ -70,6 +70,7 @@ fn check_panel(panel: &PanelPlan) -> Checked {
         within("players", panel.shipped.len(), 3..=limits::PLAYERS)?;
     }
     within("max_plies", panel.max_plies, 1..=limits::PLIES)?;
+    check_adjudication(panel.adjudication)?;
     within("seconds_a_node", panel.seconds_a_node, 0.0..=1.0)?;
     check_limit(Limit::Nodes(panel.nodes))
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use bismar_engine::{SIGNATURE, WeightsFile};
-use bismar_experiment::{Phase, Report, SpsaFlag, State, weights_files};
+use bismar_experiment::{Design, Phase, Report, SpsaFlag, State, load_text, weights_files};
 use bismar_game::{GameResult, Side};
 use bismar_input::Source;
 use bismar_ticket::{FitJob, Hash, Job, Model, Player};
@@ -66,20 +66,20 @@ fn games_are_on_offer_while_a_fit_runs_and_their_order_changes_nothing() {
         }
         world.step(&mut state, open.stream);
     }
-    assert_eq!(waiting, [20, 20, 0]);
+    assert_eq!(waiting, [20, 0, 0]);
     assert_eq!(state.report(&world.plan), World::new("tune", keys).run());
 }
 
 #[test]
-fn a_default_tune_adds_the_network_once_the_games_suffice_and_a_first_failure_spares_the_next_fit() {
+fn a_default_tune_adds_the_network_once_the_games_suffice_and_a_failure_spares_the_next_fit() {
     let models = |keys: &str, lesson| {
         let mut world = World::new("tune", &format!("max_games = 6000\nfit.patience = 9\n{keys}"));
         world.lesson = lesson;
         world.run();
         String::from_iter(fits(&world).iter().map(|fit| format!("{:?}", fit.model).remove(0)))
     };
-    assert_eq!(models("", 8), "LBBBBBB");
-    assert_eq!(models("", 0), "LBLBLBL");
+    assert_eq!(models("", 8), "LLBBBBB");
+    assert_eq!(models("", 0), "LLLBLBL");
     assert_eq!(models("fit.model = 'linear'", 8), "LLLLLLL");
 }
 
@@ -99,6 +99,36 @@ fn most_training_games_may_stop_early_and_only_tests_charge_for_a_network() {
             let is_test = matches!(stream.phase, Phase::Gate | Phase::Confirmation);
             assert!(plays.iter().all(|play| play.equal_cost == (is_plain && is_test)), "{stream:?}");
         }
+    }
+}
+
+#[test]
+fn only_a_fit_of_both_sides_that_names_no_nodes_plays_many_quick_games() {
+    let budget = |keys| {
+        let plan = World::new("tune", keys).plan;
+        let Design::Tune(design) = &plan.design else { panic!() };
+        (design.nodes, design.max_games)
+    };
+    assert_eq!(
+        ["", "nodes = 300", "side = 'a'", "method = 'spsa'"].map(budget),
+        [(300, 20_000), (300, 3000), (2000, 3000), (2000, 3000)]
+    );
+}
+
+#[test]
+fn inherited_weights_only_ever_start_a_training() {
+    let is_inherited = |keys: &str| {
+        let text = format!("variant = 'nightrider'\n{keys}");
+        let plan = load_text(&Source::new("test.toml", text).unwrap()).unwrap().plan;
+        plan.weights[&plan.setting(0).weights].origin.is_some()
+    };
+    for keys in ["kind = 'tune'", "kind = 'balance'", "kind = 'balance'\nside_b.engine = 'random'\ntune = {}"]
+    {
+        assert!(is_inherited(keys), "{keys}");
+    }
+    for keys in ["kind = 'match'", "kind = 'tune'\nside = 'a'", "kind = 'balance'\nside_b.engine = 'random'"]
+    {
+        assert!(!is_inherited(keys), "{keys}");
     }
 }
 

@@ -59,7 +59,7 @@ pub(crate) struct ChessFamily {
     scorer: MoveScorer,
     perspectives: Perspectives,
     kernels: Kernels,
-    /// A full evaluation finds the attacks of a small game, but not those by powers.
+    /// A full evaluation finds the attacks of a small game, but not those by powers or neutral pieces.
     sees_all_attacks: bool,
     /// Quiescence tries the safe checks on a royal piece that has fewer flights than this.
     check_flights: i16,
@@ -92,7 +92,11 @@ impl Playable for Fairy {
             scorer: MoveScorer::new(&start, &linear, weights),
             perspectives: Perspectives::new(&linear.indices, start.rules()),
             sees_all_attacks: linear.indices.is_small()
-                && start.rules().piece_types.iter().all(|piece| piece.spec.powers.is_empty()),
+                && start
+                    .rules()
+                    .piece_types
+                    .iter()
+                    .all(|piece| piece.spec.powers.is_empty() && !piece.spec.neutral),
             linear,
             kernels,
             check_flights: weights.params().check_flights as i16,

@@ -155,9 +155,9 @@ impl<'a> MoveFeatures<'a> {
         let (Arrival { chosen, piece, to, is_check, gain }, position) = (arrival, self.position);
         visit(TO + usize::from(self.groups[0][to.rank()]), 1);
         visit(TO + usize::from(self.groups[1][to.file()]), 1);
-        let [own, enemy] = self.distances(to);
+        let ([own, enemy], ground) = (self.distances(to), |place| position.rules().geometry.ground(place));
         if let Some(royal) = self.royals[1].filter(|_| enemy <= 2) {
-            let offset = royal.vector_to(position.rules().geometry.ground(to));
+            let offset = royal.vector_to(ground(to));
             visit(
                 AT_ENEMY + 3 * (2 + offset.y * self.side.sign()) as usize + offset.x.unsigned_abs() as usize,
                 1,
@@ -171,7 +171,7 @@ impl<'a> MoveFeatures<'a> {
         add(OfMove::Capture, position.board()[chosen.to()].is_piece().into());
         add(OfMove::Check, is_check.into());
         add(OfMove::Gain, gain.clamp(-100, 100) / 10);
-        add(OfMove::Reply, self.last.is_some_and(|last| last.distance(to) <= 2).into());
+        add(OfMove::Reply, self.last.is_some_and(|last| ground(last).distance(ground(to)) <= 2).into());
         add(OfMove::ToBesideOwn, (own == 1).into());
         add(OfMove::ToNearOwn, (own == 2).into());
 

@@ -135,11 +135,14 @@ fn add_setting(
     is_judged: bool,
 ) -> Result<usize, Fault> {
     let mut shared = loader.player.with(&proposal.player(), table)?;
-    shared.will_learn = !shared.is_named;
-    let weights = shared.weights(&mut loader.shelf, variant)?;
     let a = shared.with(&keys.side_a, "side_a")?.with(&proposal.side_a, &format!("{table}.side_a"))?;
     let b = shared.with(&keys.side_b, "side_b")?.with(&proposal.side_b, &format!("{table}.side_b"))?;
-    let (sides, rungs) = (BySide { a, b }, loader.player.limits().len());
+    let (mut sides, rungs) = (BySide { a, b }, loader.player.limits().len());
+    let has_panel = !sides.a.is_named && !sides.b.is_named;
+    for layers in [&mut shared, &mut sides.a, &mut sides.b] {
+        layers.will_learn = !layers.is_named && (has_panel || keys.tune.is_some());
+    }
+    let weights = shared.weights(&mut loader.shelf, variant)?;
     let mut players = vec![BySide::both(Player::Random); rungs];
     for (rung, players) in players.iter_mut().enumerate() {
         for side in Side::BOTH {
@@ -147,7 +150,7 @@ fn add_setting(
                 sides[side].player(&mut loader.shelf, variant, sides[side].limit(rung, rungs)?)?;
         }
     }
-    let panel = (!sides.a.is_named && !sides.b.is_named).then(|| {
+    let panel = has_panel.then(|| {
         let panel = PanelPlan::new(variant, loader.shelf.weights(weights), loader.effort);
         let may_skip_training = is_judged && keys.tune.is_none() && loader.effort <= 1.0;
         PanelPlan {

@@ -7,6 +7,7 @@ use bismar_input::InputError;
 use bismar_ticket::{Limit, Player};
 
 use super::plan::{FitPlan, Method, SpsaParam, SpsaPlan, TunePlan};
+use crate::base::check_adjudication;
 use crate::check::{Checked, check_limit, require, within};
 use crate::duel::check_sprt;
 use crate::limits;
@@ -27,7 +28,8 @@ pub(crate) fn check_tune(tune: &TunePlan) -> Checked {
 
 fn check_fit(fit: &FitPlan) -> Checked {
     within("generation_games", fit.generation_games, 2..=limits::GAMES)?;
-    within("overlap_games", fit.overlap_games, 0..=fit.generation_games / 2)?;
+    within("overlap_games", fit.overlap_games.unwrap_or(0), 0..=fit.generation_games / 2)?;
+    check_adjudication(fit.adjudication)?;
     within("gate_games", fit.gate_games, 2..=limits::GAMES)?;
     within("history", fit.history, 1..=limits::GENERATIONS)?;
     within("sparring", fit.sparring, 0.0..=1.0)?;

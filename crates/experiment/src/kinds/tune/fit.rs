@@ -69,6 +69,11 @@ impl Generations {
         self.0.iter().map(|round| round.counts.iter().sum::<u64>() + round.gate.games()).sum()
     }
 
+    /// Those that overlapped a fit, and may outlast the training.
+    pub fn games_open(&self) -> u64 {
+        self.0.iter().map(|round| round.games - round.counts.iter().sum::<u64>()).sum()
+    }
+
     pub fn best(&self) -> Hash {
         match self.0.last().expect("there is a first generation") {
             Round { accepted: Some(true), fitted: Some(challenger), .. } => challenger.weights,
@@ -198,10 +203,10 @@ impl Generations {
         }
         let history = earlier.iter().rev().take(method.history - 1);
         let games = round.awaited + history.map(|past| past.games + past.gate.games()).sum::<u64>();
-        // A first network that did not repay its cost must not hold the linear weights back too.
-        let is_both = |round: &&Round| round.model == Some(Model::Both);
-        let has_failed = earlier.last().filter(is_both).is_some()
-            && earlier.iter().filter(is_both).all(|past| past.accepted == Some(false));
+        // A network that did not repay its cost must not hold the linear weights back too.
+        let has_failed = earlier
+            .last()
+            .is_some_and(|past| past.model == Some(Model::Both) && past.accepted == Some(false));
         let wants_network = method.network_games.is_some_and(|least| games >= least) && !has_failed;
         round.model = Some(if wants_network { Model::Both } else { method.model });
         ledger.open(tuning.stream(Role::Fit(earlier.len())), 1);
@@ -227,7 +232,7 @@ impl Generations {
         let is_last = left < (method.generation_games + method.gate_games) * 3 / 2;
         let games = if is_last { left - 2 * gate_pairs } else { method.generation_games };
         ledger.open(tuning.stream(Role::Training(self.0.len())), games);
-        let awaited = if is_last { games } else { games - method.overlap_games };
+        let awaited = if is_last { games } else { games - method.overlap_games.unwrap_or(0) };
         self.0.push(Round { champion, games, awaited, gate_pairs, ..Round::default() });
     }
 

@@ -128,6 +128,7 @@ impl Tune {
     /// The most games that it may still count.
     pub fn games_left(&self, tuning: Tuning) -> u64 {
         let training_left = match &self.trainer {
+            Trainer::Fit(fit) if self.result.is_some() => fit.games_open(),
             _ if self.result.is_some() => 0,
             Trainer::Fit(fit) => tuning.training_games() - fit.games(),
             Trainer::Spsa(spsa) => tuning.training_games() - spsa.games(),

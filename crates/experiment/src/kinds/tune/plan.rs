@@ -44,8 +44,8 @@ pub struct FitPlan {
     pub network_games: Option<u64>,
     pub generation_games: u64,
     /// So many of a generation's games are left for the next fit, to be played while its own runs.
-    #[serde(default)]
-    pub overlap_games: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overlap_games: Option<u64>,
     pub gate_games: u64,
     pub gate: Sprt,
     /// How many generations' games a fit reads.
@@ -61,7 +61,7 @@ pub struct FitPlan {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub adjudication: Option<Adjudication>,
     /// Whether gates and the confirmation charge a network for its time.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub equal_cost: bool,
 }
 
@@ -132,8 +132,8 @@ impl FitPlan {
         (games / 2 * 2).clamp(2, 2000)
     }
 
-    pub(crate) fn overlap_for(generation_games: u64) -> u64 {
-        generation_games / 8
+    pub(crate) fn overlap_for(generation_games: u64) -> Option<u64> {
+        Some(generation_games / 8)
     }
 
     /// What its fits learn, for people.

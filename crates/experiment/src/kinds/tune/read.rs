@@ -14,13 +14,15 @@ use crate::file::{Loader, word};
 use crate::limits;
 
 pub(crate) const DEFAULT_TUNE_GAMES: u64 = 3000;
-/// A fit learns more from many quick games than from a few slow ones, so it plays these unless it is given `nodes`.
+/// A fit learns more from many quick games than from a few slow ones, so one of both sides plays these unless it is
+/// given `nodes`.
 const QUICK_NODES: u64 = 300;
 const QUICK_GAMES: u64 = 20_000;
 
 pub(super) fn read(loader: &mut Loader, keys: &TuneKeys) -> Result<TunePlan, Fault> {
     let (mut layers, variant) = (loader.player.clone(), loader.variant.clone());
-    layers.will_learn = layers.is_ours();
+    // An exploiter starts as its opponent's equal.
+    layers.will_learn = layers.is_ours() && keys.side.is_none();
     let limit = layers.limit(0, 1)?;
     let (outside, nodes, start) = match (layers.player(&mut loader.shelf, &variant, limit)?, limit) {
         (Player::Random, _) => {
@@ -47,7 +49,7 @@ pub(super) fn read(loader: &mut Loader, keys: &TuneKeys) -> Result<TunePlan, Fau
         let remedy = format_args!("remove it, or set `method = \"{other}\"`");
         return Err(Fault::new(other, format_args!("the method `{name}` has no use for [{other}]"), remedy));
     }
-    let is_quick = name == "fit" && !loader.document.has("nodes");
+    let is_quick = name == "fit" && keys.side.is_none() && !loader.document.has("nodes");
     let (nodes, games) = if is_quick { (QUICK_NODES, QUICK_GAMES) } else { (nodes, DEFAULT_TUNE_GAMES) };
     let max_games = loader.games(loader.keys.max_games, games, limits::MIN_TUNE_GAMES);
     let tune = if name == "fit" {

@@ -98,19 +98,15 @@ impl Twin<'_> {
                     .fold(flights, i32::max);
                 continue;
             }
-            // Two of a kind on a shared square stand, and are attacked, as one.
-            let mut standing = group.clone();
-            standing.sort_by_key(|piece| piece.from);
-            standing.dedup_by_key(|piece| piece.from);
             let hangs = |piece: &&Routes| theirs(piece.from) > 0 && ours(piece.from) == 0;
             let is_harried = |place| attackers(&them, place, |taker| self.gains_by_taking(taker, kind)) > 0;
             let threatens = |piece: &&Routes| {
                 them.iter()
                     .any(|prey| piece.attacks.contains(&prey.from) && self.gains_by_taking(kind, prey.kind))
             };
-            add("attacked", count(&standing, |piece| theirs(piece.from) > 0));
-            add("loose", count(&standing, |piece| ours(piece.from) == 0));
-            add("hanging", count(&standing, hangs));
+            add("attacked", count(&group, |piece| theirs(piece.from) > 0));
+            add("loose", count(&group, |piece| ours(piece.from) == 0));
+            add("hanging", count(&group, hangs));
             preying += count(&group, threatens);
             if self.is_pawn(kind) {
                 add("trapped", count(&group, |pawn| pawn.moves.is_empty()));
@@ -134,14 +130,14 @@ impl Twin<'_> {
             add("pressure", total(&|piece| within(piece, &enemy_ring)));
             add("cover", total(&|piece| within(piece, &own_ring)));
             add("threat", count(&group, threatens));
-            add("pawn_threat", count(&standing, |piece| by_pawn(&them, piece)));
-            add("outpost", count(&standing, |piece| by_pawn(&us, piece) && is_far(piece.from)));
+            add("pawn_threat", count(&group, |piece| by_pawn(&them, piece)));
+            add("outpost", count(&group, |piece| by_pawn(&us, piece) && is_far(piece.from)));
             add("pair", (group.len() > 1).into());
             add("open_file", count(own, |piece| piece.1 == kind && is_open(piece.0.file())));
             add("safe_check", has_check.into());
             besiegers += count(&group, |piece| within(piece, &enemy_ring) > 0);
             safe_checks += i32::from(has_check);
-            endangered += count(&standing, |piece| hangs(piece) || is_harried(piece.from));
+            endangered += count(&group, |piece| hangs(piece) || is_harried(piece.from));
         }
 
         let (besiegers, weak) =

@@ -157,7 +157,7 @@ fn quiescence_tries_the_safe_checks_on_a_king_with_few_flights() {
         ("chess", "K@g1 R@a1 k@h8 p@g7 p@h7", &["a1a8"][..]),
         ("chess", "K@g1 R@a1 k@h8 p@g7 p@h7 n@b6", &[]),
         ("chess", "K@g1 R@a1 k@e5", &[]),
-        ("minishogi", "4k/5/4P/5/K4[G] w", &["G@e4"]),
+        ("minishogi", "3pk/5/4P/5/K4[G] w", &["G@e4"]),
     ] {
         let ((family, game, facts), mut threats) = (evaluated(id, position), Vec::new());
         family.threats(&mut game.position(), &facts, &mut threats);

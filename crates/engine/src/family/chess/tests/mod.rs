@@ -2,6 +2,7 @@ mod attacks_twin;
 mod learnt;
 mod twin;
 
+use bismar_fairy::spec::Layers;
 use bismar_game::{Game, Random};
 use bismar_variants::Variant;
 
@@ -25,10 +26,13 @@ fn the_score_is_the_plain_twins_and_the_sum_of_its_terms() {
             if ply % 13 == 0 {
                 family.complete(&game, &mut facts);
                 let plain = twin::score(&game.position(), &start.position(), &weights, &family.linear.worths);
-                assert_eq!(family.linear(&game, &facts), plain, "{} at ply {ply}", variant.id());
+                let score = family.linear(&game, &facts);
+                // A bitboard cannot tell the two pieces of a shared square apart.
+                let is_exact = game.position().rules().spec.layers != Layers::SharedCells;
+                assert!(score == plain || !is_exact, "{} at ply {ply}: {score} and {plain}", variant.id());
                 let value = |term: &Term| weights.values[usize::from(term.index)] * i32::from(term.count);
                 let sum = family.terms(&game, &facts).iter().map(value).sum::<i32>() / trace::PHASES;
-                assert_eq!(sum, plain, "{} at ply {ply}", variant.id());
+                assert_eq!(sum, score, "{} at ply {ply}", variant.id());
             }
             game.legal_moves(&mut moves);
             game.play(*random.pick(&moves));
