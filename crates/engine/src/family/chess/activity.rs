@@ -2,31 +2,14 @@
 //! attacks.
 
 use bismar_fairy::{Bitboard, Bitboards, Position, Rules, Square, Vector};
-use bismar_game::{BySide, Side};
+use bismar_game::Side;
 
 use super::attacks::{Attacks, Group, Ranking, count};
-use super::indices::{Indices, OfKind, OfSide};
+use super::features::{OfKind, OfSide, TOTALS, Total, Totals};
+use super::indices::Indices;
 use super::pawns::Pawns;
 use super::placement::{Sums, off_centre, royal};
 use super::trace::Trace;
-
-/// The counts of one side's that the network sees too.
-#[derive(Clone, Copy)]
-pub(super) enum Total {
-    SafeMobility,
-    Pressure,
-    Weak,
-    SafeChecks,
-    Flights,
-    Endangered,
-    Space,
-    Exposure,
-}
-
-pub(super) const TOTALS: [&str; 8] =
-    ["safe_mobility", "pressure", "weak", "safe_checks", "flights", "endangered", "space", "exposure"];
-
-pub(super) type Totals = BySide<[i16; TOTALS.len()]>;
 
 pub(super) struct Activity {
     pub ranking: Ranking,

@@ -6,8 +6,8 @@ use bismar_fairy::spec::{Drops, Royalty, Verdict};
 use bismar_fairy::{Kind, Rules, study};
 use bismar_game::Side;
 
-use super::indices::{Indices, OfKind, OfSide};
-use super::policy_features::OfMove;
+use super::features::{OfKind, OfMove, OfSide};
+use super::indices::Indices;
 
 /// Beyond this mobility, more squares add less and less.
 const AMPLE_MOBILITY: f64 = 18.0;

@@ -4,7 +4,7 @@
 use bismar_fairy::{Edit, GRID, Piece, Position, Rules, Square, Stock, Term, Vector};
 use bismar_game::{BySide, Side};
 
-use super::activity::TOTALS;
+use super::features::TOTALS;
 use super::indices::Indices;
 use super::placement::Sums;
 use crate::model::network::{BIAS_INPUT, Dense, Layout};

@@ -4,8 +4,9 @@
 use bismar_fairy::{Position, Rules, study, text};
 use bismar_game::Side;
 
-use super::activity::{self, Activity, Total, Totals};
+use super::activity::{self, Activity};
 use super::attacks::Attacks;
+use super::features::{Total, Totals};
 use super::guess::worths;
 use super::indices::Indices;
 use super::pawns::{self, Pawns};

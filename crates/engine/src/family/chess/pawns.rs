@@ -3,7 +3,8 @@
 use bismar_fairy::{Position, Square, SquareSet, Vector};
 use bismar_game::{BySide, Side};
 
-use super::indices::{Indices, OfSide};
+use super::features::OfSide;
+use super::indices::Indices;
 use super::placement::Placement;
 use super::trace::Trace;
 

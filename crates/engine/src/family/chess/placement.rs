@@ -4,9 +4,9 @@
 use bismar_fairy::{Bitboard, Edit, GRID, Kind, Piece, Position, Rules, Square, SquareSet, Stock};
 use bismar_game::{BySide, Side, mix};
 
-use super::activity::Totals;
+use super::features::{OfKind, Totals};
 use super::guess::{is_racer, nearness};
-use super::indices::{Indices, OfKind};
+use super::indices::Indices;
 use super::trace::{Tapered, Trace, WeightedSum};
 
 /// With no pawn and less force than this, a side can only wait to be mated.

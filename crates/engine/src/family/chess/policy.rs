@@ -4,6 +4,7 @@ use bismar_fairy::{Action, Move, Piece, Position, Square};
 use bismar_game::{BySide, Side};
 
 use super::attacks::Attacks;
+use super::features::POLICY_FEATURES;
 use super::linear::LinearWeights;
 use super::params::POLICY;
 use super::placement::Sums;
@@ -27,7 +28,7 @@ pub(super) struct MoveScorer {
     /// In a turn of several moves, for each point that the piece could take next.
     preparation: i32,
     /// By kind, the sum of its own weights and the shared ones.
-    learnt: Vec<[i32; policy_features::COUNT]>,
+    learnt: Vec<[i32; POLICY_FEATURES]>,
     groups: BySide<[[u8; 32]; 2]>,
 }
 

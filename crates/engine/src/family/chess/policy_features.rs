@@ -4,71 +4,8 @@ use bismar_fairy::{Action, Bitboard, Bitboards, Move, Piece, Position, Square, W
 use bismar_game::Side;
 
 use super::attacks::{Attacks, Ranking, count};
-use super::indices::features;
+use super::features::{AT_ENEMY, FILES, FROM, OfMove, RANKS, TO};
 use super::placement::royal;
-
-features! {
-    OfMove {
-        Any = "move",
-        Drop = "drop",
-        Promotion = "promotion",
-        Capture = "capture",
-        Check = "check",
-        // In a large game all kinds share the rest.
-        /// What it gains in the evaluation's tables, in tens of points.
-        Gain = "gain",
-        /// The piece has just moved, or lands within two squares of the one that has.
-        Again = "again",
-        Reply = "reply",
-        /// Within one and two squares of its own royal piece, and within two of the enemy's.
-        FromBesideOwn = "from_beside_own",
-        FromNearOwn = "from_near_own",
-        FromNearEnemy = "from_near_enemy",
-        ToBesideOwn = "to_beside_own",
-        ToNearOwn = "to_near_own",
-        // Only small games have the rest.
-        /// A cheaper piece attacks it; any piece does; none protects it; or both of the last.
-        FromHarried = "from_harried",
-        FromAttacked = "from_attacked",
-        FromLoose = "from_loose",
-        FromHanging = "from_hanging",
-        ToHarried = "to_harried",
-        ToAttacked = "to_attacked",
-        ToLoose = "to_loose",
-        ToHanging = "to_hanging",
-        // The rest are only for a move to a safe square.
-        SafeCheck = "safe_check",
-        /// It then attacks a more valuable piece, or a loose one, or protects one that hangs.
-        Threat = "threat",
-        ThreatOnLoose = "threat_on_loose",
-        Rescue = "rescue",
-        /// How many more squares it then attacks around the enemy's royal piece, and in all.
-        Pressure = "pressure",
-        Mobility = "mobility",
-    }
-}
-
-/// The board's ranks and files, from each edge to the middle, are grouped into so many.
-const RANKS: usize = 8;
-const FILES: usize = 4;
-const FROM: usize = OfMove::NAMES.len();
-const TO: usize = FROM + RANKS + FILES;
-/// By the offset from the enemy's royal piece: three files, and five ranks.
-const AT_ENEMY: usize = TO + RANKS + FILES;
-pub(super) const COUNT: usize = AT_ENEMY + 15;
-pub(super) const OF_LARGE_GAMES: usize = OfMove::Gain as usize;
-
-pub(super) fn names() -> Vec<String> {
-    let mut names: Vec<String> = OfMove::NAMES.iter().map(|&name| name.to_owned()).collect();
-    for end in ["from", "to"] {
-        names.extend((1..=RANKS).map(|rank| format!("{end}_rank_{rank}")));
-        names.extend((1..=FILES).map(|file| format!("{end}_file_{file}")));
-    }
-    for ranks in ["s2", "s1", "n0", "n1", "n2"] {
-        names.extend((0..3).map(|files| format!("enemy_{files}_{ranks}")));
-    }
-    names
-}
 
 /// What all of a position's moves have in common.
 pub(super) struct MoveFeatures<'a> {

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::evaluator::{Evaluator, Frame};
-use crate::family::POLICY_UNITS;
+use crate::family::chess::family::INDEX_BITS;
+use crate::family::{POLICY_UNITS, Policy};
 use crate::history::History;
 use crate::model::network::Network;
+use crate::move_list::{MoveList, PRESENT};
 use crate::score::Window;
 
 fn random_weights(variant: &Variant, random: &mut Random) -> Weights {

@@ -2,11 +2,15 @@ mod attacks_twin;
 mod learnt;
 mod twin;
 
+use bismar_fairy::Move;
 use bismar_fairy::spec::Layers;
 use bismar_game::{Game, Random};
 use bismar_variants::Variant;
 
+use super::family::Facts;
 use super::*;
+use crate::family::{Linear, Tactics};
+use crate::model::Term;
 
 /// With every weight in play, and each position updated from the one before.
 #[test]
