@@ -12,24 +12,24 @@ use super::*;
 
 /// Each with its fingerprint as shipped, and with the histories switched off.
 const TAFL: [(&str, [u64; 2]); 3] = [
-    ("brandubh", [905453, 249526]),
+    ("brandubh", [635941, 976289]),
     // With a network, on a narrow board and on a wide one.
-    ("copenhagen", [365416, 834888]),
-    ("bismar19", [685204, 590418]),
+    ("copenhagen", [343640, 192011]),
+    ("bismar19", [397403, 577457]),
 ];
 const CHESS_FAMILY: [(&str, [u64; 2]); 10] = [
-    ("chess", [211500, 639638]),
-    ("xiangqi", [249399, 408114]),
-    ("alice", [783131, 243053]),
-    ("antichess", [965298, 48517]),
-    ("degraded", [751901, 94658]),
-    ("chu-shogi", [579946, 124539]),
-    ("tenjiku-shogi", [104582, 349042]),
+    ("chess", [237080, 653603]),
+    ("xiangqi", [811619, 209726]),
+    ("alice", [961080, 722464]),
+    ("antichess", [251473, 473557]),
+    ("degraded", [846881, 527616]),
+    ("chu-shogi", [301867, 236692]),
+    ("tenjiku-shogi", [939920, 784779]),
     // Drops.
-    ("shogi", [379910, 305518]),
+    ("shogi", [640347, 156341]),
     // Turns of several moves.
-    ("marseillais", [819290, 832523]),
-    ("progressive-scottish", [482073, 69946]),
+    ("marseillais", [224379, 108554]),
+    ("progressive-scottish", [549394, 854345]),
 ];
 
 fn without_history(weights: &Weights) -> Weights {
@@ -106,7 +106,7 @@ fn each_model_learns_the_pinned_weights() {
         values.sort_unstable();
         format!("{:.8}", Hash::of(format!("{values:?} {}", fitted.loss_after).as_bytes()))
     });
-    assert_eq!(fingerprints, ["317ec671", "8ae80dd2", "4bef41f0"]);
+    assert_eq!(fingerprints, ["6335cb68", "269ef44d", "4e85f6e8"]);
 }
 
 #[test]
