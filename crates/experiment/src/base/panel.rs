@@ -72,7 +72,7 @@ impl PanelPlan {
             None => (cells * 4.25, if start.has_network() { 1.1e-6 } else { 0.8e-6 }),
             Some(traits) => {
                 let slowness = if traits.is_listed || traits.has_effects { 2.0 } else { 1.0 };
-                (720.0, 1.2e-6 * slowness * libm::sqrt(cells / 100.0).max(1.0))
+                (720.0, 1.6e-6 * slowness * libm::sqrt(cells / 150.0).max(1.0))
             }
         };
         PanelPlan {
