@@ -15,15 +15,18 @@ use crate::score::{INFINITY, MAX_EVAL, WIN, Window, is_proved};
 const MAX_DEPTH: i32 = MAX_PLY as i32 / 2;
 /// Only a freak position has more, and no budget would try them.
 const MOST_FORCING: usize = 1024;
-/// A rough speed, to size the table for a search against the clock.
-const NODES_PER_SECOND: f64 = 1.2e6;
+/// Rough speeds against the clock: the search's, to size its table, and that of the solvers, which evaluate less.
+const SEARCH_SPEED: f64 = 1.2e6;
+const SOLVER_SPEED: f64 = 3e6;
 
 impl<F: Searchable> Searcher<F> {
     /// Searches a game that is not over, and gives it back as it was.
     pub fn search(&mut self, game: F::Game, budget: &Budget, choice: Choice) -> (Analysis, F::Game) {
         let time_left = budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        let expected = time_left.map_or(u64::MAX, |time| (time.as_secs_f64() * NODES_PER_SECOND) as u64);
-        let (nodes, mut params) = (budget.nodes.min(expected), self.evaluator.params);
+        let at_speed = |speed: f64| {
+            time_left.map_or(u64::MAX, |time| (time.as_secs_f64() * speed) as u64).min(budget.nodes)
+        };
+        let (nodes, mut params) = (at_speed(SEARCH_SPEED), self.evaluator.params);
         params.root_width += params.root_width_per_doubling * (nodes / 500).max(1).ilog2() as i32;
         self.table.reserve(nodes);
         self.picked.clear();
@@ -36,7 +39,7 @@ impl<F: Searchable> Searcher<F> {
             stack: &mut self.stack,
             picked: &mut self.picked,
             player: game.chooser(),
-            expected_nodes: nodes,
+            expected_nodes: at_speed(SOLVER_SPEED),
             answers: HashMap::new(),
             game,
             budget,

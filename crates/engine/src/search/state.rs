@@ -58,7 +58,7 @@ pub(super) struct Search<'a, F: Searchable> {
     pub stack: &'a mut [Ply<F>; MAX_PLY],
     pub picked: &'a mut Vec<Move<F>>,
     pub budget: &'a Budget<'a>,
-    /// The chooser at the root, and the nodes that he expects to make.
+    /// The chooser at the root, and the nodes that his solvers could make.
     pub player: Side,
     pub expected_nodes: u64,
     /// By position, the length of the opponent's winning series, if one was found.
