@@ -58,6 +58,13 @@ fn trainees(rounds: &[Round], sparring: f64, seed: u64) -> BySide<Hash> {
     weights
 }
 
+impl Round {
+    /// Its training games that are in.
+    fn played(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+}
+
 impl Generations {
     pub fn new(tuning: Tuning, method: &FitPlan, ledger: &mut Ledger) -> Self {
         let mut generations = Generations(Vec::new());
@@ -66,12 +73,12 @@ impl Generations {
     }
 
     pub fn games(&self) -> u64 {
-        self.0.iter().map(|round| round.counts.iter().sum::<u64>() + round.gate.games()).sum()
+        self.0.iter().map(|round| round.played() + round.gate.games()).sum()
     }
 
     /// Those that overlapped a fit, and may outlast the training.
     pub fn games_open(&self) -> u64 {
-        self.0.iter().map(|round| round.games - round.counts.iter().sum::<u64>()).sum()
+        self.0.iter().map(|round| round.games - round.played()).sum()
     }
 
     pub fn best(&self) -> Hash {
@@ -197,7 +204,7 @@ impl Generations {
     /// The last round's fit waits for its own games, and for the rest of those of the round before.
     fn fit_when_ready(&mut self, tuning: Tuning, method: &FitPlan, ledger: &mut Ledger) {
         let (round, earlier) = self.0.split_last_mut().expect("there is a first generation");
-        let is_played = |round: &Round| round.counts.iter().sum::<u64>() == round.games;
+        let is_played = |round: &Round| round.played() == round.games;
         if round.model.is_some() || round.read.is_none() || !earlier.last().is_none_or(is_played) {
             return;
         }
