@@ -73,7 +73,12 @@ impl Indices {
 
     #[inline(always)]
     pub fn of_kind(&self, feature: OfKind, kind: Kind) -> usize {
-        OfSide::NAMES.len() + feature as usize * self.ids.len() + kind.index()
+        self.nth_of_kind(feature as usize, kind.index())
+    }
+
+    #[inline(always)]
+    pub fn nth_of_kind(&self, feature: usize, kind: usize) -> usize {
+        OfSide::NAMES.len() + feature * self.ids.len() + kind
     }
 
     fn first_square(&self, kind: Kind) -> usize {
@@ -125,10 +130,7 @@ impl Indices {
         let (ranks, squares) = self.table_sizes();
         for kind in kinds {
             let first_square = self.first_square(kind);
-            features.extend(
-                (0..self.kind_features())
-                    .map(|feature| OfSide::NAMES.len() + feature * self.ids.len() + kind.index()),
-            );
+            features.extend((0..self.kind_features()).map(|feature| self.nth_of_kind(feature, kind.index())));
             features.extend(first_square..first_square + ranks + squares);
             places.extend((0..POLICY_FEATURES).filter_map(|feature| self.of_move(feature, kind).nth(1)));
         }

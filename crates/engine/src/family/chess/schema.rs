@@ -41,7 +41,7 @@ impl Indices {
         // The schema knows only the ids, and these are nearly always the king's and the pawn's.
         let is_common = |kind: &usize| !["K", "P"].contains(&self.ids[*kind].as_str());
         let group = |feature: usize, phase: usize| {
-            let place = |kind| self.phases(OfSide::NAMES.len() + feature * kinds + kind)[phase];
+            let place = |kind| self.phases(self.nth_of_kind(feature, kind))[phase];
             ((0..kinds).filter(is_common).map(place).collect(), 3.0)
         };
         let shared = OfKind::Advance as usize..self.kind_features();
