@@ -36,8 +36,8 @@ fn unknown_keys_and_words_are_named_with_the_nearest_known_one() {
 
 #[test]
 fn a_list_is_not_read_as_a_table_and_a_backslash_is_explained() {
-    assert_refused("match", ">>sprt = [0, 5]", &["invalid type: list"]);
-    assert_refused("balance", ">>screening = [10, 2]", &["invalid type: list"]);
+    assert_refused("match", ">>sprt = [0, 5]", &["a list cannot stand here"]);
+    assert_refused("balance", ">>screening = [10, 2]", &["a list cannot stand here"]);
     assert_refused("match", r#">>weights = "C:\Users\mine.toml""#, &["single quotes"]);
 }
 

@@ -87,15 +87,15 @@ impl serde::de::Error for InputError {
     }
 
     fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
-        InputError::with_remedy(format!("invalid type: {found}"), in_plain_words(expected))
+        InputError::with_remedy(format!("{} cannot stand here", as_written(found)), in_plain_words(expected))
     }
 
     fn invalid_value(found: Unexpected, expected: &dyn Expected) -> Self {
-        InputError::with_remedy(format!("invalid value: {found}"), in_plain_words(expected))
+        InputError::invalid_type(found, expected)
     }
 
     fn invalid_length(length: usize, expected: &dyn Expected) -> Self {
-        InputError::with_remedy(format!("invalid length {length}"), in_plain_words(expected))
+        InputError::with_remedy(format!("a list of {length} cannot stand here"), in_plain_words(expected))
     }
 
     fn unknown_variant(word: &str, known: &[&str]) -> Self {
@@ -108,6 +108,20 @@ impl serde::de::Error for InputError {
 
     fn missing_field(key: &str) -> Self {
         InputError::with_remedy(format!("the key `{key}` is missing"), format!("add `{key}`"))
+    }
+}
+
+fn as_written(found: Unexpected) -> String {
+    match found {
+        Unexpected::Bool(value) => format!("`{value}`"),
+        Unexpected::Unsigned(number) => format!("the number `{number}`"),
+        Unexpected::Signed(number) => format!("the number `{number}`"),
+        Unexpected::Float(number) => format!("the number `{number:?}`"),
+        Unexpected::Str(text) => format!("the text {text:?}"),
+        Unexpected::Seq => "a list".to_owned(),
+        Unexpected::Map => "a table".to_owned(),
+        Unexpected::Other(words) => words.to_owned(),
+        _ => "an empty value".to_owned(),
     }
 }
 
@@ -128,5 +142,5 @@ fn in_plain_words(expected: &dyn Expected) -> String {
         other if other.starts_with("struct ") => "a table",
         other => other,
     };
-    format!("expected {words}")
+    format!("write {words}")
 }

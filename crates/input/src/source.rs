@@ -83,8 +83,8 @@ impl Source {
         DeTable::parse(&self.text).map_err(|error| {
             let span = error.span().unwrap_or(0..0);
             let line = self.lines().find(|(line, _)| line.end >= span.start).map_or("", |(_, line)| line);
-            let usual = "correct the TOML: each line is `key = value`, with text in straight quotes";
-            self.error(span, error.message().trim(), pasting_fault(line).unwrap_or(usual))
+            let (message, remedy) = syntax_fault(error.message());
+            self.error(span, message, pasting_fault(line).unwrap_or(remedy))
         })
     }
 
@@ -117,6 +117,21 @@ impl Source {
     }
 }
 
+/// The message and the remedy, in place of the parser's own words.
+fn syntax_fault(parsed: &str) -> (&'static str, &'static str) {
+    let faults = [
+        ("duplicate key", "this key is set twice", "keep one"),
+        ("unclosed", "a bracket is never closed", "close it"),
+        ("must be quoted", "this is neither a number nor text in quotes", "put text in straight quotes"),
+        ("string", "this text does not end as it should", "put a straight quote at each end of it"),
+        ("missing comma", "a comma is missing", "put one between the items"),
+        ("recurs", "these brackets are nested too deeply", "remove some"),
+    ];
+    let usual =
+        ("this line cannot be read", "each line of TOML is `key = value`, with text in straight quotes");
+    faults.into_iter().find(|fault| parsed.contains(fault.0)).map_or(usual, |fault| (fault.1, fault.2))
+}
+
 /// The remedy for what a line may have picked up from a web page or a word processor.
 fn pasting_fault(line: &str) -> Option<&'static str> {
     if line.trim_start().starts_with("```") {
@@ -127,9 +142,15 @@ fn pasting_fault(line: &str) -> Option<&'static str> {
         Some("this line has curly quotes: type straight ones instead")
     } else if line.contains('\\') && line.contains('"') {
         Some("a backslash is special between double quotes: use single quotes, or `/` in a path")
+    } else if line.split_once('=').is_some_and(|(_, value)| is_number_with_commas(value.trim())) {
+        Some("write a number without commas, as 2000 or 0.5, and a list in square brackets, as [200, 500]")
     } else {
         None
     }
+}
+
+fn is_number_with_commas(text: &str) -> bool {
+    text.contains(',') && text.chars().all(|sign| sign.is_ascii_digit() || ", ".contains(sign))
 }
 
 #[cfg(test)]
@@ -181,9 +202,19 @@ mod tests {
         assert_eq!(error.to_string(), shown);
         assert_eq!(
             read("name = 'x'\nseed = -1").unwrap_err().remedy(),
-            "expected a whole number from 0 to 4294967295"
+            "write a whole number from 0 to 4294967295"
         );
         assert_eq!(read("").unwrap_err().message(), "the key `name` is missing");
+    }
+
+    #[test]
+    fn faults_are_told_in_plain_words() {
+        let told = |text: &str| read(text).unwrap_err().message().to_owned();
+        assert_eq!(told("name = 'x'\nseed = '2,000'"), "the text \"2,000\" cannot stand here");
+        assert_eq!(told("name = x"), "this is neither a number nor text in quotes");
+        assert_eq!(told("name = 'x"), "this text does not end as it should");
+        assert_eq!(told("name = 'x'\nname = 'y'"), "this key is set twice");
+        assert!(read("seed = 2,000").unwrap_err().remedy().contains("without commas"));
     }
 
     #[test]

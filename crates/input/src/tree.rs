@@ -137,7 +137,7 @@ impl<'a> Deserializer<'a> for Node<'a> {
             }
             // Serde would fill the fields in an order that no manual gives.
             (_, Node::Toml(_, value)) if value.get_ref().is_array() => {
-                self.locate(Err(InputError::invalid_type(Unexpected::Other("list"), &visitor)))
+                self.locate(Err(InputError::invalid_type(Unexpected::Seq, &visitor)))
             }
             _ => self.deserialize_any(visitor),
         }
