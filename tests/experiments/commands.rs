@@ -15,7 +15,7 @@ fn check_shows_the_boards_the_plan_and_a_cost() {
 fn check_names_a_rule_that_is_changed_back_to_its_default() {
     let file = "kind = 'balance'\nvariant = 'copenhagen'\n[[proposal]]\nvariant = 'fetlar'";
     let text = succeeds(bismar!(folder(&[("x.toml", file)]), "check", "x.toml"));
-    assert!(text.contains("Changed: exit_fort = false"), "{text}");
+    assert!(text.contains("Changed: This no longer holds: “The defenders also win"), "{text}");
 }
 
 #[test]
@@ -126,5 +126,5 @@ fn a_proposal_starts_where_its_moves_lead() {
     let file = |moves: &str| format!("kind = 'balance'\nvariant = 'chess'\n[[proposal]]\nmoves = '{moves}'");
     let folder = folder(&[("sound.toml", &file("1. e4 e5")), ("illegal.toml", &file("e4 e4"))]);
     assert_eq!(json(bismar!(folder, "check", "sound.toml", "--json"))["proposals"][0]["first_moves"], 29);
-    assert!(refuses(bismar!(folder, "check", "illegal.toml")).contains("move 2"));
+    assert!(refuses(bismar!(folder, "check", "illegal.toml")).contains("ply 2"));
 }

@@ -15,15 +15,29 @@ fn every_route_checks_the_token_and_its_role() {
     let revoked = site.token("former", "admin");
     succeeds(&mut site.command(&["token", "revoke", "former"]));
 
-    let reading =
-        ["", "/games", "/report.json", "/report.html", "/summary.csv", "/games.parquet", "/positions.jsonl"];
-    let reading = reading.map(|rest| format!("/experiments/{id}{rest}"));
-    let reading =
-        reading.iter().map(String::as_str).chain(["/", "/workers"]).map(|path| ("GET", path, "", true));
     let state = format!("/experiments/{id}/state");
+    let reading = [
+        "",
+        "/games",
+        "/report.json",
+        "/report.html",
+        "/summary.csv",
+        "/games.parquet",
+        "/positions.jsonl",
+        "/experiment.toml",
+    ];
+    let reading = reading.map(|rest| format!("/experiments/{id}{rest}"));
+    let reading = reading
+        .iter()
+        .map(String::as_str)
+        .chain(["/", "/workers", "/play"])
+        .map(|path| ("GET", path, "", true));
+    let playing = ["/play/game", "/play/position", "/play/think?strength=0", "/play/record"];
+    let reading = reading.chain(playing.map(|path| ("POST", path, "variant=brandubh", true)));
     let steering = [
         ("GET", "/new", ""),
         ("POST", "/new/check", file.as_str()),
+        ("POST", "/new/upload?name=mine.toml", &file),
         ("POST", "/new/submit", &file),
         ("POST", &state, "action=pause"),
         ("POST", &state, "action=resume"),

@@ -6,7 +6,7 @@ use bismar_test_support::process::{json, succeeds};
 use serde_json::json;
 
 use crate::access::ADMIN;
-use crate::chromium::{Browser, END, LEFT, RIGHT, wait_until};
+use crate::chromium::{Browser, END, LEFT, RIGHT};
 use crate::site::Site;
 use crate::{HOSTILE, small_experiment};
 
@@ -48,23 +48,30 @@ fn a_designer_edits_an_array_submits_it_and_steps_through_a_game() {
 
     browser.click("#status [href$=games]");
     browser.wait_for("h1", "12 games");
+    browser.evaluate("window.wasNotReloaded = true");
     browser.click(".games [data-key='0-7']");
-    browser.wait_for(".games [aria-current]", "game 7,");
-    browser.click("[data-press=Home]");
+    browser.wait_for("[data-part=caption]", "Game 7:");
+    assert_eq!(browser.evaluate("window.wasNotReloaded && document.activeElement.dataset.key"), "0-7");
     step_through(&browser, &site, &id);
+    browser.press(LEFT);
+    let (shown, link) =
+        (browser.text(STATUS), browser.evaluate("document.querySelector('[data-part=link]').href"));
+    browser.open("about:blank");
+    browser.open(link.as_str().unwrap());
+    browser.wait_for(STATUS, &shown);
+    browser.click("[data-part=play]");
+    browser.wait_for("#status", shown.split_inclusive('.').next().unwrap());
 
     browser.click("nav [href='/workers']");
     browser.wait_for("#workers td", HOSTILE);
     browser.emulate_phone();
-    for page in ["/", "/workers", "/new", &format!("/experiments/{id}"), &format!("/experiments/{id}/games")]
-    {
+    for page in ["/", "/workers", &format!("/experiments/{id}/games"), &format!("/experiments/{id}")] {
         browser.open(&format!("{}{page}", site.url));
-        assert_eq!(
-            browser.evaluate("document.documentElement.scrollWidth <= innerWidth"),
-            true,
-            "{page} fits a phone"
-        );
+        assert!(browser.fits_the_screen(), "{page} fits a phone");
     }
+    browser.click("[data-watch]");
+    let is_in_view = "(({ top, bottom }) => top >= 0 && bottom <= innerHeight)(document.querySelector('game-viewer .board').getBoundingClientRect())";
+    assert_eq!(browser.evaluate(is_in_view), true);
     assert_eq!(browser.console_errors(), [""; 0]);
     browser.click("nav button");
     browser.wait_for("h1", "Sign in");
@@ -74,25 +81,23 @@ fn a_designer_edits_an_array_submits_it_and_steps_through_a_game() {
 fn design(browser: &Browser) {
     browser.wait_for("#summary", "Ready");
     browser.fill("#name", HOSTILE);
-    browser.fill("#proposal-name", HOSTILE);
     browser.fill("#nodes", "100");
     browser.fill("#max_games", "0");
     browser.wait_for("#max_games-box .fault", "max_games");
     browser.fill("#max_games", "12");
     browser.click("[data-cell=b2]");
-    browser.wait_for("#tally", "attacker: 12");
+    browser.wait_for("#tally", "Attackers: 12");
     browser.click("[data-cell=d4]");
     browser.wait_for("#array-box .fault", "king");
-    browser.click("[name=brush][value='2']");
+    browser.click("[name=brush][value=K]");
     browser.click("[data-cell=d4]");
-    browser.click("#rule-king_arms [value='\"unarmed\"']");
+    browser.click("#rule-king_arms [value=unarmed]");
     browser.wait_for("#file", "rules.king_arms = \"unarmed\"");
     browser.wait_for("#summary", "Ready: 1 proposal, and at most 12,020 games.");
     assert_eq!(browser.count(".fault"), 0);
 
     browser.click("#download");
-    let saved = browser.folder.path().join("experiment.toml");
-    assert!(wait_until(|| std::fs::read_to_string(&saved).is_ok_and(|text| text == browser.text("#file"))));
+    assert_eq!(browser.downloaded("experiment.toml"), browser.text("#file"));
 
     // One fixed player spares the test a panel's training.
     browser.fill("#file", &format!("weights = 'shipped'\n{}", browser.text("#file")));
@@ -107,13 +112,11 @@ fn step_through(browser: &Browser, site: &Site, id: &str) {
     browser.wait_for(STATUS, "The start.");
     assert_eq!(shown_men(browser), men_of(game["start"].as_str().unwrap()));
     [RIGHT, RIGHT, RIGHT, LEFT].into_iter().for_each(|key| browser.press(key));
-    browser.wait_for(
-        STATUS,
-        &format!("Move 2 of {}: defenders {}", game["plies"], game["moves"][1].as_str().unwrap()),
-    );
+    browser.wait_for(STATUS, "Move 1, defenders: ");
+    assert!(browser.text(STATUS).contains(game["moves"][1].as_str().unwrap()));
     assert_eq!(browser.count("game-viewer .trail"), 1);
     browser.press(END);
-    browser.wait_for(STATUS, &format!("after {} moves", game["plies"]));
+    browser.wait_for(STATUS, &format!("after {} plies", game["plies"]));
     assert_eq!(shown_men(browser), men_of(game["position"].as_str().unwrap()));
 }
 
@@ -170,6 +173,19 @@ fn the_saved_report_works_alone_and_filters_its_games() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn a_refresh_keeps_the_buttons_that_a_click_may_be_on() {
+    let (browser, mut site) = (Browser::start(), Site::start(""));
+    let id =
+        site.submit(&small_experiment().replace("max_games = 12", "max_games = 900000\nstop_early = false"));
+    browser.open(&format!("{}/experiments/{id}", site.url));
+    browser.evaluate("window.pause = document.querySelector('[value=pause]')");
+    site.add_worker("one");
+    browser.wait_for(".headline", "So far");
+    assert_eq!(browser.evaluate("window.pause.isConnected"), true);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn a_page_of_another_origin_cannot_cancel_an_experiment() {
     let browser = Browser::start();
     let site = Site::start("");
@@ -198,7 +214,8 @@ fn the_viewer_names_the_pieces_and_shows_the_men_in_hand() {
     browser.open(&format!("{}/experiments/{id}/games", site.url));
     browser.wait_for("[data-part=hands]", "×2");
     browser.click("[data-press=ArrowRight]");
-    browser.wait_for(STATUS, "e1e4 (rook), taking the pawn on e4.");
+    browser.wait_for(STATUS, "Rxe4+ (rook), taking the pawn on e4.");
+    assert_eq!([".captured", ".moves [aria-current].takes"].map(|mark| browser.count(mark)), [1, 1]);
     let in_hand = "[...document.querySelectorAll('.hand svg')].map(man => man.ariaLabel).sort()";
     assert_eq!(browser.evaluate(in_hand), json!(["gold general", "pawn"]));
     assert_eq!(browser.console_errors(), [""; 0]);

@@ -18,6 +18,10 @@ const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 
 pub const LEFT: &str = "\u{e012}";
 pub const RIGHT: &str = "\u{e014}";
+pub const UP: &str = "\u{e013}";
+pub const DOWN: &str = "\u{e015}";
+pub const TAB: &str = "\u{e004}";
+pub const ENTER: &str = "\u{e007}";
 pub const END: &str = "\u{e010}";
 
 /// They keep the browser from calling anyone but the pages under test.
@@ -70,7 +74,7 @@ impl Browser {
         flags.extend(is_root(folder).then(|| "--no-sandbox".to_owned()));
         let options =
             json!({ "binary": chromium, "args": flags, "prefs": { "download.default_directory": folder } });
-        let wanted = json!({ "goog:chromeOptions": options, "goog:loggingPrefs": { "browser": "ALL" } });
+        let wanted = json!({ "acceptInsecureCerts": true, "goog:chromeOptions": options, "goog:loggingPrefs": { "browser": "ALL" } });
         let started = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
         browser.session = format!("{}/{}", browser.session, started["sessionId"].as_str().unwrap());
         browser
@@ -120,13 +124,82 @@ impl Browser {
         self.act(selector, "value", json!({ "text": text }));
     }
 
-    /// Presses a key wherever the focus is.
-    pub fn press(&self, key: &str) {
-        let strokes = json!([{ "type": "keyDown", "value": key }, { "type": "keyUp", "value": key }]);
+    /// Chooses a file for a field that takes one.
+    pub fn upload(&self, selector: &str, path: &std::path::Path) {
+        self.act(selector, "value", json!({ "text": path }));
+    }
+
+    /// Presses keys, one after another, wherever the focus is.
+    pub fn press(&self, keys: &str) {
+        let stroke = |key: char| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key }));
+        let strokes = Vec::from_iter(keys.chars().flat_map(stroke));
         self.post(
             "/actions",
             json!({ "actions": [{ "type": "key", "id": "keyboard", "actions": strokes }] }),
         );
+    }
+
+    /// Presses Tab until an element has the focus.
+    #[track_caller]
+    pub fn tab_to(&self, selector: &str) {
+        let has_focus =
+            || self.evaluate(&format!("document.activeElement.matches({})", json!(selector))) == true;
+        let arrives = (0..400).any(|_| {
+            has_focus() || {
+                self.press(TAB);
+                false
+            }
+        });
+        assert!(arrives, "Tab does not reach {selector}");
+    }
+
+    /// Picks a cell of a board by the arrow keys and space.
+    #[track_caller]
+    pub fn pick_by_keys(&self, board: &str, cell: &str) {
+        self.tab_to(board);
+        let way = format!(
+            "(([from, to]) => [to.x - from.x, to.y - from.y].map(Math.round))(['.cursor', {}].map(it => document.querySelector('{board} ' + it).getBBox()))",
+            json!(cell)
+        );
+        for _ in 0..60 {
+            match serde_json::from_value(self.evaluate(&way)).unwrap() {
+                (0, 0) => return self.press(" "),
+                (0, down) => self.press(if down > 0_i64 { DOWN } else { UP }),
+                (right, _) => self.press(if right > 0_i64 { RIGHT } else { LEFT }),
+            }
+        }
+        panic!("the arrow keys do not reach {cell}");
+    }
+
+    /// Puts a finger on one element, and lifts it on another.
+    pub fn drag(&self, from: &str, to: &str) {
+        self.evaluate("document.querySelector('#board').scrollIntoView({ block: 'center' })");
+        let go =
+            |selector: &str| json!({ "type": "pointerMove", "origin": self.find(selector), "x": 0, "y": 0 });
+        let [down, up] = ["pointerDown", "pointerUp"].map(|kind| json!({ "type": kind, "button": 0 }));
+        let finger = json!({ "type": "pointer", "id": "finger", "parameters": { "pointerType": "touch" }, "actions": [go(from), down, go(to), up] });
+        self.post("/actions", json!({ "actions": [finger] }));
+    }
+
+    /// `step` is `back`, `forward` or `refresh`.
+    pub fn navigate(&self, step: &str) {
+        self.post(&format!("/{step}"), json!({}));
+    }
+
+    pub fn forget_cookies(&self) {
+        http::agent().delete(format!("{}/cookie", self.session)).call().unwrap();
+    }
+
+    /// The text of a file once it has been downloaded.
+    #[track_caller]
+    pub fn downloaded(&self, name: &str) -> String {
+        let read = || std::fs::read_to_string(self.folder.path().join(name)).unwrap_or_default();
+        assert!(wait_until(|| !read().is_empty()), "{name} is not downloaded");
+        read()
+    }
+
+    pub fn fits_the_screen(&self) -> bool {
+        self.evaluate("document.documentElement.scrollWidth <= innerWidth") == true
     }
 
     pub fn accept_dialog(&self) {
@@ -155,11 +228,23 @@ impl Browser {
     /// A live page may replace an element between finding it and using it.
     fn act(&self, selector: &str, action: &str, body: Value) {
         let mut attempts = (0..5).map(|_| {
-            let found = self.post("/element", json!({ "using": "css selector", "value": selector }));
-            self.call(&format!("/element/{}/{action}", found[ELEMENT].as_str().unwrap()), &body)
+            // ChromeDriver would stop as soon as it is on the screen, perhaps under the form's bar.
+            let script =
+                "(arguments[0].closest('select') ?? arguments[0]).scrollIntoView({ block: 'center' })";
+            self.call("/execute/sync", &json!({ "script": script, "args": [self.find(selector)] }));
+            self.call(&format!("/element/{}/{action}", self.find(selector)[ELEMENT].as_str().unwrap()), &body)
         });
         let answer = attempts.find(|answer| answer["error"] != "stale element reference").unwrap();
         assert!(answer["error"].is_null(), "{action} on {selector}: {answer}");
+    }
+
+    fn find(&self, selector: &str) -> Value {
+        assert!(
+            wait_until(|| self.count(selector) > 0),
+            "there is no {selector}: {:?}",
+            self.console_errors()
+        );
+        self.post("/element", json!({ "using": "css selector", "value": selector }))
     }
 
     fn post(&self, path: &str, body: Value) -> Value {
@@ -189,7 +274,7 @@ pub fn wait_until(condition: impl Fn() -> bool) -> bool {
         if start.elapsed() > PATIENCE {
             return false;
         }
-        std::thread::sleep(Duration::from_millis(200));
+        std::thread::sleep(Duration::from_millis(50));
     }
     true
 }

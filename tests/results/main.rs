@@ -4,8 +4,10 @@ mod access;
 mod browser;
 mod chromium;
 mod commands;
+mod form;
 mod formats;
 mod http;
+mod play;
 mod site;
 
 /// A name that would do harm as markup, as a formula or as a path.

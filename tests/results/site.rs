@@ -20,14 +20,60 @@ pub struct Site {
 impl Site {
     /// With an empty `admin` token, the site needs none.
     pub fn start(admin: &'static str) -> Site {
+        Site::launch(
+            tempfile::tempdir().unwrap(),
+            admin,
+            &["serve", "--listen", "127.0.0.1:0"],
+            "listening on ",
+        )
+    }
+
+    /// Over TLS, on a database of its own in the cluster of `BISMAR_TEST_POSTGRES`.
+    pub fn start_secure(admin: &'static str) -> Site {
+        let (folder, cluster) =
+            (tempfile::tempdir().unwrap(), std::env::var("BISMAR_TEST_POSTGRES").unwrap());
+        let name = format!("site_{}", std::process::id());
+        succeeds(Command::new("psql").args([&cluster, "-c", &format!("CREATE DATABASE {name}")]));
+        let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+        std::fs::write(folder.path().join("cert.pem"), own.cert.pem()).unwrap();
+        std::fs::write(folder.path().join("key.pem"), own.signing_key.serialize_pem()).unwrap();
+        let db = format!("{}/{name}", cluster.rsplit_once('/').unwrap().0);
+        let args = [
+            "serve",
+            "--listen",
+            "127.0.0.1:0",
+            "--db",
+            &db,
+            "--tls-cert",
+            "cert.pem",
+            "--tls-key",
+            "key.pem",
+        ];
+        Site::launch(folder, admin, &args, "listening on ")
+    }
+
+    /// `bismar play` on the text of a variant file.
+    pub fn play(game: &str) -> Site {
         let folder = tempfile::tempdir().unwrap();
-        let serve = bismar!(folder, "serve", "--listen", "127.0.0.1:0");
-        let mut server = serve.env("BISMAR_TOKEN", admin).stderr(Stdio::piped()).spawn().unwrap();
+        std::fs::write(folder.path().join("game.toml"), game).unwrap();
+        let mut site = Site::launch(
+            folder,
+            "",
+            &["play", "game.toml", "--port", "0", "--no-open", "--threads", "1"],
+            " is at ",
+        );
+        site.url.truncate(site.url.len() - "/play".len());
+        site
+    }
+
+    /// The server names its address after `cue`.
+    fn launch(folder: TempDir, admin: &'static str, args: &[&str], cue: &str) -> Site {
+        let mut server =
+            bismar!(folder).args(args).env("BISMAR_TOKEN", admin).stderr(Stdio::piped()).spawn().unwrap();
         let mut log = BufReader::new(server.stderr.take().unwrap()).lines().map_while(Result::ok);
-        let url = log
-            .find_map(|line| Some(line.split_once("listening on ")?.1.split([' ', '"']).next()?.to_owned()));
+        let url = log.find_map(|line| Some(line.split_once(cue)?.1.split([' ', '"']).next()?.to_owned()));
         std::thread::spawn(move || log.count());
-        Site { url: url.expect("serve names its address"), folder, admin, processes: vec![server] }
+        Site { url: url.expect("the server names its address"), folder, admin, processes: vec![server] }
     }
 
     /// A command that calls this coordinator as its admin.
@@ -35,6 +81,7 @@ impl Site {
         let mut command =
             bismar_test_support::process::command(env!("CARGO_BIN_EXE_bismar"), self.folder.path(), args);
         command.env("BISMAR_SERVER", &self.url).env("BISMAR_TOKEN", self.admin);
+        command.envs(self.url.starts_with("https").then_some(("BISMAR_CA_FILE", "cert.pem")));
         command
     }
 
@@ -178,16 +225,12 @@ fn submitted_text_can_name_no_file() {
         assert_eq!(site.call("POST", "/new/submit", &[], &text).status, 400, "{keys}");
         assert!(site.call("POST", "/new/check", &[], &text).json()["error"]["line"].is_number(), "{keys}");
     }
-    assert_eq!(site.get("/new?variant=mine.toml").status, 400);
+    for (path, body) in [
+        ("/play/game", "variant=mine.toml"),
+        ("/play/game", "file=extends='mine.toml'"),
+        ("/new/upload?name=x.toml", "extends = 'mine.toml'"),
+    ] {
+        assert_eq!(site.call("POST", path, &[], body).status, 400, "{body}");
+    }
     assert!(site.get("/").text().contains("There are none yet."));
-}
-
-#[test]
-fn the_form_offers_only_the_games_that_it_can_edit() {
-    let site = Site::start("");
-    let page = site.get("/new");
-    let form = page.text();
-    assert!(form.contains(r#"value="tablut""#) && !form.contains(r#"value="chess""#));
-    let refused = site.get("/new?variant=chess");
-    assert!(refused.status == 400 && refused.text().contains("only tafl games"), "{}", refused.text());
 }

@@ -24,7 +24,7 @@ fn analyse_names_a_forced_end_and_refuses_a_finished_game() {
         bismar!(".", "analyse", "brandubh", "--position", position, "--moves", moves, "--nodes", "2000")
             .output()
     };
-    assert!(String::from_utf8(analyse("").unwrap().stdout).unwrap().contains("a win on ply 3"));
+    assert!(String::from_utf8(analyse("").unwrap().stdout).unwrap().contains("a win in 2"));
     let over = analyse("c3-a3 e5-f5 a3-a1").unwrap();
     assert!(
         over.status.code() == Some(2) && String::from_utf8(over.stderr).unwrap().contains("already over")

@@ -158,7 +158,7 @@ pub(crate) trait Conclusions {
 }
 
 /// Weights that an experiment hands to its user.
-pub(crate) struct Trained<'a> {
+pub struct Trained<'a> {
     pub proposal: usize,
     /// Their place in its panel, from 1. None for a tune's.
     pub player: Option<usize>,

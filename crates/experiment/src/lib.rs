@@ -23,7 +23,7 @@ mod tuned;
 
 pub use base::*;
 pub use duel::*;
-pub use kind::KindInfo;
+pub use kind::{KindInfo, Trained};
 pub use kinds::*;
 pub use load::{builtin_names, load, load_text};
 pub use machine::*;

@@ -37,3 +37,6 @@ pub const PANEL_GENERATIONS: u64 = 100;
 pub const GAMES_A_LINE: u64 = 500;
 /// Of a ticket's rules, players and opening together. It must fit in one message to a worker.
 pub const TICKET_BYTES: usize = 3 << 20;
+
+/// So many of the best proposals are reported in detail.
+pub const DETAILED: usize = 20;

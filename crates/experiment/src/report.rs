@@ -9,6 +9,7 @@ use bismar_variants::{About, Variant};
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Additions, Roster};
+use crate::kind::Trained;
 use crate::kinds::Findings;
 use crate::machine::{StreamReport, Warning};
 use crate::plan::Plan;
@@ -80,9 +81,13 @@ impl Report {
         self.findings.conclusions().chances(stream)
     }
 
+    pub fn trained(&self) -> Vec<Trained<'_>> {
+        self.findings.conclusions().trained()
+    }
+
     /// The plan's blobs and the trained weights.
     pub fn blobs(&self) -> BTreeSet<Hash> {
-        let trained = self.findings.conclusions().trained().into_iter().map(|trained| trained.weights);
+        let trained = self.trained().into_iter().map(|trained| trained.weights);
         self.plan.blobs().into_iter().chain(trained).collect()
     }
 }

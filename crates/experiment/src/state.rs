@@ -14,7 +14,7 @@ use crate::run::Run;
 
 /// The first byte of a snapshot. The rest is postcard, so any change to the machines' fields is a new
 /// format. An old one is rebuilt by folding the stored results that its ledger, which never changes, has counted.
-const FORMAT: u8 = 3;
+const FORMAT: u8 = 4;
 
 /// All that an experiment knows. Every method takes the plan that it was made from. Of a plan of
 /// another kind it has no tickets and no results.

@@ -42,5 +42,5 @@ pub fn weights_files(
             text: WeightsFile { weights, origin: Some(origin), chances }.to_toml(),
         })
     };
-    report.findings.conclusions().trained().into_iter().map(file).collect()
+    report.trained().into_iter().map(file).collect()
 }

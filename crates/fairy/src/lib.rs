@@ -55,7 +55,7 @@ pub use piece::{Kind, PIECES, Piece};
 pub use position::Position;
 pub use routes::{Visitor, Wanted};
 pub use rules::betza::{Manner, Term};
-pub use rules::{Geometry, PieceType, Profile, Rules, Traits};
+pub use rules::{Geometry, PieceType, Profile, Rules, Traits, betza, spelling};
 pub use safety::Guard;
 pub use spec::Spec;
 pub use square::{DIRECTIONS, GRID, MAX_SIZE, OFFSETS, Square, SquareSet, Vector};

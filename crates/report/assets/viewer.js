@@ -11,21 +11,29 @@
  *
  * @typedef {[cell: number, kinds: number[]]} Change
  *
- * @typedef {object} Game
- * @property {string} key
- * @property {string} board
+ * @typedef {object} Film
  * @property {Change[]} men
  * @property {string[]} moves
- * @property {string} movers One letter for each move, `a` or `b`.
+ * @property {string} movers One letter for each ply, `a` or `b`.
  * @property {(number | null)[]} scores Side A's view.
- * @property {(number[] | null)[]} chances Side A's of a loss, a draw and a win, in percent. Empty if unknown.
- * @property {(number | null)[][]} steps For each move: from, to, then the cells of its captures.
- * @property {Record<string, Change[]>} extras What a move changes beyond its step.
+ * @property {(number | null)[][]} steps For each ply: from, to, then the cells of its captures.
+ * @property {Record<string, Change[]>} extras What a ply changes beyond its step.
  * @property {[ply: number, kinds: number[]][]} hands The men in hand. Each holds until the next.
  * @property {[ply: number, kinds: number[]][]} prisons The same for the men in prison.
- * @property {number} openingPlies
  * @property {{ply: number, cells: number[], text: string}[]} strongholds Each holds until the next.
+ *
+ * @typedef {object} Details
+ * @property {string} key
+ * @property {string} board
+ * @property {string} caption
+ * @property {number | null} proposal Null for a proof's line.
+ * @property {string | null} position The start, if not the proposal's.
+ * @property {(number[] | null)[]} chances Side A's of a loss, a draw and a win, in percent. Empty if unknown.
+ * @property {Record<string, string>} forced The scores that are forced wins, in words.
+ * @property {number} openingPlies
  * @property {string} conclusion
+ *
+ * @typedef {Film & Details} Game
  */
 
 /** A lead of this many points fills three quarters of the graph's half. */
@@ -43,12 +51,12 @@ export function shape(name, attributes) {
 }
 
 /**
- * The men after `ply` moves, as kinds by cell.
- * @param {Game} game
+ * The men after so many plies, as kinds by cell.
+ * @param {Film} game
  * @param {number} ply
  * @returns {Map<number, number[]>}
  */
-function menAfter(game, ply) {
+export function menAfter(game, ply) {
   const men = new Map(game.men);
   game.steps.slice(0, ply).forEach(([from, to, ...captured], index) => {
     const mover = from === null ? [] : (men.get(from) ?? []);
@@ -66,7 +74,7 @@ function menAfter(game, ply) {
  * @param {Record<string, string | number>} place
  * @returns {SVGElement}
  */
-function drawMan({ id, kinds }, kind, place) {
+export function drawMan({ id, kinds }, kind, place) {
   const man = shape("use", { href: `#${id}-${kind}`, ...place });
   if (kinds.length > 0) man.append(Object.assign(shape("title", {}), { textContent: kinds[kind][1] }));
   return man;
@@ -88,6 +96,100 @@ function drawCell(board, [cell, kinds]) {
 }
 
 /**
+ * The board after so many plies, with the last move and its captures marked.
+ * @param {Board} board
+ * @param {Film} game
+ * @param {number} ply
+ * @returns {SVGElement[]}
+ */
+export function drawPosition(board, game, ply) {
+  /** @type {(kind: string, cell: number, outline: string) => SVGElement} */
+  const mark = (kind, cell, outline) => shape("path", { class: kind, d: `M${at(board, cell)}${outline}` });
+  const [from = null, to = null, ...taken] = game.steps[ply - 1] ?? [];
+  const captured = taken.filter((cell) => cell !== null);
+  const wall = game.strongholds.filter((held) => held.ply <= ply).at(-1)?.cells ?? [];
+  return [
+    shape("use", { href: `#${board.id}` }),
+    ...wall.map((cell) => mark("wall", cell, "m-5-5h10v10h-10z")),
+    ...(to === null ? [] : [mark("moved", to, "m-4.6 0a4.6 4.6 0 1 0 9.2 0 4.6 4.6 0 1 0-9.2 0")]),
+    ...(from === null || to === null ? [] : [mark("trail", from, ` ${at(board, to)}`)]),
+    ...captured.map((cell) => mark("taken", cell, "m-2-2l4 4m0-4l-4 4")),
+    ...[...menAfter(game, ply)].flatMap((men) => drawCell(board, men)),
+    // A cross would be hidden where the captor stands.
+    ...captured.map((cell) =>
+      mark("captured", cell, "m-4.6-2v-2.6h2.6m4 0h2.6v2.6m0 4v2.6h-2.6m-4 0h-2.6v-2.6"),
+    ),
+  ];
+}
+
+/**
+ * A cell's centre, for a path.
+ * @param {Board} board
+ * @param {number} cell
+ * @returns {string}
+ */
+export function at({ cells }, cell) {
+  return `${cells[cell][0]} ${cells[cell][1]}`;
+}
+
+/**
+ * What a stock holds after so many plies.
+ * @param {Film["hands"]} stock
+ * @param {number} ply
+ * @returns {number[]}
+ */
+export function heldAfter(stock, ply) {
+  return stock.filter(([since]) => since <= ply).at(-1)?.[1] ?? [];
+}
+
+/**
+ * The number of each ply's move, which has a turn of each side: `3.` or `3…`.
+ * @param {Film} game
+ * @returns {string[]}
+ */
+function moveNumbers({ movers }) {
+  let number = 0;
+  return [...movers].map((mover, index) => {
+    if (mover === movers[0] && movers[index - 1] !== mover) number += 1;
+    return `${number}${mover === movers[0] ? "." : "…"}`;
+  });
+}
+
+/**
+ * Fills a list with a button for each ply.
+ * @param {Element} list
+ * @param {Film} game
+ * @param {number} openingPlies
+ */
+export function listMoves(list, game, openingPlies) {
+  const buttons = moveNumbers(game).map((number, index) => {
+    const text = game.moves[index];
+    const button = Object.assign(document.createElement("button"), { textContent: text, tabIndex: -1 });
+    Object.assign(button, { title: text, className: game.movers[index] });
+    Object.assign(button.dataset, { ply: String(index + 1), number });
+    button.classList.toggle("opening", index < openingPlies);
+    button.classList.toggle("takes", game.steps[index].length > 2);
+    return button;
+  });
+  // Where a side moves twice running, the list shows whose each move is.
+  list.classList.toggle("turns", /aa|bb/.test(game.movers));
+  list.replaceChildren(...buttons);
+}
+
+/**
+ * The last of so many plies, in a sentence.
+ * @param {Board} board
+ * @param {Film} game
+ * @param {number} ply
+ * @returns {string}
+ */
+export function describeMove(board, game, ply) {
+  const index = ply - 1;
+  const mover = game.movers[index] === "a" ? board.sides.a : board.sides.b;
+  return `Move ${parseInt(moveNumbers(game)[index])}, ${mover}: ${game.moves[index]}${effects(game, board, index)}.`;
+}
+
+/**
  * One side's men in hand or in prison, each kind with its number.
  * @param {Board} board
  * @param {"a" | "b"} side
@@ -95,7 +197,7 @@ function drawCell(board, [cell, kinds]) {
  * @param {string} where
  * @returns {HTMLElement}
  */
-function drawHand(board, side, held, where) {
+export function drawHand(board, side, held, where) {
   const own = held.filter((kind) => board.kinds[kind][0] === side);
   const hand = Object.assign(document.createElement("div"), { className: "row hand" });
   hand.append(`In ${where}, ${board.sides[side]}:${own.length > 0 ? "" : " none"}`);
@@ -112,7 +214,7 @@ function drawHand(board, side, held, where) {
 
 /**
  * What follows a move's text: who moved, what he took and what he became.
- * @param {Game} game
+ * @param {Film} game
  * @param {Board} board
  * @param {number} index
  * @returns {string}
@@ -156,7 +258,7 @@ function leadOutline(scores, sign) {
  * @param {Element} list
  * @param {Element | null | undefined} item
  */
-function makeCurrent(list, item) {
+export function makeCurrent(list, item) {
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   if (!(item instanceof HTMLElement)) return;
   item.setAttribute("aria-current", "true");
@@ -164,7 +266,10 @@ function makeCurrent(list, item) {
   list.scrollTop = Math.min(item.offsetTop, Math.max(list.scrollTop, lowest));
 }
 
-class GameViewer extends HTMLElement {
+/** A live page replaces its viewer, which must not scroll the page each time. */
+let hasFollowedLink = false;
+
+export class GameViewer extends HTMLElement {
   /** @type {Board[]} */ #boards = [];
   /** @type {Game[]} */ #games = [];
   /** @type {Game | undefined} */ #game;
@@ -179,6 +284,35 @@ class GameViewer extends HTMLElement {
       filter.addEventListener("change", () => this.#filter());
     }
     if (this.#games.length > 0) this.open(this.#games[0].key, 0);
+    if (!hasFollowedLink) this.followLink();
+  }
+
+  /** Shows the game and the ply that the page's address names. */
+  followLink() {
+    const [, key, ply] = location.hash.match(/^#watch=([\w-]+):(\d+)$/) ?? [];
+    hasFollowedLink = this.#games.some((game) => game.key === key);
+    if (hasFollowedLink) this.watch(key, Number(ply));
+  }
+
+  /**
+   * Opens a game with its board in view.
+   * @param {string} key
+   * @param {number} ply
+   */
+  watch(key, ply) {
+    this.open(key, ply);
+    this.scrollIntoView({ block: "start" });
+    this.focus({ preventScroll: true });
+  }
+
+  /**
+   * Takes the games of a viewer on another page, and opens its first.
+   * @param {Element} other
+   */
+  adopt(other) {
+    const { boards, games } = JSON.parse(other.querySelector("[data-part=data]")?.textContent ?? "");
+    [this.#boards, this.#games] = [boards, games];
+    this.open(games[0].key, 0);
   }
 
   /**
@@ -191,7 +325,9 @@ class GameViewer extends HTMLElement {
     this.#game = game;
     this.#slider.max = String(game.moves.length);
     makeCurrent(this.#part("games"), this.querySelector(`.games [data-key="${key}"]`));
-    this.#listMoves(game);
+    this.#part("caption").textContent = game.caption;
+    listMoves(this.#part("moves"), game, game.openingPlies);
+    this.#part("moves").scrollTop = 0;
     this.#drawGraph(game);
     this.go(ply);
   }
@@ -210,8 +346,10 @@ class GameViewer extends HTMLElement {
     this.#part("side-b").textContent = `The ${board.sides.b} lead`;
     this.#part("status").textContent = this.#describe(game, board);
     makeCurrent(this.#part("moves"), this.#part("moves").children[this.#ply - 1]);
-    this.#drawPosition(game, board);
+    this.#part("board").setAttribute("viewBox", board.viewBox);
+    this.#part("board").replaceChildren(...drawPosition(board, game, this.#ply));
     this.#drawHands(game, board);
+    this.#link(game);
   }
 
   /**
@@ -232,10 +370,6 @@ class GameViewer extends HTMLElement {
     const part = this.querySelector(`[data-part="${name}"]`);
     if (!part) throw new Error(`the viewer lacks its ${name}`);
     return part;
-  }
-
-  get #stronghold() {
-    return this.#game?.strongholds.filter(({ ply }) => ply <= this.#ply).at(-1);
   }
 
   get #slider() {
@@ -268,18 +402,14 @@ class GameViewer extends HTMLElement {
   }
 
   /** @param {Game} game */
-  #listMoves(game) {
-    const buttons = game.moves.map((text, index) => {
-      const button = Object.assign(document.createElement("button"), { textContent: text, tabIndex: -1 });
-      Object.assign(button, { title: text, className: game.movers[index] });
-      button.dataset.ply = String(index + 1);
-      button.classList.toggle("opening", index < game.openingPlies);
-      return button;
-    });
-    // Where a side moves twice running, the list shows whose each move is.
-    this.#part("moves").classList.toggle("turns", /aa|bb/.test(game.movers));
-    this.#part("moves").replaceChildren(...buttons);
-    this.#part("moves").scrollTop = 0;
+  #link({ key, proposal, position, moves }) {
+    const experiment = proposal === null ? undefined : location.pathname.match(/^\/experiments\/(\w+)/)?.[1];
+    const page = experiment ? `/experiments/${experiment}/games?at=${key}` : "";
+    this.#part("link").setAttribute("href", `${page}#watch=${key}:${this.#ply}`);
+    this.#part("play").toggleAttribute("hidden", !experiment);
+    const game = { experiment: experiment ?? "", proposal: String(proposal), position: position ?? "" };
+    const address = new URLSearchParams({ ...game, moves: moves.slice(0, this.#ply).join(" ") });
+    if (experiment) this.#part("play").setAttribute("href", `/play#${address}`);
   }
 
   /** @param {Game} game */
@@ -299,35 +429,11 @@ class GameViewer extends HTMLElement {
    */
   #drawHands(game, board) {
     const hands = Object.entries({ hand: game.hands, prison: game.prisons }).flatMap(([where, stock]) => {
-      const held = stock.filter(([ply]) => ply <= this.#ply).at(-1)?.[1] ?? [];
+      const held = heldAfter(stock, this.#ply);
       return stock.length > 0 ? [drawHand(board, "b", held, where), drawHand(board, "a", held, where)] : [];
     });
     this.#part("hands").replaceChildren(...hands);
     this.#part("hands").toggleAttribute("hidden", hands.length === 0);
-  }
-
-  /**
-   * @param {Game} game
-   * @param {Board} board
-   */
-  #drawPosition(game, board) {
-    const { id, viewBox, cells } = board;
-    /** @type {(cell: number) => string} */
-    const at = (cell) => `${cells[cell][0]} ${cells[cell][1]}`;
-    const [from = null, to = null, ...captured] = game.steps[this.#ply - 1] ?? [];
-    const wall = this.#stronghold?.cells ?? [];
-    const layers = [shape("use", { href: `#${id}` })];
-    for (const cell of wall) layers.push(shape("path", { class: "wall", d: `M${at(cell)}m-5-5h10v10h-10z` }));
-    if (from !== null && to !== null)
-      layers.push(shape("path", { class: "trail", d: `M${at(from)} ${at(to)}` }));
-    for (const cell of captured.filter((taken) => taken !== null)) {
-      layers.push(shape("path", { class: "taken", d: `M${at(cell)}m-2-2l4 4m0-4l-4 4` }));
-    }
-    for (const men of menAfter(game, this.#ply)) layers.push(...drawCell(board, men));
-    if (to !== null)
-      layers.push(shape("circle", { class: "moved", cx: cells[to][0], cy: cells[to][1], r: 4.5 }));
-    this.#part("board").setAttribute("viewBox", viewBox);
-    this.#part("board").replaceChildren(...layers);
   }
 
   /**
@@ -340,27 +446,26 @@ class GameViewer extends HTMLElement {
     const index = this.#ply - 1;
     const sentences = [];
     if (index < 0) {
-      sentences.push(`The start. ${game.moves.length} moves follow.`);
+      sentences.push(`The start. ${game.moves.length} plies follow.`);
     } else {
-      const mover = game.movers[index] === "a" ? sides.a : sides.b;
-      const move = `${game.moves[index]}${effects(game, board, index)}`;
-      sentences.push(`Move ${this.#ply} of ${game.moves.length}: ${mover} ${move}.`);
+      sentences.push(describeMove(board, game, this.#ply));
       const score = game.scores[index];
-      if (score) sentences.push(`Score ${Math.abs(score)} for the ${score > 0 ? sides.a : sides.b}.`);
+      const worth = game.forced[index] ?? `a score of ${Math.abs(score ?? 0)}`;
+      if (score) sentences.push(`The engine saw ${worth} for the ${score > 0 ? sides.a : sides.b}.`);
       const chances = game.chances[index];
       if (chances)
         sentences.push(`Chances: ${sides.a} ${chances[2]}%, draw ${chances[1]}%, ${sides.b} ${chances[0]}%.`);
     }
-    if (this.#stronghold?.text) sentences.push(this.#stronghold.text);
+    sentences.push(game.strongholds.filter(({ ply }) => ply <= this.#ply).at(-1)?.text ?? "");
     if (this.#ply === game.moves.length) sentences.push(game.conclusion);
-    return sentences.join(" ");
+    return sentences.filter(Boolean).join(" ");
   }
 }
 
 customElements.define("game-viewer", GameViewer);
 
 /** @returns {GameViewer | null} */
-function viewer() {
+export function viewer() {
   return document.querySelector("game-viewer");
 }
 
@@ -381,7 +486,7 @@ document.addEventListener("click", (event) => {
   const shown = viewer();
   if (!link || !shown) return;
   event.preventDefault();
-  shown.open(link.getAttribute("data-watch") ?? "", 0);
-  shown.scrollIntoView({ block: "center" });
-  shown.focus({ preventScroll: true });
+  shown.watch(link.getAttribute("data-watch") ?? "", 0);
 });
+
+addEventListener("hashchange", () => viewer()?.followLink());

@@ -43,3 +43,18 @@ impl Answer {
 pub fn subtitle(report: &Report) -> String {
     format!("{} · {} · {}", kind(report.plan.kind()), report.state.name(), counted(report.games, "game"))
 }
+
+/// An experiment that is named after its game's file goes by the game's title.
+pub fn title(report: &Report) -> &str {
+    let game = report.plan.settings.first().map(|setting| &setting.about);
+    game.filter(|game| game.id == report.name && !game.title.is_empty())
+        .map_or(&report.name, |game| &game.title)
+}
+
+/// The experiment's own, or else that of its one game.
+pub fn description(report: &Report) -> &str {
+    match Vec::from_iter(report.roster().settings())[..] {
+        [only] if report.plan.description.is_empty() => &only.about.description,
+        _ => &report.plan.description,
+    }
+}

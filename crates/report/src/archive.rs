@@ -97,6 +97,17 @@ pub fn games<'a>(
     })
 }
 
+/// The first games of a stream, if it has any.
+pub(crate) fn first_games<'a>(
+    report: &'a Report,
+    archive: &'a dyn Archive,
+    stream: StreamId,
+    most: u64,
+) -> impl Iterator<Item = Result<Played<'a>>> {
+    let stream = report.streams.iter().find(|found| found.stream == stream);
+    games(report, archive, stream.map_or(0..0, |it| it.first_game..it.first_game + it.games.min(most)))
+}
+
 pub fn game<'a>(report: &'a Report, archive: &'a dyn Archive, number: u64) -> Result<Played<'a>> {
     games(report, archive, number..number.saturating_add(1)).next().unwrap_or_else(|| {
         let remedy = match report.games {

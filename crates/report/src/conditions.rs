@@ -6,7 +6,7 @@ use bismar_experiment::{PanelPlan, Plan, Report, Roster, Setting};
 use bismar_variants::{Family, NoteKind};
 
 use crate::section::Section;
-use crate::words::{MOST_NAMED, capitalised, count, counted, duration, in_order, list, weights_name};
+use crate::words::{MOST_NAMED, capitalised, count, counted, duration, in_order, list, plies, weights_name};
 
 const MOST_WORKERS: usize = 12;
 const MOST_NOTES: usize = 16;
@@ -25,13 +25,13 @@ pub fn sentence(report: &Report, section: &dyn Section) -> String {
         return format!("No game was played to judge it.{added}{provisional}");
     };
     let openings = openings(plan);
-    let cap = counted(plan.max_plies.into(), "move");
+    let cap = plies(plan.max_plies.into());
     let fate = if plan.leaves_capped_games_unresolved() {
         "has no result, and widens the range"
     } else {
         "counts as drawn"
     };
-    format!("{players} {openings} A game that is still open after {cap} (plies) {fate}.{added}{provisional}")
+    format!("{players} {openings} A game that is still open after {cap} {fate}.{added}{provisional}")
 }
 
 fn provisional(roster: Roster) -> String {
@@ -98,9 +98,9 @@ fn openings(plan: &Plan) -> String {
     let parts = [
         (!openings.book.is_empty())
             .then(|| format!("a line from a book of {}", count(openings.book.len() as u64))),
-        (openings.random_plies > 0).then(|| counted(openings.random_plies.into(), "random move")),
+        (openings.random_plies > 0).then(|| format!("{} at random", plies(openings.random_plies.into()))),
         (openings.plies > 0).then(|| {
-            let moves = counted(openings.plies.into(), "move");
+            let moves = plies(openings.plies.into());
             format!(
                 "{moves} picked by chance among those rated within {} of the best, {unit}",
                 openings.window

@@ -61,8 +61,7 @@ impl Film {
         film.note_stocks(referee);
         for &code in moves {
             film.movers.push(if referee.chooser() == Side::A { 'a' } else { 'b' });
-            film.moves.push(referee.move_text(code));
-            referee.play(code)?;
+            film.moves.push(referee.play_noted(code)?);
             men = film.add_step(men, referee);
             film.note_stocks(referee);
             if !is_won {
@@ -79,10 +78,12 @@ impl Film {
         let mut cells = vec![None, None];
         if let Some(step) = referee.last_step() {
             let mover = men.remove(&step.from);
-            men.retain(|cell, _| *cell != step.to && !step.captured.contains(cell));
+            men.retain(|&cell, _| {
+                cell != step.to && !step.captured.contains(&cell) && referee.fallen() != Some(cell)
+            });
             // A man who is dropped comes from nowhere.
             cells = vec![mover.is_some().then_some(step.from), Some(step.to)];
-            cells.extend(step.captured.into_iter().map(Some));
+            cells.extend(step.captured.into_iter().chain(referee.fallen()).map(Some));
             men.extend(mover.map(|kinds| (step.to, kinds)));
         }
         let now = kinds_by_cell(referee);

@@ -24,7 +24,7 @@ pub fn write_folder(report: &Report, archive: &dyn Archive, folder: &Path) -> Re
         let missing = || Error::Archive(format!("the weights {hash} are missing").into());
         write(&Path::new("blobs").join(hash.to_string()), blobs.get(&hash).ok_or_else(missing)?)?;
     }
-    let json = serde_json::to_string_pretty(report)? + "\n";
+    let json = serde_json::to_string_pretty(&crate::json(report, archive))? + "\n";
     let json = write("report.json".as_ref(), json.as_bytes())?;
     let mut written = vec![write("report.html".as_ref(), standalone(report, archive)?.as_bytes())?, json];
     // A rank is final only then.

@@ -111,7 +111,13 @@ impl Played<'_> {
         let builds = Vec::from_iter(builds).join("; ");
         let mut more_tags = vec![("Termination", termination), ("Ending", &record.ending)];
         more_tags.extend((!builds.is_empty()).then_some(("Engines", builds.as_str())));
-        Ok(self.variant.pgn(record.position.as_deref(), &record.moves, record.result, &tags, &more_tags)?)
+        Ok(self.variant.pgn(
+            record.position.as_deref(),
+            &record.moves,
+            Some(record.result),
+            &tags,
+            &more_tags,
+        )?)
     }
 
     fn event(&self) -> String {

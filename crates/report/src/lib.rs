@@ -5,6 +5,7 @@
 
 mod answer;
 mod archive;
+mod causes;
 mod cell;
 mod conditions;
 mod error;
@@ -17,11 +18,16 @@ pub mod page;
 mod sample;
 mod section;
 mod sections;
+mod sheet;
 mod text;
 pub mod words;
 
 pub use archive::{Archive, Played, game, game_at, games};
+pub use causes::json;
 pub use error::{Error, Result};
+pub use film::Film;
 pub use folder::{slug, write_atomically, write_folder};
 pub use game::Transcript;
+pub use sheet::Sheet;
+pub use sheet::reach::as_drawn;
 pub use text::text;

@@ -1,40 +1,60 @@
 //! The report as a page. The same markup serves `report.html` and the live site.
 
 use bismar_experiment::Report;
+use bismar_variants::Variant;
 use maud::{Markup, PreEscaped, html};
 
-use crate::answer::{Answer, subtitle};
+use crate::answer::{Answer, description, subtitle, title};
 use crate::archive::Archive;
 use crate::conditions::facts;
 use crate::error::Result;
 use crate::html::context::Context;
-use crate::html::{Reel, STYLE, VIEWER_SCRIPT, brand, document, parts};
+use crate::html::{Board, Reel, STYLE, VIEWER_SCRIPT, brand, document, parts, rules_sheet};
 use crate::section::Synopsis;
 use crate::sections;
 use crate::words::{Sides, counted};
 
 /// A page that needs no other file and no network.
 pub fn standalone(report: &Report, archive: &dyn Archive) -> Result<String> {
+    let script = html! { script type="module" { (PreEscaped(VIEWER_SCRIPT)) } };
+    let body = html! { (heading(report)) (sections(report, archive)?) };
+    Ok(whole(title(report), script, body, &report.run.release))
+}
+
+/// A game's rules sheet, as such a page.
+pub fn rules(variant: &Variant) -> String {
+    let board = Board::new(variant);
+    let body = html! {
+        p.eyebrow { "The rules of" }
+        h1 { (variant.title()) }
+        p.lede.description { (variant.description()) }
+        (Board::definitions([&board]))
+        .card { (rules_sheet(variant, &board)) }
+    };
+    whole(variant.title(), html! {}, body, env!("CARGO_PKG_VERSION"))
+}
+
+fn whole(title: &str, script: Markup, main: Markup, release: &str) -> String {
     let policy = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
     let head = html! {
         meta http-equiv="Content-Security-Policy" content=(policy);
         style { (PreEscaped(STYLE)) }
-        script type="module" { (PreEscaped(VIEWER_SCRIPT)) }
+        (script)
     };
     let body = html! {
         header.masthead { span.brand { (brand()) } }
-        main { (heading(report)) (sections(report, archive)?) }
-        footer { "Made by Bismar " (report.run.release)  }
+        main { (main) }
+        footer { "Made by Bismar " (release) }
     };
-    Ok(document(&report.name, head, body).into_string())
+    document(title, head, body).into_string()
 }
 
 pub fn heading(report: &Report) -> Markup {
     html! {
         header #heading data-live {
             p.eyebrow { (subtitle(report)) }
-            h1 { (report.name) }
-            @if !report.plan.description.is_empty() { p.lede.description { (report.plan.description) } }
+            h1 { (title(report)) }
+            @if !description(report).is_empty() { p.lede.description { (description(report)) } }
         }
     }
 }
@@ -45,6 +65,9 @@ pub fn sections(report: &Report, archive: &dyn Archive) -> Result<Markup> {
     let mut reel = Reel::default();
     let section = sections::of(report);
     let findings = section.html(&context, &mut reel)?;
+    let is_alone = report.roster().count() == 1;
+    let game = if is_alone { report.roster().variant(0) } else { report.plan.base_variant() };
+    let rules = game.map(|game| rules_sheet(&game, &reel.board(&game)));
     Ok(html! {
         div #findings data-live { (reel.definitions()) (answer(Answer::of(report, &*section))) (findings) }
         div #games data-live {
@@ -54,6 +77,13 @@ pub fn sections(report: &Report, archive: &dyn Archive) -> Result<Markup> {
                     p.lede { "Typical games, picked by their length. Step through them with " kbd { "←" } " and " kbd { "→" } "." }
                     .card { (reel.viewer(reel.chooser(context.sides))) }
                 }
+            }
+        }
+        @if let Ok(rules) = rules {
+            section #rules {
+                h2 { "The rules" }
+                @if !is_alone { p.lede { "Each proposal says where it differs from these." } }
+                .card { (rules) }
             }
         }
         section #conditions data-live {

@@ -2,14 +2,15 @@
 
 use maud::Markup;
 
+use crate::archive::Archive;
+use crate::causes::Causes;
 use crate::cell::SummaryRows;
 use crate::error::Result;
 use crate::html::Reel;
 use crate::html::context::Context;
 use crate::words::Block;
 
-/// So many proposals are shown in detail.
-pub const DETAILED: usize = 20;
+pub use bismar_experiment::limits::DETAILED;
 
 pub trait Section {
     fn synopsis(&self) -> Synopsis;
@@ -21,6 +22,11 @@ pub trait Section {
 
     /// The figures for plain text and Markdown, of the best `proposals` at most.
     fn blocks(&self, proposals: usize) -> Vec<Block>;
+
+    /// Why each of the best proposals is as it is, best first.
+    fn causes(&self, _: &dyn Archive) -> Result<Vec<Causes>> {
+        Ok(Vec::new())
+    }
 
     fn html(&self, context: &Context, reel: &mut Reel) -> Result<Markup>;
 

@@ -4,7 +4,9 @@ use bismar_experiment::Report;
 use bismar_input::printable;
 use comfy_table::{CellAlignment, ColumnConstraint, presets};
 
-use crate::answer::{Answer, subtitle};
+use crate::answer::{Answer, description, subtitle, title};
+use crate::archive::Archive;
+use crate::causes;
 use crate::conditions::facts;
 use crate::section::{DETAILED, Synopsis};
 use crate::sections;
@@ -13,7 +15,7 @@ use crate::words::{Block, TextTable, counted};
 const WIDTH: usize = 100;
 
 /// The report for a terminal. Of many proposals it shows the best.
-pub fn text(report: &Report) -> String {
+pub fn text(report: &Report, archive: &dyn Archive) -> String {
     let plain = |block| match block {
         Block::Title(text) => printable(&text),
         Block::Paragraph(text) => wrapped(&text, ""),
@@ -23,10 +25,10 @@ pub fn text(report: &Report) -> String {
         }
         Block::Table(table) => plain_table(table),
     };
-    blocks(report, DETAILED).map(plain).collect::<Vec<_>>().join("\n\n") + "\n"
+    blocks(report, archive, DETAILED).map(plain).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-pub fn markdown(report: &Report) -> String {
+pub fn markdown(report: &Report, archive: &dyn Archive) -> String {
     let row = |cells: &[String]| {
         format!("| {} |", cells.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | "))
     };
@@ -47,10 +49,10 @@ pub fn markdown(report: &Report) -> String {
                 .join("\n")
         }
     };
-    blocks(report, usize::MAX).map(marked).collect::<Vec<_>>().join("\n\n") + "\n"
+    blocks(report, archive, usize::MAX).map(marked).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-fn blocks(report: &Report, proposals: usize) -> impl Iterator<Item = Block> {
+fn blocks(report: &Report, archive: &dyn Archive, proposals: usize) -> impl Iterator<Item = Block> {
     let section = sections::of(report);
     let Answer { synopsis, mut warnings, more_warnings, conditions } = Answer::of(report, &*section);
     let Synopsis { headline, support, proved, next_step } = synopsis;
@@ -65,9 +67,9 @@ fn blocks(report: &Report, proposals: usize) -> impl Iterator<Item = Block> {
     let labelled =
         |label: &'static str, texts: Vec<String>| texts.into_iter().map(move |text| (label.to_owned(), text));
     let head = [
-        Block::Title(report.name.clone()),
+        Block::Title(title(report).to_owned()),
         Block::Paragraph(subtitle(report)),
-        Block::Paragraph(report.plan.description.clone()),
+        Block::Paragraph(description(report).to_owned()),
         Block::Paragraph(headline),
         Block::Paragraph(support),
         Block::Notes(
@@ -79,7 +81,11 @@ fn blocks(report: &Report, proposals: usize) -> impl Iterator<Item = Block> {
     ];
     let facts = facts(report, &*section).into_iter().map(|(label, text)| (label.to_owned(), text));
     let foot = [Block::Paragraph(conditions), Block::Notes(facts.collect())];
-    head.into_iter().chain(section.blocks(proposals)).chain(foot).filter(|block| match block {
+    let causes = match section.causes(archive) {
+        Ok(causes) => causes::blocks(&causes),
+        Err(error) => vec![Block::Paragraph(format!("Its games could not be read to explain it: {error}"))],
+    };
+    head.into_iter().chain(section.blocks(proposals)).chain(causes).chain(foot).filter(|block| match block {
         Block::Title(_) => true,
         Block::Paragraph(text) => !text.is_empty(),
         Block::Notes(notes) => !notes.is_empty(),

@@ -1,6 +1,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use bismar_game::Side;
 use serde::{Deserialize, Serialize};
+
+use crate::Family;
 
 /// What a variant's file says for people. None of it changes a game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +28,17 @@ pub struct About {
     pub colours: Option<[Colour; 2]>,
     /// The ply cap that suits its games, if the usual one does not.
     pub max_plies: Option<u32>,
+}
+
+impl About {
+    pub(crate) fn side_name(&self, family: Family, side: Side) -> &'static str {
+        match family {
+            Family::Tafl => bismar_tafl::text::side_name(side),
+            Family::Fairy => {
+                self.colours.unwrap_or([Colour::White, Colour::Black])[side as usize].side_name()
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ use serde::Deserialize;
 #[serde(deny_unknown_fields)]
 pub struct Defaults {
     pub starter: String,
+    pub fairy_starter: String,
     pub engine: String,
     pub bench: Vec<String>,
     pub zevratafl: String,

@@ -1,7 +1,9 @@
+use std::sync::Arc;
+
 use bismar_game::Definition;
 use bismar_input::InputError;
 
-use crate::{Changes, Family, fairy, tafl};
+use crate::{BoardView, Changes, Family, Switch, fairy, tafl};
 
 /// Rules and a start position.
 #[allow(clippy::large_enum_variant, reason = "a variant keeps its one setup in an `Arc`")]
@@ -31,6 +33,27 @@ impl Setup {
         match self {
             Setup::Tafl(_) => Family::Tafl,
             Setup::Fairy(_) => Family::Fairy,
+        }
+    }
+
+    pub fn fairy_rules(&self) -> Option<&Arc<bismar_fairy::Rules>> {
+        match self {
+            Setup::Fairy(setup) => Some(setup.rules()),
+            Setup::Tafl(_) => None,
+        }
+    }
+
+    pub fn board(&self) -> BoardView {
+        match self {
+            Setup::Tafl(setup) => tafl::board(&setup.layout()),
+            Setup::Fairy(setup) => fairy::board(setup.rules()),
+        }
+    }
+
+    pub fn switches(&self) -> Vec<Switch> {
+        match self {
+            Setup::Tafl(setup) => setup.switches(),
+            Setup::Fairy(setup) => setup.switches(),
         }
     }
 

@@ -6,8 +6,8 @@ use bismar_input::InputError;
 
 use crate::keys::{check_keys, describe};
 use crate::setup::Setup;
-use crate::{About, AnyGame, BoardView, Changes, Generate, Note, NoteKind, Referee, Switch};
-use crate::{Colour, Family, fairy, tafl};
+use crate::{About, AnyGame, BoardView, Changes, Generate, Note, NoteKind, Referee, Sketch, Switch};
+use crate::{Family, fairy, tafl};
 
 /// Rules that make sense, and a start position from which they can be played. It is cheap to clone.
 #[derive(Clone)]
@@ -48,10 +48,11 @@ impl Variant {
 
     /// The compiled rules, if it is of the chess family.
     pub fn fairy_rules(&self) -> Option<&Arc<bismar_fairy::Rules>> {
-        match &*self.setup {
-            Setup::Fairy(setup) => Some(setup.rules()),
-            Setup::Tafl(_) => None,
-        }
+        self.setup.fairy_rules()
+    }
+
+    pub fn sketch(&self) -> Sketch {
+        Sketch { about: self.about.clone(), setup: self.setup.clone() }
     }
 
     pub fn with(&self, changes: &Changes) -> Result<Variant, InputError> {
@@ -204,6 +205,11 @@ impl Variant {
         }
     }
 
+    /// Who begins, where the sides then choose by turns.
+    pub fn first_chooser(&self) -> Option<Side> {
+        self.sides_alternate().then(|| self.referee().chooser())
+    }
+
     pub fn start(&self) -> AnyGame {
         match &*self.setup {
             Setup::Tafl(setup) => AnyGame::Tafl(setup.start()),
@@ -263,19 +269,11 @@ impl Variant {
     }
 
     pub fn side_name(&self, side: Side) -> &'static str {
-        match self.family() {
-            Family::Tafl => bismar_tafl::text::side_name(side),
-            Family::Fairy => {
-                self.about.colours.unwrap_or([Colour::White, Colour::Black])[side as usize].side_name()
-            }
-        }
+        self.about.side_name(self.family(), side)
     }
 
     pub fn board(&self) -> BoardView {
-        match &*self.setup {
-            Setup::Tafl(setup) => tafl::board(&setup.start()),
-            Setup::Fairy(setup) => fairy::board(setup.rules()),
-        }
+        self.setup.board()
     }
 
     /// A file that gives this game, with `extends` resolved and the defaults left out.
@@ -293,10 +291,7 @@ impl Variant {
     }
 
     pub fn switches(&self) -> Vec<Switch> {
-        match &*self.setup {
-            Setup::Tafl(setup) => setup.switches(),
-            Setup::Fairy(setup) => setup.switches(),
-        }
+        self.setup.switches()
     }
 
     /// These rules on every playable array that `generate` describes, each named by its defenders' orbits.

@@ -1,267 +1,234 @@
-// The new-experiment page. The form writes an experiment file, the server checks that text, and a
-// fault is shown beside the control that wrote its line.
+// The new-experiment page. Each control's edit goes to the server with the file, and the file comes back
+// changed, with the form that shows it.
 
-import { ArrayEditor } from "./array.js";
-
-/**
- * @typedef {import("./array.js").Men} Men
- * @typedef {{name: string, men: Men, rules: Map<string, unknown>}} Proposal `rules` holds only changes.
- * @typedef {{text: string, field: string, proposal?: number}} Line `field` is the id of its control's box.
- * @typedef {{message: string, remedy?: string, line?: number | null}} Fault
- * @typedef {{error?: Fault, summary?: string, grounds?: string[], definitions?: string, url?: string}} Reply
- */
-
-const CHECK_DELAY_MILLIS = 200;
+import { showCursor } from "./cursor.js";
+import { Draft } from "./draft.js";
+import { morphChildren, parsed } from "./morph.js";
+import { Refusal, byId, call, download, told } from "./server.js";
 
 /**
- * @param {string} id
- * @returns {HTMLInputElement}
+ * @typedef {import("./draft.js").Edit} Edit
+ * @typedef {import("./server.js").Fault} Fault
+ * @typedef {{text: string, view: object, form?: string, refusal?: Fault | null}} Reply
+ * @typedef {{error?: Fault, key?: string | null, summary?: string, cost?: string | null}} Checked
+ * @typedef {{experiment?: string, games: {name: string, file: string | null, refusal?: string | null}[]}} Upload
  */
-const control = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
-/** @type {{variant: string, board: import("./viewer.js").Board, kinds: import("./array.js").Kind[], men: [number, number][]}} */
-const page = JSON.parse(control("editor-data").textContent ?? "");
-const ruleBoxes = [...document.querySelectorAll("div")].filter(({ dataset }) => dataset.rule);
-const array = new ArrayEditor(
-  /** @type {SVGElement} */ (document.querySelector("#array")),
-  page.board,
-  page.kinds,
-  pick,
-);
+const CHECK_DELAY_MILLIS = 250;
+/** The edits whose values are typed, so that a newer one makes an older one needless. */
+const TYPED = ["text", "count", "fraction", "budgets", "value", "list", "piece", "show"];
 
-/** @type {Proposal[]} */
-const proposals = [{ name: "Proposal 1", men: new Map(page.men), rules: new Map() }];
-let current = 0;
-/** Each proposal's empty board, which its rules may change. @type {string[]} */
-let grounds = [];
-/** The file as the form wrote it; empty once it has been edited by hand. @type {Line[]} */
-let lines = [];
+const [form, file] = [byId("form"), byId("file")];
+const draft = new Draft(form.dataset.firstFile ?? "");
+/** Settles when every edit so far is made. @type {Promise<void>} */
+let editing = Promise.resolve();
 let checkTimer = 0;
+/** The last answer about the file, and the text that it was for. @type {Checked & {text?: string}} */
+let checked = {};
+let refusal = "";
+
+/** @param {Edit} edit */
+function queue(edit) {
+  const { edits } = draft.kept;
+  const last = edits.at(-1);
+  // The first may be on its way already.
+  if (edits.length > 1 && TYPED.includes(edit.op) && last?.op === edit.op && last.key === edit.key)
+    edits.pop();
+  edits.push(edit);
+  draft.save();
+  refusal = "";
+  form.ariaBusy = "true";
+  editing = editing.then(makeEdits);
+}
+
+async function makeEdits() {
+  for (let edit; (edit = draft.kept.edits[0]);) {
+    const { text, view } = draft.kept;
+    const body = new Blob([JSON.stringify({ text, view, edit })], { type: "application/json" });
+    /** @type {Reply} */
+    const reply = await call("/new/edit", body).then(
+      (response) => response.json(),
+      (error) => ({ text, view, refusal: error }),
+    );
+    // The text was typed in meanwhile, so the edit is made again on that.
+    if (text !== draft.kept.text) continue;
+    draft.kept.edits.shift();
+    draft.kept.view = reply.view;
+    draft.change(reply.text, edit.key && `${edit.op} ${edit.key}`);
+    draft.save();
+    if (reply.refusal) refusal = told(reply.refusal);
+    if (draft.kept.edits.length === 0) show(reply.form);
+  }
+}
+
+/** @param {string | undefined} markup None while the text is no TOML. */
+function show(markup) {
+  const { text, past, future } = draft.kept;
+  if (markup !== undefined) morphChildren(form, parsed(markup));
+  [form.inert, form.ariaBusy] = [markup === undefined, "false"];
+  form.querySelectorAll("svg[role=application]").forEach((board) => showCursor(board));
+  if (file.value !== text) file.value = text;
+  [byId("undo").disabled, byId("redo").disabled] = [past.length === 0, future.length === 0];
+  showChecked();
+  clearTimeout(checkTimer);
+  if (checked.text !== text) checkTimer = setTimeout(check, CHECK_DELAY_MILLIS);
+}
+
+async function check() {
+  const { text } = draft.kept;
+  const answer = await call("/new/check", text).then(
+    (response) => response.json(),
+    (error) => ({ error }),
+  );
+  if (text !== draft.kept.text) return;
+  checked = { ...answer, text };
+  showChecked();
+}
+
+/** Tells of a fault in the bar, and beside the control that is nearest to its key. */
+function showChecked() {
+  const { error, key, summary, cost } = checked.text === draft.kept.text ? checked : { summary: "Checking…" };
+  const fitting = [...form.querySelectorAll("div")].flatMap((box) =>
+    (box.dataset.path ?? "")
+      .split(" ")
+      .flatMap((path) => (`${key}.`.startsWith(`${path}.`) ? [{ box, path }] : [])),
+  );
+  const box = fitting.sort((one, other) => other.path.length - one.path.length)[0]?.box;
+  const doubt = box?.closest("[data-doubt]")?.getAttribute("data-doubt");
+  const fault = error && (doubt ?? `${!box && error.line ? `Line ${error.line}: ` : ""}${told(error)}`);
+  form.querySelector(".fault")?.remove();
+  if (fault)
+    box?.append(Object.assign(document.createElement("p"), { className: "fault", textContent: fault }));
+  byId("summary").textContent = refusal || fault || [summary, cost].filter(Boolean).join(" ");
+  byId("summary").classList.toggle("fault", Boolean(refusal || fault));
+}
 
 /**
- * A value as TOML, which writes strings, numbers, booleans and lists as JSON does, but for DEL.
- * @param {unknown} value
+ * @param {string} text
+ * @param {string} [place]
+ */
+function replaceText(text, place) {
+  draft.change(text, place);
+  queue({ op: "show" });
+}
+
+/** @param {() => Promise<void>} action Its refusal is shown in the bar. */
+async function attempt(action) {
+  try {
+    await action();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    refusal = error.message;
+    showChecked();
+  }
+}
+
+/**
+ * @param {HTMLInputElement} control
  * @returns {string}
  */
-const toml = (value) => JSON.stringify(value).replaceAll("\x7f", "\\u007f");
+function valueOf(control) {
+  if (control.dataset.from) return byId(control.dataset.from).value;
+  if (control.type !== "checkbox") return control.value;
+  const group = control.closest("[role=group]")?.querySelectorAll("input") ?? [control];
+  return [...group].flatMap(({ checked: isOn, value }) => (isOn ? [value] : [])).join(" ");
+}
 
-/**
- * Text that is not a number stays a string, so that the server says what is wrong with it.
- * @param {string} text
- * @returns {number | string}
- */
-const numberIn = (text) => (text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text);
+/** @param {HTMLInputElement} control */
+function use(control) {
+  const { op, key } = control.dataset;
+  if (op) queue({ op, key, value: valueOf(control) });
+}
 
-/** @param {string} text */
-const wordsIn = (text) => text.split(/[\s,]+/).filter((word) => word !== "");
-
-/**
- * @param {HTMLElement} box
- * @returns {unknown}
- */
-function readRule(box) {
-  const inputs = /** @type {HTMLInputElement[]} */ ([...box.querySelectorAll("input, select")]);
-  switch (box.dataset.type) {
-    case "set":
-      return inputs.filter(({ checked }) => checked).map(({ value }) => value);
-    case "list":
-      return wordsIn(inputs[0].value);
-    case "number":
-      return numberIn(inputs[0].value);
-    default:
-      return JSON.parse(inputs[0].value);
+/** @param {File} chosen */
+async function open(chosen) {
+  /** @type {Upload} */
+  const { experiment, games } = await (
+    await call(`/new/upload?name=${encodeURIComponent(chosen.name)}`, chosen)
+  ).json();
+  if (experiment !== undefined) return replaceText(experiment);
+  if (games.length === 1 && games[0].file) return queue({ op: "adopt", value: games[0].file });
+  const dialog = document.body.appendChild(document.createElement("dialog"));
+  dialog.append(Object.assign(document.createElement("h3"), { textContent: `The games of ${chosen.name}` }));
+  for (const { name, file: value, refusal: why } of [...games, { name: "Cancel", file: "" }]) {
+    const button = dialog.appendChild(document.createElement("button"));
+    Object.assign(button, { textContent: why ? `${name} (${why})` : name, disabled: value === null });
+    button.addEventListener("click", () => {
+      dialog.close();
+      if (value) queue({ op: "adopt", value });
+    });
   }
+  dialog.addEventListener("close", () => dialog.remove());
+  dialog.showModal();
 }
 
-/**
- * @param {HTMLElement} box
- * @param {unknown} value
- */
-function showRule(box, value) {
-  for (const input of /** @type {NodeListOf<HTMLInputElement>} */ (box.querySelectorAll("input, select"))) {
-    if (box.dataset.type === "one") input.value = JSON.stringify(value);
-    else if (box.dataset.type === "set") input.checked = Array.isArray(value) && value.includes(input.value);
-    else input.value = Array.isArray(value) ? value.join(" ") : String(value);
-  }
+/** Takes up the game or the experiment that the page's address names. Undo brings the earlier draft back. */
+async function followLink() {
+  const link = new URLSearchParams(location.hash.slice(1) || location.search);
+  const [experiment, game, variant] = ["experiment", "file", "variant"].map((name) => link.get(name));
+  if (experiment) {
+    replaceText(await (await call(`/experiments/${encodeURIComponent(experiment)}/experiment.toml`)).text());
+  } else if (game || variant) queue({ op: game ? "adopt" : "start", value: game ?? variant ?? "" });
+  history.replaceState(null, "", location.pathname);
 }
 
-/**
- * @param {Proposal} proposal
- * @returns {Line[]}
- */
-function proposalLines({ name, men, rules }) {
-  const diagram = ['diagram = """', ...array.diagram(men), '"""'];
-  const isMoved = array.diagram(men).join() !== array.diagram(new Map(page.men)).join();
-  return [
-    ...["", "[[proposal]]"].map((text) => ({ text, field: "array-box" })),
-    { text: `name = ${toml(name)}`, field: "proposal-name-box" },
-    ...(isMoved ? diagram.map((text) => ({ text, field: "array-box" })) : []),
-    ...[...rules].map(([key, value]) => ({ text: `rules.${key} = ${toml(value)}`, field: `rule-${key}` })),
-  ];
-}
+/** @type {(control: EventTarget | null) => boolean} */
+const isTypedIn = (control) =>
+  control instanceof HTMLInputElement && control.type === "text" && !("whenDone" in control.dataset);
 
-function writeFile() {
-  const budgets = wordsIn(control("nodes").value.replace(/(?<=\d),(?=\d{3}\b)/g, "")).map(numberIn);
-  const settings = {
-    kind: "balance",
-    name: control("name").value,
-    variant: page.variant,
-    nodes: budgets.length === 1 ? budgets[0] : budgets,
-    max_games: numberIn(control("max_games").value),
-    margin: numberIn(control("margin").value),
-    goal: control("goal").value,
-  };
-  lines = [
-    ...Object.entries(settings).map(([key, value]) => ({
-      text: `${key} = ${toml(value)}`,
-      field: `${key}-box`,
-    })),
-    ...proposals.flatMap((one, proposal) => proposalLines(one).map((line) => ({ ...line, proposal }))),
-  ];
-  control("file").value = lines.map(({ text }) => `${text}\n`).join("");
-  drawProposal();
-  checkSoon();
-}
-
-function drawProposal() {
-  const { men, rules } = proposals[current];
-  array.draw(men, grounds[current] ?? page.board.id);
-  const kinds = [...men.values()];
-  const tallies = page.kinds.flatMap(({ name, glyph }, kind) => {
-    const count = kinds.filter((other) => other === kind).length;
-    return count > 0 || glyph === "" ? [`${name}: ${count}`] : [];
-  });
-  control("tally").textContent = tallies.join(" · ");
-  for (const box of ruleBoxes) box.classList.toggle("changed", rules.has(box.dataset.rule ?? ""));
-  control("proposal").replaceChildren(...proposals.map(({ name }, index) => new Option(name, String(index))));
-  control("proposal").value = String(current);
-  control("remove").disabled = proposals.length === 1;
-}
-
-/** @param {number} index */
-function select(index) {
-  current = index;
-  const { name, rules } = proposals[index];
-  control("proposal-name").value = name;
-  for (const box of ruleBoxes)
-    showRule(box, rules.get(box.dataset.rule ?? "") ?? JSON.parse(box.dataset.initial ?? ""));
-  writeFile();
-}
-
-/** @param {number} cell */
-function pick(cell) {
-  const brush = /** @type {HTMLInputElement} */ (document.querySelector("[name=brush]:checked")).value;
-  array.paint(proposals[current].men, cell, brush === "" ? null : Number(brush), control("symmetry").value);
-  writeFile();
-}
-
-/**
- * Sends the file. A reply about text that has changed since is dropped.
- * @param {string} path
- * @returns {Promise<Reply | undefined>}
- */
-async function send(path) {
-  const body = control("file").value;
-  /** @type {Reply} */
-  const reply = await fetch(path, { method: "POST", body, headers: { Accept: "application/json" } })
-    .then((response) => response.json())
-    .catch(() => ({ error: { message: "The coordinator does not answer. Your work is still here." } }));
-  if (reply.url === undefined && body !== control("file").value) return undefined;
-  showReply(reply);
-  return reply;
-}
-
-function checkSoon() {
-  clearTimeout(checkTimer);
-  checkTimer = setTimeout(() => send("/new/check"), CHECK_DELAY_MILLIS);
-}
-
-/** @param {Reply} reply */
-function showReply({ error, summary, grounds: checked, definitions }) {
-  document.querySelector(".fault")?.remove();
-  control("summary").textContent = error
-    ? "Mend the fault that is marked, and you can submit."
-    : (summary ?? "");
-  if (checked && definitions) {
-    // The server drew these, and they hold no text of the user's.
-    control("grounds").innerHTML = definitions;
-    grounds = lines.length > 0 ? checked : [];
-    drawProposal();
-  }
-  if (error) showFault(error);
-}
-
-/**
- * Some ways of filling in a form send only one of the two events.
- * @param {HTMLElement} element
- * @param {() => void} listener
- */
-function onEdit(element, listener) {
-  for (const type of ["input", "change"]) element.addEventListener(type, listener);
-}
-
-/** @param {Fault} fault */
-function showFault({ message, remedy, line }) {
-  const source = line ? lines[line - 1] : undefined;
-  const elsewhere =
-    source?.proposal !== undefined && source.proposal !== current ? proposals[source.proposal] : undefined;
-  const box =
-    document.getElementById(elsewhere ? "proposal-box" : (source?.field ?? "")) ?? control("file-box");
-  const place = elsewhere ? `In “${elsewhere.name}”: ` : line && !source ? `Line ${line}: ` : "";
-  const note = Object.assign(document.createElement("p"), { className: "fault", role: "alert" });
-  note.textContent = `${place}${message}${remedy ? ` — ${remedy}` : ""}`;
-  box.append(note);
-  box.closest("details")?.setAttribute("open", "");
-}
-
-for (const id of ["name", "nodes", "max_games", "margin", "goal"]) onEdit(control(id), writeFile);
-
-for (const box of ruleBoxes) {
-  onEdit(box, () => {
-    const [key, value] = [box.dataset.rule ?? "", readRule(box)];
-    if (JSON.stringify(value) === box.dataset.initial) proposals[current].rules.delete(key);
-    else proposals[current].rules.set(key, value);
-    writeFile();
+form.addEventListener(
+  "input",
+  ({ target }) => isTypedIn(target) && use(/** @type {HTMLInputElement} */ (target)),
+);
+form.addEventListener("change", ({ target }) => {
+  const control = /** @type {HTMLInputElement} */ (target);
+  const chosen = control.files?.[0];
+  if (chosen) attempt(() => open(chosen)).then(() => (control.value = ""));
+  // A field that a script or the browser has filled in sends no `input`.
+  else if (!isTypedIn(control) || control.value !== control.defaultValue) use(control);
+});
+form.addEventListener("click", ({ target }) => {
+  const { dataset } = /** @type {HTMLElement} */ (target);
+  const board = /** @type {Element} */ (target).closest("svg[role=application]");
+  if (board && dataset.pick) {
+    showCursor(board, dataset.pick);
+    board.dispatchEvent(new CustomEvent("pick", { bubbles: true, detail: dataset.pick }));
+  } else if (dataset.text) download(dataset.name ?? "", dataset.text);
+  else if (target instanceof HTMLButtonElement) use(/** @type {HTMLInputElement} */ (target));
+});
+form.addEventListener("pick", (event) => {
+  const op = /** @type {HTMLElement} */ (event.target).dataset.op ?? "";
+  queue({ op, value: /** @type {CustomEvent<string>} */ (event).detail });
+});
+file.addEventListener("input", () => replaceText(file.value, "file"));
+for (const [id, from, to] of /** @type {const} */ ([
+  ["undo", "past", "future"],
+  ["redo", "future", "past"],
+])) {
+  byId(id).addEventListener("click", async () => {
+    await editing;
+    draft.travel(from, to);
+    queue({ op: "show" });
   });
 }
+byId("download").addEventListener("click", () => download("experiment.toml", draft.kept.text));
+byId("submit").addEventListener("click", () =>
+  attempt(async () => {
+    await editing;
+    location.assign((await (await call("/new/submit", draft.kept.text)).json()).url);
+  }),
+);
+// Another tab may have gone on with the draft.
+for (const type of ["focus", "pageshow"]) {
+  addEventListener(type, async () => {
+    await editing;
+    const { text } = draft.kept;
+    draft.load();
+    if (draft.kept.text !== text) queue({ op: "show" });
+  });
+}
+addEventListener("hashchange", () => attempt(followLink));
 
-control("variant").addEventListener("change", () => {
-  const isEdited = lines.length === 0 || proposals.length > 1 || proposalLines(proposals[0]).length > 3;
-  if (isEdited && !confirm("Start again from another variant? Your changes will be lost."))
-    control("variant").value = page.variant;
-  else location.search = `?variant=${encodeURIComponent(control("variant").value)}`;
-});
-control("proposal").addEventListener("change", () => select(Number(control("proposal").value)));
-control("proposal-name").addEventListener("input", () => {
-  proposals[current].name = control("proposal-name").value;
-  writeFile();
-});
-control("add").addEventListener("click", () => {
-  let number = proposals.length + 1;
-  while (proposals.some(({ name }) => name === `Proposal ${number}`)) number += 1;
-  select(proposals.push({ ...structuredClone(proposals[current]), name: `Proposal ${number}` }) - 1);
-});
-control("remove").addEventListener("click", () => {
-  proposals.splice(current, 1);
-  select(Math.max(0, current - 1));
-});
-control("reset").addEventListener("click", () => {
-  proposals[current].men = new Map(page.men);
-  writeFile();
-});
-control("file").addEventListener("input", () => {
-  lines = [];
-  checkSoon();
-});
-control("download").addEventListener("click", () => {
-  const href = URL.createObjectURL(new Blob([control("file").value], { type: "application/toml" }));
-  Object.assign(document.createElement("a"), { href, download: "experiment.toml" }).click();
-});
-control("submit").addEventListener("click", async () => {
-  clearTimeout(checkTimer);
-  const reply = await send("/new/submit");
-  if (reply?.url) location.assign(reply.url);
-  else document.querySelector(".fault")?.scrollIntoView({ block: "center" });
-});
-
-select(0);
+file.value = draft.kept.text;
+queue({ op: "show" });
+attempt(followLink);

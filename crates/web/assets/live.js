@@ -1,4 +1,7 @@
-// Keeps a page's `data-live` regions up to date, and asks before a form with `data-confirm` is sent.
+// Keeps a page's `data-live` regions up to date, and does what else every page of the site needs.
+
+import { morph } from "./morph.js";
+import { viewer } from "./viewer.js";
 
 const PAUSE_MILLIS = 2000;
 
@@ -9,30 +12,10 @@ const shown = new Map();
 let newerGames = null;
 
 /**
- * Replaces a region, and keeps its open folds, its scrolled lists and the focus.
- * @param {Element} region
- * @param {Element} fresh
+ * @param {Response} response
+ * @returns {Promise<Document>}
  */
-function replace(region, fresh) {
-  const open = [...region.querySelectorAll("details[id][open]")].map(({ id }) => id);
-  const scrolled = [...region.querySelectorAll(".scroll")].map(({ scrollLeft, scrollTop }) => [
-    scrollLeft,
-    scrollTop,
-  ]);
-  const controls = "a, button, summary";
-  const focused = [...region.querySelectorAll(controls)].findIndex(
-    (control) => control === document.activeElement,
-  );
-  const label = document.activeElement?.textContent;
-  region.replaceWith(fresh);
-  for (const id of open) document.getElementById(id)?.setAttribute("open", "");
-  fresh
-    .querySelectorAll(".scroll")
-    .forEach((list, index) => list.scrollTo(scrolled[index]?.[0], scrolled[index]?.[1]));
-  const successor = fresh.querySelectorAll(controls)[focused];
-  if (successor instanceof HTMLElement && successor.textContent === label)
-    successor.focus({ preventScroll: true });
-}
+const pageOf = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 
 /** @returns {Promise<boolean>} Whether the page may change again. */
 async function refresh() {
@@ -42,7 +25,7 @@ async function refresh() {
     location.reload();
     return false;
   }
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const page = await pageOf(response);
   // Regions refer to each other, so while the reader has text selected they all stay.
   if (getSelection()?.isCollapsed === false) return true;
   for (const fresh of page.querySelectorAll("[data-live]")) {
@@ -50,7 +33,8 @@ async function refresh() {
     if (!region || shown.get(fresh.id) === fresh.outerHTML) continue;
     shown.set(fresh.id, fresh.outerHTML);
     if (region.querySelector("game-viewer[data-used]")) newerGames = fresh;
-    else replace(region, fresh);
+    else if (fresh.querySelector("game-viewer")) region.replaceWith(fresh);
+    else morph(region, fresh);
   }
   return page.querySelector("[data-changing]") !== null;
 }
@@ -86,6 +70,25 @@ document.addEventListener(
   { capture: true },
 );
 
-follow();
+// A game that is picked from the site's list takes the viewer's place, and the rest of the page stays as it is.
+document.addEventListener("click", async (event) => {
+  const link = /** @type {Element} */ (event.target).closest(".games a");
+  if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const page = await fetch(link.href).then(pageOf, () => null);
+  const [other, boards] = ["game-viewer", ".definitions"].map((selector) => page?.querySelector(selector));
+  if (!other || !boards) return location.assign(link.href);
+  document.querySelector(".definitions")?.replaceWith(boards);
+  viewer()?.adopt(other);
+  history.replaceState(null, "", link.href);
+});
 
-export {};
+// Signing in leads back to the very place. The server never sees the part of an address after `#`.
+document.querySelector("#signed-out a")?.addEventListener("click", (event) => {
+  const here = new URLSearchParams({ next: location.pathname + location.search });
+  /** @type {HTMLAnchorElement} */ (event.target).href = `/sign-in?${here}${location.hash}`;
+});
+const next = document.querySelector("input[name=next]");
+if (next instanceof HTMLInputElement && !next.value.includes("#")) next.value += location.hash;
+
+follow();

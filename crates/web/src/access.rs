@@ -1,6 +1,6 @@
 //! Signing in. A program sends its token as a bearer token, and a browser keeps it in a cookie.
 
-use axum::extract::{Request, State};
+use axum::extract::{Query, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
@@ -20,6 +20,12 @@ pub struct SignIn {
     next: String,
 }
 
+#[derive(Deserialize)]
+pub struct Return {
+    #[serde(default)]
+    next: String,
+}
+
 pub async fn guard(
     State((site, action)): State<(Site, Action)>,
     Extension(peer): Extension<Peer>,
@@ -35,8 +41,8 @@ pub async fn guard(
     Ok(next.run(request).await)
 }
 
-pub async fn page() -> Page {
-    Page::sign_in("/", None)
+pub async fn page(Query(Return { next }): Query<Return>) -> Page {
+    Page::sign_in(&next, None)
 }
 
 pub async fn sign_in(

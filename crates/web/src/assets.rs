@@ -14,7 +14,12 @@ pub async fn file(Path(name): Path<String>) -> Result<impl IntoResponse, Failure
         "site.css" => include_str!("../assets/site.css"),
         "live.js" => include_str!("../assets/live.js"),
         "editor.js" => include_str!("../assets/editor.js"),
-        "array.js" => include_str!("../assets/array.js"),
+        "play.js" => include_str!("../assets/play.js"),
+        "picker.js" => include_str!("../assets/picker.js"),
+        "draft.js" => include_str!("../assets/draft.js"),
+        "cursor.js" => include_str!("../assets/cursor.js"),
+        "morph.js" => include_str!("../assets/morph.js"),
+        "server.js" => include_str!("../assets/server.js"),
         _ => return Err(Failure::new(StatusCode::NOT_FOUND, "There is no such file.")),
     };
     let kind =

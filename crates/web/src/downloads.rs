@@ -8,7 +8,8 @@ use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bismar_coordinator::Service;
-use bismar_experiment::Report;
+use bismar_experiment::{Report, Trained, weights_files};
+use bismar_report::Archive;
 use bismar_report::export::{Export, Subject};
 use bismar_report::page::standalone;
 use bismar_report::words::capitalised;
@@ -19,9 +20,11 @@ use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
 
+use crate::editor::reopened;
 use crate::stored::blocking;
 use crate::{Failure, Site, with_archive};
 
+const TOML: &str = "application/toml; charset=utf-8";
 const CHUNK_BYTES: usize = 64 << 10;
 
 /// An export is given up when its reader takes nothing for this long.
@@ -43,7 +46,25 @@ pub async fn file(
     };
     let kind = |media_type: &str| (header::CONTENT_TYPE, media_type.to_owned());
     match file.as_str() {
-        "report.json" => Ok(blocking(move || axum::Json(report).into_response()).await),
+        "report.json" => {
+            let write = move |archive: &dyn Archive| {
+                axum::Json(bismar_report::json(&report, archive)).into_response()
+            };
+            Ok(with_archive(&service, &id, write).await)
+        }
+        "experiment.toml" => {
+            let (headers, written) = ([kind(TOML), saved_as(&file)], None::<String>);
+            Ok((headers, blocking(move || reopened(&report.plan, written.as_deref())).await?).into_response())
+        }
+        name if name.ends_with(".toml") => {
+            let missing = || Failure::new(StatusCode::NOT_FOUND, "There are no such weights.");
+            let place =
+                weights_names(&report).iter().position(|known| known.0 == name).ok_or_else(missing)?;
+            let (headers, blobs) = ([kind(TOML), saved_as(&file)], service.blobs(&id).await?);
+            let files = blocking(move || weights_files(&report, &blobs)).await;
+            let mut files = files.map_err(|error| Failure::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
+            Ok((headers, files.swap_remove(place).text).into_response())
+        }
         "report.html" => {
             let headers = [kind("text/html; charset=utf-8"), saved_as(&file)];
             Ok((headers, with_archive(&service, &id, move |archive| standalone(&report, archive)).await?)
@@ -63,6 +84,19 @@ pub async fn file(
     }
 }
 
+/// A file name and a label for each of [`Report::trained`].
+fn weights_names(report: &Report) -> Vec<(String, String)> {
+    let named = |Trained { proposal, player, .. }| {
+        let whose = &report.roster().proposal(proposal).name;
+        match player {
+            Some(player) => (format!("player-{proposal}-{player}.toml"), format!("{whose}, player {player}")),
+            None if report.plan.judges_proposals() => (format!("weights-{proposal}.toml"), whose.clone()),
+            None => ("weights.toml".to_owned(), "The tuned weights".to_owned()),
+        }
+    };
+    report.trained().into_iter().map(named).collect()
+}
+
 fn exports() -> impl Iterator<Item = Export> {
     Subject::ALL.into_iter().flat_map(Subject::exports)
 }
@@ -73,7 +107,7 @@ fn stream(service: Service, report: Report, export: Export, permit: OwnedSemapho
     tokio::spawn(async move {
         let (id, mut out) =
             (report.run.id.clone(), BufWriter::with_capacity(CHUNK_BYTES, Pipe(sender.clone())));
-        let write = move |archive: &dyn bismar_report::Archive| {
+        let write = move |archive: &dyn Archive| {
             export.write(&report, archive, &mut out).and_then(|()| Ok(out.flush()?))
         };
         let written = with_archive(&service, &id, write).await;
@@ -102,16 +136,24 @@ impl Write for Pipe {
     }
 }
 
-pub fn links(id: &str, family: Family) -> Markup {
+pub fn links(report: &Report) -> Markup {
+    let (id, weights) = (&report.run.id, weights_names(report));
+    let family = report.plan.proposal_variant(0).map_or(Family::Tafl, |variant| variant.family());
     let suits = |export: &Export| export.format().suits(family);
     let link = |file: &str, label: &str| html! { a href={ "/experiments/" (id) "/" (file) } { (label) } };
     html! {
-        section {
+        section #downloads data-live {
             h2 { "Take it with you" }
             .card {
                 dl.facts {
                     dt { "Report" }
                     dd.row.downloads { (link("report.html", "One page that works offline")) (link("report.json", "JSON")) }
+                    dt { "Experiment" }
+                    dd.row.downloads { (link("experiment.toml", "Its file")) }
+                    @if !weights.is_empty() {
+                        dt { "Weights" }
+                        dd.row.downloads.scroll { @for (file, label) in &weights { (link(file, label)) } }
+                    }
                     @for subject in Subject::ALL {
                         dt { (capitalised(subject.name())) }
                         dd.row.downloads { @for export in subject.exports().filter(suits) { (link(&export.file_name(), export.format().title())) } }

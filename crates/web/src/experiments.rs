@@ -7,7 +7,6 @@ use bismar_proto::v1::Experiment;
 use bismar_report::html::parts::{badge, notices};
 use bismar_report::page::{heading, sections};
 use bismar_report::words::{self, Tone, capitalised, count, counted, duration};
-use bismar_variants::Family;
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -60,18 +59,22 @@ pub async fn report(
     let experiment = service.experiment(&id).await?;
     let _turn = site.drawing.acquire().await;
     let report = service.report(&experiment.id).await?;
-    let head = heading(&report);
-    let family = report.plan.proposal_variant(0).map_or(Family::Tafl, |variant| variant.family());
+    let (head, downloads) = (heading(&report), downloads::links(&report));
+    let best = (0..report.roster().count()).find(|&proposal| report.rank(proposal) == Some(1)).unwrap_or(0);
     let sections = with_archive(&service, &experiment.id, move |archive| sections(&report, archive)).await?;
     let body = html! {
         (head)
         .card.row.actions #status data-live {
             (progress(&experiment))
             a.button href={ "/experiments/" (experiment.id) "/games" } { "All games" }
-            @if visitor.may_steer { (controls(&experiment)) }
+            a.button href={ "/play#experiment=" (experiment.id) "&proposal=" (best) } { "Play it" }
+            @if visitor.may_steer {
+                a.button href={ "/new#experiment=" (experiment.id) } { "Open in the form" }
+                (controls(&experiment))
+            }
         }
         (sections)
-        (downloads::links(&experiment.id, family))
+        (downloads)
     };
     Ok(Page::new(&experiment.name, body).with_menu(visitor, "/").changing(is_open(&experiment)))
 }
@@ -142,7 +145,7 @@ fn controls(experiment: &Experiment) -> Markup {
     html! {
         @for &action in actions {
             @let question = (action == "cancel").then_some("Cancel this experiment? Its games are kept, and it can be resumed.");
-            form method="post" action={ "/experiments/" (experiment.id) "/state" } data-confirm=[question] {
+            form #{ (action) "-form" } method="post" action={ "/experiments/" (experiment.id) "/state" } data-confirm=[question] {
                 button name="action" value=(action) { (capitalised(action)) }
             }
         }

@@ -5,11 +5,13 @@ use axum::extract::Request;
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use bismar_game::MoveError;
 use bismar_input::InputError;
 use bismar_report::words::capitalised;
 use maud::html;
 use serde::Serialize;
 
+use crate::MAX_BODY_BYTES;
 use crate::layout::Page;
 
 #[derive(Clone, Debug, Serialize)]
@@ -19,7 +21,7 @@ pub struct Failure {
     message: String,
     remedy: String,
     /// The line of a submitted file that is at fault.
-    line: Option<usize>,
+    pub line: Option<usize>,
 }
 
 impl Failure {
@@ -65,10 +67,34 @@ pub async fn explain(request: Request, next: Next) -> Response {
     let wants_page = accepted.is_some_and(|types| types.contains("text/html"));
     let here = request.uri().path_and_query().filter(|_| request.method() == Method::GET);
     let here = here.map_or("/".to_owned(), ToString::to_string);
-    let response = next.run(request).await;
+    let mut response = next.run(request).await;
+    // The router's own refusals are bare text, in a parser's words.
+    let is_page = response
+        .headers()
+        .get(header::CONTENT_TYPE)
+        .is_some_and(|kind| kind.as_bytes().starts_with(b"text/html"));
+    if response.status().is_client_error() && !is_page && response.extensions().get::<Failure>().is_none() {
+        response = Failure::new(response.status(), refusal(response.status())).into_response();
+    }
     match response.extensions().get::<Failure>() {
         Some(failure) if wants_page => (failure.status, failure.page(&here)).into_response(),
         _ => response,
+    }
+}
+
+fn refusal(status: StatusCode) -> String {
+    match status {
+        StatusCode::PAYLOAD_TOO_LARGE => {
+            format!("The site takes up to {} KiB at once.", MAX_BODY_BYTES >> 10)
+        }
+        StatusCode::METHOD_NOT_ALLOWED => "This address cannot be used in that way.".to_owned(),
+        _ => "This request is not one that the site's pages make.".to_owned(),
+    }
+}
+
+impl From<MoveError> for Failure {
+    fn from(error: MoveError) -> Failure {
+        Failure::new(StatusCode::BAD_REQUEST, error)
     }
 }
 

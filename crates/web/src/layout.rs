@@ -3,6 +3,7 @@
 use axum::response::{Html, IntoResponse, Response};
 use bismar_report::html::{brand, document};
 use bismar_report::words::capitalised;
+use bismar_variants::{Family, Variant};
 use maud::{Markup, html};
 
 /// Whoever made a request that the guard let through.
@@ -60,6 +61,7 @@ impl Page {
             nav {
                 (entry("/", "Experiments"))
                 (entry("/workers", "Workers"))
+                (entry("/play", "Play"))
                 @if visitor.may_steer { (entry("/new", "New experiment")) }
                 @if let Some(name) = &visitor.signed_in_as {
                     form method="post" action="/sign-out" { button { "Sign out (" (name) ")" } }
@@ -82,8 +84,22 @@ impl IntoResponse for Page {
             }
             main data-changing[self.is_changing] { (self.body) }
             p #offline role="status" hidden { "The coordinator does not answer. This page keeps trying." }
+            p #signed-out role="alert" hidden { "You are no longer signed in. Your work is kept. " a href="/sign-in" { "Sign in again" } }
             footer { "Bismar " (env!("CARGO_PKG_VERSION")) }
         };
         Html(document(&self.title, head, body).into_string()).into_response()
+    }
+}
+
+/// The built-in games, as the options of a menu.
+pub fn builtin_options(chosen: &str) -> Markup {
+    html! {
+        @for (family, label) in [(Family::Tafl, "Tafl"), (Family::Fairy, "Chess, shogi and their relatives")] {
+            optgroup label=(label) {
+                @for game in Variant::builtins().iter().filter(|game| game.family() == family) {
+                    option value=(game.id()) selected[game.id().eq_ignore_ascii_case(chosen)] { (game.title()) }
+                }
+            }
+        }
     }
 }

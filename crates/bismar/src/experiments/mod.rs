@@ -3,7 +3,7 @@
 mod check;
 mod new;
 mod outline;
-mod pace;
+pub mod pace;
 mod schema;
 mod source;
 mod stats;

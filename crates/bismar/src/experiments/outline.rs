@@ -2,6 +2,7 @@
 
 use bismar_experiment::{Cost, Needs, Plan, Rows};
 use bismar_input::InputError;
+use bismar_report::Sheet;
 use bismar_variants::NoteKind;
 
 pub fn proposal(plan: &Plan, index: usize) -> Result<Vec<String>, InputError> {
@@ -12,7 +13,9 @@ pub fn proposal(plan: &Plan, index: usize) -> Result<Vec<String>, InputError> {
         format!("{} ({}; {mover} to move)", proposal.name, variant.title()),
         proposal.description.clone(),
     ];
-    lines.extend(proposal.changed_rules(&variant).iter().map(|rule| format!("Changed: {rule}")));
+    lines.extend(
+        Sheet::changes(&plan.base_variant()?, &variant).iter().map(|rule| format!("Changed: {rule}")),
+    );
     lines.extend(referee.diagram().lines().map(|rank| format!("  {rank}")));
     Ok(lines)
 }

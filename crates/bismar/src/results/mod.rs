@@ -13,6 +13,7 @@ use bismar_report::{Archive, Error};
 use bismar_web::with_archive;
 
 use crate::connection::Source;
+use crate::output::print_text;
 use crate::runtime::block_on;
 
 #[derive(clap::Subcommand)]
@@ -67,6 +68,18 @@ pub async fn write_folder(
     with_archive(service, id, move |archive| bismar_report::write_folder(&report, archive, &folder))
         .await
         .map_err(unwrapped)
+}
+
+pub async fn print_report(service: &Service, report: Report, json: bool) -> anyhow::Result<()> {
+    let id = report.run.id.clone();
+    print_text(with_archive(service, &id, move |archive| printed(&report, archive, json)).await?)
+}
+
+fn printed(report: &Report, archive: &dyn Archive, json: bool) -> Result<String, Error> {
+    Ok(match json {
+        true => serde_json::to_string_pretty(&bismar_report::json(report, archive))?,
+        false => bismar_report::text(report, archive),
+    })
 }
 
 /// The exit status depends on an error's own type.

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::Target;
-use crate::output::{print_json, print_text, say};
+use crate::output::{print_text, say};
 
 /// Show an experiment's report, finished or not
 #[derive(clap::Args)]
@@ -21,13 +21,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let (report, written) = self.target.read(|report, archive| {
+        let (printed, written) = self.target.read(move |report, archive| {
             let written = self.out.map(|folder| bismar_report::write_folder(&report, archive, &folder));
-            Ok((report, written.transpose()?))
+            Ok((super::printed(&report, archive, self.json)?, written.transpose()?))
         })?;
         for path in written.into_iter().flatten() {
             say(format_args!("Wrote {}", path.display()));
         }
-        if self.json { print_json(&report) } else { print_text(bismar_report::text(&report)) }
+        print_text(printed)
     }
 }

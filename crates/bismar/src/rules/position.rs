@@ -52,15 +52,7 @@ impl PositionArgs {
             (None, None) => (variant.referee(), 0),
         };
         let written = self.moves.as_deref().unwrap_or_default();
-        let shifted = referee.with_our_ranks(written);
-        let remedy =
-            if shifted.is_some() { "the moves count ranks from 0, and this message from 1" } else { "" };
-        for text in referee.split_moves(shifted.as_deref().unwrap_or(written)) {
-            plies += 1;
-            referee
-                .play_text(&text)
-                .map_err(|error| InputError::with_remedy(format!("--moves: ply {plies}: {error}"), remedy))?;
-        }
+        plies += referee.play_line(written, plies).map_err(|error| error.about("--moves"))?;
         Ok(Opened { variant: variant.resized_for(&*referee).unwrap_or(variant), referee, plies })
     }
 

@@ -6,7 +6,9 @@ use crate::output::{print_json, print_text, say};
 /// List the built-in variants, or show one
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
-#[command(after_help = "Examples:\n  bismar variants\n  bismar variants show tablut > mine.toml")]
+#[command(
+    after_help = "Examples:\n  bismar variants\n  bismar variants show tablut > mine.toml\n  bismar variants show mine.toml --html > rules.html"
+)]
 pub struct Variants {
     #[command(subcommand)]
     action: Option<Action>,
@@ -26,14 +28,21 @@ enum Action {
         /// Print a tafl game's nearest OTN rules string instead, and warn of what it cannot say
         #[arg(long)]
         otn: bool,
+
+        /// Print its rules sheet instead, as a page that needs no other file
+        #[arg(long, conflicts_with = "otn")]
+        html: bool,
     },
 }
 
 impl Variants {
     pub fn run(self) -> anyhow::Result<()> {
         match self.action {
-            Some(Action::Show { id, otn: true }) => show_otn(&Variant::load(&id, ".")?),
-            Some(Action::Show { id, otn: false }) => show(&id),
+            Some(Action::Show { id, otn: true, .. }) => show_otn(&Variant::load(&id, ".")?),
+            Some(Action::Show { id, html: true, .. }) => {
+                print_text(bismar_report::page::rules(&Variant::load(&id, ".")?))
+            }
+            Some(Action::Show { id, .. }) => show(&id),
             None if self.json => print_json(&Variant::builtins().iter().map(entry).collect::<Vec<_>>()),
             None => list(),
         }

@@ -1,7 +1,7 @@
-use bismar_engine::{Budget, Engine, WIN, is_proved};
+use bismar_engine::{Budget, Engine};
 use bismar_game::{MoveCode, MoveError, Side};
 use bismar_input::InputError;
-use bismar_report::words::percent;
+use bismar_report::words::{forced, percent};
 use bismar_variants::Referee;
 use serde::Serialize;
 
@@ -105,11 +105,9 @@ impl Analyse {
             return print_json(&answer);
         }
         let Answer { best, score, chances, pv, depth, nodes, lines } = answer;
-        let end = if is_proved(score) {
-            format!(" ({} on ply {})", if score > 0 { "a win" } else { "a loss" }, WIN - score.abs())
-        } else {
-            String::new()
-        };
+        let end = forced(score, &variant).map_or_else(String::new, |win| {
+            format!(" ({win}{})", if score > 0 { "" } else { " for the other side" })
+        });
         let chances = chances.map_or_else(
             || {
                 "unknown for these weights in this game: `bismar run` on it writes players that have them"

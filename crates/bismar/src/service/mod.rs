@@ -2,6 +2,7 @@
 
 mod list;
 mod logs;
+mod play;
 mod progress;
 mod run;
 mod serve;
@@ -20,6 +21,7 @@ use crate::runtime::{block_on, block_on_every_core};
 #[derive(clap::Subcommand)]
 pub enum Command {
     Run(run::Args),
+    Play(play::Args),
     Serve(serve::Args),
     Worker(worker::Args),
     Submit(submit::Args),
@@ -65,6 +67,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Command::Run(args) => block_on(args.run()),
+            Command::Play(args) => block_on(args.run()),
             Command::Serve(args) => block_on_every_core(args.run()),
             Command::Worker(args) => block_on(args.run()),
             Command::Submit(args) => block_on(args.run()),

@@ -140,7 +140,7 @@ async fn conclude(service: &Service, id: &str, out: &Path, json: bool) -> anyhow
     }
     let report = service.report(id).await?;
     let files = crate::results::write_folder(service, id, &report, out).await?;
-    submit::print_report(&report, json)?;
+    crate::results::print_report(service, report, json).await?;
     for file in files {
         say(format_args!("Wrote {}", file.display()));
     }

@@ -5,11 +5,14 @@ use anyhow::Context;
 use bismar_coordinator::{Access, Coordinator, Tls};
 use bismar_input::InputError;
 use bismar_proto::DEFAULT_ADDRESS;
+use bismar_variants::{DEFAULTS, Variant};
+use bismar_web::Workbench;
 use tokio::net::{TcpListener, TcpSocket};
 
 use super::logs::Logs;
 use super::signals;
 use crate::connection::{DATABASE_FILE, Token, database, variable};
+use crate::experiments::pace;
 
 /// After a restart, a whole fleet connects within seconds.
 const WAITING_CONNECTIONS: u32 = 4096;
@@ -63,14 +66,18 @@ impl Args {
         if tls.is_none() && !self.listen.ip().is_loopback() {
             tracing::warn!("without --tls-cert, tokens cross the network in the clear");
         }
-        let site = bismar_web::router(coordinator.clone());
+        let site = bismar_web::router(coordinator.clone(), workbench(Variant::builtin(&DEFAULTS.starter)?));
         let served = coordinator.serve(listener, site, tls, shutdown.drain).await;
         coordinator.close().await;
         Ok(served?)
     }
 }
 
-fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
+pub(super) fn workbench(game: Variant) -> Workbench {
+    Workbench { game, pace: |submission| pace::measure(submission).ok() }
+}
+
+pub(super) fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     // A restart must not wait for the old connections to time out. On Windows the flag means something else.
     socket.set_reuseaddr(cfg!(unix))?;

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use anyhow::bail;
 use bismar_coordinator::{Error, Service};
-use bismar_experiment::{EngineBuild, Report, Submission};
+use bismar_experiment::{EngineBuild, Submission};
 use bismar_input::{InputError, printable};
 use bismar_proto::v1;
 use bismar_worker::Backoff;
@@ -60,7 +60,8 @@ impl Args {
         }
         say(format_args!("Submitted {id}. It goes on if you stop waiting."));
         let ended = await_end(&service, &id).await?;
-        print_report(&outlast(async || service.report(&id).await).await?, self.json)?;
+        crate::results::print_report(&service, outlast(async || service.report(&id).await).await?, self.json)
+            .await?;
         require_finished(&ended)
     }
 }
@@ -132,10 +133,6 @@ async fn outlast<T>(call: impl AsyncFn() -> Result<T, Error>) -> Result<T, Error
             done => return done,
         }
     }
-}
-
-pub fn print_report(report: &Report, json: bool) -> anyhow::Result<()> {
-    if json { print_json(report) } else { print_text(bismar_report::text(report)) }
 }
 
 pub fn require_finished(experiment: &v1::Experiment) -> anyhow::Result<()> {

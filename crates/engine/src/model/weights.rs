@@ -38,6 +38,11 @@ struct Blob<'a> {
 }
 
 impl Weights {
+    /// The score at which training takes the odds of a win to be e to 1.
+    pub fn points_per_logit(&self) -> f64 {
+        self.schema.points_per_logit
+    }
+
     /// What a file or blob means by the weights that it leaves out: nothing, so that a feature added later is ignored.
     pub(crate) fn zero(schema: Arc<Schema>) -> Weights {
         let params = schema.params.iter().map(|param| param.untuned).collect();

@@ -36,13 +36,6 @@ impl Proposal {
         let difference = variant.definition().difference_from(base);
         Proposal { name: name.trim().to_owned(), description: String::new(), difference, setting }
     }
-
-    /// The rules in which it differs from the plan's variant, as `key = value`. `variant` is its own.
-    pub fn changed_rules(&self, variant: &Variant) -> Vec<String> {
-        let changed =
-            variant.switches().into_iter().filter(|switch| self.difference.0.contains_key(switch.key));
-        changed.map(|switch| format!("{} = {}", switch.key, switch.value)).collect()
-    }
 }
 
 impl Setting {

@@ -87,6 +87,12 @@ impl BasePlan {
         self.roster().setting(proposal)
     }
 
+    /// The game that its proposals are changes to, under the first one's name.
+    pub fn base_variant(&self) -> Result<Variant, InputError> {
+        let about = self.settings.first().map(|setting| setting.about.clone()).unwrap_or_default();
+        Ok(Variant::from_definition(&self.variant)?.with_about(about))
+    }
+
     pub fn proposal_variant(&self, proposal: usize) -> Result<Variant, InputError> {
         self.roster().variant(proposal)
     }

@@ -11,6 +11,7 @@ const SCREENING: u32 = 9;
 const MATCH: u32 = 10;
 const SPSA: u32 = 11;
 const GENERATIONS: u32 = 12;
+const FIRST_MOVES: u32 = BLOCK - 6;
 const SKILL: u32 = BLOCK - 5;
 const PILOT: u32 = BLOCK - 4;
 const SELF_PLAY: u32 = BLOCK - 3;
@@ -23,7 +24,7 @@ const PLAYER: u32 = 1 << 25;
 pub(crate) const SCREENER: usize = limits::PLAYERS;
 
 const _: () = assert!(limits::RUNGS as u32 <= PROOFS);
-const _: () = assert!(GENERATIONS + 3 * limits::GENERATIONS as u32 <= SKILL);
+const _: () = assert!(GENERATIONS + 3 * limits::GENERATIONS as u32 <= FIRST_MOVES);
 const _: () =
     assert!(limits::PROPOSALS as u32 * BLOCK <= PLAYER && limits::PLAYERS as u32 + 2 <= u32::MAX / PLAYER);
 
@@ -43,8 +44,10 @@ pub(crate) enum Role {
     SelfPlay,
     Values,
     Pilot,
-    /// Games in which each side in turn has a quarter of the nodes.
+    /// Games in which each side in turn has four times the other's nodes.
     Skill,
+    /// Games that begin with each first move in turn.
+    FirstMoves,
     /// By player and generation.
     PanelTraining(usize, usize),
     PanelFit(usize, usize),
@@ -75,6 +78,7 @@ impl Role {
             VALUES => Role::Values,
             PILOT => Role::Pilot,
             SKILL => Role::Skill,
+            FIRST_MOVES => Role::FirstMoves,
             slot => {
                 let step = (slot - GENERATIONS) as usize;
                 match ((stream / PLAYER) as usize).checked_sub(1) {
@@ -97,7 +101,7 @@ impl Role {
         match self {
             Role::Proofs | Role::Fit(_) | Role::PanelFit(..) | Role::Values => 0,
             Role::SelfPlay | Role::Pilot | Role::PanelTraining(..) => 1,
-            Role::Rung(_) | Role::Screening | Role::Skill | Role::Training(_) => 1,
+            Role::Rung(_) | Role::Screening | Role::Skill | Role::FirstMoves | Role::Training(_) => 1,
             Role::Match | Role::Spsa | Role::Gate(_) | Role::Confirmation => 2,
         }
     }
@@ -117,6 +121,7 @@ impl Role {
             Role::Values => VALUES,
             Role::Pilot => PILOT,
             Role::Skill => SKILL,
+            Role::FirstMoves => FIRST_MOVES,
             Role::PanelTraining(player, generation) => {
                 (player as u32 + 1) * PLAYER + Role::Training(generation).slot()
             }

@@ -36,6 +36,8 @@ pub enum Phase {
     Spsa,
     Confirmation,
     SelfPlay,
+    Skill,
+    FirstMoves,
 }
 
 /// `nodes_of` gives the budget for a move in the streams that train no panel.
@@ -82,7 +84,8 @@ fn describe(role: Role, nodes: Option<u64>) -> Option<(Phase, String)> {
     Some(match role {
         Role::Rung(_) => (Phase::Balance, rung_label(nodes)),
         Role::Screening => (Phase::Screening, "screening".to_owned()),
-        Role::Skill => (Phase::Screening, "unequal players".to_owned()),
+        Role::Skill => (Phase::Skill, "unequal players".to_owned()),
+        Role::FirstMoves => (Phase::FirstMoves, "set first moves".to_owned()),
         Role::Match => (Phase::Match, "match".to_owned()),
         Role::Spsa => (Phase::Spsa, "SPSA".to_owned()),
         Role::Training(generation) => (Phase::Training, format!("generation {}", generation + 1)),

@@ -92,9 +92,12 @@ impl<'a> School<'a> {
         self.game(Role::Pilot.seed(self.plan.seed, number), BySide::both(self.start))
     }
 
-    /// Whether the pilot's games have shown already that the effort is far too small.
-    pub fn is_hopeless(self, pilot: Work) -> bool {
-        pilot.nodes / PanelPlan::PILOT_GAMES / 2 > self.panel.training_nodes() / PanelPlan::least_games()
+    /// Counts a game of the pilot, and ends that once it has shown the effort to be far too small.
+    pub fn count_pilot(self, pilot: &mut Work, game: &GameRecord, ledger: &mut Ledger) {
+        pilot.record(game);
+        if pilot.nodes / PanelPlan::PILOT_GAMES / 2 > self.panel.training_nodes() / PanelPlan::least_games() {
+            ledger.close(Role::Pilot.stream(self.proposal));
+        }
     }
 
     fn game(self, seed: u64, weights: BySide<Hash>) -> Job {

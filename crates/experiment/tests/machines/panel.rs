@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use bismar_experiment::{PanelReport, Report, RungReport, State, Stopped};
+use bismar_experiment::{PanelReport, Phase, Report, RungReport, State, Stopped, limit_of};
 use bismar_game::{PLY_CAP, Side};
 use bismar_stats::balance::{Evidence, Verdict};
 use bismar_stats::grade::Grade;
 use bismar_stats::ladder::Summary;
-use bismar_ticket::{Hash, Job, Player};
+use bismar_ticket::{Hash, Job, Limit, Player};
 
 use crate::world::{FORTRESS_DRAWS, World, balance, proposal};
 
@@ -233,4 +233,43 @@ fn the_winner_of_a_race_plays_on_until_the_size_of_its_edge_is_known() {
     let [near, far] = [0, 1].map(|at| balance(&report).proposals[at].rungs[0].games);
     assert!(balance(&report).leader.as_deref() == Some("near") && near > far, "{near} {far}");
     assert!(rung(&report).interval().unwrap().width() < 0.16);
+}
+
+#[test]
+fn further_games_explain_a_verdict_within_a_fifth_of_the_effort_unless_the_file_sets_the_games_or_the_player()
+{
+    let further = |keys: &str| {
+        let mut world = World::with_panels(keys);
+        world.nodes_a_game = 50_000;
+        let report = world.run();
+        assert!(report.games <= world.plan.max_games());
+        let plays = |phase| {
+            let streams = report.streams.iter().filter(|stream| stream.phase == phase);
+            Vec::from_iter(streams.flat_map(|stream| world.plays(stream.stream)).cloned())
+        };
+        (
+            plays(Phase::Skill),
+            plays(Phase::FirstMoves),
+            world.plan.setting(0).panel.as_ref().map(|it| it.budget),
+        )
+    };
+    let (skill, first_moves, budget) = further("");
+    let nodes = |game: usize| Side::BOTH.map(|side| limit_of(&skill[game].games[0][side]));
+    let [base, more] = [2000, 8000].map(|nodes| Some(Limit::Nodes(nodes)));
+    assert_eq!((skill.len(), nodes(0), nodes(1)), (64, [more, base], [base, more]));
+    let variant = bismar_variants::Variant::builtin("brandubh25w").unwrap();
+    let begun = BTreeSet::from_iter(first_moves.iter().map(|play| play.opening.moves[0]));
+    assert_eq!(begun, BTreeSet::from_iter(variant.first_moves()));
+    assert!((skill.len() as u64 * 5 / 2 + first_moves.len() as u64) * 50_000 <= budget.unwrap() / 5);
+
+    for (keys, has_more) in [
+        ("max_games = 200", false),
+        ("weights = 'shipped'", false),
+        ("explain = false", false),
+        ("weights = 'shipped'\nmax_games = 200\nexplain = true", true),
+    ] {
+        let (skill, first_moves, _) = further(keys);
+        assert_eq!([skill.is_empty(), first_moves.is_empty()], [!has_more; 2], "{keys}");
+        assert!(skill.len() * 5 / 2 + first_moves.len() <= 40);
+    }
 }

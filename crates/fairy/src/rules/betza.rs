@@ -5,7 +5,7 @@ use crate::square::MAX_LEAP;
 use crate::{Fault, Vector};
 
 /// More steps than any ride has, even round a sphere.
-pub(crate) const UNLIMITED: u32 = 64;
+pub const UNLIMITED: u32 = 64;
 
 /// One direction of one term, as side A sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub enum Manner {
 }
 
 /// The pairs of neighbouring straight steps, whose sums make every leap. Each turns left, then right.
-fn corners(tiling: Tiling) -> Vec<(Vector, Vector)> {
+pub(super) fn corners(tiling: Tiling) -> Vec<(Vector, Vector)> {
     let ring: &[(i32, i32)] = match tiling {
         Tiling::Squares => &[(1, 0), (0, 1), (-1, 0), (0, -1)],
         Tiling::HexColumns => &[(1, 1), (0, 2), (-1, 1), (-1, -1), (0, -2), (1, -1)],
@@ -41,7 +41,7 @@ fn corners(tiling: Tiling) -> Vec<(Vector, Vector)> {
     (0..ring.len()).flat_map(|at| [(step(at), step(at + 1)), (step(at + 1), step(at))]).collect()
 }
 
-pub(crate) fn parse(text: &str, tiling: Tiling) -> Result<Vec<Term>, Fault> {
+pub fn parse(text: &str, tiling: Tiling) -> Result<Vec<Term>, Fault> {
     let mut terms = Vec::new();
     let mut rest = text.trim_start();
     while !rest.is_empty() {

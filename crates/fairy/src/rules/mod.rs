@@ -1,7 +1,7 @@
 //! The tables that a variant's keys compile to. Nothing here knows a position.
 
 mod assumption;
-pub(crate) mod betza;
+pub mod betza;
 pub(crate) mod castling;
 mod chart;
 pub(crate) mod connection;
@@ -15,6 +15,7 @@ mod power;
 pub(crate) mod profile;
 pub(crate) mod ray;
 pub(crate) mod shape;
+pub mod spelling;
 mod traits;
 
 use std::sync::OnceLock;

@@ -20,7 +20,7 @@ mod wxf;
 
 pub use moves::{move_text, move_text_in, square_text};
 pub use pieces::{diagram, piece_text};
-pub use position::{parse_position, position_text, position_text_in};
+pub use position::{array_text, parse_array, parse_position, position_text, position_text_in};
 pub use ranks::{counts_ranks_from_zero, shift_ranks};
 pub use reading::{find_move, parse_move};
-pub use score::{san, split_moves};
+pub use score::{san, split_moves, usual_text};

@@ -9,7 +9,7 @@ use super::number::number;
 use super::pieces::board_text;
 use super::stock::MAX_PIECES_WITH_DROPS;
 use crate::spec::{LionTrading, Notation, Royalty};
-use crate::{Fault, Position, Rules, Stock};
+use crate::{Fault, Piece, Position, Rules, Square, Stock};
 
 /// Far more than any position needs.
 const MAX_LENGTH: usize = 20_000;
@@ -55,6 +55,49 @@ pub fn position_text_in(position: &Position, notation: Notation) -> String {
 
 /// Reads a FEN, an SFEN, a diagram or a list of pieces. Fields that are left out get their likeliest values.
 pub fn parse_position(rules: &Arc<Rules>, text: &str) -> Result<Position, Fault> {
+    let (mut position, has_hand, stated, fields) = read_pieces(rules, text)?;
+    let (named, plain): (Vec<&str>, Vec<&str>) =
+        fields.iter().map(String::as_str).partition(|it| it.contains(':'));
+    position.read_fields(has_hand, stated, &plain)?;
+    position.now.chooser = position.now.mover;
+    position.read_named_fields(&named)?;
+    position.check_pieces()?;
+    position.begin();
+    position.resume_choice(&named)?;
+    Ok(position)
+}
+
+/// Reads only the pieces and the side to move, which need not make a position that can be played.
+pub fn parse_array(rules: &Arc<Rules>, text: &str) -> Result<Position, Fault> {
+    if text.trim().is_empty() {
+        return Ok(Position::empty(rules.clone()));
+    }
+    let (mut position, has_hand, stated, fields) = read_pieces(rules, text)?;
+    // The rights that come after the side may be for pieces that have gone.
+    let _ = position.read_fields(has_hand, stated, &Vec::from_iter(fields.iter().map(String::as_str)));
+    Ok(position)
+}
+
+/// A FEN with these pieces on the board, the hands of `like`, and every right that they allow.
+pub fn array_text(like: &Position, pieces: &[(Square, Piece)], mover: Side) -> String {
+    let mut array = Position::empty(like.rules.clone());
+    for &(square, piece) in pieces {
+        if array.board[square].is_empty() {
+            array.board.put(square, piece);
+        }
+    }
+    let spec = &like.rules.spec;
+    let form = if spec.notation == Notation::Usi { "fen " } else { "" };
+    let hand =
+        if spec.has_hands() { format!("[{}]", like.stock_text(Stock::Hand, false)) } else { String::new() };
+    format!("{form}{}{hand} {}", board_text(&array), ["w", "b"][mover as usize])
+}
+
+/// The pieces, whether a hand came with them, the form that the text says it has, and its other fields.
+fn read_pieces(
+    rules: &Arc<Rules>,
+    text: &str,
+) -> Result<(Position, bool, Option<Notation>, Vec<String>), Fault> {
     if text.len() > MAX_LENGTH {
         return Err(Fault::new(
             "the position is too long",
@@ -73,9 +116,9 @@ pub fn parse_position(rules: &Arc<Rules>, text: &str) -> Result<Position, Fault>
         .filter(|line| !line.is_empty())
         .collect();
     let mut fields: Vec<&str> = lines.iter().flat_map(|line| line.split_whitespace()).collect();
-    let stated = fields
-        .first()
-        .and_then(|first| ["fen", "sfen"].iter().position(|word| first.eq_ignore_ascii_case(word)));
+    let forms = [("fen", Notation::Uci), ("sfen", Notation::Usi)];
+    let is_first = |form: &(&str, _)| fields.first().is_some_and(|first| first.eq_ignore_ascii_case(form.0));
+    let stated = forms.into_iter().find(is_first).map(|form| form.1);
     fields.drain(..usize::from(stated.is_some()));
     let mut has_hand = false;
     match fields[..] {
@@ -94,18 +137,7 @@ pub fn parse_position(rules: &Arc<Rules>, text: &str) -> Result<Position, Fault>
     if let Some(board) = second_board {
         position.read_ranks(&board.split('/').collect::<Vec<_>>(), true)?;
     }
-    let (named, plain): (Vec<&str>, Vec<&str>) = fields.into_iter().partition(|field| field.contains(':'));
-    if stated.map_or_else(|| !has_hand && looks_like_sfen(rules, &plain), |word| word == 1) {
-        position.read_sfen_fields(&plain)?;
-    } else {
-        position.read_fen_fields(&plain)?;
-    }
-    position.now.chooser = position.now.mover;
-    position.read_named_fields(&named)?;
-    position.check_pieces()?;
-    position.begin();
-    position.resume_choice(&named)?;
-    Ok(position)
+    Ok((position, has_hand, stated, fields.into_iter().map(str::to_owned).collect()))
 }
 
 /// Two boards may be two FENs with a bar between them. Of the second, only the pieces count.
@@ -153,6 +185,20 @@ impl Position {
         self.read_ranks(&ranks, false)?;
         self.read_stock(Stock::Hand, hand.unwrap_or_default())?;
         Ok(hand.is_some())
+    }
+
+    fn read_fields(
+        &mut self,
+        has_hand: bool,
+        stated: Option<Notation>,
+        fields: &[&str],
+    ) -> Result<(), Fault> {
+        if stated.map_or_else(|| !has_hand && looks_like_sfen(&self.rules, fields), |it| it == Notation::Usi)
+        {
+            self.read_sfen_fields(fields)
+        } else {
+            self.read_fen_fields(fields)
+        }
     }
 
     fn read_sfen_fields(&mut self, fields: &[&str]) -> Result<(), Fault> {

@@ -1,10 +1,10 @@
 //! The text of a game.
 
 use super::extension;
-use super::moves::move_text_in;
+use super::moves::{move_text, move_text_in, square_text};
 use super::reading::find_move;
 use crate::spec::Notation;
-use crate::{Move, Position};
+use crate::{Action, Move, Position};
 
 /// Evaluations that are typed with the signs that a move may end in too.
 const TYPED_SIGNS: [&str; 13] =
@@ -29,6 +29,24 @@ pub fn san(position: &mut Position, legal: Move) -> String {
     };
     position.undo();
     text + sign
+}
+
+/// A legal move as the game's players write it: in SAN, or on a board with shogi's numerals as `P-7f` and `Bx2b+`.
+pub fn usual_text(position: &mut Position, legal: Move) -> String {
+    let rules = position.shared_rules().clone();
+    if rules.spec.notation == Notation::Uci {
+        return san(position, legal);
+    }
+    let mut forms = Vec::new();
+    if legal.action() == Action::Step && legal.is_direct() {
+        let piece = &rules.piece_type(position.board()[legal.from()].kind()).id;
+        let [from, to] = [legal.from(), legal.to()].map(|square| square_text(&rules, square, Notation::Usi));
+        let sign = if position.is_capture(legal) { 'x' } else { '-' };
+        let promotion = if legal.becomes().is_some() { "+" } else { "" };
+        forms.extend(["", &from].map(|from| format!("{piece}{from}{sign}{to}{promotion}")));
+    }
+    let readable = forms.into_iter().find(|text| find_move(position, text).ok() == Some(legal));
+    readable.unwrap_or_else(|| move_text(&rules, legal))
 }
 
 /// The moves of a game's text, without its move numbers, comments, variations, evaluations and result.

@@ -173,7 +173,7 @@ impl Export {
             Format::Csv => Box::new(Csv::new(columns, out)?),
             Format::JsonLines => Box::new(JsonLines::new(columns, out)),
             Format::Parquet => Box::new(Parquet::new(columns, out)?),
-            Format::Markdown => return Ok(out.write_all(text::markdown(report).as_bytes())?),
+            Format::Markdown => return Ok(out.write_all(text::markdown(report, archive).as_bytes())?),
             Format::Pgn => return all_games.try_for_each(|game| Ok(writeln!(out, "{}", game?.pgn()?)?)),
             Format::Otg => {
                 return all_games.try_for_each(|game| Ok(writeln!(out, "{}\n", game?.otg()?.trim_end())?));

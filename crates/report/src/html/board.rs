@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use bismar_game::{BySide, Side};
 use bismar_ticket::Hash;
-use bismar_variants::{BoardView, Cell, Family, Look, Man, PieceKind, Role, Shape, Variant};
+use bismar_variants::{BoardView, Cell, Family, Look, Man, PieceKind, Role, Shape, Sketch, Variant};
 use maud::{Markup, html};
 use serde::Serialize;
 
+use super::figures::{Figure, figures};
 use crate::words::Tone;
 
 /// How many shades a heat map has on each side of zero.
@@ -19,6 +20,8 @@ const LARGEST_LABEL: f64 = 6.2;
 /// The font size at which a glyph of one, two or more characters fits on a man.
 const GLYPH_SIZES: [f64; 5] = [5.4, 4.2, 3.2, 2.5, 2.1];
 
+const CROWN: &str = "M-2.3 2.1-2.9-1.6-1.2-.1 0-2.6 1.2-.1 2.9-1.6 2.3 2.1z";
+
 /// A page includes [`Board::definitions`] once, and each picture of the board refers to them.
 #[derive(Clone)]
 pub struct Board {
@@ -26,6 +29,8 @@ pub struct Board {
     view: BoardView,
     sides: BySide<&'static str>,
     family: Family,
+    /// By the view's kinds, two to each.
+    figures: Vec<Option<Figure>>,
 }
 
 /// What a script needs in order to put men on a board.
@@ -41,10 +46,21 @@ pub struct Layout<'a> {
 
 impl Board {
     pub fn new(variant: &Variant) -> Board {
-        let view = variant.board();
-        let sides = BySide::from_fn(|side| variant.side_name(side));
-        let description = serde_json::to_vec(&(&view, sides)).expect("a board has only string keys");
-        Board { id: format!("b{:.8}", Hash::of(&description)), view, sides, family: variant.family() }
+        Board::of(&variant.sketch(), Side::A)
+    }
+
+    /// In the chess family `viewer` sits at the bottom.
+    pub fn of(sketch: &Sketch, viewer: Side) -> Board {
+        let (family, sides) = (sketch.family(), BySide::from_fn(|side| sketch.side_name(side)));
+        let view = if family == Family::Fairy && viewer == Side::B {
+            turned(sketch.board())
+        } else {
+            sketch.board()
+        };
+        let figures = sketch.fairy_rules().map(|rules| figures(rules)).unwrap_or_default();
+        let description =
+            serde_json::to_vec(&(&view, sides, &figures)).expect("a board has only string keys");
+        Board { id: format!("b{:.8}", Hash::of(&description)), view, sides, family, figures }
     }
 
     pub fn id(&self) -> &str {
@@ -72,7 +88,7 @@ impl Board {
                     @for (id, board) in distinct {
                         g id=(id) { (board.ground()) (board.lines()) (board.coordinates()) }
                         @for (index, kind) in board.view.kinds.iter().enumerate() {
-                            g id={ (id) "-" (index) } { (board.man(kind)) }
+                            g id={ (id) "-" (index) } { (board.man(index, kind)) }
                         }
                     }
                 }
@@ -81,15 +97,32 @@ impl Board {
     }
 
     pub fn position(&self, men: &[Man], description: &str) -> Markup {
-        let marks = html! {
+        self.picture(self.men(men), description)
+    }
+
+    pub fn men(&self, men: &[Man]) -> Markup {
+        html! {
             @for man in men {
                 @let (x, y) = centre(&self.view.cells[man.cell]);
                 use href={ "#" (self.id) "-" (man.kind) } x=(x) y=(y) {
                     @if self.family == Family::Fairy { title { (self.view.kinds[man.kind].name) } }
                 }
             }
-        };
-        self.picture(marks, description)
+        }
+    }
+
+    /// One man by himself.
+    pub fn icon(&self, kind: usize) -> Markup {
+        html! { svg.icon viewBox="-5 -5 10 10" aria-hidden="true" { use href={ "#" (self.id) "-" (kind) } {} } }
+    }
+
+    /// The cells as shapes that can be clicked, each with its number and its name.
+    pub fn targets(&self) -> Markup {
+        html! {
+            @for (index, cell) in self.view.cells.iter().enumerate() {
+                path.target d=(self.outline([index])) data-pick=(index) data-cell=(cell.name) {}
+            }
+        }
     }
 
     /// Shades each cell by the size of its value. Where signs are mixed, negative cells also get a
@@ -136,7 +169,7 @@ impl Board {
         (self.view.width.max(self.view.height) * 0.55).ceil()
     }
 
-    fn view_box(&self) -> String {
+    pub fn view_box(&self) -> String {
         let margin = self.margin();
         let [width, height] = [self.view.width, self.view.height].map(|cells| cells * 10.0 + margin + 1.0);
         format!("-{margin} -1 {width} {height}")
@@ -210,28 +243,26 @@ impl Board {
         }
     }
 
-    fn outline(&self, cells: impl IntoIterator<Item = usize>) -> String {
-        let outline = |index: usize| {
-            let cell = &self.view.cells[index];
-            let (x, y) = centre(cell);
-            match cell.shape {
-                Shape::Square => format!("M{} {}h10v10h-10z", x - 5, y - 5),
-                Shape::HexColumn => format!("M{x} {y}m-3-5h6l3 5-3 5h-6l-3-5z"),
-                Shape::HexRow => format!("M{x} {y}m-5-3v6l5 3 5-3v-6l-5-3z"),
-            }
-        };
-        cells.into_iter().map(outline).collect()
+    pub fn outline(&self, cells: impl IntoIterator<Item = usize>) -> String {
+        let cells = cells.into_iter().map(|index| &self.view.cells[index]);
+        cells.map(|cell| outline(cell.shape, centre(cell))).collect()
     }
 
     /// In tafl side A's men are solid and side B's are rings, so they differ without their colours.
     /// In the chess family they have the colour that their side is named after.
-    fn man(&self, kind: &PieceKind) -> Markup {
+    fn man(&self, index: usize, kind: &PieceKind) -> Markup {
         let colour = match (kind.look, self.family) {
             (Look::Wall, _) => return html! { path.blocked d="M-5-5h10v10h-10z" {} },
             (Look::Neutral, _) => "neutral",
             (_, Family::Tafl) => ["a", "b"][kind.side as usize],
             (_, Family::Fairy) => self.sides[kind.side].split(' ').next().unwrap_or_default(),
         };
+        if let Some(Some(figure)) = self.figures.get(index / 2) {
+            return figure.draw(colour, &kind.glyph);
+        }
+        if self.family == Family::Tafl && kind.letter == "K" {
+            return html! { circle.man.b r="4.4" {} path.glyph.b d=(CROWN) {} };
+        }
         let size = GLYPH_SIZES[kind.glyph.chars().count().clamp(1, GLYPH_SIZES.len()) - 1];
         let promoted = if kind.look == Look::Promoted { " promoted" } else { "" };
         html! {
@@ -239,6 +270,24 @@ impl Board {
             @if !kind.glyph.is_empty() { text class={ "glyph " (colour) (promoted) } font-size=(size) { (kind.glyph) } }
         }
     }
+}
+
+pub(super) fn outline(shape: Shape, (x, y): (i64, i64)) -> String {
+    match shape {
+        Shape::Square => format!("M{} {}h10v10h-10z", x - 5, y - 5),
+        Shape::HexColumn => format!("M{x} {y}m-3-5h6l3 5-3 5h-6l-3-5z"),
+        Shape::HexRow => format!("M{x} {y}m-5-3v6l5 3 5-3v-6l-5-3z"),
+    }
+}
+
+/// Half round. The cells keep their numbers.
+fn turned(mut view: BoardView) -> BoardView {
+    let (width, height) = (view.width, view.height);
+    view.cells.iter_mut().for_each(|cell| (cell.x, cell.y) = (width - 1.0 - cell.x, height - 1.0 - cell.y));
+    view.borders.iter_mut().flatten().for_each(|end| *end = [width - end[0], height - end[1]]);
+    view.files.reverse();
+    view.ranks.reverse();
+    view
 }
 
 fn centre(cell: &Cell) -> (i64, i64) {

@@ -4,13 +4,18 @@ mod board;
 pub(crate) mod causes;
 pub(crate) mod chart;
 pub(crate) mod context;
+mod diagram;
+mod figures;
 pub mod parts;
+mod sheet;
 pub(crate) mod tallies;
 mod viewer;
 
 use maud::{DOCTYPE, Markup, html};
 
 pub use self::board::Board;
+pub use self::diagram::Diagram;
+pub use self::sheet::rules_sheet;
 pub use self::viewer::{Reel, game_link};
 
 pub const STYLE: &str = include_str!("../../assets/style.css");

@@ -83,8 +83,8 @@ pub fn lengths(Lengths { bin_plies, bins, mean_plies }: &Lengths, sides: Sides) 
         chart = chart.line(Tone::of(result), [(0.0, 0.0)].into_iter().chain(points));
         key.push((Tone::of(result), format!("{} (mean {mean:.0})", words::result(result, sides))));
     }
-    let note = format!("Games in each span of {width} moves, by result.");
-    panel("How long games last", &note, html! { (chart.render("moves", &note)) (legend(&key)) })
+    let note = format!("Games in each span of {width} plies, by result.");
+    panel("How long games last", &note, html! { (chart.render("plies", &note)) (legend(&key)) })
 }
 
 pub fn heat_maps(sample: &Sample, board: &Board) -> Markup {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_experiment::{ProofReport, TypicalGames};
 use bismar_game::{GameResult, Side};
-use bismar_ticket::{Goal, Hash};
+use bismar_ticket::{Goal, Hash, PlyScore};
 use bismar_variants::Variant;
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
@@ -16,7 +16,7 @@ use crate::archive::{Played, game};
 use crate::error::Result;
 use crate::film::Film;
 use crate::words;
-use crate::words::{Sides, counted, flaw_name, result_code};
+use crate::words::{Sides, flaw_name, plies, result_code};
 
 /// A page stops taking games at this size, so that a report can always be mailed.
 const MAX_BYTES: usize = 700_000;
@@ -45,6 +45,10 @@ struct Entry {
 struct Shown<'a> {
     key: &'a str,
     board: &'a str,
+    caption: String,
+    proposal: Option<usize>,
+    position: Option<&'a str>,
+    forced: BTreeMap<usize, String>,
     opening_plies: u32,
     conclusion: String,
     chances: Vec<Option<[u8; 3]>>,
@@ -83,7 +87,20 @@ impl Reel {
             let chances = game.chances().into_iter().map(|chances| chances.map(percents));
             let chances = chances.filter(|_| game.calibration.is_some()).collect();
             let opening_plies = record.opening_plies;
-            let shown = Shown { key: &key, board: board.id(), opening_plies, conclusion, chances, film };
+            let forced =
+                |(ply, score): (usize, &PlyScore)| Some((ply, words::forced(score.get()?, &game.variant)?));
+            let shown = Shown {
+                key: &key,
+                board: board.id(),
+                caption: format!("Game {}: {}, {}", game.number, game.proposal(), game.stream.label),
+                proposal: Some(game.stream.proposal),
+                position: record.position.as_deref(),
+                forced: record.scores.iter().enumerate().filter_map(forced).collect(),
+                opening_plies,
+                conclusion,
+                chances,
+                film,
+            };
             let (result, ending) = (Some(record.result), Some(record.ending.clone()));
             let (group, title, json) = (group.to_owned(), title.to_owned(), json(&shown).0);
             self.push(Entry { key: key.clone(), group, title, note: note(game), result, ending, json });
@@ -137,6 +154,10 @@ impl Reel {
         let json = json(&Shown {
             key: &key,
             board: board.id(),
+            caption: format!("The {} of {group}", flaw_name(proof.goal)),
+            proposal: None,
+            position: None,
+            forced: BTreeMap::new(),
             opening_plies: 0,
             conclusion,
             chances: Vec::new(),
@@ -144,7 +165,7 @@ impl Reel {
         })
         .0;
         let title = format!("The {}", flaw_name(proof.goal));
-        let note = format!("A proof, {}", counted(moves.len() as u64, "move"));
+        let note = format!("A proof, {}", plies(moves.len() as u64));
         self.push(Entry {
             key: key.clone(),
             group: group.to_owned(),
@@ -174,10 +195,12 @@ impl Reel {
                 noscript { p { "The viewer needs JavaScript." } }
                 .viewer {
                     div {
+                        h4 data-part="caption" {}
                         svg.board data-part="board" role="img" aria-label="The position" {}
                         div data-part="hands" hidden {}
                         (steps())
                         p.status data-part="status" aria-live="polite" {}
+                        p.row.quiet { a data-part="link" { "Link to this move" } a data-part="play" hidden { "Play on from here" } }
                     }
                     div { (chooser) (graph()) .moves data-part="moves" {} }
                 }
@@ -220,8 +243,7 @@ pub fn game_link(game: &Played, href: &str) -> Markup {
 }
 
 fn note(game: &Played) -> String {
-    let (length, ending) =
-        (counted(game.record.moves.len() as u64, "move"), words::ending(&game.record.ending));
+    let (length, ending) = (plies(game.record.moves.len() as u64), words::ending(&game.record.ending));
     format!("{ending}, {length} · game {}, {}", game.number, game.stream.label)
 }
 
@@ -241,8 +263,8 @@ fn filter<'a>(label: &str, field: &str, options: impl Iterator<Item = (&'a str, 
 fn steps() -> Markup {
     let buttons = [
         ("Home", "To the start", "M1 1h2v12H1zM13 1v12L4 7z"),
-        ("ArrowLeft", "One move back", "M11 1v12L2 7z"),
-        ("ArrowRight", "One move on", "M3 1v12l9-6z"),
+        ("ArrowLeft", "One ply back", "M11 1v12L2 7z"),
+        ("ArrowRight", "One ply on", "M3 1v12l9-6z"),
         ("End", "To the end", "M11 1h2v12h-2zM1 1v12l9-6z"),
     ];
     html! {
@@ -250,7 +272,7 @@ fn steps() -> Markup {
             @for (key, label, icon) in buttons {
                 button data-press=(key) aria-label=(label) title=(label) { svg viewBox="0 0 14 14" { path d=(icon) {} } }
             }
-            input type="range" data-part="slider" min="0" value="0" aria-label="Move";
+            input type="range" data-part="slider" min="0" value="0" aria-label="Ply";
         }
     }
 }

@@ -1,11 +1,11 @@
 /// A table whose first column names its rows, and whose last is words.
-pub(crate) struct TextTable {
+pub struct TextTable {
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
 
 /// A part of a report, as plain text or Markdown.
-pub(crate) enum Block {
+pub enum Block {
     Title(String),
     Paragraph(String),
     /// Sentences, each under a label.

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use bismar_game::GameResult;
+use bismar_engine::{WIN, is_proved};
+use bismar_fairy::spec::Royalty;
+use bismar_game::{GameResult, Side};
 use bismar_ticket::Goal;
-use bismar_variants::Cause;
+use bismar_variants::{Cause, Variant};
 
-use super::numbers::{capitalised, counted, share};
+use super::numbers::{capitalised, plies, share};
 use super::sides::Sides;
 use crate::archive::Played;
 
@@ -18,17 +20,34 @@ pub fn result(result: GameResult, sides: Sides) -> String {
 /// An ending's name as words. One that this release does not know still reads well enough.
 pub fn ending(name: &str) -> String {
     match name {
-        "ply-cap" => "Move cap".to_owned(),
+        "ply-cap" => "Ply cap".to_owned(),
         "no-move" => "No legal move".to_owned(),
         _ => capitalised(&name.replace('-', " ")),
     }
+}
+
+/// Such as "mate in 2", for a score that stands for a forced win. The moves are the winner's.
+pub fn forced(score: i32, variant: &Variant) -> Option<String> {
+    let by_mate = variant.fairy_rules().is_some_and(|rules| {
+        let spec = &rules.spec;
+        let has_other_wins = spec.goal.is_some() || spec.connect.is_some() || spec.check_limit > 0;
+        spec.royalty == Royalty::Check
+            && rules.has_royals(Side::A)
+            && spec.extinction.is_empty()
+            && !has_other_wins
+    });
+    let (win, length) = (if by_mate { "mate" } else { "a win" }, (WIN - score.abs()).unsigned_abs());
+    is_proved(score).then(|| match variant.sides_alternate() {
+        true => format!("{win} in {}", length.div_ceil(2)),
+        false => format!("{win} in {}", plies(length.into())),
+    })
 }
 
 pub(crate) fn draw_cause(name: &str) -> String {
     if name == "other" { "No known cause".to_owned() } else { ending(name) }
 }
 
-/// Such as "Attackers win after 54 moves: king captured."
+/// Such as "Attackers win after 54 plies: king captured."
 pub(crate) fn conclusion(game: &Played, sides: Sides) -> String {
     let record = &game.record;
     let cause = record.draw_cause.iter().map(|cause| format!(" ({})", draw_cause(cause).to_lowercase()));
@@ -36,7 +55,7 @@ pub(crate) fn conclusion(game: &Played, sides: Sides) -> String {
     format!(
         "{} after {}: {}{}.{}",
         result(record.result, sides),
-        counted(record.moves.len() as u64, "move"),
+        plies(record.moves.len() as u64),
         ending(&record.ending).to_lowercase(),
         cause.collect::<String>(),
         candidate.unwrap_or_default()
@@ -71,5 +90,21 @@ pub(crate) fn flaw_name(goal: Goal) -> &'static str {
         Goal::Win => "forced win",
         Goal::Fortress => "forced fortress",
         Goal::Anchor => "forced anchor",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_forced_win_is_counted_in_the_winner_s_moves() {
+        let told = |id, score| forced(score, &Variant::builtin(id).unwrap());
+        assert_eq!(
+            [29_999, 29_997, -29_996, 29_995].map(|score| told("chess", score).unwrap()),
+            ["mate in 1", "mate in 2", "mate in 2", "mate in 3"]
+        );
+        assert_eq!([told("tablut", 29_997), told("chess", 1500)], [Some("a win in 2".to_owned()), None]);
+        assert_eq!(told("progressive-scottish", 29_997).unwrap(), "mate in 3 plies");
     }
 }

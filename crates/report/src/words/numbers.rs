@@ -15,6 +15,11 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
+/// `1 ply`, `2 plies`. To a chess player a move is two.
+pub fn plies(number: u64) -> String {
+    format!("{} {}", count(number), if number == 1 { "ply" } else { "plies" })
+}
+
 /// Whole percent, but that only nothing is 0% and only everything is 100%.
 pub fn percent(share: f64) -> String {
     match (share * 100.0).round() {
@@ -53,6 +58,20 @@ pub(crate) fn signed(value: f64) -> String {
         0 => "0".to_owned(),
         whole => format!("{}{}", if whole > 0 { '+' } else { '−' }, count(whole.unsigned_abs())),
     }
+}
+
+/// Elo is reported up to about ±1,200, where a score is taken as 0.1% or 99.9%. A bound there is no bound.
+pub(crate) const ELO_LIMIT: f64 = 1199.0;
+
+pub(crate) fn elo(value: f64) -> String {
+    let bound = if value >= ELO_LIMIT {
+        "at least "
+    } else if value <= -ELO_LIMIT {
+        "at most "
+    } else {
+        ""
+    };
+    format!("{bound}{}", signed(value))
 }
 
 pub fn duration(seconds: f64) -> String {
@@ -113,6 +132,7 @@ mod tests {
     fn numbers_and_lists_read_naturally() {
         assert_eq!(counted(1_002_030, "game"), "1,002,030 games");
         assert_eq!([-0.4, -1200.0, 35.5].map(signed), ["0", "−1,200", "+36"]);
+        assert_eq!([1199.8, -1199.8, 35.0].map(elo), ["at least +1,200", "at most −1,200", "+35"]);
         assert_eq!(list(&["A"], 3), "A");
         assert_eq!(list(&["A", "B", "C"], 3), "A, B and C");
         assert_eq!(list(&["A", "B", "C", "D"], 3), "A, B and 2 others");

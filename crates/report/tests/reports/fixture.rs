@@ -68,7 +68,7 @@ impl Fixture {
 
     /// The text report on one line, since its line breaks mean nothing.
     pub fn text(&self) -> String {
-        bismar_report::text(&self.report).split_whitespace().collect::<Vec<_>>().join(" ")
+        bismar_report::text(&self.report, &self.store).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     pub fn page(&self) -> String {

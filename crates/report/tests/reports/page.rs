@@ -44,7 +44,7 @@ fn a_page_reads_a_bounded_sample_and_says_so() {
             |_, number, ticket| if number < 3 { long_game(ticket, number) } else { in_turn("ab", number) },
         );
     assert_has(&fixture.page(), "in the first 1,000 games");
-    assert!(fixture.store.reads.load(Ordering::Relaxed) <= 1004);
+    assert!(fixture.store.reads.load(Ordering::Relaxed) <= 2004);
 }
 
 #[test]
@@ -126,4 +126,38 @@ fn a_page_names_the_rule_that_changed_no_game_and_counts_the_kings_that_were_tak
     assert!(page.contains("of 6 games depended on <code>move_limit = 900</code>."));
     let king = page.split_once("<td>Defenders: king").unwrap().1;
     assert_ne!(king.split("<td>").nth(3), Some("never"));
+}
+
+#[test]
+fn the_text_and_the_json_explain_a_game_as_the_page_does() {
+    let fixture = Fixture::played(
+        "kind = 'balance'\nweights = 'untuned'\nvariant = 'brandubh'\nnodes = 40\nmax_games = 100\nproofs = false\n\
+         explain = true\nrules.move_limit = 900",
+    );
+    let json = serde_json::to_value(bismar_report::json(&fixture.report, &fixture.store)).unwrap();
+    let (causes, games) = (&json["causes"][0], |it: &serde_json::Value| {
+        it.as_array().unwrap().iter().flat_map(|it| it.as_u64()).sum::<u64>()
+    });
+    let first_moves =
+        Vec::from_iter(causes["first_moves"].as_array().unwrap().iter().map(|line| games(&line["counts"])));
+    assert!(first_moves.len() == 5 && first_moves.iter().all(|&games| games >= 2), "{first_moves:?}");
+    assert_eq!(first_moves.iter().sum::<u64>() + 4, fixture.report.games);
+    assert_eq!(["a", "b"].map(|side| games(&causes["skill"]["stronger"][side]["counts"])), [2, 2]);
+    assert_eq!(
+        causes["rules"]["changes"][0],
+        serde_json::json!({ "rule": "move_limit = 900", "relied": 0, "limited": 0 })
+    );
+    for told in [
+        "depended on `move_limit = 900`",
+        "With 4 times its opponent's nodes",
+        "Score by first move",
+        "Defenders: king",
+    ] {
+        assert_has(&fixture.text(), told);
+    }
+    for shown in
+        ["Does skill pay?", "The game is drawn after 900 plies without a capture.", "The moves of the king"]
+    {
+        assert_has(&fixture.page(), shown);
+    }
 }

@@ -97,7 +97,10 @@ fn a_proof_leaves_no_score_to_give_and_added_rules_are_named() {
     let file = "kind = 'balance'\nweights = 'shipped'\nvariant = 'perkis19'\nmargin = 0.2\n[[proposal]]\nname = 'Murray'";
     let fixture = Fixture::scripted(file, |_, number, _| in_turn("ab", number));
     let (text, page) = (fixture.text(), fixture.page());
-    assert_has(&text, "0 games Murray is broken: the defenders can force a fortress, which draws.");
+    assert_has(
+        &text,
+        "runs for the edge. Murray is broken: the defenders can force a fortress, which draws.",
+    );
     assert_has(&text, "Proved: Murray has a forced fortress. Whatever the attackers do");
     assert_has(&text, "200 plies without a capture draws");
     assert!(text.find("One line:").unwrap() < text.find("Won / drawn / lost").unwrap());

@@ -6,6 +6,7 @@ mod lapse;
 mod lineage;
 mod referee;
 mod setup;
+mod sketch;
 mod view;
 
 pub use keys::{ending_of, keys, to_toml};

@@ -1,10 +1,10 @@
 use std::cell::RefMut;
 
-use bismar_fairy::{Action, Edit, Fairy, Position, Square, Stock, text};
+use bismar_fairy::{Action, Edit, Fairy, Piece, Position, Square, Stock, text};
 use bismar_game::{Game, MoveCode, MoveError, Outcome, Side};
 
-use super::view::{drawn_places, kind_index};
-use crate::{AnyGame, Man, Referee, Step, Stronghold};
+use super::view::{cell_of, drawn_places, kind_index, men};
+use crate::{AnyGame, Gesture, Man, Referee, Step, Stronghold};
 
 /// The endings for which a player at the board must ask.
 const CLAIMS: [&str; 6] =
@@ -46,10 +46,8 @@ impl FairyReferee {
             .collect()
     }
 
-    /// The second piece of a shared square is drawn on that square.
     fn cell(&self, position: &Position, place: Square) -> usize {
-        let find = |wanted: Square| self.places.iter().position(|&drawn| drawn == wanted);
-        find(place).or_else(|| find(position.rules().geometry.ground(place))).unwrap_or_default()
+        cell_of(position.rules(), &self.places, place)
     }
 }
 
@@ -132,6 +130,32 @@ impl Referee for FairyReferee {
         }
     }
 
+    fn play_noted(&mut self, code: MoveCode) -> Result<String, MoveError> {
+        let legal = self.fairy().decode(code).filter(|&known| self.fairy().is_legal(known));
+        let text = legal.map(|legal| text::usual_text(&mut self.position(), legal));
+        self.play(code).map(|()| text.unwrap_or_default())
+    }
+
+    fn gesture(&self, code: MoveCode) -> Gesture {
+        let Some(chosen) = self.fairy().decode(code) else { return Gesture::default() };
+        let (position, from, to) = (self.position(), chosen.from(), chosen.to());
+        let mut squares = match chosen.action() {
+            Action::Step | Action::Sweep => {
+                [from].into_iter().chain(chosen.taken_on_the_way()).chain([to]).collect()
+            }
+            Action::Castle if from == to => vec![from, chosen.via().unwrap_or(to)],
+            Action::EnPassant | Action::Castle | Action::Swap => vec![from, to],
+            Action::Drop | Action::Remove => vec![to],
+            Action::Pass | Action::Accept | Action::Refuse | Action::Null => Vec::new(),
+        };
+        let put_back = chosen.place().filter(|_| matches!(chosen.action(), Action::Step | Action::EnPassant));
+        squares.extend(put_back.into_iter().chain(chosen.wall()));
+        let kind = chosen.gate().map(|gate| gate.0).or(chosen.becomes());
+        let kind = kind.map(|kind| kind_index(position.rules(), Piece::new(position.mover(), kind)));
+        let (dropped, becomes) = if chosen.action() == Action::Drop { (kind, None) } else { (None, kind) };
+        Gesture { dropped, cells: squares.into_iter().map(|it| self.cell(&position, it)).collect(), becomes }
+    }
+
     fn waive_claims(&mut self) {
         self.waives_claims = true;
     }
@@ -145,14 +169,7 @@ impl Referee for FairyReferee {
     }
 
     fn men(&self) -> Vec<Man> {
-        let position = self.position();
-        let mut places: Vec<Square> = position.board().occupied().collect();
-        places.sort_unstable();
-        let man = |place: Square| Man {
-            cell: self.cell(&position, place),
-            kind: kind_index(position.rules(), position.board()[place]),
-        };
-        places.into_iter().map(man).collect()
+        men(&self.position(), &self.places)
     }
 
     fn reserves(&self) -> Vec<usize> {

@@ -15,7 +15,7 @@ use super::lineage::Lineage;
 use crate::start::Start;
 use crate::{Changes, Switch};
 
-pub struct Setup(Box<Position>);
+pub struct Setup(pub(super) Box<Position>);
 
 impl Setup {
     /// `parent` is the name of `base`.
@@ -117,12 +117,12 @@ fn playable(rules: &Arc<Rules>, start: &str) -> Result<Position, Fault> {
     }
 }
 
-fn from_fault(fault: Fault) -> InputError {
+pub(super) fn from_fault(fault: Fault) -> InputError {
     InputError::with_remedy(fault.message, fault.remedy)
 }
 
 /// Every ticket and every proposal names its rules afresh, and most name the same.
-fn compiled(spec: Spec) -> Result<Arc<Rules>, Fault> {
+pub(super) fn compiled(spec: Spec) -> Result<Arc<Rules>, Fault> {
     static COMPILED: LazyLock<Cache<String, Arc<Rules>>> = LazyLock::new(|| Cache::new(16));
     COMPILED.get_or_insert_with(&format!("{spec:?}"), || Rules::new(spec).map(Arc::new))
 }

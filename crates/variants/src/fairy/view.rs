@@ -1,10 +1,10 @@
 //! The board as it is drawn.
 
 use bismar_fairy::spec::{Grid, Layers, Notation, Tiling};
-use bismar_fairy::{Piece, Rules, Square, Vector, text};
+use bismar_fairy::{Piece, Position, Rules, Square, Vector, text};
 use bismar_game::Side;
 
-use crate::{BoardView, Cell, Look, PieceKind, Role, Shape};
+use crate::{BoardView, Cell, Look, Man, PieceKind, Role, Shape};
 
 /// The distance between neighbouring lines of hexagons, in cell widths. A little more than that of
 /// regular ones, so that every centre falls on a whole tenth.
@@ -18,6 +18,20 @@ pub(super) fn drawn_places(rules: &Rules) -> Vec<Square> {
         .iter()
         .filter(|&place| rules.spec.layers == Layers::Alice && geometry.ground(place) != place);
     geometry.squares.iter().chain(second).collect()
+}
+
+/// A place's cell among the [`drawn_places`]. The second piece of a shared square is drawn on that square.
+pub(super) fn cell_of(rules: &Rules, places: &[Square], place: Square) -> usize {
+    let find = |wanted: Square| places.iter().position(|&drawn| drawn == wanted);
+    find(place).or_else(|| find(rules.geometry.ground(place))).unwrap_or_default()
+}
+
+pub(super) fn men(position: &Position, places: &[Square]) -> Vec<Man> {
+    let (rules, mut occupied) = (position.rules(), Vec::from_iter(position.board().occupied()));
+    occupied.sort_unstable();
+    let man =
+        |place| Man { cell: cell_of(rules, places, place), kind: kind_index(rules, position.board()[place]) };
+    occupied.into_iter().map(man).collect()
 }
 
 /// A piece's place among the view's kinds. A wall comes last.

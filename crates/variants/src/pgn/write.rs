@@ -15,7 +15,7 @@ impl Variant {
         &self,
         position: Option<&str>,
         moves: &[MoveCode],
-        result: GameResult,
+        result: Option<GameResult>,
         tags: &[(&str, &str)],
         more_tags: &[(&str, &str)],
     ) -> Result<String, InputError> {
@@ -27,9 +27,10 @@ impl Variant {
             ));
         };
         let result = match result {
-            GameResult::A => "1-0",
-            GameResult::B => "0-1",
-            GameResult::Draw => "1/2-1/2",
+            Some(GameResult::A) => "1-0",
+            Some(GameResult::B) => "0-1",
+            Some(GameResult::Draw) => "1/2-1/2",
+            None => "*",
         };
         let builtin =
             self.ancestors().iter().flat_map(|id| Variant::builtin(id)).find(|it| it.has_rules_of(self));

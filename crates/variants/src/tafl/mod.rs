@@ -5,6 +5,7 @@ mod colourings;
 mod notes;
 mod referee;
 mod setup;
+mod sketch;
 mod switches;
 
 pub use colourings::Generate;

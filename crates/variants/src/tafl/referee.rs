@@ -1,7 +1,9 @@
 use bismar_game::{Game, MoveCode, MoveError, Outcome, Side};
-use bismar_tafl::{Kind, Move, Piece, Point, Tafl, study, text};
+use bismar_tafl::{Kind, Layout, Move, Piece, Point, Position, Size, Tafl, ending, study, text};
 
-use crate::{AnyGame, BoardView, Cause, Cell, Look, Man, PieceKind, Referee, Role, Shape, Step, Stronghold};
+use crate::{
+    AnyGame, BoardView, Cause, Cell, Gesture, Look, Man, PieceKind, Referee, Role, Shape, Step, Stronghold,
+};
 
 struct TaflReferee(AnyGame);
 
@@ -15,10 +17,20 @@ impl TaflReferee {
         game
     }
 
-    /// The index of a point in [`Point::all`], and so among the cells of [`board`].
     fn cell(&self, point: Point) -> usize {
-        point.rank() * self.tafl().size().files + point.file()
+        cell_of(self.tafl().size(), point)
     }
+}
+
+/// The index of a point in [`Point::all`], and so among the cells of [`board`].
+pub(super) fn cell_of(size: Size, point: Point) -> usize {
+    point.rank() * size.files + point.file()
+}
+
+pub(super) fn men(position: &Position) -> Vec<Man> {
+    let man =
+        |(&point, piece): (&Point, &Piece)| Man { cell: cell_of(position.size, point), kind: piece.index() };
+    position.pieces.iter().map(man).collect()
 }
 
 impl Referee for TaflReferee {
@@ -62,6 +74,19 @@ impl Referee for TaflReferee {
         Ok(())
     }
 
+    fn play_noted(&mut self, code: MoveCode) -> Result<String, MoveError> {
+        let legal = checked(self.tafl(), code)?;
+        let AnyGame::Tafl(game) = &mut self.0 else { unreachable!("it was made from one") };
+        Ok(text::play_recorded(game, legal))
+    }
+
+    fn gesture(&self, code: MoveCode) -> Gesture {
+        let slide = self.tafl().decode(code).filter(|&known| known != Move::PASS);
+        let cells =
+            slide.into_iter().flat_map(|slide| [slide.from(), slide.to()]).map(|point| self.cell(point));
+        Gesture { cells: cells.collect(), ..Gesture::default() }
+    }
+
     fn position_text(&self) -> String {
         text::position_text(&self.tafl().position())
     }
@@ -71,14 +96,18 @@ impl Referee for TaflReferee {
     }
 
     fn men(&self) -> Vec<Man> {
-        let pieces = self.tafl().position().pieces.into_iter();
-        pieces.map(|(point, piece)| Man { cell: self.cell(point), kind: piece.index() }).collect()
+        men(&self.tafl().position())
     }
 
     fn last_step(&self) -> Option<Step> {
         let last = self.tafl().last_move().filter(|&last| last != Move::PASS)?;
         let captured = self.tafl().last_captures().iter().map(|&point| self.cell(point)).collect();
         Some(Step { from: self.cell(last.from()), to: self.cell(last.to()), captured })
+    }
+
+    fn fallen(&self) -> Option<usize> {
+        let is_taken = self.outcome().is_some_and(|outcome| outcome.ending == ending::KING_CAPTURED);
+        is_taken.then(|| self.cell(self.tafl().king()))
     }
 
     fn stronghold(&self) -> Option<Stronghold> {
@@ -106,15 +135,15 @@ pub fn checked(game: &Tafl, code: MoveCode) -> Result<Move, MoveError> {
     }
 }
 
-pub fn board(game: &Tafl) -> BoardView {
-    let size = game.size();
+pub fn board(layout: &Layout) -> BoardView {
+    let size = layout.size;
     let cell = |point: Point| Cell {
         x: point.file() as f64,
         y: (size.ranks - 1 - point.rank()) as f64,
         name: point.to_string(),
         shape: Shape::Square,
         shade: 0,
-        role: role(game, point),
+        role: role(layout, point),
     };
     let kind = |piece: Piece| PieceKind {
         name: piece.name(),
@@ -135,8 +164,8 @@ pub fn board(game: &Tafl) -> BoardView {
     }
 }
 
-fn role(game: &Tafl, point: Point) -> Role {
-    let (rules, layout) = (game.rules(), game.layout());
+fn role(layout: &Layout, point: Point) -> Role {
+    let rules = &layout.rules;
     let is_special = |kind| {
         !layout.may_stop(kind, point)
             || layout.walls(kind).contains(point)

@@ -38,17 +38,22 @@ pub struct Setup {
 
 impl Setup {
     pub fn build(base: Option<&Setup>, changes: &Changes) -> Result<Setup, InputError> {
+        let setup = Setup::sketch(base, changes)?;
+        setup
+            .check()
+            .map_err(|fault| changes.blame(&[&BOARD_KEYS[..], &fault.keys].concat(), from_fault(fault)))?;
+        Ok(setup)
+    }
+
+    /// Its array need not be a start.
+    pub fn sketch(base: Option<&Setup>, changes: &Changes) -> Result<Setup, InputError> {
         let otn = changes.find(&["otn"]).map(|change| read_text(change, otn::parse_rules)).transpose()?;
         let replaced = otn.map(|otn| Setup { rules: otn.rules, position: otn.position });
         let base = replaced.as_ref().or(base);
         let position = changed_position(base.map(|base| &base.position), changes)?;
         let rules = changed_rules(base.map(|base| &base.rules), position.size, changes)?;
         study::check_points(&rules, position.size).map_err(|fault| blame_rule(changes, fault))?;
-        let setup = Setup { rules, position };
-        setup
-            .check()
-            .map_err(|fault| changes.blame(&[&BOARD_KEYS[..], &fault.keys].concat(), from_fault(fault)))?;
-        Ok(setup)
+        Ok(Setup { rules, position })
     }
 
     /// Refuses a start that the rules do not allow, or that leaves nothing to play.

@@ -39,7 +39,9 @@ fn judging(field: &Field, design: &BalancePlan, setting: &Setting, pace: Pace) -
         }
     }
     let ladder: f64 = setting.players.iter().map(|players| pace.between(&players.a, &players.b)).sum();
-    training + games * ladder
+    let top = setting.players.last().map_or(0.0, |players| pace.between(&players.a, &players.b));
+    let further = design.further_games(field, setting, usize::MAX, (top / pace.seconds_a_node) as u64);
+    training + games * ladder + further.price() * top
 }
 
 fn needs(design: &BalancePlan, panel: &PanelPlan, pace: Pace) -> Option<Needs> {

@@ -38,6 +38,8 @@ pub(crate) struct BalanceKeys {
     /// Search each proposal for a quick forced win, and in tafl for a fortress or an anchor.
     #[schemars(with = "Option<Either<bool, ProofKeys>>")]
     pub proofs: Option<IgnoredAny>,
+    /// Play further games after the verdicts, to show whether skill pays and how each first move fares.
+    pub explain: Option<bool>,
     /// An array or rule set to judge.
     #[serde(default)]
     pub proposal: Vec<ProposalKeys>,
@@ -65,6 +67,7 @@ impl BalanceKeys {
         "max_draws",
         "stop_early",
         "proofs",
+        "explain",
         "proposal",
         "generate",
         "screening",

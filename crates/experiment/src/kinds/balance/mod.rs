@@ -3,6 +3,7 @@
 mod advice;
 mod check;
 mod cost;
+mod further;
 pub(super) mod keys;
 pub(super) mod machine;
 mod outline;
@@ -69,7 +70,7 @@ impl Kind for BalancePlan {
     fn nodes(&self, role: Role) -> Option<u64> {
         match role {
             Role::Rung(rung) => self.rungs[rung],
-            Role::Screening => *self.rungs.last()?,
+            Role::Screening | Role::Skill | Role::FirstMoves => *self.rungs.last()?,
             _ => self.tuning_nodes(),
         }
     }

@@ -51,5 +51,9 @@ pub(super) fn outline(field: &Field, design: &BalancePlan, variant: &Variant) ->
         "Budget",
         format!("{stop} {} games for each proposal and rung", design.games_per_rung(field)),
     ));
+    rows.extend(design.explains.then(|| {
+        let games = design.explaining_games(field);
+        ("Explaining", format!("up to {games} more games, between unequal players and after set first moves"))
+    }));
     rows
 }

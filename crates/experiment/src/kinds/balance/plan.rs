@@ -21,6 +21,9 @@ pub struct BalancePlan {
     pub screening: Option<Screening>,
     /// Gives each proposal that passes the screening weights of its own.
     pub tune: Option<TunePlan>,
+    /// Whether further games follow the verdicts, which count towards none.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub explains: bool,
     #[serde(default)]
     pub effort: Effort,
 }
@@ -155,6 +158,7 @@ impl BalancePlan {
     }
 
     pub(crate) fn most_games(&self, field: &Field) -> u64 {
-        self.preparing_games(field) + self.judging_games(field)
+        let all = self.preparing_games(field) + self.judging_games(field) + self.explaining_games(field);
+        all.min(self.max_total_games.unwrap_or(all))
     }
 }

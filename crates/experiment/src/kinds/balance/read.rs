@@ -24,7 +24,7 @@ pub(super) fn read(loader: &mut Loader, keys: &BalanceKeys) -> Result<BalancePla
         finalists: screening.finalists.unwrap_or(8),
     });
     let usual_goal = if screening.is_some() { BalanceGoal::Fairest } else { BalanceGoal::Verdicts };
-    let design = BalancePlan {
+    let mut design = BalancePlan {
         goal: keys.goal.as_ref().map_or(Ok(usual_goal), |goal| word("goal", goal, &GOALS))?,
         max_games: loader.games(loader.keys.max_games, 2000, 1),
         max_total_games: keys.max_total_games,
@@ -37,6 +37,7 @@ pub(super) fn read(loader: &mut Loader, keys: &BalanceKeys) -> Result<BalancePla
         screening,
         tune: keys.tune.as_ref().map(|tune| pretune(loader, tune, rungs[0])).transpose()?,
         rungs,
+        explains: false,
         effort: Effort {
             factor: loader.effort,
             training_games: 0,
@@ -44,6 +45,8 @@ pub(super) fn read(loader: &mut Loader, keys: &BalanceKeys) -> Result<BalancePla
         },
     };
     gather_proposals(loader, keys)?;
+    let has_panels = loader.settings.iter().all(|setting| setting.panel.is_some());
+    design.explains = keys.explain.unwrap_or(has_panels && loader.keys.max_games.is_none());
     Ok(design)
 }
 
@@ -126,9 +129,7 @@ fn after(variant: &Variant, moves: &str) -> Result<Variant, InputError> {
         ));
     }
     let mut referee = variant.referee();
-    for (text, ply) in referee.split_moves(moves).iter().zip(1..) {
-        referee.play_text(text).map_err(|error| InputError::new(error).about(format_args!("move {ply}")))?;
-    }
+    referee.play_line(moves, 0)?;
     variant.with_position(&referee.position_text())
 }
 
@@ -183,7 +184,7 @@ fn add_setting(
             ..panel
         }
     });
-    let first_chooser = variant.sides_alternate().then(|| variant.referee().chooser());
+    let first_chooser = variant.first_chooser();
     let mut setting = Setting { about: variant.about().clone(), weights, players, panel, first_chooser };
     if keys.tune.is_some() {
         let start = shared.starting_weights(&mut loader.shelf, variant)?;

@@ -117,7 +117,7 @@ impl Candidates {
         }
         let features = Weights::feature_set(&variant);
         let listed = plan.setting(design.features.iter().position(|known| *known == features)?);
-        let first_chooser = variant.sides_alternate().then(|| variant.referee().chooser());
+        let first_chooser = variant.first_chooser();
         let setting = Setting { first_chooser, about: variant.about().clone(), ..listed.clone() };
         self.added.propose(plan, &format!("trial-{}", self.trials.len() + 1), &variant, setting)?;
         self.trials.push(Trial { levels: levels.clone(), ..Trial::default() });

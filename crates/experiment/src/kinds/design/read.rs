@@ -39,6 +39,7 @@ pub(super) fn read(loader: &mut Loader, keys: &DesignKeys) -> Result<DesignPlan,
         margin: keys.margin,
         alpha: keys.alpha,
         max_draws: keys.max_draws.or(Some(MAX_DRAWS)),
+        explain: Some(false),
         ..BalanceKeys::default()
     };
     let judging = BalancePlan::read(loader, &judging)?;

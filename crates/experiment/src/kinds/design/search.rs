@@ -2,7 +2,7 @@
 
 use bismar_game::{BySide, Random, mix};
 use bismar_stats::panel::seats;
-use bismar_ticket::{Answer, Hash, Job, Limit, Output, Player, StreamId};
+use bismar_ticket::{Answer, Hash, Job, Output, StreamId};
 use serde::{Deserialize, Serialize};
 
 use super::candidates::{Candidates, Wanted};
@@ -10,9 +10,12 @@ use super::forecast::Forecast;
 use super::plan::{DesignPlan, PLAYERS_A_ROUND, ROUNDS};
 use super::report::{RoundReport, SearchReport};
 use super::space::distance;
-use super::trial::{Batch, Trial, stronger_side};
+use super::trial::{Batch, Trial};
 use crate::base::{BasePlan, PanelPlan};
-use crate::machine::{Ledger, Role, SCREENER, School, Seating, Training, Work};
+use crate::machine::{
+    Ledger, Role, SCREENER, SKILL_RATIO, School, Seating, Training, Work, can_be_unequal, nodes_of,
+    stronger_side,
+};
 
 /// The games of each design in the first round. By the last, there are two designs for each finalist.
 const FIRST_GAMES: u64 = 4;
@@ -23,7 +26,6 @@ const GAMES_A_DESIGN: f64 = 500.0;
 const NEAREST_PLAYERS: usize = 3;
 /// One game in so many is between unequal players, of whom the weaker has a part of the nodes.
 const GAMES_A_SKILL_GAME: u64 = 8;
-const HANDICAP: u64 = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Search {
@@ -160,7 +162,11 @@ impl Search {
 
     fn deal(&mut self, plan: &BasePlan, design: &DesignPlan, ledger: &mut Ledger) -> SearchStage {
         let (round, all) = (self.report.rounds.len(), self.games_for_round(plan, design));
-        let skill_games = if can_handicap(plan) { all / GAMES_A_SKILL_GAME } else { 0 };
+        let skill_games = if plan.setting(0).players.last().is_some_and(can_be_unequal) {
+            all / GAMES_A_SKILL_GAME
+        } else {
+            0
+        };
         let (games, lateness) = (all - skill_games, round as f64 / (ROUNDS - 1) as f64);
         let first = (games / FIRST_GAMES).clamp(1, MOST_DESIGNS) as f64;
         let count = first * libm::pow((2.0 * design.finalists as f64 / first).min(1.0), lateness * lateness);
@@ -246,11 +252,8 @@ impl Search {
             Role::Pilot => return Some(School::of(&field, at)?.pilot_job(number)),
             Role::Screening => trial.batches.iter().find(|batch| number < batch.end)?,
             Role::Skill => {
-                if let Player::Searcher(searcher) = &mut players[!stronger_side(number)]
-                    && let Limit::Nodes(nodes) = &mut searcher.limit
-                {
-                    *nodes = nodes.div_ceil(HANDICAP);
-                }
+                let nodes = nodes_of(&mut players[!stronger_side(number)])?;
+                *nodes = nodes.div_ceil(SKILL_RATIO);
                 trial.batches.iter().find(|batch| number < batch.skill_end)?
             }
             _ => return trial.training.as_ref()?.job(School::of(&field, at)?, ledger, role, number),
@@ -260,7 +263,8 @@ impl Search {
             [only] => Some([only; 2]),
             ref several => Some(seats(number, several.len()).map(|seat| several[seat])),
         };
-        let seating = Seating { players, weights, line: 0, variation: plan.openings.variation };
+        let seating =
+            Seating { players, weights, line: 0, first_move: None, variation: plan.openings.variation };
         // The designs have seeds of their own, since the model takes their games to be independent.
         Some(seating.job(plan, setting, role.seed(mix(plan.seed, at as u64), number)))
     }
@@ -283,10 +287,7 @@ impl Search {
                 trial.is_broken = Some(proved.any(|proof| field.is_broken_by(at, proof.question.goal)));
             }
             (Role::Pilot, Output::Games(games), _) => {
-                trial.pilot.record(&games[0]);
-                if school.is_some_and(|school| school.is_hopeless(trial.pilot)) {
-                    ledger.close(stream);
-                }
+                school.iter().for_each(|school| school.count_pilot(&mut trial.pilot, &games[0], ledger));
             }
             (Role::Screening, Output::Games(games), Some(batch)) => {
                 batch.record(plan, design, &games[0]);
@@ -303,11 +304,4 @@ impl Search {
             }
         }
     }
-}
-
-/// Whether both sides are our engine on a budget of nodes.
-fn can_handicap(plan: &BasePlan) -> bool {
-    let has_nodes =
-        |player: &Player| matches!(player, Player::Searcher(it) if matches!(it.limit, Limit::Nodes(_)));
-    plan.setting(0).players.last().is_some_and(|players| has_nodes(&players.a) && has_nodes(&players.b))
 }

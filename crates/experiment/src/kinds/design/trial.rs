@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::DesignPlan;
 use super::space::Levels;
 use crate::base::BasePlan;
-use crate::machine::{Training, Work, is_unresolved};
+use crate::machine::{Training, Work, is_unresolved, stronger_side};
 
 /// A shorter game was over at once.
 const SHORT_PLIES: usize = 12;
@@ -64,11 +64,6 @@ impl Trial {
     pub fn player(&self) -> Option<Hash> {
         self.training.as_ref()?.results()?.first().copied()
     }
-}
-
-/// The side that has all its nodes in a game between unequal players.
-pub(super) fn stronger_side(number: u64) -> Side {
-    Side::BOTH[(number % 2) as usize]
 }
 
 impl Batch {

@@ -18,6 +18,11 @@ const SAMPLED_GAMES: u64 = 2000;
 /// The charts of so many proposals are open at first.
 const UNFOLDED: usize = 3;
 
+/// For each of the best proposals.
+pub fn sampled(ranked: &[Judged]) -> u64 {
+    SAMPLED_GAMES / ranked.len().clamp(2, DETAILED) as u64
+}
+
 pub fn sections(
     context: &Context,
     design: &BalancePlan,
@@ -26,7 +31,7 @@ pub fn sections(
 ) -> Result<Markup> {
     let sides = context.sides;
     let (best, rest) = ranked.split_at(ranked.len().min(DETAILED));
-    let sample = SAMPLED_GAMES / best.len().max(2) as u64;
+    let sample = sampled(ranked);
     let card = |(place, judged)| proposal::card(context, judged, sample, place < UNFOLDED, reel);
     let cards = best.iter().enumerate().map(card).collect::<Result<Vec<_>>>()?;
     Ok(html! {

@@ -5,13 +5,19 @@ use bismar_game::Side;
 use bismar_ticket::Answer;
 
 use super::standing::Standing;
+use crate::sheet::Sheet;
 use crate::words::{Sides, TextTable, count, counted, draw_cause, ending, flaw_name, percent, range, shares};
+
+/// A proposal with more changes is another game, and they are not listed.
+pub const MOST_CHANGES: usize = 12;
 
 /// A proposal, with what is to be said of it.
 pub struct Judged<'a> {
     /// Its number on the roster.
     pub index: usize,
     pub proposal: &'a ProposalReport,
+    /// Its name, or its game's title if it is named after that game's file.
+    pub title: String,
     pub standing: Standing,
     pub sides: Sides,
     /// The proofs that break it, the gravest first.
@@ -39,7 +45,11 @@ pub fn ranked<'a>(
         let standing = if flaws.is_empty() { Standing::of(proposal, max_draws) } else { Standing::Broken };
         let setting = roster.proposal(index).setting;
         let sides = *names.entry(setting).or_insert_with(|| Sides::of_proposal(roster, index));
-        Judged { index, proposal, standing, sides, flaws, facts, design }
+        let game = &roster.setting(index).about;
+        let title =
+            if game.id == proposal.name && !game.title.is_empty() { &game.title } else { &proposal.name }
+                .clone();
+        Judged { index, proposal, title, standing, sides, flaws, facts, design }
     };
     let mut all: Vec<Judged> = (first..).zip(&findings.proposals).map(judge).collect();
     all.sort_by_key(|judged| judged.proposal.rank);
@@ -49,8 +59,15 @@ pub fn ranked<'a>(
 impl Judged<'_> {
     /// The name for use in a sentence, where one of several words needs quotation marks.
     pub fn mention(&self) -> String {
-        let name = &self.proposal.name;
+        let name = &self.title;
         if name.contains(char::is_whitespace) { format!("“{name}”") } else { name.clone() }
+    }
+
+    /// The rules in which it differs from the plan's game.
+    pub fn changes(&self, report: &Report) -> Vec<String> {
+        let variants =
+            report.plan.base_variant().and_then(|base| Ok((base, report.roster().variant(self.index)?)));
+        variants.map(|(base, own)| Sheet::changes(&base, &own)).unwrap_or_default()
     }
 
     pub fn label(&self) -> String {
@@ -121,7 +138,7 @@ impl Judged<'_> {
 
 pub fn table(proposals: &[Judged], sides: Sides) -> TextTable {
     let score = format!("{}' score", sides.title(Side::A));
-    let header = ["Proposal", "Nodes", "Games", &score, "Won / drawn / lost", "Moves", "Verdict"];
+    let header = ["Proposal", "Nodes", "Games", &score, "Won / drawn / lost", "Plies", "Verdict"];
     let rows = proposals.iter().flat_map(|judged| judged.rows());
     TextTable { header: header.map(str::to_owned).into(), rows: rows.collect() }
 }

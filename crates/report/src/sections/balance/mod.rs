@@ -15,9 +15,11 @@ mod summary;
 use bismar_experiment::{BalancePlan, BalanceReport, Report, Status};
 use maud::Markup;
 
-use self::judged::{Judged, ranked, table};
+use self::judged::{Judged, MOST_CHANGES, ranked, table};
 use super::tune::values::piece_values;
 use super::tune::words::tune_answer;
+use crate::archive::Archive;
+use crate::causes::Causes;
 use crate::cell::SummaryRows;
 use crate::error::Result;
 use crate::html::Reel;
@@ -69,8 +71,17 @@ impl Section for BalanceSection<'_> {
         let notes = self.ranked.iter().take(DETAILED).filter_map(|judged| {
             let description = self.report.roster().proposal(judged.index).description.clone();
             let tune = judged.proposal.tune.as_ref().map(|tune| tune_answer(tune, true).0);
-            let parts =
-                [Some(description), Some(judged.endings()?), judged.widening(), tune, judged.training()];
+            let changes =
+                Some(judged.changes(self.report)).filter(|it| (1..=MOST_CHANGES).contains(&it.len()));
+            let changes = changes.map(|sentences| format!("Changed: {}", sentences.join(" ")));
+            let parts = [
+                Some(description),
+                changes,
+                Some(judged.endings()?),
+                judged.widening(),
+                tune,
+                judged.training(),
+            ];
             Some((judged.proposal.name.clone(), Vec::from_iter(parts.into_iter().flatten()).join(" ")))
         });
         let values = self.ranked.iter().take(DETAILED).filter_map(|judged| {
@@ -81,6 +92,14 @@ impl Section for BalanceSection<'_> {
             [Block::Table(table), Block::Paragraph(rest.unwrap_or_default()), Block::Notes(notes.collect())];
         let chances = self.ranked.first().and_then(|best| best.chances_table());
         blocks.into_iter().chain(chances.map(Block::Table)).chain(values.flatten()).collect()
+    }
+
+    fn causes(&self, archive: &dyn Archive) -> Result<Vec<Causes>> {
+        let played =
+            self.ranked.iter().take(DETAILED).filter_map(|it| Some((it.index, it.proposal.top_rung()?)));
+        played
+            .map(|(index, rung)| Causes::of(self.report, archive, index, rung, html::sampled(&self.ranked)))
+            .collect()
     }
 
     fn html(&self, context: &Context, reel: &mut Reel) -> Result<Markup> {

@@ -5,14 +5,15 @@ use bismar_game::{PLY_CAP, Side};
 use bismar_variants::{Look, Variant};
 use maud::{Markup, html};
 
-use super::judged::Judged;
+use super::judged::{Judged, MOST_CHANGES};
 use super::panels::panels;
 use super::proofs::proof_sentence;
+use crate::causes::Causes;
 use crate::error::Result;
 use crate::html::chart::{Axis, Chart, Span};
 use crate::html::context::Context;
 use crate::html::parts::{badge, figure, labelled_split, panel};
-use crate::html::{Board, Reel, causes, tallies};
+use crate::html::{Board, Reel, causes, rules_sheet, tallies};
 use crate::sample::Sample;
 use crate::sections::tune::html::generations;
 use crate::sections::tune::words::tune_answer;
@@ -33,22 +34,24 @@ pub fn card(
     let proofs = proofs(judged, &variant, sides, reel)?;
     let measured = match proposal.top_rung().and_then(|rung| Some((rung, rung.detail.as_deref()?))) {
         Some((rung, detail)) => {
-            let sample = context.sample(rung.stream, &variant, sampled)?;
+            let sample = context.sample(rung.stream, sampled)?;
+            let causes = Causes::of(report, context.archive, index, rung, sampled)?;
             let watch = reel.add_typical(context, &proposal.name, detail.typical)?;
-            let overview = html! { (overview(rung, detail, &sample, design, sides)) (causes::idle_rules(&sample)) (watch) };
-            Some((overview, charts(judged, rung, detail, &sample, &board, context)))
+            let overview = html! { (overview(rung, detail, &sample, design, sides)) (causes::idle_rules(&causes)) (watch) };
+            Some((overview, charts(judged, rung, detail, &sample, &causes, &board)))
         }
         None => None,
     };
+    let changes = judged.changes(report);
     let description = &report.roster().proposal(index).description;
     Ok(html! {
         article.card.proposal #{ "proposal-" (index) } {
             header {
-                .row { h3 { (proposal.name) } (badge(standing.tone(), &standing.label(sides))) }
+                .row { h3 { (judged.title) } (badge(standing.tone(), &standing.label(sides))) }
                 @if !description.is_empty() { p.lede.description { (description) } }
             }
             .beside {
-                (start(context, index, &variant, &board))
+                (start(context, &variant, &board, &changes))
                 div {
                     (proofs)
                     @if let Some((overview, _)) = &measured { (overview) } @else { (unjudged(proposal, sides)) }
@@ -58,6 +61,7 @@ pub fn card(
                     }
                 }
             }
+            @if changes.len() > MOST_CHANGES { details { summary { "Its rules" } (rules_sheet(&variant, &board)) } }
             @if let Some((_, charts)) = measured {
                 details #{ "charts-" (index) } open[is_unfolded] { summary { "How its games go" } .panels { (charts) } }
             }
@@ -65,7 +69,7 @@ pub fn card(
     })
 }
 
-fn start(context: &Context, index: usize, variant: &Variant, board: &Board) -> Markup {
+fn start(context: &Context, variant: &Variant, board: &Board, changes: &[String]) -> Markup {
     let referee = variant.referee();
     let men = referee.men();
     let kinds =
@@ -74,13 +78,12 @@ fn start(context: &Context, index: usize, variant: &Variant, board: &Board) -> M
     let tally = |side| owned.iter().filter(|kind| kind.side == side).count();
     let in_hand = referee.reserves().len();
     let [a, b] = Side::BOTH.map(|side| format!("{} for the {}", tally(side), context.sides.name(side)));
-    let changed = context.report.roster().proposal(index).changed_rules(variant);
     html! {
         figure {
             (board.position(&men, &format!("The start: {}", referee.position_text())))
             figcaption {
                 p { "Men: " (a) " and " (b) @if in_hand > 0 { ", with " (in_hand) " of them in hand" } ". The " (context.sides.name(referee.chooser())) " move first." }
-                @if !changed.is_empty() { p { "Changed rules: " code { (changed.join(", ")) } } }
+                @if (1..=MOST_CHANGES).contains(&changes.len()) { p { b { "Changed: " } (changes.join(" ")) } }
             }
         }
     }
@@ -143,9 +146,10 @@ fn overview(
         at.unwrap_or_default()
     );
     let draws = detail.draw_rate;
-    let capped = rung.endings.get(PLY_CAP).map_or("moves, of both sides".to_owned(), |&games| {
-        format!("moves; {} reached the cap", share(games, rung.games))
-    });
+    let capped = rung
+        .endings
+        .get(PLY_CAP)
+        .map_or("plies".to_owned(), |&games| format!("plies; {} reached the cap", share(games, rung.games)));
     html! {
         (labelled_split(rung.counts, sides))
         dl.figures {
@@ -163,20 +167,17 @@ fn charts(
     rung: &RungReport,
     detail: &RungDetail,
     sample: &Sample,
+    causes: &Causes,
     board: &Board,
-    context: &Context,
 ) -> Markup {
-    let (design, sides) = (judged.design, context.sides);
-    let (has_ladder, first_moves) = (judged.rungs().count() > 1, causes::openings(sample, sides));
+    let (design, sides, has_ladder) = (judged.design, judged.sides, judged.rungs().count() > 1);
     let endings = tallies::endings(&rung.endings, Some(&detail.ending_rates), &rung.draws, sample);
     html! {
         @if has_ladder { (ladder(judged, design, sides)) }
         (history(detail, design, sides))
         (tallies::lengths(&detail.lengths, sides))
-        @if has_ladder { .stack { (endings) (first_moves) } } @else { (first_moves) .stack { (endings) } }
-        (causes::rules(sample))
-        (causes::pieces(sample, board.view(), sides))
-        (causes::course(sample))
+        .stack { (endings) }
+        (causes::panels(causes))
         (tallies::heat_maps(sample, board))
         (panels(judged))
         @if let Some(tune) = &judged.proposal.tune { (generations(tune)) }

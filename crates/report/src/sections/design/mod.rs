@@ -7,6 +7,8 @@ use bismar_experiment::{DesignPlan, DesignReport, Report, Status};
 use maud::{Markup, html};
 
 use super::balance::BalanceSection;
+use crate::archive::Archive;
+use crate::causes::Causes;
 use crate::cell::SummaryRows;
 use crate::error::Result;
 use crate::html::Reel;
@@ -79,6 +81,10 @@ impl Section for DesignSection<'_> {
         let mut blocks = self.finalists.blocks(proposals);
         blocks.extend(effects::blocks(&self.findings.search.effects, Sides::of_report(self.report)));
         blocks
+    }
+
+    fn causes(&self, archive: &dyn Archive) -> Result<Vec<Causes>> {
+        self.finalists.causes(archive)
     }
 
     fn html(&self, context: &Context, reel: &mut Reel) -> Result<Markup> {

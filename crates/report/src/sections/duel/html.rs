@@ -9,7 +9,7 @@ use crate::html::chart::{Axis, Chart, Span};
 use crate::html::context::Context;
 use crate::html::parts::{Bar, bars, figure, panel, table};
 use crate::html::{Reel, tallies};
-use crate::words::{Tone, count, counted, percent, range, signed};
+use crate::words::{Tone, count, counted, elo, percent, range};
 
 const SAMPLED_GAMES: u64 = 1000;
 
@@ -20,7 +20,7 @@ pub fn section(context: &Context, title: &str, result: &MatchReport, reel: &mut 
     let stream = context.report.streams.iter().find(|stream| stream.stream == result.stream);
     let variant = context.report.roster().variant(stream.map_or(0, |stream| stream.proposal))?;
     let (board, sides) = (reel.board(&variant), context.sides);
-    let sample = context.sample(result.stream, &variant, SAMPLED_GAMES)?;
+    let sample = context.sample(result.stream, SAMPLED_GAMES)?;
     let watch = reel.add_typical(context, title, result.typical)?;
     let likely = |range: Option<String>| range.map(|range| format!("likely {range}")).unwrap_or_default();
     Ok(html! {
@@ -32,10 +32,10 @@ pub fn section(context: &Context, title: &str, result: &MatchReport, reel: &mut 
             }
             .card {
                 dl.figures {
-                    (figure("Elo", result.elo.map(signed), &likely(elo_range(result))))
+                    (figure("Elo", result.elo.map(elo), &likely(elo_range(result))))
                     (figure("Score", result.score.map(percent), &likely(result.lower.zip(result.upper).map(|(lower, upper)| range(lower, upper)))))
                     (figure("Drawn", result.draw_rate.map(percent), &format!("of {}", counted(result.games, "game"))))
-                    (figure("Mean length", result.mean_plies.map(|plies| count(plies.round() as u64)), "moves, of both sides"))
+                    (figure("Mean length", result.mean_plies.map(|plies| count(plies.round() as u64)), "plies"))
                     (tallies::character(&sample))
                     (tallies::distinct(result.distinct, result.distinct_estimated, result.games))
                 }

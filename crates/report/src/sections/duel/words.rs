@@ -1,10 +1,7 @@
 use bismar_experiment::MatchReport;
 use bismar_game::Side;
 
-use crate::words::{Sides, TextTable, count, counted, ending, percent, share, shares, signed};
-
-/// Elo is reported up to about ±1,200, where a score is taken as 0.1% or 99.9%. A bound there is no bound.
-const ELO_LIMIT: f64 = 1199.0;
+use crate::words::{ELO_LIMIT, Sides, TextTable, count, counted, ending, percent, share, shares, signed};
 
 /// Such as "+20 to +95", rounded outward.
 pub fn elo_range(duel: &MatchReport) -> Option<String> {
@@ -47,7 +44,7 @@ pub fn match_table(duel: &MatchReport, sides: Sides) -> TextTable {
 pub fn games(duel: &MatchReport) -> Option<String> {
     let endings = shares(&duel.endings, ending);
     Some(format!(
-        "Pairs worth 0, ½, 1, 1½ and 2 points: {}. {} of the games were drawn, and they took {:.0} moves on average. Endings: {endings}.",
+        "Pairs worth 0, ½, 1, 1½ and 2 points: {}. {} of the games were drawn, and they took {:.0} plies on average. Endings: {endings}.",
         duel.pairs.map(|pairs| pairs.to_string()).join(", "),
         percent(duel.draw_rate?),
         duel.mean_plies?,

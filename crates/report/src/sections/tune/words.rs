@@ -2,7 +2,7 @@ use bismar_experiment::{Method, Plan, SpsaFlag, TunePlan, TuneReport};
 use bismar_stats::sprt::Decision;
 
 use crate::sections::duel::words::evidence;
-use crate::words::{Sides, TextTable, count, counted, player, signed, sprt, weights_name};
+use crate::words::{Sides, TextTable, count, counted, elo, player, sprt, weights_name};
 
 pub fn tune_answer(tune: &TuneReport, is_finished: bool) -> (String, String) {
     let (confirmation, subject) = (&tune.confirmation, tune.subject());
@@ -45,7 +45,7 @@ fn generations(tune: &TuneReport) -> TextTable {
             generation.positions.map_or_else(dash, count),
             loss.map_or_else(dash, |(before, after)| format!("{before:.4} → {after:.4}")),
             gate.map_or_else(dash, |gate| count(gate.games)),
-            gate.and_then(|gate| gate.elo).map_or_else(dash, signed),
+            gate.and_then(|gate| gate.elo).map_or_else(dash, elo),
             generation
                 .accepted
                 .map_or("not judged", |kept| if kept { "kept" } else { "rejected" })

@@ -1,5 +1,6 @@
-//! Proofs, screening, tuning, training, a race and verdicts, each where the plan asks for it.
+//! Proofs, screening, tuning, training, a race, verdicts and games that explain them, each where the plan asks for it.
 
+mod explaining;
 mod preparation;
 mod progress;
 mod report;
@@ -9,6 +10,7 @@ mod rung;
 
 use std::collections::BTreeMap;
 
+use bismar_game::MoveCode;
 use bismar_stats::panel::seats;
 use bismar_ticket::{Hash, Job, Output, Proof, StreamId};
 use serde::{Deserialize, Serialize};
@@ -48,6 +50,7 @@ enum BalanceStage {
     Training,
     Race,
     Verdicts,
+    Explaining,
     Over,
 }
 
@@ -62,6 +65,8 @@ struct Entry {
     /// The weights of the panel, once it is ready.
     players: Vec<Hash>,
     rungs: Vec<Rung>,
+    /// Those that the explaining games begin with, in turn.
+    first_moves: Vec<MoveCode>,
 }
 
 impl Entry {
@@ -76,6 +81,14 @@ impl Entry {
 
     fn stop(&mut self, reason: Stopped) {
         self.rungs.iter_mut().for_each(|rung| rung.stop(reason));
+    }
+
+    /// The trained weights of each side in the game of this number.
+    fn weights(&self, number: u64) -> Option<[Hash; 2]> {
+        match self.players.len() {
+            0 => self.tuned().map(|tuned| [tuned; 2]),
+            size => Some(seats(number, size).map(|seat| self.players[seat])),
+        }
     }
 
     fn tuned(&self) -> Option<Hash> {
@@ -167,11 +180,9 @@ impl Balance {
                 let line = field.openings.supply() - 1 - number;
                 (setting.players.last()?.clone(), weights, line, field.openings.variation)
             }
+            Role::Skill | Role::FirstMoves => return entry.explaining_job(field, proposal, role, number),
             Role::Rung(rung) => {
-                let weights = match entry.players.len() {
-                    0 => entry.tuned().map(|tuned| [tuned; 2]),
-                    size => Some(seats(number, size).map(|seat| entry.players[seat])),
-                };
+                let weights = entry.weights(number);
                 let variation =
                     field.openings.variation.map(|usual| entry.rungs[rung].variation(usual, number));
                 (setting.players[rung].clone(), weights, number / design.games_a_line(field), variation)
@@ -181,7 +192,11 @@ impl Balance {
                 return entry.tune.as_ref()?.job(tuning, ledger, role, number);
             }
         };
-        Some(Seating { players, weights, line, variation }.job(field, setting, role.seed(field.seed, number)))
+        Some(Seating { players, weights, line, first_move: None, variation }.job(
+            field,
+            setting,
+            role.seed(field.seed, number),
+        ))
     }
 
     pub fn count(
@@ -198,11 +213,10 @@ impl Balance {
             (_, Output::Proofs(proofs)) => entry.proofs.clone_from(proofs),
             (Role::Screening, Output::Games(games)) => entry.screening += Results::of(field, &games[0]),
             (Role::Pilot, Output::Games(games)) => {
-                entry.pilot.record(&games[0]);
-                if school.is_some_and(|school| school.is_hopeless(entry.pilot)) {
-                    ledger.close(stream);
-                }
+                school.iter().for_each(|school| school.count_pilot(&mut entry.pilot, &games[0], ledger));
             }
+            // A report reads these from the stored games.
+            (Role::Skill | Role::FirstMoves, _) => {}
             (Role::PanelTraining(player, _) | Role::PanelFit(player, _), _) => {
                 let screener = self.screeners.get_mut(&field.proposals[proposal].setting);
                 let training = if player == SCREENER { screener } else { entry.training.as_deref_mut() };

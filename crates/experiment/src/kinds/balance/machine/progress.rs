@@ -33,6 +33,9 @@ impl Balance {
             BalanceStage::Race => {
                 (format!("racing {} proposals", survivors.len()), self.rung_lines(field, design))
             }
+            BalanceStage::Explaining => {
+                ("explaining the verdicts".to_owned(), self.rung_lines(field, design))
+            }
             BalanceStage::Verdicts | BalanceStage::Over => {
                 ("playing".to_owned(), self.rung_lines(field, design))
             }
@@ -43,6 +46,9 @@ impl Balance {
         if let BalanceStage::Proofs | BalanceStage::ScreenersPilots | BalanceStage::Screening(_) = self.stage
         {
             return design.most_games(field);
+        }
+        if self.stage == BalanceStage::Explaining {
+            return ledger.games + ledger.open_streams().map(|open| open.limit - open.counted).sum::<u64>();
         }
         let tunes = self.entries.iter().enumerate().filter_map(|(proposal, entry)| {
             Some(entry.tune.as_ref()?.games_left(Tuning::of(
@@ -68,7 +74,9 @@ impl Balance {
         let playing =
             self.entries.iter().flat_map(|entry| &entry.rungs).filter(|rung| rung.stopped.is_none());
         let wanted: u64 = playing.map(|rung| cap - rung.games()).sum();
-        ledger.games + tunes.sum::<u64>() + training + wanted.min(self.judging_left(field, design))
+        let most =
+            ledger.games + tunes.sum::<u64>() + training + wanted.min(self.judging_left(field, design));
+        most + design.explaining_games(field).min(design.most_games(field).saturating_sub(most))
     }
 
     /// Each tune's latest comparison.

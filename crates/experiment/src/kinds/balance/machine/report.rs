@@ -16,10 +16,8 @@ use crate::kinds::balance::report::{
     BalanceReport, Firmer, PanelReport, ProofReport, ProposalReport, RungReport, ScreeningReport, Stopped,
 };
 use crate::kinds::tune::tuning::Tuning;
+use crate::limits::DETAILED;
 use crate::machine::{Role, StreamReport, first_game};
-
-/// So many of the best proposals are reported in detail.
-const DETAILED: usize = 20;
 
 struct Writer<'a> {
     field: &'a Field<'a>,
@@ -31,11 +29,21 @@ struct Writer<'a> {
 }
 
 impl Balance {
-    pub fn report(&self, field: &Field, design: &BalancePlan, streams: &[StreamReport]) -> BalanceReport {
-        let writer = Writer::new(field, design, streams, &self.entries);
+    /// Best first.
+    pub(super) fn ranking(&self, field: &Field, design: &BalancePlan) -> Vec<usize> {
+        self.leader_and_ranking(&Writer::new(field, design, &[], &self.entries)).1
+    }
+
+    fn leader_and_ranking(&self, writer: &Writer) -> (Option<usize>, Vec<usize>) {
         let leader = self.leader.filter(|&leader| !writer.judgement(self.entries[leader].top()).drawish);
         let mut ranking: Vec<usize> = (0..self.entries.len()).collect();
         ranking.sort_by_cached_key(|&index| (Some(index) != leader, writer.standing(&self.entries[index])));
+        (leader, ranking)
+    }
+
+    pub fn report(&self, field: &Field, design: &BalancePlan, streams: &[StreamReport]) -> BalanceReport {
+        let writer = Writer::new(field, design, streams, &self.entries);
+        let (leader, mut ranking) = self.leader_and_ranking(&writer);
         let ranked = ranking
             .iter()
             .zip(1..)

@@ -18,7 +18,8 @@ impl Balance {
                 BalanceStage::Tuning => self.train_panels(field, design, ledger),
                 BalanceStage::Training => self.seat_players(field, design),
                 BalanceStage::Race => self.race(field, design, ledger),
-                BalanceStage::Verdicts | BalanceStage::Over => self.seek_verdicts(field, design, ledger),
+                BalanceStage::Verdicts => self.seek_verdicts(field, design, ledger),
+                BalanceStage::Explaining | BalanceStage::Over => BalanceStage::Over,
             };
         }
     }
@@ -96,7 +97,7 @@ impl Balance {
         undecided
             .iter()
             .for_each(|&(proposal, rung)| self.entries[proposal].rungs[rung].stop(Stopped::Budget));
-        BalanceStage::Over
+        self.explain(field, design, ledger)
     }
 
     /// Gives each of these proposals' rungs its next round, as far as the budgets go.

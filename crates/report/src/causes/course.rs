@@ -1,6 +1,7 @@
 //! When games are decided, by the chances that their players' scores gave.
 
 use bismar_game::GameResult;
+use serde::{Serialize, Serializer};
 
 /// A game is decided from the move after which its winner's chance stays above this.
 pub const DECIDED: f64 = 0.9;
@@ -11,11 +12,35 @@ pub const BEHIND: f64 = 0.8;
 #[derive(Default)]
 pub struct Course {
     /// For each, the ply at which it was decided, and its length.
-    pub decided: Vec<[usize; 2]>,
+    decided: Vec<[usize; 2]>,
     pub comebacks: u64,
 }
 
+impl Serialize for Course {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (games, median, quarters) = (self.games(), self.median_ply(), self.by_quarter());
+        serde_json::json!({ "games": games, "median_ply": median, "by_quarter": quarters, "comebacks": self.comebacks })
+            .serialize(serializer)
+    }
+}
+
 impl Course {
+    pub fn games(&self) -> u64 {
+        self.decided.len() as u64
+    }
+
+    pub fn median_ply(&self) -> Option<usize> {
+        let mut plies = Vec::from_iter(self.decided.iter().map(|[ply, _]| *ply));
+        plies.sort_unstable();
+        plies.get(plies.len() / 2).copied()
+    }
+
+    /// How many were decided in each quarter of their length.
+    pub fn by_quarter(&self) -> [u64; 4] {
+        let quarters = || self.decided.iter().map(|[ply, length]| (4 * ply / length).min(3));
+        [0, 1, 2, 3].map(|quarter| quarters().filter(|&it| it == quarter).count() as u64)
+    }
+
     /// `chances` are side A's of a loss, a draw and a win, at each ply.
     pub fn add(&mut self, result: GameResult, chances: &[Option<[f64; 3]>]) {
         let [winner, loser] = match result {

@@ -3,22 +3,23 @@
 use bismar_game::Outcome;
 use bismar_ticket::GameRecord;
 use bismar_variants::{Changes, Switch, Variant};
+use serde::Serialize;
 
-/// Each game is replayed once for each rule, so there are bounds on both.
+/// Each game is replayed once for each rule, so there is a bound on them.
 const MOST_RULES: usize = 12;
-const MOST_GAMES: u64 = 120;
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub struct RuleTally {
     /// The title of the nearest built-in ancestor that has other rules.
-    pub parent: String,
-    pub games: u64,
-    pub rules: Vec<RuleUse>,
+    pub parent: Option<String>,
+    pub changes: Vec<RuleUse>,
 }
 
+#[derive(Serialize)]
 pub struct RuleUse {
     /// As `key = value`.
     pub rule: String,
+    #[serde(skip)]
     without: Variant,
     /// The games with a move, a capture or an ending that relied on it.
     pub relied: u64,
@@ -48,30 +49,26 @@ impl RuleTally {
             let rules = Vec::from_iter(
                 variant.switches().into_iter().zip(parent.switches()).filter_map(undo).take(MOST_RULES),
             );
-            (!rules.is_empty()).then(|| RuleTally { parent: parent.title().to_owned(), games: 0, rules })
+            (!rules.is_empty()).then(|| RuleTally { parent: Some(parent.title().to_owned()), changes: rules })
         };
         variant.ancestors().iter().find_map(against).unwrap_or_default()
     }
 
     pub fn add(&mut self, variant: &Variant, record: &GameRecord) {
-        if self.rules.is_empty() || self.games == MOST_GAMES {
+        if self.changes.is_empty() {
             return;
         }
         let own = trace(variant, record);
-        for rule in &mut self.rules {
+        for rule in &mut self.changes {
             let other = trace(&rule.without, record);
             rule.relied += u64::from(other.events != own.events);
             rule.limited += u64::from(other.events == own.events && other.choices != own.choices);
         }
-        self.games += 1;
     }
 
     /// The rules that left every game as it was.
     pub fn idle(&self) -> impl Iterator<Item = &str> {
-        self.rules
-            .iter()
-            .filter(|it| self.games > 0 && it.relied + it.limited == 0)
-            .map(|it| it.rule.as_str())
+        self.changes.iter().filter(|it| it.relied + it.limited == 0).map(|it| it.rule.as_str())
     }
 }
 
@@ -121,7 +118,7 @@ mod tests {
             tally.add(&variant, &record);
         }
         let counts = |start| {
-            tally.rules.iter().find(|it| it.rule.starts_with(start)).map(|it| [it.relied, it.limited])
+            tally.changes.iter().find(|it| it.rule.starts_with(start)).map(|it| [it.relied, it.limited])
         };
         assert_eq!([counts("check_limit"), counts("drops")], [Some([1, 0]), Some([0, 1])]);
         assert_eq!(Vec::from_iter(tally.idle()), ["stalemate = \"loss\""]);

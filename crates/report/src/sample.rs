@@ -1,20 +1,10 @@
 //! What only replaying can tell, measured on a bounded sample of a stream's games.
 
-pub mod course;
-pub mod openings;
-mod pieces;
-mod rules;
-
 use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_game::GameResult;
 use bismar_ticket::PlyScore;
-use bismar_variants::Variant;
 
-use self::course::Course;
-use self::openings::OpeningTree;
-use self::pieces::PieceTally;
-use self::rules::RuleTally;
 use crate::archive::Played;
 use crate::error::Result;
 use crate::words::counted;
@@ -36,23 +26,15 @@ pub struct Sample {
     pub captures: BTreeMap<usize, f64>,
     /// Escapes, by the cell that was reached.
     pub escapes: BTreeMap<usize, f64>,
-    pub openings: OpeningTree,
-    pub pieces: PieceTally,
-    pub rules: RuleTally,
-    pub course: Course,
     /// The results with which each ending has come.
     pub endings: BTreeMap<String, BTreeSet<GameResult>>,
 }
 
 impl Sample {
-    pub fn of<'a>(variant: &Variant, games: impl Iterator<Item = Result<Played<'a>>>) -> Result<Sample> {
-        let mut sample = Sample {
-            openings: OpeningTree::new(variant)?,
-            rules: RuleTally::new(variant),
-            ..Sample::default()
-        };
+    pub fn of<'a>(games: impl Iterator<Item = Result<Played<'a>>>) -> Result<Sample> {
+        let mut sample = Sample::default();
         for game in games {
-            sample.add(variant, &game?)?;
+            sample.add(&game?)?;
         }
         Ok(sample)
     }
@@ -76,28 +58,14 @@ impl Sample {
         (self.scored_games > 0).then(|| self.lead_changes as f64 / self.scored_games as f64)
     }
 
-    fn add(&mut self, variant: &Variant, game: &Played) -> Result<()> {
+    fn add(&mut self, game: &Played) -> Result<()> {
         let (record, mut referee) = (&game.record, game.referee()?);
-        let mut men = referee.men();
-        self.pieces.include(&men);
-        for (&code, ply) in record.moves.iter().zip(1..) {
+        for &code in &record.moves {
             self.choices += referee.count_moves();
             referee.play(code)?;
-            let before = std::mem::replace(&mut men, referee.men());
-            if let Some(mut step) = referee.last_step() {
-                step.captured.iter().for_each(|&cell| *self.captures.entry(cell).or_default() += 1.0);
-                // A tafl king is left on the board when he is taken.
-                if ply == record.moves.len() && record.ending == "king-captured" {
-                    let kinds = variant.board().kinds;
-                    step.captured
-                        .extend(men.iter().find(|man| kinds[man.kind].letter == "K").map(|king| king.cell));
-                }
-                self.pieces.add(&before, &step, &men);
-            }
+            let captured = referee.last_step().into_iter().flat_map(|step| step.captured);
+            captured.for_each(|cell| *self.captures.entry(cell).or_default() += 1.0);
         }
-        self.openings.add(variant, record)?;
-        self.rules.add(variant, record);
-        self.course.add(record.result, &game.chances());
         if let Some(step) = referee.last_step().filter(|_| record.ending == "escape") {
             *self.escapes.entry(step.to).or_default() += 1.0;
         }

@@ -2,14 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use bismar_variants::{Man, Step};
+use bismar_game::Side;
+use bismar_variants::{BoardView, Look, Man, Step};
+use serde::Serialize;
+
+use crate::archive::Played;
+use crate::error::Result;
 
 /// By the kinds of a board's view.
 #[derive(Default)]
-pub struct PieceTally(pub BTreeMap<usize, Deeds>);
+pub struct PieceTally(BTreeMap<usize, Counts>);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Deeds {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Counts {
     /// With its drops.
     pub moves: u64,
     pub takes: u64,
@@ -17,13 +22,45 @@ pub struct Deeds {
     pub promotions: u64,
 }
 
+#[derive(Serialize)]
+pub struct Deeds {
+    pub side: Side,
+    pub name: String,
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
 impl PieceTally {
-    /// A piece that never moves has its entry too.
-    pub fn include(&mut self, men: &[Man]) {
+    pub fn add_game(&mut self, game: &Played) -> Result<()> {
+        let mut referee = game.referee()?;
+        let mut men = referee.men();
+        // A piece that never moves has its entry too.
         men.iter().for_each(|man| _ = self.0.entry(man.kind).or_default());
+        for &code in &game.record.moves {
+            referee.play(code)?;
+            let before = std::mem::replace(&mut men, referee.men());
+            if let Some(mut step) = referee.last_step() {
+                step.captured.extend(referee.fallen());
+                self.add(&before, &step, &men);
+            }
+        }
+        Ok(())
     }
 
-    pub fn add(&mut self, before: &[Man], step: &Step, after: &[Man]) {
+    /// Side A's first.
+    pub fn deeds(self, view: &BoardView) -> Vec<Deeds> {
+        let pieces = self.0.into_iter().map(|(kind, counts)| (&view.kinds[kind], counts));
+        let pieces = pieces.filter(|(kind, _)| kind.look != Look::Wall);
+        let mut deeds = Vec::from_iter(pieces.map(|(kind, counts)| Deeds {
+            side: kind.side,
+            name: kind.name.clone(),
+            counts,
+        }));
+        deeds.sort_by_key(|deeds| deeds.side);
+        deeds
+    }
+
+    fn add(&mut self, before: &[Man], step: &Step, after: &[Man]) {
         let kind = |men: &[Man], cell: usize| men.iter().find(|man| man.cell == cell).map(|man| man.kind);
         let (was, is) = (kind(before, step.from), kind(after, step.to));
         let victims = Vec::from_iter(
@@ -56,7 +93,7 @@ mod tests {
         }
         let deeds =
             |letter| tally.0[&variant.board().kinds.iter().position(|kind| kind.letter == letter).unwrap()];
-        assert_eq!(deeds("P"), Deeds { moves: 6, takes: 4, taken: 0, promotions: 1 });
+        assert_eq!(deeds("P"), Counts { moves: 6, takes: 4, taken: 0, promotions: 1 });
         assert_eq!([deeds("p").taken, deeds("r").taken, deeds("n").moves], [3, 1, 2]);
     }
 }
