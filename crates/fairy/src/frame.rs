@@ -33,6 +33,31 @@ pub(crate) struct Frame {
     pub extras: Extras,
 }
 
+impl Frame {
+    #[inline]
+    pub fn first(mover: Side) -> Frame {
+        Frame {
+            key: 0,
+            last: None,
+            before: Moment::default(),
+            mover,
+            chooser: mover,
+            checker: None,
+            turn: mover as u32,
+            made: 0,
+            clock: 0,
+            quiet_turns: 0,
+            has_captured: false,
+            en_passants: (0, 0),
+            reversible: 0,
+            repeats: 0,
+            cycle: 0,
+            pending: Pending::Nothing,
+            extras: Extras::default(),
+        }
+    }
+}
+
 /// What only some mechanisms remember. It is part of the position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Extras {

@@ -1,5 +1,6 @@
 //! From candidates to legal moves: listed, counted, or asked after one at a time.
 
+use crate::frame::Pending;
 use crate::{Action, Move, Position, Square, Visitor, Wanted, retain_from};
 
 struct Counter(u64);
@@ -75,6 +76,10 @@ impl Position {
     pub fn has_legal_move(&mut self) -> bool {
         if !self.rules.traits.is_listed {
             return self.has_safe_move();
+        }
+        // No filter on the list leaves it empty.
+        if self.now.pending == Pending::Nothing && !self.rules.spec.unambiguous && self.has_safe_move() {
+            return true;
         }
         self.with_list(|position, moves| {
             position.choices(moves);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bismar_game::{KeyHistory, Side, mix};
 
 use crate::board::Moment;
-use crate::frame::{EnPassant, Extras, Frame, Pending};
+use crate::frame::{EnPassant, Extras, Frame};
 use crate::spec::{Layers, Unit};
 use crate::{Action, Board, Edit, Move, Piece, Rules, Square};
 
@@ -26,34 +26,23 @@ pub struct Position {
 impl Position {
     /// An empty board. Call [`Position::begin`] once it is set up.
     pub(crate) fn empty(rules: Arc<Rules>) -> Position {
-        let now = Frame {
-            key: 0,
-            last: None,
-            before: Moment::default(),
-            mover: Side::A,
-            chooser: Side::A,
-            checker: None,
-            turn: 0,
-            made: 0,
-            clock: 0,
-            quiet_turns: 0,
-            has_captured: false,
-            en_passants: (0, 0),
-            reversible: 0,
-            repeats: 0,
-            cycle: 0,
-            pending: Pending::Nothing,
-            extras: Extras::default(),
-        };
         Position {
             board: Board::new(&rules.geometry, rules.piece_types.len()),
             rules,
-            now,
+            now: Frame::first(Side::A),
             past: Vec::new(),
             en_passants: Vec::new(),
             seen: KeyHistory::default(),
             spare_lists: Vec::new(),
         }
+    }
+
+    /// Empties a board on which no move stands played. Call [`Position::begin`] once it is set up again.
+    #[inline]
+    pub(crate) fn clear(&mut self, mover: Side) {
+        self.seen.pop();
+        self.board.return_to(Moment::default());
+        self.now = Frame::first(mover);
     }
 
     pub(crate) fn begin(&mut self) {
@@ -89,6 +78,21 @@ impl Position {
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.now.key
+    }
+
+    /// Equal for two positions only if the same play is open from both, repetition and move limits aside. The
+    /// plain key leaves out the turn's number and a pass just made. None where the result of a mate hangs on the
+    /// checks before it.
+    #[inline]
+    pub fn future_key(&self) -> Option<u64> {
+        let (spec, endings) = (&self.rules.spec, &self.rules.endings);
+        if endings.judges_mates && self.rules.piece_types.iter().any(|piece_type| piece_type.spec.shak) {
+            return None;
+        }
+        let horizon = (spec.turn_lengths.len() as u32 - 1).max(2 * u32::from(spec.shrink_from_move));
+        let parity = if self.rules.traits.has_own_choices { 0 } else { self.now.turn % 2 };
+        let stage = u64::from(self.now.turn.min(horizon)) << 2 | u64::from(parity) << 1;
+        Some(self.now.key ^ (stage | u64::from(self.follows_pass())).wrapping_mul(0xd6e8_feb8_6659_fd93))
     }
 
     #[inline(always)]

@@ -59,7 +59,7 @@ pub(crate) fn neutral(piece_type: &PieceType) -> Option<Mechanism> {
 
 /// A rectangle of the grid, or a union of them with the squares where their files and ranks cross.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Area {
+pub(crate) struct Area {
     files: u32,
     ranks: u32,
 }
@@ -68,14 +68,14 @@ impl Area {
     const ALL: Area = Area { files: u32::MAX, ranks: u32::MAX };
 
     #[inline]
-    fn add_between(&mut self, one: Square, other: Square) {
+    pub fn add_between(&mut self, one: Square, other: Square) {
         let span = |a: usize, b: usize| (2u32 << a.max(b)).wrapping_sub(1 << a.min(b));
         self.files |= span(one.file(), other.file());
         self.ranks |= span(one.rank(), other.rank());
     }
 
     #[inline(always)]
-    fn contains(self, square: Square) -> bool {
+    pub fn contains(self, square: Square) -> bool {
         self.files >> square.file() & self.ranks >> square.rank() & 1 != 0
     }
 }

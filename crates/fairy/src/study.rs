@@ -15,14 +15,21 @@ const SHUFFLES: usize = 1000;
 pub fn without_history(start: &Position) -> Position {
     let spec = &start.rules.spec;
     let spec = Spec {
-        repetition: Repetition::Ignored,
-        move_limit: 0,
-        counting: None,
         impasse: Impasse::None,
         bare_king: if spec.bare_king == BareKing::OneReply { spec.bare_king } else { BareKing::None },
         promotion_picker: Picker::Chooser,
         ..spec.clone()
     };
+    without_limits(start, spec)
+}
+
+/// The position under the rules of problems and endgame tables, in which play may go on for ever.
+pub fn timeless(start: &Position) -> Position {
+    without_limits(start, Spec { move_repetition: false, ..start.rules.spec.clone() })
+}
+
+fn without_limits(start: &Position, spec: Spec) -> Position {
+    let spec = Spec { repetition: Repetition::Ignored, move_limit: 0, counting: None, ..spec };
     let mut position = start.clone();
     position.rules = Arc::new(Rules::new(spec).expect("no other key needs these"));
     (position.now.extras.count, position.now.extras.count_limit) = (0, 0);

@@ -28,6 +28,11 @@ impl<'a> Budget<'a> {
         Budget { left: nodes, reserved: 0, progress }
     }
 
+    /// For work that must finish once the answer is known. It can still be abandoned.
+    pub fn unlimited(&self) -> Budget<'a> {
+        Budget::new(u64::MAX, self.progress)
+    }
+
     pub fn left(&self) -> u64 {
         self.left
     }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use bismar_game::{Side, mix};
 
-use crate::{ATTACKERS, DEFENDERS, Kind, Move, Piece, Pieces, Point, Points, Size, Special};
+use crate::{ATTACKERS, Bits, DEFENDERS, Kind, Move, Piece, Pieces, Point, Points, Size, Special};
 
 /// A position as it is written, not yet checked against any rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -128,6 +128,22 @@ impl Board {
             self.toggle(kind.side(), point);
         }
         self.set_special(point, piece.and_then(|piece| piece.special));
+    }
+
+    pub(crate) fn clear(&mut self, size: Size) {
+        for row in 1..=size.ranks {
+            Bits(self.special_men.row(row)).for_each(|column| self.set_special(Point::at(row, column), None));
+        }
+        (self.sides, self.columns) = Default::default();
+    }
+
+    /// `point` is empty.
+    pub(crate) fn put(&mut self, point: Point, piece: Piece) {
+        self.toggle(piece.side(), point);
+        self.set_special(point, piece.special);
+        if piece == Piece::KING {
+            self.king = point;
+        }
     }
 
     /// Completes [`Board::slide`] for a man who may be special.

@@ -71,6 +71,19 @@ impl Tafl {
         game
     }
 
+    /// Puts these pieces in place of all that stand, in a game of which no move stands played. One is the king, and
+    /// the others are among the layout's.
+    pub fn set_up(&mut self, pieces: impl Iterator<Item = (Point, Piece)>, turn: Side) {
+        self.seen.pop();
+        self.board.clear(self.size());
+        (self.turn, self.berserker, self.now.key) =
+            (turn, None, if turn == DEFENDERS { TURN_KEY } else { 0 });
+        for (at, piece) in pieces {
+            self.board.put(at, piece);
+            self.now.key ^= piece_key(piece.kind, at) ^ special_key(piece, at);
+        }
+    }
+
     #[inline]
     pub fn layout(&self) -> &Layout {
         &self.layout

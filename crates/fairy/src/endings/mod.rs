@@ -16,7 +16,7 @@ use crate::rules::Assumption::*;
 use crate::rules::Mechanism;
 use crate::rules::endings::Ending;
 use crate::spec::*;
-use crate::{Action, Move, Position};
+use crate::{Action, Move, Position, Rules};
 
 pub(crate) fn stalemate(spec: &Spec) -> Option<Mechanism> {
     let mechanism = Mechanism::ruling_out(&[OnlyMateWins]);
@@ -36,7 +36,24 @@ pub(crate) fn komi(spec: &Spec) -> Option<Mechanism> {
     spec.komi.map(|komi| Mechanism::ruling_out(&[]).refused_if(!komi.is_finite(), &[], "it must be a number"))
 }
 
+impl Rules {
+    /// Whether a side can win only by giving mate, repetition and the move limit aside.
+    pub fn only_mate_wins(&self) -> bool {
+        let spec = &self.spec;
+        self.traits.has_check_rule
+            && self.endings.sudden.is_empty()
+            && !self.endings.judges_mates
+            && (spec.checkmate, spec.stalemate, spec.komi) == (Verdict::Loss, Stalemate::Draw, None)
+    }
+}
+
 impl Position {
+    /// Whether another pass would end the game.
+    pub(crate) fn follows_pass(&self) -> bool {
+        self.now.last.is_some_and(|last| last.action() == Action::Pass)
+            && self.rules.endings.sudden.contains(&Ending::Passes)
+    }
+
     pub fn outcome(&mut self) -> Option<Outcome> {
         self.plain_outcome().or_else(|| (!self.has_legal_move()).then(|| self.outcome_without_moves()))
     }
@@ -101,7 +118,8 @@ impl Position {
     }
 
     /// In check, where the rules know check.
-    pub(crate) fn is_checked(&self) -> bool {
+    #[inline]
+    pub fn is_checked(&self) -> bool {
         self.now.checker.is_some() && self.rules.spec.royalty == Royalty::Check
     }
 

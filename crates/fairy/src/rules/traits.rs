@@ -13,6 +13,8 @@ pub struct Traits {
     pub vets_routes: bool,
     /// A move does more than shift a piece and remove its victims.
     pub has_effects: bool,
+    /// A step that takes nothing and does not promote only shifts its piece.
+    pub has_plain_steps: bool,
     /// A move's legality depends on the other moves.
     pub is_listed: bool,
     /// A piece's safe step is legal, so that its moves can be found from it alone.
@@ -64,6 +66,8 @@ pub struct Traits {
     pub has_long_turns: bool,
     /// One colour may make three or more moves running.
     pub has_series: bool,
+    /// Each side alone chooses the moves of its own pieces.
+    pub has_own_choices: bool,
     /// Each side makes one choice and then the other.
     pub sides_alternate: bool,
 
@@ -87,6 +91,7 @@ impl Traits {
             routes_wander: !hold(&[FlatBoard, CapturesFromOwnSquare]),
             vets_routes: !hold(&[PlainRoutes, BareMoves, OneLayer, CapturesByMoving, CapturesFromOwnSquare]),
             has_effects: !hold(&[PlainMoves, BareMoves, PlainCaptures]),
+            has_plain_steps: hold(&[PlainMoves, BareMoves, CapturesByMoving]),
             is_listed: !hold(&[IndependentMoves]),
             steps_are_free: hold(&[IndependentMoves, NoCompulsoryDrops]),
             has_en_passant: !hold(&[NoEnPassant]),
@@ -116,6 +121,7 @@ impl Traits {
 
             has_long_turns,
             has_series: !hold(&[ShortTurns]) && hold(&[OwnPieces]),
+            has_own_choices: hold(&[OwnPieces, NoOffers]),
             sides_alternate: !has_long_turns && hold(&[NoOffers, NoFurtherChoices]),
 
             allows_null_move: !has_long_turns && hold(&[RareZugzwang, IndependentMoves]),

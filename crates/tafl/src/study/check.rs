@@ -106,11 +106,9 @@ pub fn check_position(rules: &Rules, position: &Position) -> Result<Tafl, Fault>
     check_points(rules, position.size)?;
     let game = Tafl::new(rules, position);
     for (&point, &piece) in &position.pieces {
-        // A mercenary stays where he was taken, though his new side may not stop there.
-        let fault = check_standing(game.layout(), point, piece);
-        fault.or_else(|fault| {
-            piece.turned().map_or(Err(fault), |was| check_standing(game.layout(), point, was))
-        })?;
+        if !may_stand(game.layout(), point, piece) {
+            check_standing(game.layout(), point, piece)?;
+        }
     }
     if let Some(at) = position.berserker.filter(|_| game.berserker().is_none()) {
         let reason = match game.kind_at(at) {
@@ -125,6 +123,11 @@ pub fn check_position(rules: &Rules, position: &Position) -> Result<Tafl, Fault>
         )?;
     }
     Ok(game)
+}
+
+/// A mercenary stays where he was taken, though his new side may not stop there.
+pub fn may_stand(layout: &Layout, point: Point, piece: Piece) -> bool {
+    [piece].into_iter().chain(piece.turned()).any(|piece| check_standing(layout, point, piece).is_ok())
 }
 
 /// Refuses points of the rules that do not suit a board of `size`.

@@ -9,7 +9,7 @@ mod siege;
 mod siege_limits;
 
 pub use anchor::anchor;
-pub use check::{Fault, MAX_MOVE_LIMIT, check_points, check_position, check_rules, idle_switches};
+pub use check::{Fault, MAX_MOVE_LIMIT, check_points, check_position, check_rules, idle_switches, may_stand};
 pub use colourings::{Orbits, Symmetry};
 pub use fortress::{cordon, fortress, knows_strongholds};
 pub use mirror::mirror_images;
