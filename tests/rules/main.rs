@@ -1,9 +1,11 @@
 //! Commands about a variant's rules, through the real binary.
 
 mod chess_family;
+mod endings;
 mod import;
 mod import_games;
 mod import_rules;
+mod problems;
 
 use std::fs;
 

@@ -26,7 +26,7 @@ pub fn run(ticket: &Ticket, host: &dyn Host) -> Result<Output, ArenaError> {
         Job::Fit(job) => fit(&variant, job, host),
         Job::Value(job) => value(&variant, job, host),
         Job::Prove(job) => {
-            let proofs = bismar_engine::proof::answer(&variant.start(), job, &|| host.progress());
+            let proofs = bismar_solver::proof::answer(&variant, &variant.start(), job, &|| host.progress());
             proofs.map(Output::Proofs).ok_or(ArenaError::Abandoned)
         }
     }

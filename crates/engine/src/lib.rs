@@ -1,4 +1,4 @@
-//! Search, evaluation, weights and their fitting, and proof search.
+//! Search, evaluation, weights and their fitting.
 //!
 //! Imports run downwards: `fit`, `search`, `evaluator`, `family`, `model`. All that learns is
 //! written once, and is generic over a family of games. Only non-generic entry points are exported, so it is
@@ -16,7 +16,6 @@ mod history;
 mod model;
 mod move_list;
 mod perft;
-pub mod proof;
 mod score;
 mod search;
 mod shipped;

@@ -156,6 +156,8 @@ pub enum Goal {
     Win,
     Fortress,
     Anchor,
+    /// Neither side can force a win, however long it takes. Only an endgame table can tell.
+    Draw,
 }
 
 impl From<PlayJob> for Job {

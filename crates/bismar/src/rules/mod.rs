@@ -1,11 +1,14 @@
 //! Commands about a variant's rules.
 
+mod ending;
 mod import;
 mod perft;
 mod position;
 mod prove;
 mod record;
 mod replay;
+mod score;
+mod solve;
 mod variants;
 
 pub use position::PositionArgs;
@@ -17,6 +20,8 @@ pub enum Command {
     Perft(perft::Perft),
     Replay(replay::Replay),
     Prove(prove::Prove),
+    Solve(solve::Solve),
+    Ending(ending::Ending),
 }
 
 impl Command {
@@ -27,6 +32,8 @@ impl Command {
             Command::Perft(command) => command.run(),
             Command::Replay(command) => command.run(),
             Command::Prove(command) => command.run(),
+            Command::Solve(command) => command.run(),
+            Command::Ending(command) => command.run(),
         }
     }
 }

@@ -42,6 +42,16 @@ impl PositionArgs {
         self.open_as(variant, Variant::clone).map(|opened| (opened.variant, opened.referee))
     }
 
+    /// Whether they lead anywhere but to the variant's start.
+    pub(super) fn is_given(&self, variant: &str) -> bool {
+        self.position.is_some() || self.record.is_some() || self.moves.is_some() || Record::is_named(variant)
+    }
+
+    /// The variant with its rules changed, on its own board whatever the position's.
+    pub(super) fn variant(&self, name: &str) -> Result<Variant, InputError> {
+        self.change_rules(&self.load(name)?.0)
+    }
+
     /// Plays the moves under the rules that `adapt` makes of the variant's.
     pub(super) fn open_as(&self, name: &str, adapt: fn(&Variant) -> Variant) -> Result<Opened, InputError> {
         let (variant, record) = self.load(name)?;

@@ -1,8 +1,8 @@
 use std::ops::ControlFlow;
 
 use anyhow::Context;
-use bismar_engine::proof::{MAX_WITHIN, answer};
 use bismar_input::InputError;
+use bismar_solver::proof::{MAX_WITHIN, answer};
 use bismar_tafl::{DEFENDERS, study};
 use bismar_ticket::{Answer, Goal, Proof, ProofJob, Question};
 use bismar_variants::{AnyGame, Family};
@@ -69,7 +69,7 @@ impl Prove {
         };
         let job =
             ProofJob { questions: vec![Question { goal, side, within: self.within }], nodes: self.nodes };
-        let proofs = answer(referee.game(), &job, &|| ControlFlow::Continue(()));
+        let proofs = answer(&variant, referee.game(), &job, &|| ControlFlow::Continue(()));
         let proof = proofs.and_then(|mut proofs| proofs.pop()).context("the proof was abandoned")?;
         if self.json {
             let within = proof.question.within;
@@ -83,6 +83,7 @@ impl Prove {
             Goal::Win => "a win",
             Goal::Fortress => "a fortress",
             Goal::Anchor => "an anchor",
+            Goal::Draw => "a draw",
         };
         let within = proof.question.within;
         let aim = format!("force {goal} within {within} turn{}", if within == 1 { "" } else { "s" });

@@ -141,7 +141,7 @@ impl<'a> Roster<'a> {
         };
         let variant = || self.variant(proposal).ok().filter(has_one_start);
         match goal {
-            Goal::Win => variant().is_some(),
+            Goal::Win | Goal::Draw => variant().is_some(),
             Goal::Fortress => variant().is_some_and(|variant| variant.strongholds_draw()),
             Goal::Anchor => false,
         }

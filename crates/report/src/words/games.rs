@@ -90,6 +90,7 @@ pub(crate) fn flaw_name(goal: Goal) -> &'static str {
         Goal::Win => "forced win",
         Goal::Fortress => "forced fortress",
         Goal::Anchor => "forced anchor",
+        Goal::Draw => "forced draw",
     }
 }
 

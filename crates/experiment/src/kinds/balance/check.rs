@@ -1,5 +1,6 @@
 //! Refuses a balance experiment that could not run.
 
+use bismar_solver::proof::is_searched;
 use bismar_ticket::ProofJob;
 
 use super::plan::BalancePlan;
@@ -44,5 +45,6 @@ fn check_proofs(job: &ProofJob) -> Checked {
     within("proofs.goals", job.questions.len(), 1..=limits::PROOF_QUESTIONS)?;
     job.questions
         .iter()
+        .filter(|question| is_searched(question))
         .try_for_each(|question| within("proofs.within", question.within, 1..=limits::PROOF_TURNS))
 }

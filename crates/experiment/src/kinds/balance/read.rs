@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use bismar_engine::proof::quick_job;
 use bismar_game::{BySide, Side};
 use bismar_input::InputError;
+use bismar_solver::proof::{is_searched, quick_job};
 use bismar_ticket::{Hash, Limit, Player, ProofJob, Question};
 use bismar_variants::{Generate, Symmetry, Variant};
 
@@ -66,7 +66,10 @@ fn proofs(loader: &Loader, keys: &BalanceKeys) -> Result<Option<ProofJob>, Fault
         None | Some(Either::One(true)) => Some(usual),
         Some(Either::One(false)) => None,
         Some(Either::Many(ProofKeys { nodes, within })) => {
-            let ask = |question: Question| Question { within: within.unwrap_or(question.within), ..question };
+            let ask = |question: Question| Question {
+                within: within.filter(|_| is_searched(&question)).unwrap_or(question.within),
+                ..question
+            };
             let questions = usual.questions.into_iter().map(ask).collect();
             Some(ProofJob { questions, nodes: nodes.unwrap_or(usual.nodes) })
         }

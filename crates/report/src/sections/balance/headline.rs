@@ -60,6 +60,9 @@ pub fn headline(report: &Report, findings: &BalanceReport, proposals: &[Judged])
 /// Such as ": the attackers score between 41% and 52%, and 12% of the games were drawn".
 fn score(judged: &Judged) -> String {
     if let Some(proof) = judged.flaws.first() {
+        if proof.goal == Goal::Draw {
+            return ": it is a draw with best play".to_owned();
+        }
         let aim = if proof.goal == Goal::Win { "a win" } else { "a fortress, which draws" };
         return format!(": the {} can force {aim}", judged.sides.name(proof.side));
     }

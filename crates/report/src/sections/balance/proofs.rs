@@ -12,6 +12,9 @@ pub fn proof_sentence(proof: &ProofReport, sides: Sides) -> String {
         Goal::Win => "win",
         Goal::Fortress => "wall the king in, safe from capture,",
         Goal::Anchor => "put the king beside men who cannot be taken",
+        Goal::Draw => {
+            return "An endgame table shows that neither side can win against the best defence.".to_owned();
+        }
     };
     let within = match proof.within {
         0 => return "It stands in the start position.".to_owned(),
@@ -41,5 +44,5 @@ pub fn proved(proposals: &[Judged]) -> Vec<String> {
         };
         found.into_iter().map(tell).collect()
     };
-    [Goal::Win, Goal::Fortress].into_iter().flat_map(of_goal).collect()
+    [Goal::Win, Goal::Fortress, Goal::Draw].into_iter().flat_map(of_goal).collect()
 }

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use bismar_game::{PLY_CAP, Side};
+use bismar_solver::proof::is_searched;
 use bismar_stats::balance::Verdict;
 use bismar_stats::grade::Grade;
 use bismar_stats::ladder::{self, Summary};
@@ -114,7 +115,10 @@ impl<'a> Writer<'a> {
 
     fn proposal(&self, index: usize, entry: &Entry, rank: usize) -> ProposalReport {
         let ladder = entry.rungs.iter().map(|rung| self.judgement(rung)).map(|j| (j.interval, j.verdict));
-        let proofs = entry.proofs.iter().map(|proof| ProofReport {
+        // Most proposals are far beyond any table, which is not worth a word.
+        let told =
+            entry.proofs.iter().filter(|proof| proof.answer == Answer::Yes || is_searched(&proof.question));
+        let proofs = told.map(|proof| ProofReport {
             goal: proof.question.goal,
             side: proof.question.side,
             within: proof.question.within,

@@ -1,15 +1,37 @@
 use std::cell::Cell;
 
 use bismar_game::toys::Heap;
-use bismar_game::{Random, Side};
-use bismar_tafl::{Piece, Point, Size};
+use bismar_game::{BySide, Random, Side};
+use bismar_tafl::{Piece, Point, Size, Tafl};
 use bismar_variants::{Changes, Generate, Symmetry, Variant};
 
 use super::*;
+use crate::history::History;
+use crate::solvable::Solvable;
 
 const CARRY_ON: &dyn Fn() -> ControlFlow<()> = &|| ControlFlow::Continue(());
 
-impl Provable for Heap {}
+impl Solvable for Heap {
+    fn sides_alternate(&self) -> bool {
+        false
+    }
+
+    fn skip(&mut self) {
+        unreachable!("no proof skips a move")
+    }
+}
+
+impl Provable for Heap {
+    fn history(&self) -> History {
+        History {
+            may_win_by_waiting: BySide::both(false),
+            forbids_repeats: false,
+            is_on_the_brink: false,
+            turns_to_repetition: u32::MAX,
+            turns_to_limit: u32::MAX,
+        }
+    }
+}
 
 fn ask<G: Provable>(game: &G, goal: Goal, side: Side, within: u32, nodes: u64) -> Proof {
     let mut budget = Budget::new(nodes, CARRY_ON);
@@ -141,8 +163,8 @@ fn whatever_the_shortcut_proves_holds_against_every_reply() {
         let mut budget = Budget::new(u64::MAX, CARRY_ON);
         if let Some(found) = study::forced_fortress(&game, 2, &mut budget).unwrap() {
             let question = Question { goal: Goal::Fortress, side: DEFENDERS, within: found.within };
-            let confirmed = exhaustive::prove(&game, &question, found.within, &mut budget).unwrap();
-            assert!(confirmed.is_some(), "{:?} {:?}", game.position(), game.rules());
+            let confirmed = Force::search(&game, question).succeeds(found.within, &mut budget).unwrap();
+            assert!(confirmed, "{:?} {:?}", game.position(), game.rules());
             proved += 1;
         }
     }
@@ -155,7 +177,7 @@ fn a_third_of_the_quick_job_finds_the_flaws_of_the_seventy_arrays() {
     let (mut fortresses, mut anchors) = (Vec::new(), Vec::new());
     let job = ProofJob { nodes: quick_job(Family::Tafl).nodes / 3, ..quick_job(Family::Tafl) };
     for (name, array) in Variant::builtin("perkis19").unwrap().colourings(&generate).unwrap() {
-        let proofs = answer(&array.start(), &job, CARRY_ON).unwrap();
+        let proofs = answer(&array, &array.start(), &job, CARRY_ON).unwrap();
         for proof in proofs.iter().filter(|proof| proof.answer == Answer::Yes) {
             match (proof.question.goal, proof.question.within) {
                 (Goal::Fortress, 4) => fortresses.push(name.clone()),
@@ -175,19 +197,97 @@ fn a_job_can_be_abandoned() {
     let progress = || {
         if calls.replace(calls.get() + 1) < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    assert_eq!(answer(&AnyGame::Tafl(start("perkis19", &[])), &quick_job(Family::Tafl), &progress), None);
+    let variant = Variant::builtin("perkis19").unwrap();
+    assert_eq!(answer(&variant, &variant.start(), &quick_job(Family::Tafl), &progress), None);
     assert_eq!(calls.get(), 3);
 }
 
 #[test]
 fn a_stronghold_that_could_be_jumped_is_left_unknown() {
-    let game = AnyGame::Tafl(start("berserk", &[]));
+    let variant = Variant::builtin("berserk").unwrap();
     let question = |goal| Question { goal, side: DEFENDERS, within: 1 };
     let job =
         ProofJob { questions: [Goal::Win, Goal::Fortress, Goal::Anchor].map(question).into(), nodes: 10_000 };
-    let proofs = answer(&game, &job, &|| ControlFlow::Continue(())).unwrap();
+    let proofs = answer(&variant, &variant.start(), &job, &|| ControlFlow::Continue(())).unwrap();
     assert_eq!(
         Vec::from_iter(proofs.iter().map(|it| it.answer)),
         [Answer::No, Answer::Unknown, Answer::Unknown]
     );
+}
+
+fn settled(id: &str, keys: &[&str]) -> Vec<(Goal, Side, u32, usize)> {
+    let changes = keys.iter().try_fold(Changes::default(), |changes, key| changes.assignment(key));
+    let variant = Variant::builtin(id).unwrap().with(&changes.unwrap()).unwrap();
+    let proofs = answer(&variant, &variant.start(), &quick_job(variant.family()), CARRY_ON).unwrap();
+    let proved = proofs.iter().filter(|proof| proof.answer == Answer::Yes);
+    proved
+        .map(|Proof { question, line, .. }| (question.goal, question.side, question.within, line.len()))
+        .collect()
+}
+
+#[test]
+fn a_table_settles_a_small_ending_unless_repetition_or_a_limit_could_overrule_it() {
+    let (won, drawn) = ("position=K@e11 Q@a7 k@c7 r@c9 w", "position=K@g3 Q@g5 k@a7 r@c7 w");
+    assert_eq!(settled("polgar-superstar", &[won]), [(Goal::Win, Side::A, 14, 27)]);
+    assert_eq!(settled("polgar-superstar", &[drawn]), [(Goal::Draw, Side::A, 0, 0)]);
+    assert_eq!(settled("polgar-superstar", &[won, "move_limit=20"]), []);
+    assert_eq!(settled("polgar-superstar", &[drawn, "repetition=b-loses"]), []);
+    assert_eq!(settled("chess", &["position=k@c6 r@h7 K@a8 w -"]), [(Goal::Win, Side::B, 3, 6)]);
+    assert_eq!(settled("chess", &[]), []);
+}
+
+/// Every move is tried, under the game's own rules and with no table.
+fn plainly_wins<G: Provable>(game: &mut G, side: Side, turns: u32) -> bool {
+    if let Some(outcome) = game.outcome() {
+        return outcome.result.winner() == Some(side);
+    }
+    let (is_ours, mut moves) = (game.chooser() == side, Vec::new());
+    if is_ours && turns == 0 {
+        return false;
+    }
+    game.legal_moves(&mut moves);
+    let decides = |legal| {
+        game.play(legal);
+        let wins = plainly_wins(game, side, turns - u32::from(is_ours));
+        game.undo();
+        wins == is_ours
+    };
+    moves.into_iter().any(decides) == is_ours
+}
+
+#[test]
+fn the_table_of_positions_changes_no_answer_whatever_repetition_and_the_move_limit_do() {
+    let (mut random, mut answers) = (Random::new(5), [0; 2]);
+    let rules = [
+        "repetition=draw",
+        "repetition_count=2",
+        "repetition=illegal",
+        "repetition=b-loses",
+        "repetition=win",
+        "move_limit=9",
+    ];
+    for rule in rules {
+        let keys = ["files=3", "ranks=4", "position=K@a1 R@c1 k@b4 w", rule];
+        let changes = keys.iter().try_fold(Changes::default(), |changes, key| changes.assignment(key));
+        let AnyGame::Fairy(start) =
+            Variant::builtin("gardner").unwrap().with(&changes.unwrap()).unwrap().start()
+        else {
+            panic!("not of the chess family")
+        };
+        for _ in 0..60 {
+            let mut game = start.clone();
+            for _ in 0..2 * random.below(6) {
+                let mut moves = Vec::new();
+                game.legal_moves(&mut moves);
+                if game.outcome().is_none() {
+                    game.play(*random.pick(&moves));
+                }
+            }
+            let turns = 2 + random.below(3) as u32;
+            let wins = plainly_wins(&mut game, Side::A, turns);
+            assert_eq!(ask(&game, Goal::Win, Side::A, turns, u64::MAX).answer == Answer::Yes, wins, "{rule}");
+            answers[usize::from(wins)] += 1;
+        }
+    }
+    assert!(answers.iter().all(|&count| count > 50), "{answers:?}");
 }

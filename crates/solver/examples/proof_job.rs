@@ -4,7 +4,7 @@ use std::error::Error;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use bismar_engine::proof::{answer, quick_job};
+use bismar_solver::proof::{answer, quick_job};
 use bismar_ticket::Answer;
 use bismar_variants::{Family, Generate, Symmetry, Variant};
 
@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arrays = Variant::builtin("perkis19")?.colourings(&generate)?;
     let start = Instant::now();
     for (name, array) in &arrays {
-        let proofs = answer(&array.start(), &quick_job(Family::Tafl), &|| ControlFlow::Continue(()))
+        let proofs = answer(array, &array.start(), &quick_job(Family::Tafl), &|| ControlFlow::Continue(()))
             .ok_or("abandoned")?;
         for proof in proofs.iter().filter(|proof| proof.answer == Answer::Yes) {
             println!(
