@@ -103,8 +103,56 @@ fn a_bad_opening_is_named_with_its_line_and_cause() {
 #[test]
 fn a_gzipped_book_that_is_cut_short_or_huge_is_refused() {
     let (whole, huge) = (gzipped(b"e4 e5\n"), gzipped(&vec![b' '; 1 << 20]).repeat(17));
-    for (book, cause) in [(&whole[..whole.len() - 5], "cannot read"), (&huge[..], "16 MiB")] {
+    for (book, cause) in [(&whole[..whole.len() - 5], "cannot read"), (&huge[..], "longer than 1 MiB")] {
         let error = refuses(bismar!(with_book("chess", "b.gz", book), "check", "x.toml"));
         assert!(error.contains(cause), "{error}");
     }
+}
+
+/// A zip archive of one deflated file. `is_sound` says whether its checksum is right.
+fn zipped(name: &str, text: &[u8], is_sound: bool) -> Vec<u8> {
+    let gzip = gzipped(text);
+    let (deflated, trailer) = gzip[10..].split_at(gzip.len() - 18);
+    let checksum = if is_sound { &trailer[..4] } else { &[0; 4] };
+    let [packed, length] = [deflated.len(), name.len()].map(|it| (it as u32).to_le_bytes());
+    let entry = [b"\x14\0\0\0\x08\0\0\0\0\0", checksum, &packed, &trailer[4..], &length].concat();
+    let file = [b"PK\x03\x04", &entry[..], name.as_bytes(), deflated].concat();
+    let index = [b"PK\x01\x02\x14\0", &entry[..], &[0; 14], name.as_bytes()].concat();
+    let [size, start] = [index.len(), file.len()].map(|it| (it as u32).to_le_bytes());
+    [&file[..], &index, b"PK\x05\x06\0\0\0\0\x01\0\x01\0", &size, &start, &[0; 2]].concat()
+}
+
+#[test]
+fn a_zipped_book_reads_like_a_plain_one_and_damage_is_found() {
+    let book = format!("{AFTER_E4}\r\n{AFTER_D4}\r\n");
+    assert_eq!(
+        openings("chess", "b.zip", zipped("b.epd", book.as_bytes(), true)),
+        openings("chess", "b.epd", &book)
+    );
+    assert_eq!(
+        openings("chess", "b.zip", zipped("in/b.pgn", b"[Event \"?\"]\n1. e4\ne5 *", true)),
+        [(String::new(), 2)].into()
+    );
+    let whole = zipped("b.epd", book.as_bytes(), true);
+    for bad in [&zipped("b.epd", book.as_bytes(), false)[..], &whole[..whole.len() / 2]] {
+        assert!(refuses(bismar!(with_book("chess", "b.zip", bad), "check", "x.toml")).contains("b.zip"));
+    }
+}
+
+#[test]
+fn a_plan_holds_only_the_lines_that_will_be_played_drawn_from_all_the_book() {
+    // The move number tells the lines apart, and the men make them different openings.
+    let rank =
+        |number: usize| String::from_iter((0..8).map(|file| ['p', 'n', 'b'][number / 3usize.pow(file) % 3]));
+    let lines = (0..250_000).map(|it| {
+        format!("k7/{}/{}/8/8/8/PPPPPPPP/7K b - - 0 {}\n", rank(it), rank(it / 6561), it / 1000 + 1)
+    });
+    let folder = with_book("chess", "b.zip", zipped("b.epd", String::from_iter(lines).as_bytes(), true));
+    let openings = json(bismar!(folder, "check", "x.toml", "--json"))["plan"]["openings"].take();
+    let number = |line: &serde_json::Value| {
+        line["position"].as_str().unwrap().rsplit(' ').next().unwrap().parse().unwrap()
+    };
+    let numbers: Vec<u32> = openings["book"].as_array().unwrap().iter().map(number).collect();
+    assert_eq!((numbers.len(), &openings["drawn_from"]), (10, &250_000.into()));
+    assert!(numbers.iter().any(|&it| it < 100) && numbers.iter().any(|&it| it > 150), "{numbers:?}");
 }

@@ -10,11 +10,11 @@ use crate::harness::{Guest, Lab, Server, balance, client, eventually};
 
 const ADMIN: &str = "the-first-admins-own-long-token";
 
-fn guarded(lab: &Lab) -> Server {
+pub fn guarded(lab: &Lab) -> Server {
     lab.serve_with(lab.serve_command("bismar.db").env("BISMAR_TOKEN", ADMIN))
 }
 
-fn create_token(server: &Server, args: &[&str]) -> String {
+pub fn create_token(server: &Server, args: &[&str]) -> String {
     succeeds(server.command(&["token", "create"]).args(args)).trim().to_owned()
 }
 
@@ -158,4 +158,39 @@ fn tls_carries_pages_by_http_1() {
     let mut curl = Command::new("curl");
     curl.current_dir(lab.path()).args(["--http1.1", "--noproxy", "*", "--fail", "--cacert", "cert.pem"]);
     succeeds(curl.arg(format!("{}/healthz", server.url)));
+}
+
+#[test]
+#[ignore = "needs openssl"]
+fn a_certificate_of_openssl_is_trusted_by_those_who_have_it() {
+    let lab = Lab::new();
+    for name in ["ours", "other"] {
+        let words =
+            format!("req -x509 -newkey rsa:2048 -nodes -subj /CN=bismar -keyout {name}.key -out {name}.pem");
+        succeeds(Command::new("openssl").current_dir(lab.path()).args(words.split(' ')));
+    }
+    let server = lab.serve_with(lab.serve_command("bismar.db").args([
+        "--tls-cert",
+        "ours.pem",
+        "--tls-key",
+        "ours.key",
+    ]));
+    assert_eq!(server.json(&["list", "--ca-file", "ours.pem"]), serde_json::json!([]));
+    let (_, refusal) = finish(&mut server.command(&["list", "--ca-file", "other.pem"]), 1);
+    assert!(refusal.contains("cannot trust") && refusal.contains("openssl req -x509"), "{refusal}");
+}
+
+#[test]
+fn the_last_admin_is_revoked_only_by_force() {
+    let lab = Lab::new();
+    let server = guarded(&lab);
+    let first = server.json(&["token", "list"])[0]["name"].as_str().unwrap().to_owned();
+    assert!(refuses(&mut server.command(&["token", "revoke", &first])).contains("the last admin"));
+    let heir = create_token(&server, &["heir", "--role", "admin"]);
+    assert_eq!(server.json(&["token", "revoke", &first])["state"], "revoked");
+    assert!(
+        refuses(server.command(&["token", "revoke", "heir"]).env("BISMAR_TOKEN", &heir)).contains("--force")
+    );
+    succeeds(server.command(&["token", "revoke", "heir", "--force"]).env("BISMAR_TOKEN", &heir));
+    finish(server.command(&["list"]).env("BISMAR_TOKEN", &heir), 1);
 }

@@ -231,7 +231,7 @@ const TUNE: &str = "kind = 'tune'\nvariant = 'chess'\nengine = 'rival'\nclock = 
 #[test]
 fn spsa_finds_the_option_with_which_an_engine_does_not_resign() {
     let lab = Lab::new();
-    let cases = "option*) nerve=${line#*=} ;; usermove*) reply=1 ;;
+    let cases = "option*) nerve=${line#*=} ;; new) reply= ;; usermove*) reply=1 ;;
                  go) if [ $nerve -lt 4 ]; then echo resign; elif [ $reply ]; then echo 'move e7e5'; else echo 'move e2e4'; fi ;;";
     let report = run(&lab, TUNE, &script(&lab, cases));
     let nerve = report["tune"]["options"]["Nerve"].as_i64().unwrap();
@@ -240,6 +240,19 @@ fn spsa_finds_the_option_with_which_an_engine_does_not_resign() {
     let text = succeeds(&mut lab.command(&["report", report["run"]["id"].as_str().unwrap(), "--db", "out"]));
     assert!(text.contains(&format!("\"Nerve\" = {nerve}")), "{text}");
     assert!(!lab.path().join("out/weights.toml").exists());
+}
+
+#[test]
+fn spsa_moves_a_real_number_towards_better_play() {
+    let lab = Lab::new();
+    let cases = "option*) nerve=${line#*=} ;; new) reply= ;; usermove*) reply=1 ;;
+                 go) case $nerve in 0.[0-3]*) echo resign ;; *) [ $reply ] && echo 'move e7e5' || echo 'move e2e4' ;; esac ;;";
+    let command = script(&lab, cases);
+    lab.write("xboard.sh", lab.read("xboard.sh").replace("-spin 5 0 9", "-string 0.5"));
+    let tune =
+        TUNE.replace("Nerve = 3", "Nerve = 0.3").replace("max = 9, c_end = 2", "max = 0.9, c_end = 0.2");
+    let nerve = run(&lab, &tune, &command)["tune"]["options"]["Nerve"].as_f64().unwrap();
+    assert!((0.4..=0.9).contains(&nerve), "{nerve}");
 }
 
 #[test]

@@ -41,3 +41,16 @@ fn fill_and_free(lab: &Lab, server: &Server, disk: &SmallDisk, pid: u32) {
     assert_eq!(eventually("room", || witness.upload(&results).ok()), [Disposition::Stored; 4]);
     assert_eq!(server.await_report(&id), lab.undisturbed("some.toml"));
 }
+
+#[test]
+#[ignore = "needs PostgreSQL and Debian's pgbouncer"]
+fn a_coordinator_works_through_pgbouncer_in_session_mode() {
+    let lab = Lab::new();
+    let mut postgres = Postgres::create(lab.path());
+    postgres.start();
+    let (_bouncer, url) = postgres.behind_pgbouncer();
+    let server = lab.serve(&url);
+    let _worker = lab.worker(&server.url);
+    lab.write("few.toml", balance(1, 8));
+    assert_eq!(server.await_report(&server.submit("few.toml")), lab.undisturbed("few.toml"));
+}

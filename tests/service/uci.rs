@@ -51,7 +51,7 @@ fn a_weight_set_by_option_changes_the_score() {
     let score = |options: &str| {
         let answers = answers(&format!("setoption name Weights value untuned\n{options}go nodes 300\n"));
         assert!(!answers.contains("error"), "{answers}");
-        answers.split(' ').skip_while(|word| *word != "cp").nth(1).unwrap().parse::<i32>().unwrap()
+        answers.rsplit_once(" cp ").unwrap().1.split(' ').next().unwrap().parse::<i32>().unwrap()
     };
     assert!(score("setoption name eval.attackers value 2000\n") > score(""));
 }
@@ -85,7 +85,11 @@ fn it_searches_to_a_depth_and_counts_a_mate_in_turns() {
         "setoption name UCI_Variant value chess\nposition startpos moves e2e4\ngo depth 3\n\
          position fen k7/8/2K5/8/8/8/8/7R w - - 0 1\ngo depth 8\n",
     );
-    assert!(answers.starts_with("info depth 3 ") && answers.contains("score mate 2 "), "{answers}");
+    assert!(answers.contains("score mate 2 "), "{answers}");
+    let mut depths =
+        Vec::from_iter(answers.lines().map_while(|line| line.strip_prefix("info depth ")?.split(' ').next()));
+    depths.dedup();
+    assert_eq!(depths, ["1", "2", "3"], "{answers}");
 }
 
 #[test]
@@ -129,4 +133,37 @@ fn it_keeps_to_searchmoves_finds_a_mate_and_searches_on_past_an_unknown_command(
     let moves = best_moves(&answers);
     assert!(["a2a3", "h2h3"].contains(&moves[0]) && moves[1..] == ["a1a8"; 2], "{answers}");
     assert!(answers.find("readyok") < answers.rfind("bestmove"), "{answers}");
+}
+
+#[test]
+fn it_gives_several_lines_each_with_its_own_move_and_the_best_first() {
+    for (limit, lines) in
+        [("nodes 30000", 3), ("depth 4", 3), ("movetime 20", 3), ("nodes 1 searchmoves a1a8 e1e2", 2)]
+    {
+        let answers = answers(&format!(
+            "setoption name UCI_Variant value chess\nsetoption name MultiPV value 3\nsetoption name Hash value 1\n\
+             position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1\ngo {limit}\n"
+        ));
+        let last = Vec::from_iter(answers.lines().rev().skip(1).take(lines));
+        let moves = std::collections::BTreeSet::from_iter(
+            last.iter().map(|line| &line.split_once(" pv ").unwrap().1[..4]),
+        );
+        assert!(moves.len() == lines && last[0].contains(&format!(" multipv {lines} ")), "{answers}");
+        assert!(
+            last[lines - 1].contains(" multipv 1 score mate 1 ") && best_moves(&answers) == ["a1a8"],
+            "{answers}"
+        );
+    }
+    assert!(answers("setoption name Hash value 0\n").contains("from 1 to"));
+}
+
+#[test]
+fn it_ponders_until_a_hit_or_a_stop_and_moves_once_for_each() {
+    let answers = answers(
+        "setoption name UCI_Variant value chess\nsetoption name Ponder value true\nposition startpos moves e2e4 e7e5\n\
+         go ponder depth 4\nisready\nponderhit\ngo ponder wtime 1 btime 1\nstop\n",
+    );
+    let moves = best_moves(&answers);
+    assert!(moves.len() == 2 && moves[0].contains(" ponder ") && !answers.contains("error"), "{answers}");
+    assert!(answers.find("readyok") < answers.find("bestmove"), "{answers}");
 }

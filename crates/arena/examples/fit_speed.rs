@@ -67,6 +67,7 @@ fn quick_game(variant: &Variant, weights: &Weights, seed: u64) -> Result<GameRec
         ending: String::new(),
         draw_cause: None,
         fault: None,
+        telemetry: None,
         nodes: 0,
     })
 }

@@ -6,7 +6,10 @@ use bismar_variants::Variant;
 
 use crate::outside::Go;
 use crate::recent::load_weights;
-use crate::{ArenaError, Host};
+use crate::{ArenaError, Host, OutsideHost};
+
+/// A search to a depth stops here at the latest, since in some games one iteration has no end in sight.
+const MOST_NODES_FOR_A_DEPTH: u64 = 20_000_000;
 
 /// What all the players of one ticket share.
 pub(crate) struct Context<'a> {
@@ -14,7 +17,13 @@ pub(crate) struct Context<'a> {
     pub host: &'a dyn Host,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    pub fn outside(&self) -> Result<&'a dyn OutsideHost, ArenaError> {
+        self.host
+            .outside()
+            .ok_or_else(|| ArenaError::EngineUnavailable("no outside engine runs here".to_owned()))
+    }
+
     pub fn engine(&self, searcher: &Searcher) -> Result<Engine, ArenaError> {
         Ok(Engine::new(self.variant, &load_weights(searcher.weights, self.host)?.with(&searcher.params)?)?)
     }
@@ -27,9 +36,13 @@ impl Context<'_> {
             abandoned.set(abandoned.get() || flow.is_break());
             flow
         };
-        let nodes = if let Go::Nodes(nodes) = go { nodes } else { u64::MAX };
+        let (nodes, depth) = match go {
+            Go::Nodes(nodes) => (nodes, u32::MAX),
+            Go::Depth(depth) => (MOST_NODES_FOR_A_DEPTH, depth),
+            Go::MoveTime(_) | Go::Clock { .. } => (u64::MAX, u32::MAX),
+        };
         let deadline = go.move_time().and_then(|time| Instant::now().checked_add(time));
-        let analysis = search(&Budget { deadline, stop: &stop, ..Budget::nodes(nodes) });
+        let analysis = search(&Budget { depth, deadline, stop: &stop, ..Budget::nodes(nodes) });
         if abandoned.get() || self.host.progress().is_break() {
             Err(ArenaError::Abandoned)
         } else {

@@ -2,6 +2,7 @@ use bismar_engine::WeightsError;
 use bismar_engine::fit::FitError;
 
 use crate::host::HostError;
+use crate::outside::StartError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ArenaError {
@@ -20,6 +21,15 @@ pub enum ArenaError {
 impl ArenaError {
     pub(crate) fn bad_ticket(cause: impl ToString) -> ArenaError {
         ArenaError::BadTicket(cause.to_string())
+    }
+}
+
+impl From<StartError> for ArenaError {
+    fn from(error: StartError) -> Self {
+        match error {
+            StartError::Abandoned => ArenaError::Abandoned,
+            StartError::Unfit { .. } => ArenaError::EngineUnavailable(error.to_string()),
+        }
     }
 }
 

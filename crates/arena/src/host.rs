@@ -1,9 +1,10 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use bismar_ticket::{Hash, Output, Range};
+use bismar_ticket::{Hash, Output, Outside, Range};
 
-use crate::outside::Listing;
+use crate::ArenaError;
+use crate::outside::{Benches, Listing, Pool};
 
 /// What a ticket needs from the process that does it. Calls may block.
 pub trait Host: Sync {
@@ -15,7 +16,19 @@ pub trait Host: Sync {
     /// Called often from inside searches, fits and proofs, so it must be cheap. `Break` abandons the ticket.
     fn progress(&self) -> ControlFlow<()>;
 
-    fn outside_engine(&self, name: &str) -> Option<&Listing>;
+    /// None for a host that runs no other program.
+    fn outside(&self) -> Option<&dyn OutsideHost> {
+        None
+    }
+}
+
+pub trait OutsideHost {
+    /// How to start this player here, with the paths of its files, if the operator allows that.
+    fn listing(&self, player: &Outside) -> Result<Listing, ArenaError>;
+
+    fn pool(&self) -> &Pool;
+
+    fn benches(&self) -> &Benches;
 }
 
 /// The host could not supply something. That says nothing against the ticket.

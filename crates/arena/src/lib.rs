@@ -1,5 +1,6 @@
 //! Does a ticket: referees players, fits weights, proves.
 
+mod clock;
 mod context;
 mod error;
 mod host;
@@ -9,20 +10,21 @@ mod play;
 mod recent;
 mod record;
 mod seat;
+mod speed;
 
 use bismar_engine::fit::{Census, Fit, FitError, Settings};
 use bismar_ticket::{FitJob, GameRecord, Hash, Job, Output, Range, Ticket, ValueJob};
 use bismar_variants::Variant;
 
 pub use error::ArenaError;
-pub use host::{Host, HostError};
+pub use host::{Host, HostError, OutsideHost};
 use recent::{load_variant, load_weights};
 
 /// Does a ticket on this thread. A fit also uses the current rayon pool.
 pub fn run(ticket: &Ticket, host: &dyn Host) -> Result<Output, ArenaError> {
     let variant = load_variant(&ticket.variant)?;
     match &ticket.job {
-        Job::Play(job) => play::play(&variant, job, host).map(Output::Games),
+        Job::Play(job) => play::play(&variant, job, &ticket.conduct, host).map(Output::Games),
         Job::Fit(job) => fit(&variant, job, host),
         Job::Value(job) => value(&variant, job, host),
         Job::Prove(job) => {

@@ -15,16 +15,19 @@ const KEPT: usize = 8;
 
 thread_local! {
     static RECENT: RefCell<Cache<Hash, Weights>> = RefCell::new(Cache::new(KEPT));
-    static VARIANT: RefCell<Option<(Definition, Variant)>> = const { RefCell::new(None) };
+    /// The latest last. A match may go round several.
+    static VARIANTS: RefCell<Vec<(Definition, Variant)>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(crate) fn load_variant(definition: &Definition) -> Result<Variant, ArenaError> {
-    VARIANT.with_borrow_mut(|last| match last {
-        Some((known, variant)) if known == definition => Ok(variant.clone()),
-        _ => {
-            let variant = Variant::from_definition(definition).map_err(ArenaError::bad_ticket)?;
-            Ok(last.insert((definition.clone(), variant)).1.clone())
+    VARIANTS.with_borrow_mut(|recent| {
+        if let Some((_, variant)) = recent.iter().rev().find(|(known, _)| known == definition) {
+            return Ok(variant.clone());
         }
+        let variant = Variant::from_definition(definition).map_err(ArenaError::bad_ticket)?;
+        recent.drain(..recent.len().saturating_sub(KEPT - 1));
+        recent.push((definition.clone(), variant.clone()));
+        Ok(variant)
     })
 }
 

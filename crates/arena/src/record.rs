@@ -30,6 +30,7 @@ impl RecordedGame {
             ending: PLY_CAP.to_owned(),
             draw_cause: None,
             fault: None,
+            telemetry: None,
             nodes: 0,
         };
         Ok(RecordedGame { referee, record, max_plies: job.max_plies as usize })

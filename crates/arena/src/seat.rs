@@ -1,20 +1,21 @@
 //! One side's player in one game.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bismar_engine::{Analysis, Budget, Engine};
-use bismar_game::{BySide, Game, MoveCode, Random, mix};
-use bismar_ticket::{self as ticket, Clock, FaultKind, Limit, PlayJob, Variation};
+use bismar_game::{Game, MoveCode, Random, mix};
+use bismar_ticket::{self as ticket, FaultKind, Limit, PlayJob, Usage, Variation};
 use bismar_variants::{AnyGame, Referee, with_game};
 
 use crate::ArenaError;
 use crate::context::Context;
-use crate::outside::{Failure, GameState, Go, Session, StartError};
+use crate::outside::{Failure, GameState, Go, Info, Session};
 use crate::recent::load_weights;
 
 pub(crate) struct Seat {
     player: Player,
-    limit: Option<Limit>,
+    pub limit: Option<Limit>,
+    usage: Usage,
 }
 
 enum Player {
@@ -47,7 +48,7 @@ impl Ours {
 }
 
 pub(crate) enum Turn {
-    Moved { code: MoveCode, score: Option<i32>, nodes: u64 },
+    Moved { code: MoveCode, score: Option<i32>, depth: u32, nodes: u64 },
     Resigned,
     Drawn,
     Failed { kind: FaultKind, detail: String },
@@ -86,86 +87,67 @@ impl Seat {
             }
             ticket::Player::Random => (Player::Random(Random::new(seed)), None),
             ticket::Player::Outside(outside) => {
-                let unlisted = || {
-                    ArenaError::EngineUnavailable(format!("this worker lists no engine `{}`", outside.engine))
-                };
-                let listing = context.host.outside_engine(&outside.engine).ok_or_else(unlisted)?;
+                let (host, progress) = (context.outside()?, || context.host.progress());
+                let listing = host.listing(outside)?;
+                if let Some(nodes) = outside.bench {
+                    host.benches().check(&listing, nodes, &progress)?;
+                }
                 let session =
-                    Session::start(listing, outside, context.variant, start, &|| context.host.progress())
-                        .map_err(|error| match error {
-                            StartError::Abandoned => ArenaError::Abandoned,
-                            StartError::Unfit { .. } => ArenaError::EngineUnavailable(error.to_string()),
-                        })?;
+                    Session::start(listing, outside, context.variant, start, host.pool(), &progress)?;
                 (Player::Outside(Box::new(session)), Some(outside.limit))
             }
         };
-        Ok(Seat { player, limit })
+        let time_control =
+            if let Some(Limit::Clock(clock)) = limit { clock.to_string() } else { String::new() };
+        Ok(Seat { player, limit, usage: Usage { time_control, ..Usage::default() } })
     }
 
     pub fn is_outside(&self) -> bool {
         matches!(self.player, Player::Outside(_))
     }
 
-    /// The time on this player's clock at the start.
-    pub fn starting_time(&self) -> Duration {
-        match self.limit {
-            Some(Limit::Clock(Clock::PerGame { base_millis, .. })) => Duration::from_millis(base_millis),
-            _ => Duration::ZERO,
+    /// Does what comes before a turn, off the clock. It gives a turn only if the game ends there.
+    pub fn prepare(&mut self, context: &Context, state: &GameState) -> Result<Option<Turn>, ArenaError> {
+        let Player::Outside(session) = &mut self.player else { return Ok(None) };
+        session.prepare(state, &|| context.host.progress()).err().map(Turn::after).transpose()
+    }
+
+    pub fn spend(&mut self, nodes: u64, time: Duration) {
+        self.usage.nodes = self.usage.nodes.saturating_add(nodes);
+        self.usage.thinking_micros += time.as_micros() as u64;
+    }
+
+    /// The detail of a fault that the referee found.
+    pub fn detail(&self, what: String) -> String {
+        if let Player::Outside(session) = &self.player { session.detail(&what) } else { what }
+    }
+
+    /// Ends its game, in which it got so many half points, or none if it failed.
+    pub fn leave(self, context: &Context, half_points: Option<usize>) -> Usage {
+        match (self.player, context.host.outside()) {
+            (Player::Outside(session), Some(host)) => session.finish(half_points, host.pool(), self.usage),
+            _ => self.usage,
         }
     }
 
-    /// Asks for a move, and keeps the mover's clock.
-    pub fn take_turn(
-        &mut self,
-        context: &Context,
-        state: &GameState,
-        clocks: &mut BySide<Duration>,
-    ) -> Result<Turn, ArenaError> {
-        let mover = state.referee.chooser();
-        let go = match self.limit {
-            None => Go::Nodes(0),
-            Some(Limit::Nodes(nodes)) => Go::Nodes(nodes),
-            Some(Limit::Clock(Clock::PerMove { millis })) => Go::MoveTime(Duration::from_millis(millis)),
-            Some(Limit::Clock(Clock::PerGame { increment_millis, .. })) => {
-                Go::Clock { remaining: *clocks, increment: Duration::from_millis(increment_millis), mover }
-            }
-        };
-        if let Player::Outside(session) = &mut self.player
-            && let Err(failure) = session.prepare(state, &|| context.host.progress())
-        {
-            return Turn::after(failure);
-        }
-        let started = Instant::now();
-        let turn = self.choose(context, state, go)?;
-        if let (Go::Clock { increment, .. }, Turn::Moved { .. }) = (go, &turn) {
-            let spent = started.elapsed();
-            let Some(left) = clocks[mover].checked_sub(spent) else {
-                let what =
-                    format!("it took {} ms with {} ms left", spent.as_millis(), clocks[mover].as_millis());
-                let detail =
-                    if let Player::Outside(session) = &self.player { session.detail(&what) } else { what };
-                return Ok(Turn::Failed { kind: FaultKind::TimeLoss, detail });
-            };
-            clocks[mover] = left.saturating_add(increment);
-        }
-        Ok(turn)
-    }
-
-    fn choose(&mut self, context: &Context, state: &GameState, go: Go) -> Result<Turn, ArenaError> {
+    pub fn choose(&mut self, context: &Context, state: &GameState, go: Go) -> Result<Turn, ArenaError> {
         let referee = state.referee;
         Ok(match &mut self.player {
             Player::Ours(ours) => {
-                let Analysis { best, score, nodes, .. } =
+                let Analysis { best, score, depth, nodes, .. } =
                     context.think(go, |budget| ours.choose(state, budget))?;
-                Turn::Moved { code: best, score: Some(score), nodes }
+                Turn::Moved { code: best, score: Some(score), depth, nodes }
             }
             Player::Random(_) if context.host.progress().is_break() => return Err(ArenaError::Abandoned),
             Player::Random(random) => {
-                Turn::Moved { code: *random.pick(&referee.legal_moves()), score: None, nodes: 0 }
+                Turn::Moved { code: *random.pick(&referee.legal_moves()), score: None, depth: 0, nodes: 0 }
             }
             Player::Outside(session) => match session.choose(state, &go, &|| context.host.progress()) {
                 Ok(reply) => match referee.parse_move(&reply.text) {
-                    Ok(code) => Turn::Moved { code, score: reply.score, nodes: 0 },
+                    Ok(code) => {
+                        let Info { score, depth, nodes } = reply.info;
+                        Turn::Moved { code, score, depth, nodes }
+                    }
                     Err(error) => Turn::Failed {
                         kind: FaultKind::IllegalMove,
                         detail: session.detail(&error.to_string()),

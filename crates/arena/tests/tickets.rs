@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use bismar_arena::{ArenaError, Host, HostError, outside, run};
+use bismar_arena::{ArenaError, Host, HostError, run};
 use bismar_engine::{Weights, WeightsFile};
 use bismar_game::{BySide, GameResult, MoveCode, Side};
 use bismar_ticket::{
@@ -37,10 +37,6 @@ impl Host for Memory {
             self.patience.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1));
         if left.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
-
-    fn outside_engine(&self, _: &str) -> Option<&outside::Listing> {
-        None
-    }
 }
 
 impl Memory {
@@ -61,7 +57,15 @@ impl Memory {
     }
 
     fn run(&self, job: Job) -> Result<Output, ArenaError> {
-        run(&Ticket { signature: String::new(), variant: self.variant.definition().clone(), job }, self)
+        run(
+            &Ticket {
+                signature: String::new(),
+                variant: self.variant.definition().clone(),
+                job,
+                conduct: Default::default(),
+            },
+            self,
+        )
     }
 
     fn play(&self, job: PlayJob) -> Vec<GameRecord> {

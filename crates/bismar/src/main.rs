@@ -63,7 +63,8 @@ fn main() -> ExitCode {
         }
         Err(error) => {
             let _ = writeln!(std::io::stderr(), "error: {error:#}");
-            ExitCode::from(if error.chain().any(|cause| cause.is::<InputError>()) { 2 } else { 1 })
+            let usual = if error.chain().any(|cause| cause.is::<InputError>()) { 2 } else { 1 };
+            ExitCode::from(error.downcast_ref().map_or(usual, service::NotPassed::status))
         }
     }
 }

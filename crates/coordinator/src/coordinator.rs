@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bismar_experiment::Submission;
-use bismar_proto::v1;
+use bismar_proto::{LOCAL_CALLER, v1};
 use bismar_store::{ExperimentKey, Store};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
@@ -54,7 +54,8 @@ impl Coordinator {
     /// Whatever an earlier process had leased is free at once. `builds` are those of its worker's outside engines.
     pub async fn dedicate(&self, submission: Submission, builds: Vec<String>) -> Result<v1::Experiment> {
         let local = &self.local;
-        let engines = submission.plan.outside_engines().into_iter().chain(builds).collect();
+        let listed = submission.plan.outside_engines().into_iter().chain(builds);
+        let engines = listed.chain([crate::builds::sent_by(LOCAL_CALLER)]).collect();
         let id = local.submit_for(submission, engines).await?.id;
         let row = local.row(&id).await?;
         self.dedicated
@@ -71,6 +72,11 @@ impl Coordinator {
     /// Reads and steers without a check of any role.
     pub fn service(&self) -> Service {
         Service::local(self.local.clone())
+    }
+
+    /// Submits in the name of the caller's token, without a check of its role.
+    pub async fn submit(&self, caller: &Caller, submission: Submission) -> Result<v1::Experiment> {
+        self.local.submit_as(caller.token_name(), submission).await
     }
 
     /// Whether calls need no token.

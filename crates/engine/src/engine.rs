@@ -17,6 +17,7 @@ pub struct Engine {
 
 trait AnySearcher {
     fn run(&mut self, game: AnyGame, budget: &Budget, choice: Choice) -> (Analysis, AnyGame);
+    fn limit(&mut self, megabytes: u32);
 }
 
 impl<F: Searchable<Game: TryFrom<AnyGame> + Into<AnyGame>>> AnySearcher for Searcher<F> {
@@ -24,6 +25,10 @@ impl<F: Searchable<Game: TryFrom<AnyGame> + Into<AnyGame>>> AnySearcher for Sear
         let Ok(game) = game.try_into() else { panic!("the game is not of this engine's variant") };
         let (analysis, game) = self.search(game, budget, choice);
         (analysis, game.into())
+    }
+
+    fn limit(&mut self, megabytes: u32) {
+        self.limit_table(megabytes);
     }
 }
 
@@ -43,6 +48,11 @@ impl Engine {
             Box::new(Searcher::new(Evaluator::of(&start, weights, kernels)))
         });
         Ok(Engine { searcher, points_per_logit: weights.schema.points_per_logit })
+    }
+
+    /// The most that its table may grow to.
+    pub fn limit_table(&mut self, megabytes: u32) {
+        self.searcher.limit(megabytes);
     }
 
     /// `game` is of this engine's variant, and is not over.

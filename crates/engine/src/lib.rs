@@ -5,6 +5,7 @@
 //! compiled once.
 
 mod adjudicator;
+mod arbiter;
 mod catalogue;
 mod chances;
 mod correction;
@@ -21,6 +22,7 @@ mod search;
 mod shipped;
 
 pub use adjudicator::Adjudicator;
+pub use arbiter::Arbiter;
 pub use bismar_game::Kernels;
 pub use catalogue::{idle_params, square_tables, tunables};
 pub use chances::{Chances, ScoreTally};
@@ -28,7 +30,7 @@ pub use engine::{Engine, start_position};
 pub use model::{Origin, Tunable, Weights, WeightsError, WeightsFile};
 pub use perft::{divide, perft};
 pub use score::{WIN, is_proved};
-pub use search::{Analysis, Budget};
+pub use search::{Analysis, Budget, USUAL_TABLE_MEGABYTES};
 pub use shipped::{default_weights, shipped_panel, weights_to_learn_from};
 
 /// Names this build's behaviour. Builds with one signature give the same result for every ticket.

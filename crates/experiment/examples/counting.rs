@@ -73,6 +73,7 @@ fn game(random: &mut Random) -> GameRecord {
         ending: ending.to_owned(),
         draw_cause: None,
         fault: None,
+        telemetry: None,
         nodes: 0,
     }
 }

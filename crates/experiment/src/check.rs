@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use bismar_input::InputError;
-use bismar_ticket::{Clock, Limit, Player};
+use bismar_ticket::{Clock, Conduct, Limit, Outside, Player};
 
 use crate::limits;
 
@@ -82,8 +82,13 @@ pub(crate) fn check_rung_count(count: usize) -> Checked {
     )
 }
 
-pub(crate) fn check_book_size(lines: usize, proposals: usize) -> Checked {
-    let most = limits::BOOK_LINES.min(limits::BOOK_LINES_TIMES_PROPOSALS / proposals.max(1));
+/// In a plan whose book must suit so many different games.
+pub(crate) fn most_book_lines(games: usize) -> usize {
+    limits::BOOK_LINES.min(limits::BOOK_LINES_TIMES_PROPOSALS / games.max(1))
+}
+
+pub(crate) fn check_book_size(lines: usize, games: usize) -> Checked {
+    let most = most_book_lines(games);
     let message = format_args!("the book has {lines} openings, and the limit for this experiment is {most}");
     require(lines <= most, "openings.book", message, "use a smaller book")
 }
@@ -91,21 +96,53 @@ pub(crate) fn check_book_size(lines: usize, proposals: usize) -> Checked {
 pub(crate) fn check_limit(limit: Limit) -> Checked {
     let (millis, increment) = match limit {
         Limit::Nodes(nodes) => return within("nodes", nodes, 1..=limits::NODES),
+        Limit::Depth(depth) => return within("depth", depth, 1..=limits::DEPTH),
+        Limit::Clock(Clock::PerGame { period: Some(0), .. }) => {
+            return Err(Fault::new("clock", "the clock is for no moves", "write it like \"40/10\""));
+        }
         Limit::Clock(Clock::PerMove { millis }) => (millis, 0),
-        Limit::Clock(Clock::PerGame { base_millis, increment_millis }) => (base_millis, increment_millis),
+        Limit::Clock(Clock::PerGame { base_millis, increment_millis, .. }) => (base_millis, increment_millis),
     };
     let is_sane = millis > 0 && millis.max(increment) <= limits::CLOCK_MILLIS;
     require(is_sane, "clock", "the clock is out of range", "give it from a millisecond to a day")
 }
 
-/// An outside engine reads its options as lines of text.
 pub(crate) fn check_options(player: &Player) -> Checked {
-    let Player::Outside(outside) = player else { return Ok(()) };
+    player.outside().map_or(Ok(()), check_outside)
+}
+
+/// An outside engine reads its options as lines of text.
+fn check_outside(outside: &Outside) -> Checked {
     check_name("engine", &outside.engine)?;
+    let message = format_args!("no engine can be called `{}`", outside.engine);
+    require(
+        !outside.engine.contains([' ', '=']),
+        "engine",
+        message,
+        "give the name that the workers list it by",
+    )?;
     outside.names.values().flatten().try_for_each(|name| check_name("variant", name))?;
-    within("params", outside.options.len(), 0..=limits::PARAMS)?;
-    outside.options.iter().try_for_each(|(name, value)| {
+    within("params", outside.options.len() + outside.tuned.len() + outside.files.len(), 0..=limits::PARAMS)?;
+    within("params.Threads", outside.threads(), 1..=limits::THREADS)?;
+    outside.files.keys().try_for_each(|name| check_name("files", name))?;
+    let are_plain = outside.sent_files().all(|file| file.has_plain_name());
+    require(are_plain, "files", "a file's name is not a plain one", "use letters, digits, dots and hyphens")?;
+    outside.options.iter().chain(&outside.tuned).try_for_each(|(name, value)| {
         check_name("params", name)?;
         if value.is_empty() { Ok(()) } else { check_name("params", value) }
     })
+}
+
+pub(crate) fn check_conduct(conduct: &Conduct) -> Checked {
+    if let Some(rule) = conduct.resign {
+        within("adjudication.resign.movecount", rule.movecount, 1..=limits::PLIES)?;
+        within("adjudication.resign.score", rule.score, 1..=limits::WINDOW)?;
+    }
+    if let Some(rule) = conduct.draw {
+        within("adjudication.draw.movenumber", rule.movenumber, 0..=limits::PLIES)?;
+        within("adjudication.draw.movecount", rule.movecount, 1..=limits::PLIES)?;
+        within("adjudication.draw.score", rule.score, 0..=limits::WINDOW)?;
+    }
+    conduct.clock_scale.iter().try_for_each(|scale| within("scale_clock", scale.nps, 1..=limits::NODES))?;
+    conduct.yardstick().map_or(Ok(()), check_outside)
 }

@@ -10,7 +10,9 @@ use serde::de::DeserializeOwned;
 
 use crate::base::{Additions, BasePlan, Cost, Pace, Roster, Rows, Setting};
 use crate::check::{Checked, Fault};
+use crate::duel::MatchReport;
 use crate::file::Loader;
+use crate::limits;
 use crate::machine::{Faults, Ledger, Progress, Role, StreamReport, Warning};
 
 /// What is known of a kind before there is an experiment.
@@ -57,9 +59,18 @@ pub(crate) trait Kind: Sized {
         setting.players.iter().flat_map(|players| [&players.a, &players.b]).collect()
     }
 
-    /// The candidate and the baseline, where the file names both.
-    fn rivals(&self) -> Option<[&Player; 2]> {
-        None
+    /// The most lines of a book that one proposal can use, if the book had no end.
+    fn book_lines(&self, plan: &BasePlan) -> u64 {
+        self.max_games(plan)
+    }
+
+    fn most_proposals(&self) -> usize {
+        if Self::INFO.judges_proposals { limits::PROPOSALS } else { 1 }
+    }
+
+    /// What records call the candidate and the baseline of a proposal's pairs.
+    fn rival_names(&self, _proposal: usize) -> [String; 2] {
+        ["candidate", "baseline"].map(str::to_owned)
     }
 
     /// The candidate's side in every pair, where it does not swap.
@@ -128,6 +139,11 @@ pub(crate) trait Machine {
     }
 
     fn progress(&self, plan: &BasePlan, design: &Self::Design, ledger: &Ledger) -> Progress;
+
+    /// The one comparison that the experiment is about, where there is one. It must be quick to make.
+    fn standing(&self, _: &Self::Design) -> Option<MatchReport> {
+        None
+    }
 
     fn findings(&self, plan: &BasePlan, design: &Self::Design, streams: &[StreamReport]) -> Self::Findings;
 }

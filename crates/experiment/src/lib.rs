@@ -5,6 +5,7 @@
 //! kind supplies, and `kinds` has a module for each. The rest serves any kind, through the list in `kinds`.
 
 mod base;
+mod brief;
 mod check;
 mod duel;
 mod file;
@@ -22,6 +23,7 @@ mod submission;
 mod tuned;
 
 pub use base::*;
+pub use brief::Brief;
 pub use duel::*;
 pub use kind::{KindInfo, Trained};
 pub use kinds::*;
@@ -29,7 +31,7 @@ pub use load::{builtin_names, load, load_text};
 pub use machine::*;
 pub use plan::Plan;
 pub use report::{REPORT_FORMAT, Report, Status};
-pub use run::{EngineBuild, Run, WorkerResults};
+pub use run::{EngineBuild, EngineTime, Run, WorkerResults};
 pub use state::{FoldError, State};
 pub use submission::Submission;
 pub use tuned::{TunedFile, weights_files};

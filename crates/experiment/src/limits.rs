@@ -17,9 +17,18 @@ pub const CLOCK_MILLIS: u64 = 86_400_000;
 pub const NAME_CHARS: usize = 200;
 pub const DESCRIPTION_CHARS: usize = 4000;
 pub const PARAMS: usize = 1000;
+/// In a plan. A book may have any number, of which so many are drawn.
 pub const BOOK_LINES: usize = 200_000;
 /// Every line of a book is checked against every proposal.
 pub const BOOK_LINES_TIMES_PROPOSALS: usize = 1_000_000;
+/// Once it is unpacked.
+pub const BOOK_BYTES: u64 = 4 << 30;
+pub const DEPTH: u32 = 200;
+pub const MATCH_VARIANTS: usize = 200;
+pub const TOURNAMENT_PLAYERS: usize = 32;
+/// Of an experiment's programs and their files together. They travel with its plan, in one call.
+pub const SENT_BYTES: u64 = 232 << 20;
+pub const THREADS: u32 = 4096;
 pub const GENERATIONS: usize = 300;
 pub const MIN_TUNE_GAMES: u64 = 20;
 /// The snapshot holds every value for each pair of the lag.

@@ -9,6 +9,7 @@ use bismar_variants::{About, Variant};
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Additions, Roster};
+use crate::duel::MatchReport;
 use crate::kind::Trained;
 use crate::kinds::Findings;
 use crate::machine::{StreamReport, Warning};
@@ -53,6 +54,15 @@ pub enum Status {
 impl Report {
     pub fn roster(&self) -> Roster<'_> {
         self.plan.roster_with(&self.added)
+    }
+
+    /// The one comparison that it passes or fails by: a match, or a tune's confirmation.
+    pub fn duel(&self) -> Option<&MatchReport> {
+        match &self.findings {
+            Findings::Match(findings) => Some(&findings.r#match),
+            Findings::Tune(findings) => Some(&findings.tune.confirmation),
+            _ => None,
+        }
     }
 
     /// A proposal's, from 1 for the best, where proposals are ranked.

@@ -8,6 +8,10 @@ use crate::machine::Warning;
 pub struct Run {
     pub id: String,
     pub release: String,
+    /// Seconds since 1970.
+    pub submitted_at: i64,
+    /// The name of the token that it was submitted with.
+    pub submitter: Option<String>,
     pub seconds: f64,
     pub cpu_seconds: f64,
     pub nodes: u64,
@@ -19,6 +23,7 @@ pub struct Run {
     /// Games that were first played for another experiment.
     pub reused_games: u64,
     pub outside_engines: Vec<EngineBuild>,
+    pub engine_times: Vec<EngineTime>,
     /// For games with a clock or an outside engine.
     pub by_worker: Vec<WorkerResults>,
     pub warnings: Vec<Warning>,
@@ -36,7 +41,20 @@ pub struct EngineBuild {
     pub id_name: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What an outside engine spent on its counted games.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EngineTime {
+    pub name: String,
+    pub games: u64,
+    /// As the system counts it, for all its threads and with its starts.
+    pub cpu_seconds: f64,
+    /// On the wall clock.
+    pub thinking_seconds: f64,
+    /// By its own account.
+    pub nodes: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorkerResults {
     pub id: String,
     pub name: String,
@@ -44,6 +62,12 @@ pub struct WorkerResults {
     pub counts: [u64; 3],
     /// Games that an engine's failure ended. They are not in `counts`.
     pub faults: u64,
+    /// The nodes that the players searched there in a second of thinking.
+    #[serde(default)]
+    pub nps: Option<u64>,
+    /// The mean of what its clocks were multiplied by.
+    #[serde(default)]
+    pub clock_scale: Option<f64>,
 }
 
 impl EngineBuild {

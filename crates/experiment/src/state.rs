@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use bismar_ticket::{DecodeError, Hash, Output, StreamId, Ticket};
 use serde::{Deserialize, Serialize};
 
+use crate::brief::Brief;
 use crate::kind::{Kind, Machine};
 use crate::kinds::{AnyMachine, Design, with_machine};
 use crate::machine::{Faults, Ledger, OpenStream, Progress, Role, number_games};
@@ -104,6 +105,7 @@ impl State {
         }
         with_machine!(&self.machine, &plan.design, |machine, design| Ticket {
             job: machine.job(plan, design, &self.ledger, stream, number)?,
+            conduct: plan.conduct.clone(),
             signature: plan.signature.clone(),
             variant: plan.roster_with(machine.additions()).definition(Role::proposal(stream)),
         })
@@ -152,6 +154,12 @@ impl State {
             (progress.phase, progress.max_games) = ("finished".to_owned(), self.games());
         }
         progress
+    }
+
+    /// What can be said of it without making its report.
+    pub fn brief(&self, plan: &Plan) -> Brief {
+        let standing = with_machine!(&self.machine, &plan.design, |machine, design| machine.standing(design));
+        Brief::unfinished(plan, standing.flatten().as_ref())
     }
 
     /// Its `state` is running or finished, and its `run` is left for the coordinator to fill.

@@ -21,6 +21,8 @@ pub type Span = Range<usize>;
 pub struct Source {
     name: String,
     text: String,
+    /// The number of its first line in the file.
+    first_line: usize,
 }
 
 impl Source {
@@ -41,6 +43,15 @@ impl Source {
     /// Takes UTF-8, or UTF-16 with its mark. A PGN file may have other bytes too, since its standard is Latin-1 and
     /// they stand only in tags and comments.
     pub fn new(name: impl Into<String>, text: impl AsRef<[u8]>) -> Result<Source, InputError> {
+        Source::part(name, text, 1)
+    }
+
+    /// Some lines of a file that is too large to read whole.
+    pub fn part(
+        name: impl Into<String>,
+        text: impl AsRef<[u8]>,
+        first_line: usize,
+    ) -> Result<Source, InputError> {
         let (name, bytes) = (name.into(), text.as_ref());
         if bytes.len() > MAX_FILE_BYTES {
             let message = format!("{name} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
@@ -50,7 +61,7 @@ impl Source {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let is_strict = is_malformed && !name.to_lowercase().trim_end_matches(".gz").ends_with(".pgn");
         let fault = text.find(|letter| letter == '\0' || is_strict && letter == char::REPLACEMENT_CHARACTER);
-        let source = Source { name, text };
+        let source = Source { name, text, first_line };
         match fault {
             None => Ok(source),
             Some(at) => Err(source.error(
@@ -101,7 +112,7 @@ impl Source {
         let line_start = self.text[..start].rfind('\n').map_or(0, |newline| newline + 1);
         let line_end = self.text[start..].find('\n').map_or(self.text.len(), |length| start + length);
         let end = self.text.floor_char_boundary(span.end.clamp(start, line_end));
-        let line = 1 + self.text[..line_start].matches('\n').count();
+        let line = self.first_line + self.text[..line_start].matches('\n').count();
         let column = 1 + self.text[line_start..start].chars().count();
         let parts = [line_start..start, start..end, end..line_end];
         let snippet = self.snippet(line, parts.map(|part| printable(&self.text[part].replace('\t', " "))));

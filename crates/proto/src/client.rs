@@ -102,8 +102,13 @@ pub fn is_transient(status: &Status) -> bool {
 
 /// A status as a sentence for people.
 pub fn explain(status: &Status) -> String {
-    match status.source() {
-        Some(source) => format!("cannot reach the coordinator: {}", root_cause(source)),
+    match status.source().map(root_cause) {
+        Some(cause) if cause.contains("invalid peer certificate") => format!(
+            "cannot trust the coordinator ({cause}): give --ca-file its certificate, or that of whoever signed it. \
+             `openssl req -x509 -newkey rsa:2048 -nodes -days 365 -keyout key.pem -out cert.pem -subj /CN=HOST \
+             -addext subjectAltName=DNS:HOST` makes one that works"
+        ),
+        Some(cause) => format!("cannot reach the coordinator: {cause}"),
         None if status.message().is_empty() => status.code().description().to_lowercase(),
         None => status.message().to_owned(),
     }

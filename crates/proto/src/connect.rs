@@ -1,13 +1,15 @@
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use tonic::metadata::{Ascii, MetadataValue};
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
-use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
+use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 use tonic::{Request, Status};
 
+use crate::trust::Trust;
 use crate::{KEEPALIVE_INTERVAL, KEEPALIVE_TIMEOUT};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -88,22 +90,16 @@ impl Target {
         match (scheme.as_str(), &self.ca_file) {
             ("http", None) => Ok(endpoint),
             ("http", Some(_)) => Err(ConnectError::NotTls(self.url.clone())),
-            ("https", _) => {
-                let tls = self.roots()?.domain_name(host.trim_matches(['[', ']']));
-                endpoint.tls_config(tls).map_err(|error| ConnectError::Tls(root_cause(&error)))
+            ("https", ca_file) => {
+                let tls = ClientTlsConfig::new().domain_name(host.trim_matches(['[', ']']));
+                match ca_file {
+                    Some(path) => endpoint.tls_config_with_verifier(tls, Arc::new(read_trust(path)?)),
+                    None => endpoint.tls_config(tls.with_native_roots()),
+                }
+                .map_err(|error| ConnectError::Tls(root_cause(&error)))
             }
             _ => Err(malformed()),
         }
-    }
-
-    fn roots(&self) -> Result<ClientTlsConfig, ConnectError> {
-        let Some(path) = &self.ca_file else { return Ok(ClientTlsConfig::new().with_native_roots()) };
-        let unusable = |cause: String| ConnectError::CaFile { path: path.clone(), cause };
-        let pem = std::fs::read_to_string(path).map_err(|error| unusable(error.to_string()))?;
-        if !pem.contains("-----BEGIN CERTIFICATE-----") {
-            return Err(unusable("it holds no PEM certificate".to_owned()));
-        }
-        Ok(ClientTlsConfig::new().ca_certificate(Certificate::from_pem(pem.trim_start_matches('\u{feff}'))))
     }
 
     fn bearer(&self) -> Result<Bearer, ConnectError> {
@@ -115,6 +111,12 @@ impl Target {
         value.set_sensitive(true);
         Ok(Bearer(Some(value)))
     }
+}
+
+fn read_trust(path: &Path) -> Result<Trust, ConnectError> {
+    let unusable = |cause: String| ConnectError::CaFile { path: path.to_owned(), cause };
+    let pem = std::fs::read_to_string(path).map_err(|error| unusable(error.to_string()))?;
+    Trust::from_pem(pem.trim_start_matches('\u{feff}')).map_err(unusable)
 }
 
 pub(crate) fn root_cause(error: &dyn Error) -> String {

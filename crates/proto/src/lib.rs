@@ -3,6 +3,7 @@
 mod client;
 mod connect;
 pub mod pieces;
+mod trust;
 
 use std::time::Duration;
 
@@ -18,6 +19,9 @@ pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descrip
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:7420";
 pub const DEFAULT_SERVER: &str = "http://127.0.0.1:7420";
+
+/// Who a caller is that has no token.
+pub const LOCAL_CALLER: &str = "local";
 
 /// The largest message, before and after decompression.
 pub const MAX_MESSAGE_BYTES: usize = 4 << 20;

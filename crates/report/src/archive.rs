@@ -33,6 +33,8 @@ pub struct Played<'a> {
     /// What its players' scores meant, where that was measured.
     pub calibration: Option<&'a Chances>,
     pub builds: &'a [EngineBuild],
+    /// When its experiment was submitted, in seconds since 1970.
+    pub submitted_at: i64,
 }
 
 impl<'a> Played<'a> {
@@ -146,10 +148,21 @@ fn stream_games<'a>(
     let mut to_skip = first % stream.games_per_ticket;
     let mut records = records.skip_while(move |record| record.is_ok() && std::mem::take(&mut to_skip) > 0);
     let (plan, calibration, builds) = (&report.plan, report.chances(stream), &report.run.outside_engines[..]);
+    let submitted_at = report.run.submitted_at;
     let proposal = &report.roster().proposal(stream.proposal).name;
     numbers.map(move |number| {
         let gone = || Error::Archive(format!("game {number} is no longer counted; try again").into());
         let record = records.next().ok_or_else(gone)??;
-        Ok(Played { number, plan, proposal, stream, variant: variant.clone(), record, calibration, builds })
+        Ok(Played {
+            number,
+            plan,
+            proposal,
+            stream,
+            variant: variant.clone(),
+            record,
+            calibration,
+            builds,
+            submitted_at,
+        })
     })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bismar_experiment::{PanelPlan, Plan, Report, Roster, Setting};
+use bismar_experiment::{PanelPlan, Plan, Report, Roster, Setting, describe_conduct};
 use bismar_variants::{Family, NoteKind};
 
 use crate::section::Section;
@@ -31,7 +31,9 @@ pub fn sentence(report: &Report, section: &dyn Section) -> String {
     } else {
         "counts as drawn"
     };
-    format!("{players} {openings} A game that is still open after {cap} {fate}.{added}{provisional}")
+    let conduct =
+        String::from_iter(describe_conduct(&plan.conduct).iter().map(|sentence| format!(" {sentence}")));
+    format!("{players} {openings} A game that is still open after {cap} {fate}.{conduct}{added}{provisional}")
 }
 
 fn provisional(roster: Roster) -> String {
@@ -67,6 +69,7 @@ pub fn facts(report: &Report, section: &dyn Section) -> Vec<(&'static str, Strin
         ("Method", section.method()),
         ("Weights", weights(roster)),
         ("Outside engines", Vec::from_iter(builds).join(" ")),
+        ("Their time", engine_times(report)),
         ("By worker", by_worker(report)),
         ("Reused", reused.unwrap_or_default()),
         ("Cost", cost),
@@ -77,14 +80,33 @@ pub fn facts(report: &Report, section: &dyn Section) -> Vec<(&'static str, Strin
     facts.into_iter().filter(|(_, text)| !text.is_empty()).collect()
 }
 
+fn engine_times(report: &Report) -> String {
+    let told = report.run.engine_times.iter().map(|time| {
+        let [cpu, thinking] = [time.cpu_seconds, time.thinking_seconds].map(duration);
+        format!(
+            "{} used {cpu} of CPU time in {}, and thought for {thinking}.",
+            time.name,
+            counted(time.games, "game")
+        )
+    });
+    Vec::from_iter(told).join(" ")
+}
+
 /// Those with the most faults come first.
 fn by_worker(report: &Report) -> String {
     let told = report.run.by_worker.iter().map(|worker| {
         let [lost, drawn, won] = worker.counts.map(count);
         let (name, id, faults) = (&worker.name, &worker.id, counted(worker.faults, "fault"));
-        format!("{name} ({id}) {won} / {drawn} / {lost} with {faults}")
+        let speed = worker.nps.map(|nps| format!(" at {} nodes a second", count(nps))).unwrap_or_default();
+        let scale =
+            worker.clock_scale.map(|scale| format!(", its clocks times {scale:.2}")).unwrap_or_default();
+        format!("{name} ({id}) {won} / {drawn} / {lost} with {faults}{speed}{scale}")
     });
-    let whose = if report.plan.judges_proposals() { "Side A's" } else { "The candidate's" };
+    let whose = match report.duel() {
+        _ if report.plan.judges_proposals() => "Side A's",
+        Some(_) => "The candidate's",
+        None => "In each pairing, the first player's",
+    };
     match Vec::from_iter(told).as_slice() {
         [] => String::new(),
         workers => format!("{whose} wins, draws and losses: {}.", list(workers, MOST_WORKERS)),
@@ -96,8 +118,10 @@ fn openings(plan: &Plan) -> String {
     let (openings, unit) =
         (&plan.openings, if is_tafl { "a man being 100" } else { "a pawn being about 100" });
     let parts = [
-        (!openings.book.is_empty())
-            .then(|| format!("a line from a book of {}", count(openings.book.len() as u64))),
+        openings.book_size().map(|lines| match openings.books.len() {
+            0 => format!("a line from a book of {}", count(lines)),
+            _ => format!("a line from their variant's book, of {} or more", count(lines)),
+        }),
         (openings.random_plies > 0).then(|| format!("{} at random", plies(openings.random_plies.into()))),
         (openings.plies > 0).then(|| {
             let moves = plies(openings.plies.into());

@@ -21,7 +21,7 @@ pub fn write_folder(report: &Report, archive: &dyn Archive, folder: &Path) -> Re
     };
     let blobs = archive.blobs()?;
     for hash in report.blobs() {
-        let missing = || Error::Archive(format!("the weights {hash} are missing").into());
+        let missing = || Error::Archive(format!("the blob {hash} is missing").into());
         write(&Path::new("blobs").join(hash.to_string()), blobs.get(&hash).ok_or_else(missing)?)?;
     }
     let json = serde_json::to_string_pretty(&crate::json(report, archive))? + "\n";

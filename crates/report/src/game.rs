@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use bismar_game::{GameResult, PLY_CAP, Side};
+use bismar_game::{GameResult, Side};
 use bismar_input::printable;
-use bismar_ticket::{FaultKind, Player};
 use serde::Serialize;
 
 use crate::archive::Played;
@@ -25,6 +24,9 @@ pub struct Transcript {
     pub scores: Vec<Option<i32>>,
     /// Side A's chances of a loss, a draw and a win at each of those scores, where they were measured.
     pub chances: Vec<Option<[f64; 3]>>,
+    /// For each move, the depth of its search and its milliseconds. Each list is empty unless it was recorded.
+    pub depths: Vec<u8>,
+    pub millis: Vec<u32>,
     pub opening_plies: u32,
     pub plies: usize,
     /// The last position.
@@ -67,6 +69,8 @@ impl Played<'_> {
             moves,
             scores: record.scores.iter().map(|score| score.get()).collect(),
             chances: self.chances(),
+            depths: record.telemetry.as_ref().map(|it| it.depths.clone()).unwrap_or_default(),
+            millis: record.timing().map(|it| it.millis.clone()).unwrap_or_default(),
             opening_plies: record.opening_plies,
             position: referee.position_text(),
             result: record.result,
@@ -87,52 +91,8 @@ impl Played<'_> {
         Ok(self.variant.otg(position, moves, Some(self.record.result), &tags)?)
     }
 
-    pub fn pgn(&self) -> Result<String> {
-        let (record, event, round) = (&self.record, self.event(), self.number.to_string());
-        let [white, black] = Side::BOTH.map(|side| self.player_name(side));
-        let tags = [
-            ("Event", event.as_str()),
-            ("Site", "?"),
-            ("Date", "????.??.??"),
-            ("Round", &round),
-            ("White", &white),
-            ("Black", &black),
-        ];
-        let termination = match record.fault.as_ref().map(|fault| fault.kind) {
-            None if record.ending == PLY_CAP => "adjudication",
-            None => "normal",
-            Some(FaultKind::TimeLoss) => "time forfeit",
-            Some(FaultKind::Crash | FaultKind::Hang) => "abandoned",
-            Some(FaultKind::IllegalMove | FaultKind::RefusedMove | FaultKind::FalseClaim) => {
-                "rules infraction"
-            }
-        };
-        let builds = self.builds.iter().map(|build| format!("{}: {}", build.name, build.identity()));
-        let builds = Vec::from_iter(builds).join("; ");
-        let mut more_tags = vec![("Termination", termination), ("Ending", &record.ending)];
-        more_tags.extend((!builds.is_empty()).then_some(("Engines", builds.as_str())));
-        Ok(self.variant.pgn(
-            record.position.as_deref(),
-            &record.moves,
-            Some(record.result),
-            &tags,
-            &more_tags,
-        )?)
-    }
-
-    fn event(&self) -> String {
+    pub(crate) fn event(&self) -> String {
         format!("{}: {}, {}", self.plan.name, self.proposal(), self.stream.label)
-    }
-
-    /// Rating programs tell players apart by these names.
-    fn player_name(&self, side: Side) -> String {
-        let Some(candidate) = self.candidate() else { return "?".to_owned() };
-        let role = if side == candidate { "candidate" } else { "baseline" };
-        let Some(rivals) = self.plan.rivals() else { return role.to_owned() };
-        match rivals[usize::from(side != candidate)] {
-            Player::Outside(outside) => format!("{role} ({})", outside.engine),
-            Player::Searcher(_) | Player::Random => role.to_owned(),
-        }
     }
 }
 

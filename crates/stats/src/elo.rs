@@ -6,7 +6,7 @@ use crate::Interval;
 use crate::counts::{Sample, expectation, mean_and_deviation};
 
 /// The normal distribution's 97.5th percentile.
-const Z: f64 = 1.959_963_984_540_054;
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
 
 /// Scores beyond a thousandth from either end give the same Elo, about ±1,200.
 pub fn from_score(score: f64) -> f64 {

@@ -10,6 +10,7 @@ pub mod grade;
 pub mod ladder;
 pub mod panel;
 pub mod race;
+pub mod rating;
 pub mod regression;
 pub mod sprt;
 pub mod spsa;

@@ -56,12 +56,22 @@ impl Sprt {
     /// The log-likelihood ratio of `elo1` to `elo0`.
     pub fn llr(&self, counts: &[u64]) -> f64 {
         let sample = Sample::new(counts);
+        sample.total
+            * sample.shares.iter().zip(self.ratios(&sample)).map(|(share, ratio)| share * ratio).sum::<f64>()
+    }
+
+    /// What the observations `part` add to the ratio of the `whole` that includes them.
+    pub fn llr_share(&self, whole: &[u64], part: &[u64]) -> f64 {
+        part.iter().zip(self.ratios(&Sample::new(whole))).map(|(&count, ratio)| count as f64 * ratio).sum()
+    }
+
+    /// The evidence of one observation in each cell.
+    fn ratios(&self, sample: &Sample) -> Vec<f64> {
         let [null, alternative] = [self.elo0, self.elo1].map(|bound| match self.model {
             Model::Normalized => likeliest_with_t(&sample.shares, bound / sample.nelo_scale()),
             Model::Logistic => tilt(&sample.shares, |value| value - elo::to_score(bound)),
         });
-        let ratios = alternative.iter().zip(null).map(|(q1, q0)| libm::log(q1 / q0));
-        sample.total * sample.shares.iter().zip(ratios).map(|(share, ratio)| share * ratio).sum::<f64>()
+        alternative.iter().zip(null).map(|(q1, q0)| libm::log(q1 / q0)).collect()
     }
 
     pub fn decide(&self, counts: &[u64]) -> Decision {

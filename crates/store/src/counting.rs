@@ -60,6 +60,7 @@ impl Unverified {
 pub struct Advance {
     pub snapshot: Vec<u8>,
     pub totals: Totals,
+    pub brief: String,
     /// The most games that it can still come to.
     pub max_games: u64,
     /// Results that were found by their ticket's hash, and counted.
@@ -125,7 +126,8 @@ impl Store {
         let (stamp, totals) = (Stamp::fresh(), step.totals);
         let mut session = self.write(Mode::Quick).await?;
         let swap = "UPDATE experiments SET stamp = $3, games = $4, nodes = $5, cpu_micros = $6, active_millis = $7, \
-            games_per_hour = $8, max_games = $9, reason = '', advanced_at = {now} WHERE key = $1 AND stamp = $2 AND state = 'running'";
+            games_per_hour = $8, max_games = $9, brief = $10, reason = '', advanced_at = {now} \
+            WHERE key = $1 AND stamp = $2 AND state = 'running'";
         let row = values![
             key,
             from,
@@ -135,7 +137,8 @@ impl Store {
             totals.cpu_micros,
             totals.active_millis,
             totals.games_per_hour,
-            step.max_games
+            step.max_games,
+            &step.brief
         ];
         if session.run(swap, row).await? == 0 {
             return session.commit().await.map(|()| None);
@@ -161,13 +164,14 @@ impl Store {
         key: ExperimentKey,
         from: Stamp,
         report: Vec<u8>,
+        brief: &str,
         release: &str,
     ) -> Result<bool> {
         let report = documents::compress(report).await?;
         let mut session = self.write(Mode::Durable).await?;
-        let sql = "UPDATE experiments SET state = 'finished', reason = '', finished_at = {now}, finished_by = $3 \
-            WHERE key = $1 AND stamp = $2 AND state = 'running' RETURNING revision";
-        let revision: Option<i64> = session.scalar(sql, values![key, from, release]).await?;
+        let sql = "UPDATE experiments SET state = 'finished', reason = '', finished_at = {now}, finished_by = $3, \
+            brief = $4 WHERE key = $1 AND stamp = $2 AND state = 'running' RETURNING revision";
+        let revision: Option<i64> = session.scalar(sql, values![key, from, release, brief]).await?;
         if let Some(revision) = revision {
             documents::put(&mut session, key, REPORT, revision as u32, report).await?;
             call_off(&mut session, key).await?;

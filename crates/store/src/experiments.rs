@@ -31,12 +31,16 @@ impl Status {
     }
 }
 
+#[derive(Default)]
 pub struct NewExperiment {
     pub id: String,
     pub name: String,
     pub kind: String,
     pub signature: String,
     pub engines: BTreeSet<String>,
+    pub threads: u32,
+    pub submitter: String,
+    pub brief: String,
     pub max_games: u64,
     pub plan: Vec<u8>,
     pub blobs: BTreeMap<Hash, Vec<u8>>,
@@ -51,6 +55,12 @@ pub struct Experiment {
     pub kind: String,
     pub signature: String,
     pub engines: BTreeSet<String>,
+    /// The fewest that a worker needs for it.
+    pub threads: u32,
+    /// The name of a token, or nothing.
+    pub submitter: String,
+    /// What a list says of it. It is empty where that has yet to be worked out.
+    pub brief: String,
     pub max_games: u64,
     pub status: Status,
     /// Why it failed, paused itself, or has yet to finish.
@@ -77,9 +87,9 @@ pub struct Totals {
     pub games_per_hour: u64,
 }
 
-const SELECT: &str = "SELECT key, id, name, kind, signature, engines, max_games, state AS status, reason, priority, \
+const COLUMNS: &str = "key, id, name, kind, signature, engines, max_games, state AS status, reason, priority, \
     revision, stamp, games, nodes, cpu_micros, active_millis, games_per_hour, submitted_at, \
-    {now} - advanced_at AS quiet_millis, finished_at, finished_by FROM experiments";
+    {now} - advanced_at AS quiet_millis, finished_at, finished_by";
 
 decode!(Status, |it: String| Status::ALL
     .into_iter()
@@ -88,7 +98,7 @@ decode!(Status, |it: String| Status::ALL
 from_row!(Totals { games: i64, nodes: i64, cpu_micros: i64, active_millis: i64, games_per_hour: i64 });
 from_row!(Experiment {
     key, id, name, kind, signature, engines: Lines, max_games: i64, status, reason, priority: i64, revision: i64,
-    stamp, submitted_at, quiet_millis, finished_at, finished_by; totals
+    stamp, threads: i64, submitter, brief, submitted_at, quiet_millis, finished_at, finished_by; totals
 });
 
 impl Store {
@@ -97,7 +107,8 @@ impl Store {
         let plan = documents::compress(new.plan).await?;
         let mut session = self.write(Mode::Durable).await?;
         let insert = "INSERT INTO experiments (id, name, kind, signature, engines, max_games, stamp, cursors, \
-            submitted_at, advanced_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, {now}, {now}) \
+            threads, submitter, brief, submitted_at, advanced_at) \
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, {now}, {now}) \
             ON CONFLICT (id) DO NOTHING RETURNING key";
         let row = values![
             &new.id,
@@ -107,7 +118,10 @@ impl Store {
             &new.engines,
             new.max_games,
             Stamp::fresh(),
-            vec![]
+            vec![],
+            new.threads,
+            &new.submitter,
+            &new.brief
         ];
         let key = match session.scalar(insert, row).await? {
             Some(key) => key,
@@ -120,22 +134,49 @@ impl Store {
 
     /// Newest first.
     pub async fn experiments(&self) -> Result<Vec<Experiment>> {
-        self.read().await?.all(&format!("{SELECT} ORDER BY key DESC"), values![]).await
+        self.read().await?.all(&self.select("ORDER BY key DESC"), values![]).await
     }
 
     /// Oldest first.
     pub async fn running(&self) -> Result<Vec<Experiment>> {
-        self.read().await?.all(&format!("{SELECT} WHERE state = 'running' ORDER BY key"), values![]).await
+        self.read().await?.all(&self.select("WHERE state = 'running' ORDER BY key"), values![]).await
     }
 
     pub async fn experiment(&self, key: ExperimentKey) -> Result<Option<Experiment>> {
-        self.read().await?.first(&format!("{SELECT} WHERE key = $1"), values![key]).await
+        self.read().await?.first(&self.select("WHERE key = $1"), values![key]).await
     }
 
     /// Up to two experiments whose ids begin with `prefix`.
     pub async fn find(&self, prefix: &str) -> Result<Vec<Experiment>> {
-        let sql = format!("{SELECT} WHERE substr(id, 1, length($1)) = $1 LIMIT 2");
+        let sql = self.select("WHERE substr(id, 1, length($1)) = $1 LIMIT 2");
         self.read().await?.all(&sql, values![prefix]).await
+    }
+
+    /// Those that have this name, in any letter case, newest first.
+    pub async fn named(&self, name: &str) -> Result<Vec<Experiment>> {
+        self.read()
+            .await?
+            .all(&self.select("WHERE lower(name) = lower($1) ORDER BY key DESC"), values![name])
+            .await
+    }
+
+    fn select(&self, condition: &str) -> String {
+        let of_format_3 = match self.format {
+            3.. => "threads, submitter, brief",
+            _ => "CAST(1 AS BIGINT) AS threads, '' AS submitter, '' AS brief",
+        };
+        format!("SELECT {COLUMNS}, {of_format_3} FROM experiments {condition}")
+    }
+
+    /// Keeps a brief that had to be worked out, unless the experiment has moved on or the store just reads.
+    pub async fn keep_brief(&self, row: &Experiment, brief: &str) -> Result<()> {
+        if self.writers.is_none() {
+            return Ok(());
+        }
+        let mut session = self.write(Mode::Quick).await?;
+        let sql = "UPDATE experiments SET brief = $3 WHERE key = $1 AND stamp = $2 AND brief = ''";
+        session.run(sql, values![row.key, row.stamp, brief]).await?;
+        session.commit().await
     }
 
     /// Changes the status if it is one of `from`, and says whether it was. A pause lets leased tickets

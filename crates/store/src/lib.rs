@@ -12,6 +12,7 @@ mod experiments;
 mod leases;
 mod new_result;
 mod open;
+mod pool;
 mod results;
 mod rows;
 mod schema;
@@ -23,7 +24,6 @@ mod workers;
 use std::time::Duration;
 
 use bismar_ticket::StreamId;
-use sqlx::AnyPool;
 
 pub use audits::{FIRST_AUDITS, OpenAudit, Opinion, Settlement};
 pub use counting::{Advance, Answer};
@@ -46,8 +46,10 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 #[derive(Clone)]
 pub struct Store {
     dialect: sql::Dialect,
-    readers: AnyPool,
-    writers: Option<AnyPool>,
+    /// Older than [`FORMAT`] only in a store that just reads.
+    format: i64,
+    readers: pool::Pool,
+    writers: Option<pool::Pool>,
 }
 
 macro_rules! keys {

@@ -1,9 +1,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
-use sqlx::{AnyPool, ConnectOptions, Connection, Executor};
-
+use crate::pool::{Options, Pool};
 use crate::sql::{Dialect, values};
 use crate::{FORMAT, Result, Store, StoreError, schema};
 
@@ -42,12 +40,14 @@ impl Store {
         let store = match location.dialect {
             Dialect::Sqlite => Store {
                 dialect: location.dialect,
+                format: FORMAT,
                 // One connection, since SQLite takes one writer, and each has a cache of its own.
                 writers: Some(location.pool("mode=rwc", 1, SQLITE_WRITER)?),
                 readers: location.pool("mode=rw", 4, SQLITE_READER)?,
             },
             Dialect::Postgres => Store {
                 dialect: location.dialect,
+                format: FORMAT,
                 writers: Some(location.pool("", 6, POSTGRES)?),
                 readers: location.pool("", 4, POSTGRES)?,
             },
@@ -63,7 +63,7 @@ impl Store {
         let location = Location::parse(location)?;
         match location.inspect().await? {
             0 => Err(location.unusable("it holds no Bismar data")),
-            _ => location.reader(),
+            format => location.reader(format),
         }
     }
 
@@ -78,7 +78,6 @@ impl Store {
 
 impl<'a> Location<'a> {
     fn parse(text: &'a str) -> Result<Self> {
-        sqlx::any::install_default_drivers();
         let scheme = text.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
         match scheme.as_deref() {
             Some("postgres" | "postgresql") => Ok(Location { dialect: Dialect::Postgres, text }),
@@ -108,7 +107,7 @@ impl<'a> Location<'a> {
                 "there is no such file"
             }));
         }
-        let store = self.reader()?;
+        let store = self.reader(FORMAT)?;
         let format = self.format_of(&store).await.map_err(|error| self.blame(error));
         store.close().await;
         format
@@ -129,19 +128,16 @@ impl<'a> Location<'a> {
     /// A pool would try for a long time, and then hide the reason for a failure.
     async fn try_connecting(&self, sqlite_mode: &str, setup: &'static str) -> Result<()> {
         let options = self.options(sqlite_mode)?;
-        let attempt = tokio::time::timeout(Duration::from_secs(15), options.connect()).await;
-        let mut connection =
-            attempt.map_err(|_| StoreError::Unavailable("it does not answer".to_owned()))??;
-        connection.execute(setup).await?;
-        Ok(connection.close().await?)
+        let attempt = tokio::time::timeout(Duration::from_secs(15), options.try_out(setup)).await;
+        Ok(attempt.map_err(|_| StoreError::Unavailable("it does not answer".to_owned()))??)
     }
 
-    fn reader(&self) -> Result<Store> {
+    fn reader(&self, format: i64) -> Result<Store> {
         let readers = match self.dialect {
             Dialect::Sqlite => self.pool(self.reading_mode(), 4, SQLITE_READER)?,
             Dialect::Postgres => self.pool("", 4, POSTGRES)?,
         };
-        Ok(Store { dialect: self.dialect, readers, writers: None })
+        Ok(Store { dialect: self.dialect, format, readers, writers: None })
     }
 
     /// A `rw` connection would merge a log that it finds into the file. A `ro` one would leave a new,
@@ -158,32 +154,21 @@ impl<'a> Location<'a> {
         }
     }
 
-    fn options(&self, sqlite_mode: &str) -> Result<AnyConnectOptions> {
-        let url = match self.dialect {
-            Dialect::Postgres => self.text.to_owned(),
+    fn options(&self, sqlite_mode: &str) -> Result<Options> {
+        let options = match self.dialect {
+            Dialect::Postgres => Options::postgres(self.text),
             Dialect::Sqlite => {
                 let path = std::path::absolute(self.path()).map_err(|error| self.unusable(error))?;
                 let escaped: String =
                     path.to_string_lossy().bytes().map(|byte| format!("%{byte:02X}")).collect();
-                format!("sqlite:{escaped}?{sqlite_mode}")
+                Options::sqlite(&format!("sqlite:{escaped}?{sqlite_mode}"))
             }
         };
-        let options: AnyConnectOptions = url.parse().map_err(|_| self.unusable("its URL is malformed"))?;
-        Ok(options.disable_statement_logging())
+        options.map_err(|_| self.unusable("its URL is malformed"))
     }
 
-    fn pool(&self, sqlite_mode: &str, connections: u32, setup: &'static str) -> Result<AnyPool> {
-        let pool = AnyPoolOptions::new()
-            .max_connections(connections)
-            .acquire_timeout(Duration::from_secs(if self.dialect == Dialect::Sqlite { 60 } else { 10 }))
-            .acquire_slow_threshold(Duration::from_secs(10))
-            .test_before_acquire(self.dialect == Dialect::Postgres)
-            .idle_timeout(None)
-            .max_lifetime(None)
-            .after_connect(move |connection, _| {
-                Box::pin(async move { connection.execute(setup).await.map(drop) })
-            });
-        Ok(pool.connect_lazy_with(self.options(sqlite_mode)?))
+    fn pool(&self, sqlite_mode: &str, connections: u32, setup: &'static str) -> Result<Pool> {
+        Ok(self.options(sqlite_mode)?.pool(connections, setup))
     }
 
     /// What cannot pass by itself is the fault of the name given.

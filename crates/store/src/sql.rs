@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use bismar_ticket::Hash;
 use sqlx::any::{AnyArguments, AnyRow};
-use sqlx::pool::PoolConnection;
-use sqlx::query::Query;
-use sqlx::{Any, AssertSqlSafe, Decode, FromRow, Type};
+use sqlx::{Any, Arguments, AssertSqlSafe, Decode, FromRow, SqlSafeStr, SqlStr, Type};
 
+use crate::pool::{Connection, Reply};
 use crate::{Result, Store, StoreError};
 
 /// Rows are bound in chunks whose sizes are powers of two up to this, so few statements are prepared.
@@ -38,10 +37,10 @@ impl Dialect {
         ]
     }
 
-    fn translate(self, sql: &str) -> AssertSqlSafe<String> {
+    fn translate(self, sql: &str) -> SqlStr {
         let replace =
             |sql: String, (word, meaning)| if sql.contains(word) { sql.replace(word, meaning) } else { sql };
-        AssertSqlSafe(self.words().into_iter().fold(sql.to_owned(), replace))
+        AssertSqlSafe(self.words().into_iter().fold(sql.to_owned(), replace)).into_sql_str()
     }
 }
 
@@ -112,7 +111,7 @@ into_value! {
 
 /// A connection, perhaps inside a transaction.
 pub struct Session {
-    connection: PoolConnection<Any>,
+    connection: Connection,
     dialect: Dialect,
     patience: Duration,
     /// Dropped in this state, it closes its connection. That rolls back whatever went wrong: after a
@@ -148,14 +147,12 @@ impl Session {
 
     /// Runs statements that have no parameters.
     pub async fn script(&mut self, sql: &str) -> Result<()> {
-        let work = sqlx::raw_sql(self.dialect.translate(sql)).execute(&mut *self.connection);
-        within(self.patience, &mut self.unsettled, work).await.map(drop)
+        self.ask(sql, None).await.map(drop)
     }
 
     /// Returns the number of rows changed.
     pub async fn run(&mut self, sql: &str, values: Vec<Value>) -> Result<u64> {
-        let work = self.query(sql, values).execute(&mut *self.connection);
-        Ok(within(self.patience, &mut self.unsettled, work).await?.rows_affected())
+        Ok(self.ask(sql, Some(bind(values)?)).await?.changed)
     }
 
     pub async fn all<T: for<'r> FromRow<'r, AnyRow>>(
@@ -163,8 +160,7 @@ impl Session {
         sql: &str,
         values: Vec<Value>,
     ) -> Result<Vec<T>> {
-        let work = self.query(sql, values).fetch_all(&mut *self.connection);
-        let rows = within(self.patience, &mut self.unsettled, work).await?;
+        let rows = self.ask(sql, Some(bind(values)?)).await?.rows;
         Ok(rows.iter().map(T::from_row).collect::<sqlx::Result<_>>()?)
     }
 
@@ -233,23 +229,25 @@ impl Session {
         self.all_for::<()>(sql, shared, rows).await.map(drop)
     }
 
-    fn query(&self, sql: &str, values: Vec<Value>) -> Query<'static, Any, AnyArguments> {
-        values.into_iter().fold(sqlx::query(self.dialect.translate(sql)), |query, value| match value {
-            Value::Integer(integer) => query.bind(integer),
-            Value::Text(text) => query.bind(text),
-            Value::Bytes(bytes) => query.bind(bytes),
-        })
+    async fn ask(&mut self, sql: &str, arguments: Option<AnyArguments>) -> Result<Reply> {
+        let work = self.connection.ask(self.dialect.translate(sql), arguments);
+        let answer = tokio::time::timeout(self.patience, work).await;
+        self.unsettled |= answer.is_err();
+        Ok(answer.map_err(|_| StoreError::Unavailable("it does not answer".to_owned()))??)
     }
 }
 
-async fn within<T>(
-    patience: Duration,
-    unsettled: &mut bool,
-    work: impl Future<Output = sqlx::Result<T>>,
-) -> Result<T> {
-    let answer = tokio::time::timeout(patience, work).await;
-    *unsettled |= answer.is_err();
-    Ok(answer.map_err(|_| StoreError::Unavailable("it does not answer".to_owned()))??)
+fn bind(values: Vec<Value>) -> sqlx::Result<AnyArguments> {
+    let mut arguments = AnyArguments::default();
+    for value in values {
+        match value {
+            Value::Integer(integer) => arguments.add(integer),
+            Value::Text(text) => arguments.add(text),
+            Value::Bytes(bytes) => arguments.add(bytes),
+        }
+        .map_err(sqlx::Error::Encode)?;
+    }
+    Ok(arguments)
 }
 
 impl Drop for Session {

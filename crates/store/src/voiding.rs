@@ -86,7 +86,7 @@ pub(crate) async fn quarantine(session: &mut Session, token: TokenId, evidence: 
 
 async fn rewind(session: &mut Session, key: ExperimentKey) -> Result<()> {
     let reset = "UPDATE experiments SET revision = revision + 1, stamp = stamp + 1, games = 0, nodes = 0, cpu_micros = 0, \
-        reason = CASE state WHEN 'running' THEN '' ELSE reason END, \
+        reason = CASE state WHEN 'running' THEN '' ELSE reason END, brief = '', \
         finished_at = 0, advanced_at = {now}, state = CASE state WHEN 'finished' THEN 'running' ELSE state END WHERE key = $1";
     session.run(reset, values![key]).await?;
     session.run("DELETE FROM documents WHERE experiment = $1 AND kind = $2", values![key, SNAPSHOT]).await?;

@@ -7,7 +7,7 @@ use crate::rows::{Flag, Lines, from_row};
 use crate::sql::{Mode, values};
 use crate::{Result, Store, TokenId, WorkerId};
 
-/// A worker that is silent for longer than its longest poll, and then some, is taken to be gone.
+/// A coordinator says when a worker has gone. If it has gone too, this much silence says so.
 const PRESENCE: Duration = Duration::from_secs(50);
 const MEMORY: Duration = Duration::from_secs(24 * 3600);
 
@@ -55,12 +55,22 @@ pub struct Cohort {
     pub engines: BTreeSet<String>,
     pub workers: u64,
     pub threads: u64,
+    /// Of its largest worker.
+    pub most_threads: u32,
 }
 
 from_row!(WorkerInfo { id, token, name, signature, release, threads: i64, engines: Lines });
 from_row!(Work { games: i64, nodes: i64, cpu_micros: i64 });
 from_row!(WorkerRow { seen_at, connected: Flag; info, work });
-from_row!(Cohort { token, trusted: Flag, signature, engines: Lines, workers: i64, threads: i64 });
+from_row!(Cohort {
+    token,
+    trusted: Flag,
+    signature,
+    engines: Lines,
+    workers: i64,
+    threads: i64,
+    most_threads: i64
+});
 
 impl Store {
     pub async fn note_workers(&self, mut sightings: Vec<Sighting>) -> Result<()> {
@@ -107,9 +117,9 @@ impl Store {
     }
 
     pub async fn fleet(&self) -> Result<Vec<Cohort>> {
-        let sql = "SELECT token, COALESCE(trusted, 1) AS trusted, signature, engines, workers, threads \
-            FROM (SELECT token, signature, engines, COUNT(*) AS workers, CAST(SUM(threads) AS BIGINT) AS threads \
-                FROM workers WHERE gone = 0 AND seen_at > (SELECT {now} - $1) GROUP BY token, signature, engines) AS w \
+        let sql = "SELECT token, COALESCE(trusted, 1) AS trusted, signature, engines, workers, threads, most_threads \
+            FROM (SELECT token, signature, engines, COUNT(*) AS workers, CAST(SUM(threads) AS BIGINT) AS threads, \
+                MAX(threads) AS most_threads FROM workers WHERE gone = 0 AND seen_at > (SELECT {now} - $1) GROUP BY token, signature, engines) AS w \
             LEFT JOIN tokens ON id = token WHERE COALESCE(state, 'active') = 'active'";
         self.read().await?.all(sql, values![PRESENCE]).await
     }

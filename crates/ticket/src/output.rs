@@ -1,11 +1,13 @@
 use bismar_game::{BySide, GameResult, MoveCode, Side};
 use serde::{Deserialize, Serialize};
 
-use crate::{DecodeError, Hash, Question};
+use crate::{DecodeError, Hash, Question, Telemetry, Timing};
 
 /// The first byte of a stored result. The rest is postcard, which names no fields: any change to the
 /// types of this file, but for a new last variant of an enum, is a new format.
-const FORMAT: u8 = 1;
+const FORMAT: u8 = 2;
+/// A result without telemetry keeps this format. The other is the same, followed by the telemetry of each game.
+const PLAIN_FORMAT: u8 = 1;
 
 /// The ending of a game that an outside engine gave up. It is a plain loss, and no fault.
 pub const RESIGNATION: &str = "resignation";
@@ -13,10 +15,10 @@ pub const RESIGNATION: &str = "resignation";
 /// The ending of a game that an outside engine declared drawn, where neither side could force mate.
 pub const INSUFFICIENT_MATERIAL: &str = "insufficient-material";
 
-/// The ending of a training game that both players' scores had settled.
+/// The ending of a game that the players' scores had settled.
 pub const ADJUDICATION: &str = "adjudication";
 
-/// The result of a ticket. It holds nothing about the machine, so an audit compares it whole.
+/// The result of a ticket. If that can be reproduced, it holds nothing about the machine, so an audit compares it whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Output {
     /// One record for each of the job's games.
@@ -47,6 +49,9 @@ pub struct GameRecord {
     pub fault: Option<Fault>,
     /// Nodes searched by our own engine.
     pub nodes: u64,
+    /// Kept for pairs, and for games that cannot be reproduced.
+    #[serde(skip)]
+    pub telemetry: Option<Box<Telemetry>>,
 }
 
 /// The mover's search score, turned to side A's view. Book and random moves have none.
@@ -123,16 +128,24 @@ pub enum Answer {
 
 impl Output {
     pub fn encode(&self) -> Vec<u8> {
-        postcard::to_extend(self, vec![FORMAT]).expect("a vector has room")
+        let telemetry = Vec::from_iter(self.games().iter().map(|game| &game.telemetry));
+        match telemetry.iter().any(|it| it.is_some()) {
+            true => postcard::to_extend(&(self, telemetry), vec![FORMAT]),
+            false => postcard::to_extend(self, vec![PLAIN_FORMAT]),
+        }
+        .expect("a vector has room")
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
         let damaged = |cause: String| DecodeError::Damaged { what: "result", cause };
         match bytes {
-            [FORMAT, body @ ..] => match postcard::take_from_bytes(body) {
-                Ok((output, [])) => Ok(output),
-                Ok(_) => Err(damaged("bytes follow its end".to_owned())),
-                Err(error) => Err(damaged(error.to_string())),
+            [PLAIN_FORMAT, body @ ..] => whole(body).map_err(damaged),
+            [FORMAT, body @ ..] => match whole::<(Output, Vec<_>)>(body).map_err(damaged)? {
+                (Output::Games(mut games), telemetry) if games.len() == telemetry.len() => {
+                    games.iter_mut().zip(telemetry).for_each(|(game, telemetry)| game.telemetry = telemetry);
+                    Ok(Output::Games(games))
+                }
+                _ => Err(damaged("its telemetry is not that of its games".to_owned())),
             },
             &[found, ..] if found > FORMAT => {
                 Err(DecodeError::Newer { what: "result", found: found.into(), newest: FORMAT.into() })
@@ -162,7 +175,18 @@ impl Output {
     }
 }
 
+fn whole<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, String> {
+    match postcard::take_from_bytes(bytes).map_err(|error| error.to_string())? {
+        (value, []) => Ok(value),
+        _ => Err("bytes follow its end".to_owned()),
+    }
+}
+
 impl GameRecord {
+    pub fn timing(&self) -> Option<&Timing> {
+        self.telemetry.as_ref()?.timing.as_ref()
+    }
+
     /// Equal for two games of a variant exactly when they have the same start and moves.
     pub fn line_hash(&self) -> Hash {
         Hash::of(&postcard::to_stdvec(&(&self.position, &self.moves)).expect("a vector has room"))
@@ -210,6 +234,7 @@ mod tests {
             draw_cause: None,
             fault: None,
             nodes: 9,
+            telemetry: None,
         }])
     }
 
@@ -221,9 +246,21 @@ mod tests {
     }
 
     #[test]
+    fn format_two_keeps_its_bytes() {
+        let timing = Timing { started: 7, millis: vec![0, 8], clock_permille: Some(9), ..Timing::default() };
+        let telemetry = Some(Box::new(Telemetry { depths: vec![0, 5], timing: Some(timing) }));
+        let output = Output::Games(vec![GameRecord { telemetry, ..one_game().games()[0].clone() }]);
+        let bytes =
+            [b"\x02", &one_game().encode()[1..], b"\x01\x01\x02\0\x05\x01\x07\x02\0\x08\x01\x09", &[0; 12]]
+                .concat();
+        assert_eq!(output.encode(), bytes);
+        assert_eq!(Output::decode(&bytes).unwrap(), output);
+    }
+
+    #[test]
     fn newer_cut_and_padded_results_are_refused() {
         let bytes = one_game().encode();
-        assert!(matches!(Output::decode(&[2, 0]), Err(DecodeError::Newer { found: 2, .. })));
+        assert!(matches!(Output::decode(&[3, 0]), Err(DecodeError::Newer { found: 3, .. })));
         for end in 0..bytes.len() {
             assert!(matches!(Output::decode(&bytes[..end]), Err(DecodeError::Damaged { .. })));
         }

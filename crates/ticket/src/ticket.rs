@@ -4,7 +4,7 @@ use std::fmt;
 use bismar_game::{BySide, Definition, MoveCode, Side};
 use serde::{Deserialize, Serialize};
 
-use crate::{DecodeError, Hash, Player, Searcher};
+use crate::{Conduct, DecodeError, Hash, Outside, Player, Searcher};
 
 /// The index of a numbered list of tickets within its experiment.
 pub type StreamId = u32;
@@ -17,6 +17,8 @@ pub struct Ticket {
     /// The rules and the start position.
     pub variant: Definition,
     pub job: Job,
+    #[serde(default, skip_serializing_if = "Conduct::is_plain")]
+    pub conduct: Conduct,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -184,7 +186,7 @@ impl Ticket {
             .map_err(|error| DecodeError::Damaged { what: "ticket", cause: error.to_string() })
     }
 
-    /// The blobs that doing this ticket reads.
+    /// The weights that doing this ticket reads.
     pub fn blobs(&self) -> BTreeSet<Hash> {
         match &self.job {
             Job::Play(play) => {
@@ -200,13 +202,9 @@ impl Ticket {
         }
     }
 
-    /// The outside engines that a worker must have.
-    pub fn outside_engines(&self) -> BTreeSet<&str> {
-        let names = self.players().filter_map(|player| match player {
-            Player::Outside(outside) => Some(outside.engine.as_str()),
-            _ => None,
-        });
-        names.collect()
+    /// How many of a worker's threads it takes. Its players think in turn.
+    pub fn threads(&self) -> u32 {
+        self.players().filter_map(Player::outside).map(Outside::threads).fold(1, u32::max)
     }
 
     /// Whether every honest worker returns the same bytes.

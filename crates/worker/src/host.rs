@@ -1,14 +1,16 @@
 //! Serves one ticket's needs from a playing thread. Calls outlast an outage of the coordinator.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bismar_arena::outside::Listing;
-use bismar_arena::{Host, HostError};
+use bismar_arena::outside::{Benches, Listing, Pool, Preset};
+use bismar_arena::{ArenaError, Host, HostError, OutsideHost};
 use bismar_proto::{explain, is_transient, v1};
-use bismar_ticket::{Hash, Output, Range};
+use bismar_ticket::{Hash, Output, Outside, Range, SentFile};
 use futures_util::{TryFutureExt, TryStreamExt};
+use tokio::sync::SemaphorePermit;
 use tonic::Status;
 
 use crate::backoff::Backoff;
@@ -22,6 +24,13 @@ pub struct TaskHost<'a> {
     pub task: &'a Task,
 }
 
+/// Whether waiting counts as progress.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wait {
+    KeepsLease,
+    MayLapse,
+}
+
 impl TaskHost<'_> {
     /// If the report is lost the lease lapses, and the next worker to fail reports it.
     pub fn report_failure(&self, mut reason: String) {
@@ -31,14 +40,75 @@ impl TaskHost<'_> {
         let _ = self.worker.runtime.block_on(self.worker.client.workers().fail(request));
     }
 
-    async fn abandoned(&self) {
+    /// Waits until so many of the worker's threads are free.
+    pub fn take_threads(&self, count: u32) -> Result<SemaphorePermit<'_>, HostError> {
+        let Worker { free_threads, identity, .. } = self.worker;
+        if count > identity.threads {
+            return Err(HostError(format!(
+                "an engine takes {count} threads, and this worker has {}",
+                identity.threads
+            )));
+        }
+        free_threads.try_acquire_many(count).or_else(|_| {
+            self.persist(Wait::KeepsLease, async || {
+                free_threads.acquire_many(count).await.map_err(|_| Status::cancelled(""))
+            })
+        })
+    }
+
+    /// The path of a sent file, which is fetched if it is not here.
+    fn fetch(&self, file: &SentFile) -> Result<PathBuf, HostError> {
+        let Worker { builds, client, settings, .. } = self.worker;
+        let sender = &self.task.assignment.sender;
+        if !settings.senders.contains(sender) || !file.has_plain_name() {
+            return Err(HostError(format!(
+                "this worker does not take the file {:?} from {sender:?}",
+                file.name
+            )));
+        }
+        if !builds.has(file) {
+            let stored = self.persist(Wait::KeepsLease, async || {
+                let _fetching = builds.fetching.lock().await;
+                if builds.has(file) {
+                    return Ok(Ok(()));
+                }
+                tracing::info!(file = file.name, hash = %file.hash, sender, "fetching a sent file");
+                Ok(builds.put(file, &client.fetch_blob(file.hash).await?))
+            })?;
+            stored.map_err(|error| {
+                HostError(format!("cannot write {}: {error}", builds.path(file).display()))
+            })?;
+        }
+        Ok(builds.path(file))
+    }
+
+    fn listed(&self, name: &str) -> Result<Listing, ArenaError> {
+        let offer = self.worker.settings.engines.iter().find(|offer| offer.listing.name == name);
+        let offer = offer
+            .ok_or_else(|| ArenaError::EngineUnavailable(format!("this worker lists no engine `{name}`")))?;
+        if offer.changed_file().is_some() {
+            // The ticket is for the old build. The worker is about to notice too, and to hand it back.
+            self.worker.runtime.block_on(self.abandoned(Wait::MayLapse));
+            return Err(ArenaError::Abandoned);
+        }
+        Ok(offer.listing.clone())
+    }
+
+    async fn abandoned(&self, wait: Wait) {
         while !self.task.is_abandoned() {
+            if wait == Wait::KeepsLease {
+                self.task.note_progress();
+            }
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
     }
 
     /// Repeats a call until it succeeds, fails for good, or the ticket is abandoned.
-    fn persist<T>(&self, mut call: impl AsyncFnMut() -> Result<T, Status>) -> Result<T, HostError> {
+    fn persist<T>(
+        &self,
+        wait: Wait,
+        mut call: impl AsyncFnMut() -> Result<T, Status>,
+    ) -> Result<T, HostError> {
         let attempts = async {
             let mut backoff = Backoff::default();
             loop {
@@ -51,7 +121,7 @@ impl TaskHost<'_> {
         self.worker.runtime.block_on(async {
             tokio::select! {
                 done = attempts => done,
-                () = self.abandoned() => Err(HostError("the ticket was abandoned".to_owned())),
+                () = self.abandoned(wait) => Err(HostError("the ticket was abandoned".to_owned())),
             }
         })
     }
@@ -63,7 +133,7 @@ impl Host for TaskHost<'_> {
         match blobs.get(&id) {
             Some(blob) => Ok(blob),
             // Threads meet a new blob together, and one download serves them all.
-            None => self.persist(async || {
+            None => self.persist(Wait::MayLapse, async || {
                 blobs.get_or_insert_async(&id, client.fetch_blob(id).map_ok(Arc::from)).await
             }),
         }
@@ -71,7 +141,7 @@ impl Host for TaskHost<'_> {
 
     fn read(&self, range: &Range, visit: &mut dyn FnMut(Output)) -> Result<(), HostError> {
         let mut read = 0;
-        self.persist(async || {
+        self.persist(Wait::MayLapse, async || {
             let experiment = self.task.assignment.experiment.clone();
             let rest = v1::ResultRange {
                 experiment,
@@ -97,13 +167,31 @@ impl Host for TaskHost<'_> {
         if self.task.is_abandoned() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    fn outside_engine(&self, name: &str) -> Option<&Listing> {
-        let offer = self.worker.settings.engines.iter().find(|offer| offer.listing.name == name)?;
-        if offer.changed_file().is_some() {
-            // The ticket is for the old build. The worker is about to notice too, and to hand it back.
-            self.worker.runtime.block_on(self.abandoned());
-            return None;
-        }
-        Some(&offer.listing)
+    fn outside(&self) -> Option<&dyn OutsideHost> {
+        Some(self)
+    }
+}
+
+impl OutsideHost for TaskHost<'_> {
+    fn listing(&self, player: &Outside) -> Result<Listing, ArenaError> {
+        let listing = match &player.program {
+            Some(program) => Listing::sent(&player.engine, program.protocol, &self.fetch(&program.file)?)
+                .with(&self.worker.settings.presets),
+            None => self.listed(&player.engine)?,
+        };
+        let preset = |(option, file): (&String, &SentFile)| {
+            let (engine, value) =
+                (Some(player.engine.clone()), self.fetch(file)?.to_string_lossy().into_owned());
+            Ok(Preset { engine, option: option.clone(), value, is_sent: true })
+        };
+        Ok(listing.with(&player.files.iter().map(preset).collect::<Result<Vec<_>, HostError>>()?))
+    }
+
+    fn pool(&self) -> &Pool {
+        &self.worker.pool
+    }
+
+    fn benches(&self) -> &Benches {
+        &self.worker.benches
     }
 }

@@ -5,6 +5,7 @@
 
 mod backoff;
 mod blobs;
+mod builds;
 mod error;
 mod host;
 mod leases;
@@ -36,6 +37,7 @@ use crate::worker::Worker;
 
 /// Bounds each step of leaving, so that all fit in the grace that a service manager gives.
 const PARTING_STEP: Duration = Duration::from_secs(3);
+const SECONDS_BETWEEN_SWEEPS: u32 = 3600;
 const ENGINE_WATCH_PERIOD: Duration = Duration::from_millis(100);
 
 /// The two ways to end a worker. Both upload what is done.
@@ -71,12 +73,14 @@ pub async fn work(client: Client, settings: Settings, shutdown: Shutdown) -> Res
         change = watch_engines(&worker.settings.engines) => Err(change),
         never = leases::renew(&worker) => match never {},
         never = summarise(&worker) => match never {},
+        never = tidy(&worker) => match never {},
     };
 
     let unfinished = worker.queue.withdraw_all();
     tracing::info!(handed_back = unfinished.len(), "leaving");
     // Abandoned tickets end at their next sign of progress, and their outside engines with them.
     let _ = timeout(PARTING_STEP, worker.queue.until_idle()).await;
+    let _ = timeout(PARTING_STEP, aside(&worker, |worker| worker.pool.clear())).await;
     uploader.finish(PARTING_STEP).await;
     let _ = timeout(PARTING_STEP, leases::release(&worker, unfinished, true)).await;
     ended
@@ -95,6 +99,29 @@ async fn watch_engines(engines: &[Offer]) -> WorkerError {
             };
         }
     }
+}
+
+/// Ends the engines that no game wants, and clears old builds from the disk.
+async fn tidy(worker: &Arc<Worker>) -> std::convert::Infallible {
+    let takes_programs = !worker.settings.senders.is_empty();
+    if worker.settings.engines.is_empty() && !takes_programs {
+        return std::future::pending().await;
+    }
+    loop {
+        if takes_programs {
+            aside(worker, |worker| worker.builds.sweep()).await;
+        }
+        for _ in 0..SECONDS_BETWEEN_SWEEPS {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            aside(worker, |worker| worker.pool.tidy()).await;
+        }
+    }
+}
+
+/// Runs a chore that blocks.
+async fn aside(worker: &Arc<Worker>, chore: fn(&Worker)) {
+    let worker = worker.clone();
+    let _ = tokio::task::spawn_blocking(move || chore(&worker)).await;
 }
 
 async fn summarise(worker: &Worker) -> std::convert::Infallible {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bismar_proto::{Finished, v1};
-use bismar_ticket::{Job, Output, Ticket};
+use bismar_ticket::{GameRecord, Job, Output, Ticket, Timing};
 use cpu_time::ThreadTime;
 use rayon::{ThreadPool, ThreadPoolBuildError};
 
@@ -73,6 +73,7 @@ fn attend(worker: &Worker, task: &Arc<Task>) {
 /// The result, and the CPU time that it took.
 fn play(host: &TaskHost) -> Result<(Output, Duration), String> {
     let ticket = Ticket::decode(&host.task.assignment.ticket).map_err(|error| error.to_string())?;
+    let _threads = host.take_threads(ticket.threads()).map_err(|error| error.to_string())?;
     let run = || (host.worker.settings.play)(&ticket, host).map_err(|error| error.to_string());
     if let Job::Fit(_) = ticket.job {
         // In the players' pool, a thread that waited for a part of the fit would take up a whole game.
@@ -81,10 +82,10 @@ fn play(host: &TaskHost) -> Result<(Output, Duration), String> {
         let output = helpers.install(run)?;
         return Ok((output, helpers.broadcast(|_| ThreadTime::now().as_duration()).into_iter().sum()));
     }
-    let (clock, cpu) = (Instant::now(), ThreadTime::now());
+    let cpu = ThreadTime::now();
     let output = run()?;
-    // An outside engine thinks on this thread's core, but in a process of its own.
-    Ok((output, if ticket.outside_engines().is_empty() { cpu.elapsed() } else { clock.elapsed() }))
+    let engines = output.games().iter().filter_map(GameRecord::timing).map(Timing::cpu_micros).sum();
+    Ok((output, cpu.elapsed() + Duration::from_micros(engines)))
 }
 
 fn describe(panic: &(dyn Any + Send)) -> String {

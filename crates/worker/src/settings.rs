@@ -1,7 +1,9 @@
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use bismar_arena::outside::Offer;
+use bismar_arena::outside::{Offer, Preset};
 use bismar_arena::{ArenaError, Host};
 use bismar_ticket::{Output, Ticket};
 
@@ -13,6 +15,12 @@ pub struct Settings {
     pub signature: String,
     pub threads: NonZeroUsize,
     pub engines: Vec<Offer>,
+    /// The names of the tokens whose programs and files it takes.
+    pub senders: BTreeSet<String>,
+    /// For sent programs. A listed engine has its own.
+    pub presets: Vec<Preset>,
+    /// The absolute path of the folder for what is sent.
+    pub cache: PathBuf,
     /// Without one, unsent results last only as long as the process.
     pub spool: Option<Spool>,
     pub exit_when_idle: Option<Duration>,

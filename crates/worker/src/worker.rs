@@ -1,8 +1,11 @@
 use std::hash::{BuildHasher, RandomState};
 
+use bismar_arena::outside::{Benches, Pool};
 use bismar_proto::{Client, v1};
+use tokio::sync::Semaphore;
 
 use crate::blobs::{self, Blobs};
+use crate::builds::Builds;
 use crate::queue::Queue;
 use crate::settings::Settings;
 
@@ -13,6 +16,11 @@ pub struct Worker {
     pub settings: Settings,
     pub queue: Queue,
     pub blobs: Blobs,
+    pub builds: Builds,
+    pub pool: Pool,
+    pub benches: Benches,
+    /// A ticket takes as many as its engines search with.
+    pub free_threads: Semaphore,
     pub runtime: tokio::runtime::Handle,
 }
 
@@ -27,13 +35,18 @@ impl Worker {
             threads: settings.threads.get().try_into().unwrap_or(u32::MAX),
             engines: working.map(|offer| offer.listing.name.clone()).collect(),
             builds: settings.builds(),
+            senders: settings.senders.iter().cloned().collect(),
         };
-        let queue = Queue::new(settings.threads.get());
+        let threads = settings.threads.get();
         Worker {
             client,
             identity,
+            queue: Queue::new(threads),
+            builds: Builds::new(settings.cache.clone()),
+            pool: Pool::new(threads),
+            benches: Benches::default(),
+            free_threads: Semaphore::new(threads),
             settings,
-            queue,
             blobs: blobs::cache(),
             runtime: tokio::runtime::Handle::current(),
         }

@@ -18,7 +18,8 @@ impl Daemon {
     pub fn start(folder: &Path, command: &mut Command) -> Self {
         let [(out, stdout), (err, stderr)]: [(File, PathBuf); 2] = [".out", ".log"]
             .map(|suffix| tempfile::NamedTempFile::with_suffix_in(suffix, folder).unwrap().keep().unwrap());
-        // A worker's default spool must not be the user's own.
+        // A worker's default spool and cache must not be the user's own.
+        command.env("XDG_CACHE_HOME", folder);
         command.env("XDG_STATE_HOME", folder).stdin(Stdio::null()).stdout(out).stderr(err);
         Daemon { child: command.spawn().expect("the program starts"), stdout, stderr }
     }

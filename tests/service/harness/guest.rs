@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bismar_arena::outside::Listing;
 use bismar_arena::{ArenaError, Host, HostError};
 use bismar_proto::{Client, Finished, v1};
 use bismar_ticket::{Hash, Output, Range, Ticket};
@@ -28,6 +27,9 @@ impl Guest {
             signature: bismar_engine::SIGNATURE.to_owned(),
             threads: NonZeroUsize::MIN,
             engines: Vec::new(),
+            senders: Default::default(),
+            presets: Vec::new(),
+            cache: Default::default(),
             spool: None,
             exit_when_idle: None,
             upload_period: Duration::from_millis(50),
@@ -138,9 +140,5 @@ impl Host for Witness {
 
     fn progress(&self) -> ControlFlow<()> {
         ControlFlow::Continue(())
-    }
-
-    fn outside_engine(&self, _: &str) -> Option<&Listing> {
-        None
     }
 }

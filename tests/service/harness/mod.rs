@@ -111,6 +111,16 @@ impl Lab {
         self.path().join(name)
     }
 
+    pub fn write_program(&self, name: &str, script: &str) {
+        let path = self.write(name, format!("#!/bin/sh\n{script}\n"));
+        std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    /// Empty if there is no such file.
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path().join(name)).unwrap_or_default()
+    }
+
     pub fn command(&self, args: &[&str]) -> Command {
         process::command(BINARY, self.path(), args)
     }

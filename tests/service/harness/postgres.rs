@@ -70,6 +70,21 @@ impl Postgres {
         }
     }
 
+    /// Starts PgBouncer in front of it, as it comes, and gives the URL that leads through it.
+    pub fn behind_pgbouncer(&self) -> (Daemon, String) {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let settings = format!(
+            "[databases]\npostgres = host=127.0.0.1 port={} user=bismar\n[pgbouncer]\nlisten_addr = 127.0.0.1\n\
+             listen_port = {port}\nunix_socket_dir =\nauth_type = any\npool_mode = session\n",
+            self.port
+        );
+        fs::write(self.folder.join("pgbouncer.ini"), settings).unwrap();
+        let mut bouncer =
+            Daemon::start(&self.folder, self.command("/usr/sbin/pgbouncer").arg("pgbouncer.ini"));
+        bouncer.await_log("process up");
+        (bouncer, format!("postgres://bismar@127.0.0.1:{port}/postgres"))
+    }
+
     pub fn execute(&self, sql: &str) {
         succeeds(self.command("psql").args(["-X", "-c", sql, &self.url("postgres")]));
     }

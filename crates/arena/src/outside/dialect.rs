@@ -1,9 +1,11 @@
 //! What differs between engines: how they learn the rules, and how they take positions and limits.
 
-use bismar_ticket::{Limit, Outside};
-use bismar_variants::{DEFAULTS, Family, Variant};
+use std::time::Duration;
 
-use super::notation::castles_onto_rook;
+use bismar_ticket::{Limit, Outside, Protocol};
+use bismar_variants::{DEFAULTS, Family, Referee, Variant};
+
+use super::notation::{castles_onto_rook, write_position, write_sfen};
 use super::options::Options;
 use super::{Go, builtin};
 
@@ -13,6 +15,7 @@ pub const DEFINITION_OPTION: &str = "VariantDefinition";
 pub const ERROR_PREFIX: &str = "info string error: ";
 
 const VARIANT_OPTION: &str = "UCI_Variant";
+const MILLIS_OPTION: &str = "usemillisec";
 const CASTLING_OPTION: &str = "UCI_Chess960";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +26,11 @@ pub enum Dialect {
     TaflZero,
     /// It also knows no limit but the time for a move.
     Zevratafl,
+    Usi,
+    /// Its times are in seconds, unless it has the option for milliseconds.
+    Ucci {
+        has_millis: bool,
+    },
 }
 
 /// How an engine is told the game.
@@ -33,8 +41,10 @@ pub struct Setup {
 }
 
 impl Dialect {
-    pub fn of(engine_name: &str, options: &Options) -> Self {
+    pub fn of(protocol: Protocol, engine_name: &str, options: &Options) -> Self {
         match engine_name.to_lowercase() {
+            _ if protocol == Protocol::Usi => Dialect::Usi,
+            _ if protocol == Protocol::Ucci => Dialect::Ucci { has_millis: options.has(MILLIS_OPTION) },
             _ if options.has(DEFINITION_OPTION) => Dialect::Bismar,
             name if name.starts_with("zevratafl") => Dialect::Zevratafl,
             name if name.starts_with("taflzero") => Dialect::TaflZero,
@@ -43,13 +53,16 @@ impl Dialect {
     }
 
     pub fn setup(self, options: &Options, player: &Outside, variant: &Variant) -> Result<Setup, String> {
-        if self == Dialect::Zevratafl && matches!(player.limit, Limit::Nodes(_)) {
-            return Err("it cannot count nodes: give this player a `clock`".to_owned());
+        if self == Dialect::Zevratafl && !matches!(player.limit, Limit::Clock(_)) {
+            return Err("it cannot count nodes or plies: give this player a `clock`".to_owned());
+        }
+        if matches!(self, Dialect::Usi | Dialect::Ucci { .. }) && variant.family() != Family::Fairy {
+            return Err("USI and UCCI are only for the chess family".to_owned());
         }
         let mut setup = match self {
             Dialect::Bismar => {
                 let json = serde_json::to_string(variant.definition()).expect("a definition has string keys");
-                Setup { commands: vec![set_option(DEFINITION_OPTION, &json)], knows_start: true }
+                Setup { commands: vec![self.set_option(DEFINITION_OPTION, &json)], knows_start: true }
             }
             // The experiment knows the engine's name for these rules, but not where it starts them.
             _ if player.options.keys().any(|name| name.eq_ignore_ascii_case(VARIANT_OPTION)) => {
@@ -63,7 +76,10 @@ impl Dialect {
                 setup.commands.push(self.setting(options, CASTLING_OPTION, &onto_rook.to_string())?);
             }
         }
-        for (name, value) in &player.options {
+        if self == (Dialect::Ucci { has_millis: true }) {
+            setup.commands.push(self.set_option(MILLIS_OPTION, "true"));
+        }
+        for (name, value) in player.options.iter().chain(&player.tuned) {
             setup.commands.push(self.setting(options, name, value)?);
         }
         Ok(setup)
@@ -100,13 +116,38 @@ impl Dialect {
         let is_weight = self == Dialect::Bismar && !options.has(name) && value.parse::<i32>().is_ok();
         let is_variant = name.eq_ignore_ascii_case(VARIANT_OPTION) && options.takes_text(name);
         match (is_weight || is_variant) && is_word(name) && is_word(value) {
-            true => Ok(set_option(name, value)),
-            false => options.setting(name, value).map(|(name, value)| set_option(name, &value)),
+            true => Ok(self.set_option(name, value)),
+            false => options.setting(name, value).map(|(name, value)| self.set_option(name, &value)),
+        }
+    }
+
+    pub fn set_option(self, name: &str, value: &str) -> String {
+        match self {
+            Dialect::Ucci { .. } => format!("setoption {name} {value}"),
+            _ => format!("setoption name {name} value {value}"),
+        }
+    }
+
+    /// The commands that begin a game. They are answered by `readyok`.
+    pub fn new_game(self) -> &'static str {
+        match self {
+            Dialect::Usi => "isready\nusinewgame",
+            // The first is the protocol's, and the second is all that Fairy-Stockfish heeds.
+            Dialect::Ucci { .. } => "setoption newgame\nuccinewgame\nisready",
+            _ => "ucinewgame\nisready",
+        }
+    }
+
+    /// The command that sets up this position.
+    pub fn position(self, start: &dyn Referee) -> String {
+        match self {
+            Dialect::Usi => format!("position sfen {}", write_sfen(start)),
+            _ => format!("position fen {}", self.fen(&write_position(start))),
         }
     }
 
     /// Our position text as the engine reads it.
-    pub fn fen(self, position: &str) -> String {
+    fn fen(self, position: &str) -> String {
         let (Dialect::Zevratafl | Dialect::TaflZero, Some((ranks, side))) = (self, position.split_once(' '))
         else {
             return position.to_owned();
@@ -117,22 +158,46 @@ impl Dialect {
     }
 
     pub fn go(self, go: &Go) -> String {
+        let in_units = |time: Duration| match self {
+            Dialect::Ucci { has_millis: false } => time.as_secs().into(),
+            _ => time.as_millis(),
+        };
         match *go {
             Go::Nodes(nodes) => format!("go nodes {nodes}"),
-            Go::Clock { mut remaining, increment, mover } if self != Dialect::Zevratafl => {
+            Go::Depth(depth) => format!("go depth {depth}"),
+            Go::Clock { mut remaining, increment, moves_to_go, mover } if self != Dialect::Zevratafl => {
                 // An opponent who has no clock must not seem about to lose on time.
                 if remaining[!mover].is_zero() {
                     remaining[!mover] = remaining[mover];
                 }
-                let [white, black, increment] =
-                    [remaining.a, remaining.b, increment].map(|time| time.as_millis());
-                format!("go wtime {white} btime {black} winc {increment} binc {increment}")
+                let [first, second, own, other, increment] =
+                    [remaining.a, remaining.b, remaining[mover], remaining[!mover], increment].map(in_units);
+                let to_go = moves_to_go.map(|moves| format!(" movestogo {moves}")).unwrap_or_default();
+                match self {
+                    // In shogi Black begins.
+                    Dialect::Usi => {
+                        format!("go btime {first} wtime {second} binc {increment} winc {increment}{to_go}")
+                    }
+                    // It has periods or an increment, but not both.
+                    Dialect::Ucci { .. } if moves_to_go.is_some() => {
+                        format!("go time {own}{to_go} opptime {other}")
+                    }
+                    Dialect::Ucci { .. } => {
+                        format!(
+                            "go time {own} increment {increment} opptime {other} oppincrement {increment}"
+                        )
+                    }
+                    _ => format!("go wtime {first} btime {second} winc {increment} binc {increment}{to_go}"),
+                }
             }
-            _ => format!("go movetime {}", go.move_time().unwrap_or_default().as_millis().max(1)),
+            _ => {
+                let time = in_units(go.move_time().unwrap_or_default()).max(1);
+                match self {
+                    Dialect::Usi => format!("go btime 0 wtime 0 byoyomi {time}"),
+                    Dialect::Ucci { .. } => format!("go time {time} movestogo 1"),
+                    _ => format!("go movetime {time}"),
+                }
+            }
         }
     }
-}
-
-fn set_option(name: &str, value: &str) -> String {
-    format!("setoption name {name} value {value}")
 }

@@ -2,16 +2,21 @@ use std::path::Path;
 use std::process::Command;
 use std::str::FromStr;
 
-/// An engine that a worker's operator offers, written `NAME=COMMAND`, or `NAME=xboard:COMMAND`.
+use bismar_ticket::Protocol;
+
+use super::{Preset, StartError};
+
+/// An engine that a worker's operator offers, written `NAME=COMMAND`, or `NAME=PROTOCOL:COMMAND`.
 ///
 /// The command is split into words as a shell would split it, but no shell runs it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Listing {
     pub name: String,
-    /// It must be said, since such an engine may answer `uci` with silence, or as a lesser UCI engine.
-    pub(super) speaks_xboard: bool,
+    /// It must be said, since an engine may answer `uci` with silence, or as a lesser UCI engine.
+    pub(super) protocol: Protocol,
     program: String,
     pub(super) arguments: Vec<String>,
+    pub(super) presets: Vec<Preset>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,10 +44,7 @@ impl FromStr for Listing {
         if ["builtin", "built-in", "random"].iter().any(|ours| name.eq_ignore_ascii_case(ours)) {
             return Err(ListingError::Reserved(name.to_owned()));
         }
-        let (speaks_xboard, command) = match command.split_once(':') {
-            Some((protocol, rest)) if protocol.eq_ignore_ascii_case("xboard") => (true, rest.trim()),
-            _ => (false, command),
-        };
+        let (protocol, command) = Protocol::strip(command);
         // A bare path needs no quoting, whatever spaces or backslashes it has.
         let words = match Path::new(command).is_file() {
             true => vec![command.to_owned()],
@@ -51,14 +53,32 @@ impl FromStr for Listing {
         let (program, arguments) = words.split_first().ok_or(ListingError::Shape)?;
         Ok(Listing {
             name: name.to_owned(),
-            speaks_xboard,
+            protocol,
             program: program.clone(),
             arguments: arguments.to_vec(),
+            presets: Vec::new(),
         })
     }
 }
 
 impl Listing {
+    /// A program that was sent, and lies at `path`.
+    pub fn sent(name: &str, protocol: Protocol, path: &Path) -> Listing {
+        let (name, program) = (name.to_owned(), path.to_string_lossy().into_owned());
+        Listing { name, protocol, program, arguments: Vec::new(), presets: Vec::new() }
+    }
+
+    /// Adds those of the presets that are not meant for another engine.
+    pub fn with(mut self, presets: &[Preset]) -> Listing {
+        let is_meant = |preset: &&Preset| preset.engine.as_ref().is_none_or(|engine| *engine == self.name);
+        self.presets.extend(presets.iter().filter(is_meant).cloned());
+        self
+    }
+
+    pub(super) fn unfit(&self, reason: String) -> StartError {
+        StartError::Unfit { engine: self.name.clone(), reason }
+    }
+
     pub(super) fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments);

@@ -1,8 +1,9 @@
-//! Plays other people's engines, and other builds of ours, over UCI, XBoard's protocol or OpenTafl's.
+//! Plays other people's engines, and other builds of ours, over UCI, USI, UCCI, XBoard's protocol or OpenTafl's.
 //!
-//! A worker runs only the engines that its operator has listed. A ticket picks one by name and may set
-//! its numbers and choices, but no free text, which an engine could take for a path.
+//! A worker runs only the engines that its operator has listed, and the programs of senders whom the operator
+//! allows. A ticket may set a listed engine's numbers and choices, but no free text, which it could take for a path.
 
+mod bench;
 mod builtin;
 mod dialect;
 mod listing;
@@ -10,9 +11,13 @@ pub mod notation;
 mod offer;
 mod opentafl;
 mod options;
+mod pipes;
+mod pool;
+mod preset;
 mod process;
 mod session;
 mod uci;
+mod usage;
 mod xboard;
 
 use std::ops::ControlFlow;
@@ -22,10 +27,13 @@ use bismar_game::{BySide, MoveCode, Side};
 use bismar_ticket::FaultKind;
 use bismar_variants::Referee;
 
+pub use bench::Benches;
 pub use dialect::{DEFINITION_OPTION, ERROR_PREFIX};
 pub use listing::{Listing, ListingError};
 pub use offer::Offer;
-pub use session::Session;
+pub use pool::Pool;
+pub use preset::{Preset, PresetError};
+pub(crate) use session::Session;
 
 /// Long enough to load a large network.
 const TIME_TO_START: Duration = Duration::from_secs(30);
@@ -45,16 +53,25 @@ pub struct GameState<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Go {
     Nodes(u64),
+    Depth(u32),
     MoveTime(Duration),
-    Clock { remaining: BySide<Duration>, increment: Duration, mover: Side },
+    Clock { remaining: BySide<Duration>, increment: Duration, moves_to_go: Option<u32>, mover: Side },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reply {
     /// The move in our notation. Nothing has checked that it is legal, or even a move.
     pub text: String,
+    pub info: Info,
+}
+
+/// What an engine last said of its search. A figure that it did not give is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Info {
     /// The mover's view.
     pub score: Option<i32>,
+    pub depth: u32,
+    pub nodes: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -84,6 +101,7 @@ impl Go {
         const GRACE: Duration = Duration::from_secs(5);
         let allowed = match *self {
             Go::Nodes(nodes) => GRACE + Duration::from_millis(nodes.min(u32::MAX.into())),
+            Go::Depth(depth) => Duration::from_secs(60) * depth,
             Go::MoveTime(time) => time.saturating_mul(2),
             Go::Clock { remaining, mover, .. } => remaining[mover],
         };
@@ -93,11 +111,12 @@ impl Go {
     /// The time for this move, for an engine that keeps no clock of its own.
     pub fn move_time(&self) -> Option<Duration> {
         match *self {
-            Go::Nodes(_) => None,
+            Go::Nodes(_) | Go::Depth(_) => None,
             Go::MoveTime(time) => Some(time),
-            Go::Clock { remaining, increment, mover } => {
-                Some((remaining[mover] / 25 + increment * 3 / 4).min(remaining[mover] / 2))
-            }
+            Go::Clock { remaining, increment, moves_to_go, mover } => Some(
+                (remaining[mover] / moves_to_go.map_or(25, |moves| moves + 1) + increment * 3 / 4)
+                    .min(remaining[mover] / 2),
+            ),
         }
     }
 }

@@ -1,10 +1,12 @@
-//! Moves and scores as UCI writes them.
+//! Moves and scores as UCI and USI write them.
 
 use bismar_engine::{WIN, is_proved};
 use bismar_fairy::spec::Notation;
 use bismar_fairy::{Action, text};
 use bismar_game::{Game, MoveCode};
 use bismar_variants::{AnyGame, Referee, Variant};
+
+use super::Info;
 
 const PASS: &str = "pass";
 const NULL_MOVE: &str = "0000";
@@ -37,6 +39,23 @@ pub fn write_position(referee: &dyn Referee) -> String {
     match referee.game() {
         AnyGame::Tafl(_) => referee.position_text(),
         AnyGame::Fairy(game) => text::position_text_in(&game.position(), Notation::Uci),
+    }
+}
+
+pub(super) fn write_sfen(referee: &dyn Referee) -> String {
+    match referee.game() {
+        AnyGame::Tafl(_) => referee.position_text(),
+        AnyGame::Fairy(game) => text::position_text_in(&game.position(), Notation::Usi),
+    }
+}
+
+/// Any move of the referee's game, past or present.
+pub(super) fn write_usi_move(referee: &dyn Referee, code: MoveCode) -> String {
+    match referee.game() {
+        AnyGame::Fairy(game) if let Some(known) = game.decode(code) => {
+            text::move_text_in(game.position().rules(), known, Notation::Usi)
+        }
+        _ => NULL_MOVE.to_owned(),
     }
 }
 
@@ -73,29 +92,63 @@ pub fn write_score(score: i32) -> String {
     }
 }
 
-/// The score of an `info` line: `score cp 25`, `score mate -3`, or a bare `score 25`.
-pub(super) fn read_score(line: &str) -> Option<i32> {
-    let words = || line.split_whitespace().take_while(|word| *word != "string");
-    let after = |key: &'static str| words().skip_while(move |word| *word != key).skip(1);
-    if words().next() != Some("info") || after("multipv").next().is_some_and(|rank| rank != "1") {
-        return None;
+/// Takes what an `info` line says of the best move. Its score is `score cp 25`, `score mate -3`, or a bare `score 25`.
+/// USI `counts_plies` to a mate, and may give only the sign.
+pub(super) fn read_info(line: &str, counts_plies: bool, info: &mut Info) {
+    const FAR_MATE: i32 = 999;
+    let Some(rest) = line.strip_prefix("info") else { return };
+    let (mut words, mut score, mut depth) = (rest.split_ascii_whitespace(), None, 0);
+    let number = |word: &str| Some(word.parse::<i64>().ok()?.clamp((-WIN).into(), WIN.into()) as i32);
+    let mate = |word: &str| {
+        let plies = match number(word).map_or(FAR_MATE, i32::abs) {
+            plies if counts_plies => plies,
+            turns => 2 * turns - i32::from(!word.starts_with('-') && turns > 0),
+        };
+        let is_lost = word.starts_with('-') || plies == 0;
+        (WIN - plies.min(FAR_MATE)) * if is_lost { -1 } else { 1 }
+    };
+    while let Some(key) = words.next() {
+        match key {
+            "string" | "pv" => break,
+            "multipv" if words.next() != Some("1") => return,
+            "depth" => depth = words.next().and_then(|word| word.parse().ok()).unwrap_or(0),
+            "nodes" => info.nodes = words.next().and_then(|word| word.parse().ok()).unwrap_or(info.nodes),
+            "score" => {
+                score = match words.next() {
+                    Some("cp") => words.next().and_then(number),
+                    Some("mate") => words.next().map(mate),
+                    bare => bare.and_then(number),
+                };
+            }
+            _ => {}
+        }
     }
-    let mut score = after("score");
-    let number =
-        |word: Option<&str>| Some(word?.parse::<i64>().ok()?.clamp((-WIN).into(), WIN.into()) as i32);
-    match score.next()? {
-        "cp" => number(score.next()),
-        "mate" => number(score.next()).map(|turns| match turns.clamp(-500, 500) {
-            turns @ 1.. => WIN - (2 * turns - 1),
-            turns => -WIN - 2 * turns,
-        }),
-        bare => number(Some(bare)),
+    if score.is_some() {
+        (info.score, info.depth) = (score, depth);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn read(line: &str, counts_plies: bool) -> Info {
+        let mut info = Info::default();
+        read_info(line, counts_plies, &mut info);
+        info
+    }
+
+    fn read_score(line: &str) -> Option<i32> {
+        read(line, false).score
+    }
+
+    #[test]
+    fn a_line_gives_its_depth_and_nodes_and_in_usi_a_mate_in_plies() {
+        let info = read("info depth 7 seldepth 9 multipv 1 score mate -4 nodes 300 pv 7g7f", true);
+        assert_eq!(info, Info { score: Some(4 - WIN), depth: 7, nodes: 300 });
+        assert!(read("info score mate +", true).score.is_some_and(|score| score > 0 && is_proved(score)));
+        assert_eq!(read("info depth 9 currmove e2e4", false), Info::default());
+    }
 
     #[test]
     fn moves_lose_and_regain_their_hyphen() {

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use bismar_ticket::Hasher;
 
-use super::{Listing, StartError};
+use super::{Listing, Preset, StartError};
 
 const HASH_DIGITS: usize = 16;
 /// With the name and the hash, a build must fit in one of the protocol's texts.
@@ -39,7 +39,7 @@ impl Offer {
         });
         let words = [(String::new(), locate(listing.program()))].into_iter().chain(arguments);
         let words = Vec::from_iter(words.map(|(key, path)| (key, stamp(&path), path)));
-        let id_name = listing.probe();
+        let probed = listing.probe();
 
         let (mut hasher, mut files) = (Hasher::new(), Vec::new());
         for (index, (key, before, path)) in words.into_iter().enumerate() {
@@ -51,7 +51,18 @@ impl Offer {
             }
             files.extend(is_input.then_some((path, before)));
         }
-        let build = id_name.map(|id_name| {
+        for Preset { option, value, .. } in probed.iter().flat_map(|(_, presets)| presets) {
+            // Machines keep their files in different places, so a path counts for nothing, and a file by its content.
+            let path = PathBuf::from(value);
+            hasher.update(option.to_lowercase().as_bytes()).update(&[0]);
+            if path.is_file() {
+                files.push((path.clone(), stamp(&path)));
+                let _ = File::open(&path).and_then(|file| hasher.update_reader(file).map(drop));
+            } else if !value.contains(std::path::is_separator) {
+                hasher.update(value.as_bytes());
+            }
+        }
+        let build = probed.map(|(id_name, _)| {
             let id_name = &id_name[..id_name.floor_char_boundary(MOST_ID_BYTES)];
             format!("{}={:.HASH_DIGITS$} {id_name}", listing.name, hasher.finalize().to_hex())
                 .trim_end()

@@ -7,7 +7,7 @@ use bismar_ticket::{FaultKind, Limit, Outside};
 use bismar_variants::Variant;
 
 use super::process::{Process, excerpt};
-use super::{Failure, GameState, Go, Progress, Reply};
+use super::{Failure, GameState, Go, Info, Progress, Reply};
 
 /// An engine says this as it starts, unasked.
 pub(super) const GREETING: &str = "hello";
@@ -25,10 +25,12 @@ pub(super) struct OpenTafl {
 
 impl OpenTafl {
     pub fn new(player: &Outside, variant: &Variant) -> Result<Self, String> {
-        if matches!(player.limit, Limit::Nodes(_)) {
-            return Err("OpenTafl's protocol cannot count nodes: give this player a `clock`".to_owned());
+        if !matches!(player.limit, Limit::Clock(_)) {
+            return Err(
+                "OpenTafl's protocol cannot count nodes or plies: give this player a `clock`".to_owned()
+            );
         }
-        if !player.options.is_empty() {
+        if !player.options.is_empty() || !player.files.is_empty() {
             return Err("OpenTafl's protocol has no options: remove this player's `params`".to_owned());
         }
         match variant.otn().map_err(|error| error.to_string())?.lost.as_slice() {
@@ -82,7 +84,7 @@ impl OpenTafl {
             process.send(&format!("move {}", board_and_mover(&after.position_text()).0));
         }
         self.settled = Instant::now() + TIME_TO_SETTLE;
-        Ok(Reply { text, score: None })
+        Ok(Reply { text, info: Info::default() })
     }
 }
 

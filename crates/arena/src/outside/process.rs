@@ -1,66 +1,60 @@
-//! An engine's process. Threads tend its pipes, so that nothing it does or omits can block the referee.
+//! An engine's process, and the watchdog over it.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::io::{self, ErrorKind};
+use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use bismar_ticket::FaultKind;
 
-use super::{Failure, Listing, Progress};
+use super::pipes::{Event, Pipes};
+use super::{Failure, Progress};
 
-const LONGEST_LINE: u64 = 1 << 16;
 const KEPT_LINES: usize = 8;
 const KEPT_CHARACTERS: usize = 160;
 const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
+const LONG_SILENCE: Duration = Duration::from_secs(10);
 const TIME_TO_EXIT: Duration = Duration::from_millis(300);
-
-enum Event {
-    Output(String),
-    Diagnostic(String),
-    OutputClosed,
-}
 
 pub struct Process {
     child: Child,
-    input: Sender<String>,
-    events: Receiver<Event>,
+    pipes: Pipes,
     last_lines: VecDeque<String>,
-    has_failed: bool,
+    pub has_failed: bool,
     /// Asks the engine to exit.
     pub farewell: &'static str,
 }
 
 impl Process {
-    pub fn spawn(listing: &Listing) -> io::Result<Self> {
-        let mut command = listing.command();
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
         // In a group of its own the engine does not hear our Ctrl-C, and its children can end with it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
-            unreachable!("all three are piped")
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let began = Instant::now();
+        let mut child = loop {
+            match command.spawn() {
+                // A program that was written just now is busy until another thread's child has let go of it.
+                Err(error)
+                    if error.kind() == ErrorKind::ExecutableFileBusy && began.elapsed().as_secs() < 5 =>
+                {
+                    thread::sleep(PROGRESS_PERIOD);
+                }
+                spawned => break spawned?,
+            }
         };
+        let pipes = Pipes::of(&mut child)?;
+        Ok(Process { child, pipes, last_lines: VecDeque::new(), has_failed: false, farewell: "quit" })
+    }
 
-        let (input, commands) = mpsc::channel::<String>();
-        let (output, events) = mpsc::sync_channel(64);
-        let diagnostics = output.clone();
-        thread::spawn(move || commands.iter().try_for_each(|line| stdin.write_all(line.as_bytes())));
-        thread::spawn(move || forward_lines(stderr, &diagnostics, Event::Diagnostic));
-        thread::spawn(move || {
-            forward_lines(stdout, &output, Event::Output);
-            output.send(Event::OutputClosed).is_ok()
-        });
-        Ok(Process { child, input, events, last_lines: VecDeque::new(), has_failed: false, farewell: "quit" })
+    pub fn id(&self) -> u32 {
+        self.child.id()
     }
 
     /// An engine that has stopped reading shows as a crash or a hang at the next [`Process::await_reply`].
-    pub fn send(&self, line: &str) {
-        let _ = self.input.send(format!("{line}\n"));
+    pub fn send(&mut self, line: &str) {
+        self.pipes.send(line);
     }
 
     /// Shows each line of output to `read`, until that has its reply or the watchdog's `patience` ends.
@@ -69,30 +63,71 @@ impl Process {
         reply: &str,
         patience: Duration,
         progress: Progress,
-        mut read: impl FnMut(&str) -> Option<T>,
+        read: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, Failure> {
+        self.listen(reply, patience, progress, read)?.ok_or_else(|| self.hang(reply, patience))
+    }
+
+    /// The same, for a reply that need not come.
+    pub fn listen<T>(
+        &mut self,
+        reply: &str,
+        patience: Duration,
+        progress: Progress,
+        mut read: impl FnMut(&str) -> Option<T>,
+    ) -> Result<Option<T>, Failure> {
         let started = Instant::now();
         while progress().is_continue() {
-            match self.events.recv_timeout(PROGRESS_PERIOD) {
-                Ok(Event::Output(line)) => {
-                    self.keep(&line);
-                    if let Some(found) = read(&line) {
+            match self.pipes.next(PROGRESS_PERIOD) {
+                Event::Output(line) => {
+                    let found = read(&line);
+                    self.keep(line);
+                    if found.is_some() {
                         return Ok(found);
                     }
                 }
-                Ok(Event::Diagnostic(line)) => self.keep(&line),
-                Ok(Event::OutputClosed) | Err(RecvTimeoutError::Disconnected) => {
-                    return Err(self.crash(reply, progress));
-                }
-                Err(RecvTimeoutError::Timeout) => {}
+                Event::Diagnostic(line) => self.keep(line),
+                Event::OutputClosed | Event::Ended => return Err(self.crash(reply, progress)),
+                Event::Silence => {}
             }
             if started.elapsed() > patience {
-                let what = format!("it sent no `{reply}` within {:.0} s", patience.as_secs_f64());
-                return Err(self.fault(FaultKind::Hang, &what));
+                return Ok(None);
             }
         }
         self.has_failed = true;
         Err(Failure::Abandoned)
+    }
+
+    /// Shows `read` every line of both its outputs, until they close. One that falls silent for long is asked to exit.
+    pub fn await_end(
+        &mut self,
+        patience: Duration,
+        progress: Progress,
+        mut read: impl FnMut(&str),
+    ) -> Result<(), Failure> {
+        let (started, mut heard) = (Instant::now(), Instant::now());
+        while progress().is_continue() {
+            match self.pipes.next(PROGRESS_PERIOD) {
+                _ if started.elapsed() > patience => return Err(self.hang("result", patience)),
+                Event::Output(line) | Event::Diagnostic(line) => {
+                    read(&line);
+                    self.keep(line);
+                    heard = Instant::now();
+                }
+                Event::Silence if heard.elapsed() > LONG_SILENCE => {
+                    self.send(self.farewell);
+                    heard = Instant::now();
+                }
+                Event::Ended => return Ok(()),
+                Event::OutputClosed | Event::Silence => {}
+            }
+        }
+        self.has_failed = true;
+        Err(Failure::Abandoned)
+    }
+
+    fn hang(&mut self, reply: &str, patience: Duration) -> Failure {
+        self.fault(FaultKind::Hang, &format!("it sent no `{reply}` within {:.0} s", patience.as_secs_f64()))
     }
 
     pub fn detail(&self, what: &str) -> String {
@@ -101,7 +136,7 @@ impl Process {
             false => self
                 .last_lines
                 .iter()
-                .fold(format!("{what}; its last output:"), |text, line| text + "\n" + line),
+                .fold(format!("{what}; its last output:"), |text, line| text + "\n" + &excerpt(line)),
         }
     }
 
@@ -129,19 +164,19 @@ impl Process {
     fn await_silence(&mut self) {
         let deadline = Instant::now() + TIME_TO_EXIT;
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
-            match self.events.recv_timeout(left) {
-                Ok(Event::Output(line) | Event::Diagnostic(line)) => self.keep(&line),
-                Ok(Event::OutputClosed) => {}
-                Err(_) => break,
+            match self.pipes.next(left) {
+                Event::Output(line) | Event::Diagnostic(line) => self.keep(line),
+                Event::OutputClosed => {}
+                Event::Ended | Event::Silence => break,
             }
         }
     }
 
-    fn keep(&mut self, line: &str) {
+    fn keep(&mut self, line: String) {
         if self.last_lines.len() == KEPT_LINES {
             self.last_lines.pop_front();
         }
-        self.last_lines.push_back(excerpt(line));
+        self.last_lines.push_back(line);
     }
 }
 
@@ -164,16 +199,4 @@ impl Drop for Process {
 /// An engine's text, cut short and made safe for a terminal.
 pub fn excerpt(text: &str) -> String {
     text.chars().take(KEPT_CHARACTERS).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
-}
-
-fn forward_lines(pipe: impl Read, events: &SyncSender<Event>, event: fn(String) -> Event) {
-    let mut reader = BufReader::new(pipe);
-    let mut bytes = Vec::new();
-    while reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).is_ok_and(|read| read > 0) {
-        let line = String::from_utf8_lossy(&bytes).trim().trim_start_matches('\u{feff}').to_owned();
-        bytes.clear();
-        if !line.is_empty() && events.send(event(line)).is_err() {
-            break;
-        }
-    }
 }

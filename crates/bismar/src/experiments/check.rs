@@ -79,7 +79,7 @@ fn starts(plan: &Plan) -> Result<Vec<Start<'_>>, InputError> {
 fn low_budget(plan: &Plan, starts: &[Start]) -> Option<Warning> {
     let budgets = plan.all_players().filter_map(|player| match limit_of(player)? {
         Limit::Nodes(nodes) => Some(nodes),
-        Limit::Clock(_) => None,
+        Limit::Clock(_) | Limit::Depth(_) => None,
     });
     let nodes = budgets.chain(plan.tuning_nodes()).min()?;
     let Start { name, first_moves, .. } = starts.iter().max_by_key(|start| start.first_moves)?;

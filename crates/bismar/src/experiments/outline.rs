@@ -1,6 +1,6 @@
 //! A plan in words, as lines of text.
 
-use bismar_experiment::{Cost, Needs, Plan, Rows};
+use bismar_experiment::{Cost, Needs, Plan, Rows, describe_conduct};
 use bismar_input::InputError;
 use bismar_report::Sheet;
 use bismar_variants::NoteKind;
@@ -24,6 +24,7 @@ pub fn plan(plan: &Plan) -> Result<Vec<String>, InputError> {
     let variant = plan.proposal_variant(0)?;
     let mut rows = plan.outline(&variant);
     rows.push(("Openings", openings(plan)));
+    rows.extend(describe_conduct(&plan.conduct).into_iter().map(|line| ("Conduct", line)));
     rows.push((
         "Ply cap",
         format!(
@@ -76,7 +77,7 @@ fn aligned(rows: Rows) -> Vec<String> {
 fn openings(plan: &Plan) -> String {
     let openings = &plan.openings;
     let parts = [
-        (!openings.book.is_empty()).then(|| format!("one of a book's {} lines", openings.book.len())),
+        openings.book_size().map(|lines| format!("one of a book's {lines} lines")),
         (openings.random_plies > 0).then(|| format!("{} random plies", openings.random_plies)),
         (openings.plies > 0)
             .then(|| format!("{} plies within {} of the best move", openings.plies, openings.window)),

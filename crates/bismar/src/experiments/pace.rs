@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bismar_arena::outside::Listing;
 use bismar_arena::{Host, HostError};
 use bismar_experiment::{Pace, Plan, Submission};
 use bismar_game::{BySide, Random};
@@ -59,6 +58,7 @@ fn sample_ticket(plan: &Plan, proposal: usize, seed: u64) -> Ticket {
             adjudication: None,
             equal_cost: false,
         })),
+        conduct: Default::default(),
     }
 }
 
@@ -73,9 +73,5 @@ impl Host for Blobs<'_> {
 
     fn progress(&self) -> ControlFlow<()> {
         ControlFlow::Continue(())
-    }
-
-    fn outside_engine(&self, _: &str) -> Option<&Listing> {
-        None
     }
 }

@@ -3,10 +3,14 @@ use crate::output::{print_json, print_text};
 
 /// Show one of an experiment's games
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(
+    allow_missing_positional = true,
+    after_help = "Examples:
   bismar game 3fa9c1 0
+  bismar game 0 --db results/alea-evangelii
   bismar game 3fa9c1 17 --otg > game.otg
-  bismar game 3fa9c1 17 --pgn > game.pgn")]
+  bismar game 3fa9c1 17 --pgn > game.pgn"
+)]
 pub struct Args {
     #[command(flatten)]
     target: Target,

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use bismar_coordinator::Service;
 use bismar_experiment::Report;
+use bismar_input::InputError;
 use bismar_report::{Archive, Error};
 use bismar_web::with_archive;
 
@@ -38,21 +39,37 @@ impl Command {
 /// The experiment that a command is about.
 #[derive(clap::Args)]
 struct Target {
-    /// The experiment's id, or enough of its beginning
-    id: String,
+    /// The experiment's name or id, or enough of the id's beginning [default: the only experiment]
+    id: Option<String>,
     #[command(flatten)]
     source: Source,
 }
 
 impl Target {
+    /// The whole id, which goes on meaning one experiment while others come.
+    async fn id(&self, service: &Service) -> anyhow::Result<String> {
+        if let Some(id) = &self.id {
+            return Ok(service.experiment(id).await?.id);
+        }
+        match &service.list().await?[..] {
+            [only] => Ok(only.id.clone()),
+            all => {
+                let message = format!("there are {} experiments", all.len());
+                Err(InputError::with_remedy(message, "give one of the names or ids that `bismar list` shows")
+                    .into())
+            }
+        }
+    }
+
     /// Runs `work` on the experiment's report and stored results.
     fn read<T: Send + 'static>(
         &self,
         work: impl FnOnce(Report, &dyn Archive) -> Result<T, Error> + Send + 'static,
     ) -> anyhow::Result<T> {
         block_on(self.source.read(async |service| {
-            let report = service.report(&self.id).await?;
-            with_archive(service, &self.id, |archive| work(report, archive)).await.map_err(unwrapped)
+            let id = self.id(service).await?;
+            let report = service.report(&id).await?;
+            with_archive(service, &id, |archive| work(report, archive)).await.map_err(unwrapped)
         }))
     }
 }

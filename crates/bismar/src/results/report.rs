@@ -7,7 +7,8 @@ use crate::output::{print_text, say};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bismar report 3fa9c1
-  bismar report 3fa9c1 --db results/alea-evangelii/bismar.db --out to-mail")]
+  bismar report my-patch
+  bismar report --db results/alea-evangelii --out to-mail")]
 pub struct Args {
     #[command(flatten)]
     target: Target,

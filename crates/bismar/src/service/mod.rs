@@ -1,5 +1,6 @@
 //! Commands that run, serve or steer experiments.
 
+mod gate;
 mod list;
 mod logs;
 mod play;
@@ -14,6 +15,7 @@ mod token;
 mod worker;
 mod workers;
 
+pub use gate::NotPassed;
 use steer::Step;
 
 use crate::runtime::{block_on, block_on_every_core};

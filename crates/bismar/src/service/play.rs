@@ -48,8 +48,10 @@ pub struct Args {
 impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
         logs::start_quietly();
-        let (game, settings) =
-            (Variant::load(&self.variant, ".")?, self.machine.settings(None, UPLOAD_PERIOD)?);
+        let (game, settings) = (
+            Variant::load(&self.variant, ".")?,
+            self.machine.settings(None, Default::default(), UPLOAD_PERIOD)?,
+        );
         let on = |port: u16| bind(SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
         let listener = self
             .port

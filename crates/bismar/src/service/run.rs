@@ -6,11 +6,12 @@ use anyhow::{Context, bail};
 use bismar_coordinator::{Access, Coordinator, Service, new_secret};
 use bismar_experiment::Plan;
 use bismar_input::InputError;
-use bismar_proto::{Client, Target};
+use bismar_proto::{Client, LOCAL_CALLER, Target};
 use bismar_worker::{Settings, Shutdown};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
+use super::gate::Gate;
 use super::progress::Display;
 use super::{logs, signals, submit};
 use crate::connection::{DATABASE_FILE, database};
@@ -36,6 +37,13 @@ pub struct Args {
     #[command(flatten)]
     machine: Machine,
 
+    /// Run the programs, and take the files, that the experiment names
+    #[arg(long)]
+    allow_programs: bool,
+
+    #[command(flatten)]
+    gate: Gate,
+
     /// A SQLite file, or a postgres:// URL [default: bismar.db in the output folder]
     #[arg(long, value_name = "URL")]
     db: Option<String>,
@@ -53,8 +61,10 @@ impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
         logs::start_quietly();
         let submission = submit::load(&self.experiment)?;
-        check_engines(&submission.plan, &self.machine)?;
-        let settings = self.machine.settings(None, UPLOAD_PERIOD)?;
+        self.gate.admit(&submission.plan)?;
+        check_engines(&submission.plan, &self.machine, self.allow_programs)?;
+        let senders = self.allow_programs.then(|| LOCAL_CALLER.to_owned()).into_iter().collect();
+        let settings = self.machine.settings(None, senders, UPLOAD_PERIOD)?;
         let out =
             self.out.unwrap_or_else(|| Path::new("results").join(bismar_report::slug(&submission.plan.name)));
         std::fs::create_dir_all(&out).map_err(|error| {
@@ -78,7 +88,8 @@ impl Args {
                 }
                 play(&coordinator, secret, settings, &experiment.id).await?;
             }
-            conclude(&coordinator.service(), &experiment.id, &out, self.json).await
+            conclude(&coordinator.service(), &experiment.id, &out, self.json).await?;
+            Ok(self.gate.judge(&coordinator.service().experiment(&experiment.id).await?)?)
         }
         .await;
         coordinator.close().await;
@@ -86,7 +97,16 @@ impl Args {
     }
 }
 
-fn check_engines(plan: &Plan, machine: &Machine) -> Result<(), InputError> {
+fn check_engines(plan: &Plan, machine: &Machine, allows_programs: bool) -> Result<(), InputError> {
+    if let Some(file) = plan.sent_files().next().filter(|_| !allows_programs) {
+        let message = format!("the experiment brings a program or an engine's file, `{}`", file.name);
+        return Err(InputError::with_remedy(message, "give --allow-programs, if you trust it"));
+    }
+    if plan.threads() as usize > machine.threads().get() {
+        let message =
+            format!("an engine takes {} threads, and this run has {}", plan.threads(), machine.threads());
+        return Err(InputError::with_remedy(message, "give it fewer, or raise --threads"));
+    }
     match plan.outside_engines().iter().find(|name| !machine.has_engine(name)) {
         None => Ok(()),
         Some(name) => Err(InputError::with_remedy(

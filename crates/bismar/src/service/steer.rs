@@ -7,7 +7,7 @@ use crate::output::{print_json, print_text};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The experiment's id, or a start of it that no other has
+    /// The experiment's name or id, or a start of the id that no other has
     id: String,
 
     #[command(flatten)]

@@ -9,6 +9,7 @@ use bismar_proto::v1;
 use bismar_worker::Backoff;
 use serde_json::json;
 
+use super::gate::Gate;
 use super::progress::Display;
 use crate::connection::Server;
 use crate::experiments::ExperimentArgs;
@@ -20,7 +21,8 @@ use crate::output::{print_json, print_text, say};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bismar submit alea-evangelii
-  bismar submit my-arrays.toml --server https://bismar.example.org:7420 --wait")]
+  bismar submit my-arrays.toml --server https://bismar.example.org:7420 --wait
+  bismar submit my-patch.toml --require-pass")]
 pub struct Args {
     #[command(flatten)]
     experiment: ExperimentArgs,
@@ -28,9 +30,13 @@ pub struct Args {
     #[command(flatten)]
     server: Server,
 
-    /// Wait for the end, through pauses and outages, and print the report; exit with 1 unless it finished
+    /// Wait for the end, through pauses and outages, and print the report; exit with 1 unless it finished.
+    /// --require-pass waits too
     #[arg(long)]
     wait: bool,
+
+    #[command(flatten)]
+    gate: Gate,
 
     /// Print JSON
     #[arg(long)]
@@ -40,6 +46,7 @@ pub struct Args {
 impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
         let submission = load(&self.experiment)?;
+        self.gate.admit(&submission.plan)?;
         let service = self.server.service()?;
         let engines = submission.plan.outside_engines();
         let experiment = service.submit(submission).await?;
@@ -55,14 +62,15 @@ impl Args {
             ));
         }
         let id = experiment.id;
-        if !self.wait {
+        if !self.wait && !self.gate.require_pass {
             return if self.json { print_json(&json!({ "id": id })) } else { print_text(id) };
         }
         say(format_args!("Submitted {id}. It goes on if you stop waiting."));
         let ended = await_end(&service, &id).await?;
         crate::results::print_report(&service, outlast(async || service.report(&id).await).await?, self.json)
             .await?;
-        require_finished(&ended)
+        require_finished(&ended)?;
+        Ok(self.gate.judge(&ended)?)
     }
 }
 

@@ -5,10 +5,16 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use bismar_input::printable;
 use comfy_table::{Table, presets};
 
+/// A column that is empty in every row is left out.
 pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows = Vec::from_iter(rows);
+    let shown = Vec::from_iter(
+        (0..N).filter(|&column| rows.is_empty() || rows.iter().any(|row| !row[column].is_empty())),
+    );
+    let cell = |text: &str| if text.is_empty() { "-".to_owned() } else { printable(text) };
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(header);
-    table.add_rows(rows.into_iter().map(|row| row.map(|cell| printable(&cell))));
+    table.load_style(presets::NOTHING).set_header(shown.iter().map(|&column| header[column]));
+    table.add_rows(rows.iter().map(|row| shown.iter().map(|&column| cell(&row[column]))));
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
     table.trim_fmt()
 }

@@ -42,7 +42,12 @@ enum Action {
     /// List the tokens, with their audit records
     List,
     /// End a token's access for good; its games still count
-    Revoke { name: String },
+    Revoke {
+        name: String,
+        /// Revoke it even if it is the last admin's
+        #[arg(long)]
+        force: bool,
+    },
     /// End a token's quarantine; its voided games stay void
     Release { name: String },
 }
@@ -57,9 +62,10 @@ impl Args {
                 let request = v1::CreateTokenRequest { name, role: role.to_lowercase(), trusted };
                 return create(&client, request, self.json).await;
             }
-            Action::Revoke { name } => {
-                tokens.revoke_token(v1::RevokeTokenRequest { name }).await.map(|done| done.into_inner().token)
-            }
+            Action::Revoke { name, force } => tokens
+                .revoke_token(v1::RevokeTokenRequest { name, force })
+                .await
+                .map(|done| done.into_inner().token),
             Action::Release { name } => tokens
                 .release_token(v1::ReleaseTokenRequest { name })
                 .await

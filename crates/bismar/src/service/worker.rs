@@ -20,13 +20,19 @@ const UPLOAD_PERIOD: Duration = Duration::from_secs(1);
 #[command(after_help = "Examples:
   bismar worker
   bismar worker --server https://bismar.example.org:7420 --token-file token --exit-when-idle 120
-  bismar worker --engine 'parent=./bismar-old engine'")]
+  bismar worker --engine 'parent=./bismar-old engine'
+  bismar worker --allow-programs-from alice --engine-option SyzygyPath=/data/syzygy")]
 pub struct Args {
     #[command(flatten)]
     server: Server,
 
     #[command(flatten)]
     machine: Machine,
+
+    /// Run the programs, and take the files, that the token of this name submits; `local` stands for callers without
+    /// a token. They run with all the rights of this process (may be repeated)
+    #[arg(long, value_name = "TOKEN_NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    allow_programs_from: Vec<String>,
 
     /// What `bismar workers` calls this worker [default: the host's name]
     #[arg(long, value_name = "TEXT")]
@@ -49,7 +55,11 @@ impl Args {
         self.logs.start();
         let client = self.server.client()?;
         let spool = Some(self.spool()?);
-        let settings = self.machine.settings(self.name, UPLOAD_PERIOD)?;
+        let settings = self.machine.settings(
+            self.name,
+            self.allow_programs_from.into_iter().collect(),
+            UPLOAD_PERIOD,
+        )?;
         let mut settings = Settings { spool, exit_when_idle: self.exit_when_idle, ..settings };
         let shutdown = signals::watch("Finishing the games in play. Press Ctrl-C again to hand them back.")?;
         let Settings { name, threads, signature, .. } = &settings;

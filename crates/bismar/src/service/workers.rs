@@ -35,6 +35,8 @@ impl Args {
 fn row(worker: &v1::WorkerRecord) -> [String; 9] {
     let speed =
         (worker.cpu_seconds > 0.0).then(|| format!("{:.0}", worker.nodes as f64 / worker.cpu_seconds));
+    let listed = if worker.builds.is_empty() { &worker.engines } else { &worker.builds };
+    let sent = worker.senders.iter().map(|sender| format!("any sent by {sender}"));
     [
         worker.name.clone(),
         if worker.connected { "connected".to_owned() } else { ago(worker.last_seen_at) },
@@ -47,6 +49,6 @@ fn row(worker: &v1::WorkerRecord) -> [String; 9] {
             .as_ref()
             .map_or_else(|| worker.standing.clone(), |token| format!("{} ({token})", worker.standing)),
         audits(worker.audits_passed, worker.audits_failed),
-        if worker.builds.is_empty() { &worker.engines } else { &worker.builds }.join(", "),
+        Vec::from_iter(listed.iter().cloned().chain(sent)).join(", "),
     ]
 }

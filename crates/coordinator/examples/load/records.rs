@@ -4,7 +4,6 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use bismar_arena::outside::Listing;
 use bismar_arena::{Host, HostError};
 use bismar_experiment::{State, Submission};
 use bismar_input::Source;
@@ -63,9 +62,5 @@ impl Host for Blobs<'_> {
 
     fn progress(&self) -> ControlFlow<()> {
         ControlFlow::Continue(())
-    }
-
-    fn outside_engine(&self, _: &str) -> Option<&Listing> {
-        None
     }
 }

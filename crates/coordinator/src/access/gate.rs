@@ -60,7 +60,7 @@ impl Gate {
 
     pub async fn identify(&self, secret: Option<&str>, peer: Peer) -> Result<Caller> {
         let local = Caller {
-            name: "local".to_owned(),
+            name: bismar_proto::LOCAL_CALLER.to_owned(),
             role: Role::Admin,
             token: TokenId::NONE,
             trusted: true,

@@ -120,6 +120,10 @@ impl Caller {
         self.role.may(action) && !(action == Action::Work && self.quarantine.is_some())
     }
 
+    pub(crate) fn token_name(&self) -> Option<&str> {
+        (self.token != TokenId::NONE).then_some(&self.name)
+    }
+
     pub(crate) fn allowed_to(self, action: Action) -> Result<Self> {
         let name = &self.name;
         match &self.quarantine {

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use bismar_experiment::Brief;
 use bismar_store::{Experiment, ExperimentKey, Stamp, Status, Store};
 use bismar_ticket::DecodeError;
 use step::{Probes, Step};
@@ -14,7 +15,7 @@ use crate::metrics::Metrics;
 use crate::queue::{Open, Queue};
 use crate::roster::Roster;
 use crate::signals::Signals;
-use crate::view::{View, Views, blame};
+use crate::view::{View, Views, blame, encode_brief};
 use crate::{Error, RELEASE, Result, blocking};
 
 /// While no worker is kept waiting, results are counted this often, or less if that is costly.
@@ -178,9 +179,12 @@ impl Counter {
         }
         let (stamp, games) = (view.stamp, view.state.games());
         let report = view.report(store).await?;
-        let report =
-            blocking(move || serde_json::to_vec(&report).map_err(|error| Error::Internal(error.to_string())));
-        if store.finish(row.key, stamp, report.await?, RELEASE).await? {
+        let (json, brief) = blocking(move || {
+            let json = serde_json::to_vec(&report).map_err(|error| Error::Internal(error.to_string()))?;
+            Ok((json, encode_brief(&Brief::finished(&report))))
+        })
+        .await?;
+        if store.finish(row.key, stamp, json, &brief, RELEASE).await? {
             tracing::info!(experiment = row.id, games, "finished");
             signals.changed.send_replace(());
         }

@@ -8,7 +8,7 @@ use bismar_experiment::State;
 use bismar_store::{Advance, Answer, Experiment, Place, Store, Totals};
 use bismar_ticket::{Hash, Output, StreamId};
 
-use crate::view::{Notes, View, encode_snapshot};
+use crate::view::{Notes, View, encode_brief, encode_snapshot};
 use crate::{Error, Result, blocking};
 
 /// The most results in one step, which bounds its memory and how long others wait for it.
@@ -204,6 +204,7 @@ impl Step {
         let alarm = if self.notes.alarmed { None } else { self.state.alarm(plan) };
         self.notes.alarmed |= alarm.is_some();
         self.advance.max_games = self.state.progress(plan).max_games;
+        self.advance.brief = encode_brief(&self.state.brief(plan));
         self.advance.snapshot = encode_snapshot(&self.state, &self.notes);
         for before in self.from.state.open_streams() {
             let limit = self

@@ -43,7 +43,7 @@ pub async fn lease(dispatcher: &Dispatcher, signature: &str, waiters: &mut VecDe
         let assign = |audit: OpenAudit| {
             let ticket = tickets.remove(&audit.id)?;
             let lease = Lease::Audit { id: audit.id.0, hash: Hash::of(&ticket) }.encode();
-            Some(Assignment { lease, ticket, experiment: audit.experiment })
+            Some(Assignment { lease, ticket, experiment: audit.experiment, sender: String::new() })
         };
         let hand: Vec<Assignment> = audits.into_iter().filter_map(assign).collect();
         if !hand.is_empty() {

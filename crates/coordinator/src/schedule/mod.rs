@@ -22,8 +22,13 @@ const SWEEP_PERIOD: Duration = Duration::from_millis(500);
 /// A crowd is served this often, which makes its transactions few.
 const CROWD_PERIOD: Duration = Duration::from_millis(25);
 
-/// Workers that can do the same tickets: a signature, and outside engines.
-type Ability = (String, BTreeSet<String>);
+/// Workers that are alike in these can do the same tickets.
+#[derive(PartialEq, Eq, Hash)]
+struct Ability {
+    signature: String,
+    engines: BTreeSet<String>,
+    threads: u32,
+}
 
 /// What is known of an experiment without asking the database.
 #[derive(Default)]
@@ -73,7 +78,12 @@ impl Scheduler<'_> {
         let count = arrivals.len();
         for waiter in arrivals {
             let info = &waiter.member.info;
-            self.lines.entry((info.signature.clone(), info.engines.clone())).or_default().push_back(waiter);
+            let ability = Ability {
+                signature: info.signature.clone(),
+                engines: info.engines.clone(),
+                threads: info.threads,
+            };
+            self.lines.entry(ability).or_default().push_back(waiter);
         }
         if self.dispatcher.signals.take_released() {
             self.hints.clear();
@@ -100,13 +110,13 @@ impl Scheduler<'_> {
     async fn lease(&mut self) -> Result<bool> {
         let mut moved = false;
         for (ability, waiters) in &mut self.lines {
-            if builds::builds(&ability.1).next().is_some() {
+            if builds::builds(&ability.engines).next().is_some() {
                 // A worker that has left must not decide which build an experiment gets.
                 waiters.retain(Waiter::is_there);
             }
-            moved |= audits::lease(self.dispatcher, &ability.0, waiters).await?;
+            moved |= audits::lease(self.dispatcher, &ability.signature, waiters).await?;
             for (open, stretch) in turns(&self.dispatcher.queue, ability) {
-                let pinned = builds::pinned(&open.row.engines, &ability.1);
+                let pinned = builds::pinned(&open.row.engines, &ability.engines);
                 if !waiters.is_empty() && pinned != open.row.engines {
                     // Nothing is leased until the count has seen which build the experiment got.
                     self.dispatcher.store.set_engines(&open.row, &pinned).await?;
@@ -134,8 +144,8 @@ impl Scheduler<'_> {
     }
 }
 
-fn suits((signature, engines): &Ability, open: &Open) -> bool {
-    *signature == open.row.signature && engines.is_superset(&open.row.engines)
+fn suits(Ability { signature, engines, threads }: &Ability, open: &Open) -> bool {
+    *signature == open.row.signature && engines.is_superset(&open.row.engines) && *threads >= open.row.threads
 }
 
 /// The order in which to try the experiments. Among equals, all windows fill before any widens.

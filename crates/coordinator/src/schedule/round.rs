@@ -9,11 +9,11 @@ use bismar_ticket::Hash;
 
 use super::backlog::{Backlog, Demand, LEASE_SECONDS, MOST_TICKETS, Stretch};
 use super::dispatch::Dispatcher;
-use crate::Result;
 use crate::lease::Lease;
 use crate::queue::{Open, Waiter};
 use crate::roster::{self, Member};
 use crate::view::Encoded;
+use crate::{Result, builds};
 
 /// Keeps an answer well inside one message, whatever the size of its tickets.
 const MOST_HAND_BYTES: usize = 3 << 20;
@@ -214,7 +214,13 @@ impl Round<'_> {
             if bytes <= MOST_HAND_BYTES || assignments.is_empty() {
                 self.dispatcher.queue.pace.charge(row.key, self.cost(place).unwrap_or(LEASE_SECONDS));
                 let lease = Lease::of(row.key, place, ticket.hash).encode();
-                assignments.push(Assignment { lease, ticket: ticket.bytes, experiment: row.id.clone() });
+                let sender = builds::sender(row).unwrap_or_default().to_owned();
+                assignments.push(Assignment {
+                    lease,
+                    ticket: ticket.bytes,
+                    experiment: row.id.clone(),
+                    sender,
+                });
             }
         }
         assignments

@@ -11,7 +11,7 @@ use futures_util::{StreamExt, stream};
 use tokio_util::sync::CancellationToken;
 use tonic::{Request, Status, Streaming};
 
-use super::reply::{Messages, Reply, each, in_pieces, reply, results};
+use super::reply::{Messages, Reply, caller, each, in_pieces, reply, results};
 use crate::service::Local;
 use crate::{Error, Result, blocking};
 
@@ -55,8 +55,9 @@ impl ExperimentService for ExperimentRpc {
     type ReadResultsStream = Messages<v1::ReadResultsResponse>;
 
     async fn submit(&self, request: Request<Streaming<v1::SubmitRequest>>) -> Reply<v1::SubmitResponse> {
-        let submission = read_submission(request.into_inner()).await?;
-        reply(v1::SubmitResponse { experiment: Some(self.local.submit(submission).await?) })
+        let (_, extensions, messages) = request.into_parts();
+        let (submitter, submission) = (caller(&extensions)?.token_name(), read_submission(messages).await?);
+        reply(v1::SubmitResponse { experiment: Some(self.local.submit_as(submitter, submission).await?) })
     }
 
     async fn pause(&self, request: Request<v1::PauseRequest>) -> Reply<v1::PauseResponse> {

@@ -41,3 +41,8 @@ pub fn results<M: Send + 'static>(
     let range = range.ok_or_else(|| Error::Invalid("the call names no range".to_owned()))?;
     in_pieces(local.clone().results(range), message)
 }
+
+/// Whom the guard has let in.
+pub fn caller(extensions: &tonic::Extensions) -> Result<&crate::Caller> {
+    extensions.get().ok_or_else(|| crate::Error::Internal("a call has no caller".to_owned()))
+}

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use bismar_proto::v1;
 use bismar_proto::v1::token_service_server::TokenService;
+use bismar_proto::{LOCAL_CALLER, v1};
 use bismar_store::{Standing, Store, Token};
 use bismar_ticket::Hash;
 use tonic::Request;
@@ -42,10 +42,10 @@ impl TokenRpc {
         if name.is_empty()
             || name.len() > MOST_NAME_BYTES
             || name.contains(char::is_control)
-            || name == FIRST_ADMIN
+            || [FIRST_ADMIN, LOCAL_CALLER].contains(&name)
         {
             let rule = format!(
-                "a token's name is one line of 1 to {MOST_NAME_BYTES} bytes, and `{FIRST_ADMIN}` is reserved"
+                "a token's name is one line of 1 to {MOST_NAME_BYTES} bytes, and `{FIRST_ADMIN}` and `{LOCAL_CALLER}` are reserved"
             );
             return Err(Error::Invalid(rule));
         }
@@ -58,7 +58,15 @@ impl TokenRpc {
         Ok((token, secret))
     }
 
-    async fn revoke(&self, name: &str) -> Result<Token> {
+    async fn revoke(&self, name: &str, force: bool) -> Result<Token> {
+        let mut admins = self.store.tokens().await?;
+        admins.retain(|token| token.role == Role::Admin.name() && token.standing != Standing::Revoked);
+        if matches!(&admins[..], [last] if last.name == name) && !force && !self.gate.is_open() {
+            return Err(Error::Invalid(format!(
+                "`{name}` is the last admin, and without it nobody can manage tokens until the coordinator is started \
+                 with a new BISMAR_TOKEN: create another admin first, or give --force"
+            )));
+        }
         let token = self.store.revoke_token(name).await?.ok_or_else(|| unknown(name))?;
         self.gate.forget();
         tracing::info!(token = name, "revoked a token");
@@ -103,9 +111,8 @@ impl TokenService for TokenRpc {
     }
 
     async fn revoke_token(&self, request: Request<v1::RevokeTokenRequest>) -> Reply<v1::RevokeTokenResponse> {
-        reply(v1::RevokeTokenResponse {
-            token: Some(message(self.revoke(request.get_ref().name.trim()).await?)),
-        })
+        let v1::RevokeTokenRequest { name, force } = request.into_inner();
+        reply(v1::RevokeTokenResponse { token: Some(message(self.revoke(name.trim(), force).await?)) })
     }
 
     async fn release_token(

@@ -11,13 +11,13 @@ use futures_util::stream;
 use tokio_util::sync::CancellationToken;
 use tonic::{Extensions, Request, Status, Streaming};
 
-use super::reply::{Messages, Reply, in_pieces, reply, results};
+use super::reply::{Messages, Reply, caller, in_pieces, reply, results};
 use crate::lease::{self, Lease, Renewals};
 use crate::queue::Queue;
 use crate::roster::{Member, Roster};
 use crate::service::Local;
 use crate::upload::Uploads;
-use crate::{Caller, Error, RELEASE, Result, builds};
+use crate::{Error, RELEASE, Result, builds};
 
 /// Even a worker that will not wait gets the time that leasing takes.
 const SHORTEST_WAIT: Duration = Duration::from_millis(300);
@@ -33,8 +33,7 @@ pub struct WorkerRpc {
 
 impl WorkerRpc {
     fn member(&self, extensions: &Extensions, worker: Option<v1::Worker>) -> Result<Arc<Member>> {
-        let caller =
-            extensions.get::<Caller>().ok_or_else(|| Error::Internal("a call has no caller".to_owned()))?;
+        let caller = caller(extensions)?;
         let (member, is_new) = self.roster.see(caller, worker)?;
         if is_new {
             tracing::debug!(
@@ -88,20 +87,6 @@ impl WorkerRpc {
     }
 }
 
-/// A worker that hangs up is taken to be gone until it calls again, so that its engines are not thought to be on offer.
-struct HangUp<'a> {
-    roster: &'a Roster,
-    member: &'a Member,
-}
-
-impl Drop for HangUp<'_> {
-    fn drop(&mut self) {
-        if !self.member.info.engines.is_empty() {
-            self.roster.set_gone(self.member.info.id, true);
-        }
-    }
-}
-
 fn within_batch(count: usize) -> Result<()> {
     if count > MAX_BATCH {
         Err(Error::Invalid(format!("one call takes at most {MAX_BATCH} tickets")))
@@ -144,12 +129,11 @@ impl WorkerService for WorkerRpc {
     async fn lease(&self, request: Request<v1::LeaseRequest>) -> Reply<v1::LeaseResponse> {
         let (_, extensions, request) = request.into_parts();
         let member = self.member(&extensions, request.worker)?;
-        self.roster.set_gone(member.info.id, false);
         let wanted = if request.wanted == 0 { member.info.threads } else { request.wanted };
         let wait = Duration::from_millis(request.wait_millis.into()).min(MAX_WAIT);
-        let hang_up = HangUp { roster: &self.roster, member: &member };
+        let mut waiting = self.roster.wait(member.info.id);
         let assignments = self.wait_for_tickets(member.clone(), wanted as usize, wait).await;
-        std::mem::forget(hang_up);
+        waiting.is_answered = true;
         if assignments.is_empty() && self.stopping.is_cancelled() {
             return Err(Error::stopping().into());
         }
@@ -184,7 +168,7 @@ impl WorkerService for WorkerRpc {
         let (_, extensions, request) = request.into_parts();
         let (member, local) = (self.member(&extensions, request.worker)?, &self.local);
         if request.leaving {
-            self.roster.set_gone(member.info.id, true);
+            self.roster.leave(member.info.id);
             local.signals.upkeep.notify_one();
         }
         if lease::hold(&local.store, readable(&request.leases, member.info.id)?, false).await?.contains(&true)

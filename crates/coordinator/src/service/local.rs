@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bismar_experiment::{Plan, Progress};
+use bismar_experiment::{Brief, Plan, Progress};
 use bismar_proto::v1;
 use bismar_store::{Experiment, Status, Store};
 use bismar_ticket::Hash;
@@ -14,10 +14,12 @@ use tokio::time::{Instant, timeout_at};
 
 use super::summary::{Circumstances, summary, worker_record};
 use crate::signals::Signals;
-use crate::view::Views;
+use crate::view::{Views, encode_brief};
 use crate::{Error, Result, blocking, one_line};
 
 const PAGE: u64 = 512;
+const MOST_NAME_CHARS: usize = 256;
+const MOST_IDS_SHOWN: usize = 5;
 /// Another coordinator's changes are seen only by looking.
 const WAIT_POLL: Duration = Duration::from_millis(500);
 
@@ -32,23 +34,58 @@ impl Local {
         Local { views: Arc::new(Views::new(store.clone())), store, signals: Arc::default() }
     }
 
+    /// By its id, its name, or the beginning of its id.
     pub async fn row(&self, id: &str) -> Result<Experiment> {
-        let id = one_line(id.trim(), 80).to_ascii_lowercase();
+        let asked = one_line(id.trim(), MOST_NAME_CHARS);
+        let id = asked.to_ascii_lowercase();
         let mut found = if id.is_empty() { Vec::new() } else { self.store.find(&id).await? };
+        if !id.is_empty() && found.iter().all(|row| row.id != id) {
+            let mut named = self.store.named(&asked).await?;
+            if named.len() > 1 {
+                let ids =
+                    Vec::from_iter(named.iter().take(MOST_IDS_SHOWN).map(|row| row.id.as_str())).join(", ");
+                let count = named.len();
+                return Err(Error::Invalid(format!(
+                    "{count} experiments are named `{asked}`: give an id. The newest are {ids}"
+                )));
+            }
+            found = named.pop().map_or(found, |row| vec![row]);
+        }
         match found.pop() {
             Some(row) if found.is_empty() => Ok(row),
             Some(_) => {
                 Err(Error::Invalid(format!("several experiments' ids begin with `{id}`: give more of it")))
             }
-            None => {
-                Err(Error::NotFound(format!("there is no experiment `{id}`: `bismar list` shows their ids")))
-            }
+            None => Err(Error::NotFound(format!(
+                "there is no experiment `{asked}`: `bismar list` shows their ids and names"
+            ))),
         }
     }
 
     pub async fn list(&self) -> Result<Vec<v1::Experiment>> {
-        let circumstances = self.circumstances().await?;
-        Ok(self.store.experiments().await?.into_iter().map(|row| summary(row, &circumstances)).collect())
+        let (circumstances, mut all) = (self.circumstances().await?, Vec::new());
+        for row in self.store.experiments().await? {
+            all.push(summary(self.brief(&row).await, row, &circumstances));
+        }
+        Ok(all)
+    }
+
+    /// An experiment that is damaged must still be listed.
+    async fn brief(&self, row: &Experiment) -> Brief {
+        match serde_json::from_str(&row.brief) {
+            Ok(brief) => brief,
+            Err(_) => self.work_out_brief(row).await.unwrap_or_default(),
+        }
+    }
+
+    /// For an experiment of an older release, or one that was rewound.
+    async fn work_out_brief(&self, row: &Experiment) -> Result<Brief> {
+        let brief = match self.stored_report(row).await? {
+            Some(report) => blocking(move || Ok(Brief::finished(&report))).await?,
+            None => Brief::unfinished(&self.plan(&row.id).await?, None),
+        };
+        let _ = self.store.keep_brief(row, &encode_brief(&brief)).await;
+        Ok(brief)
     }
 
     async fn circumstances(&self) -> Result<Circumstances> {
@@ -62,7 +99,11 @@ impl Local {
 
     pub async fn summarise(&self, row: Experiment) -> Result<v1::Experiment> {
         let is_running = row.status == Status::Running;
-        Ok(summary(row, &if is_running { self.circumstances().await? } else { Circumstances::default() }))
+        Ok(summary(
+            self.brief(&row).await,
+            row,
+            &if is_running { self.circumstances().await? } else { Circumstances::default() },
+        ))
     }
 
     pub async fn wait(&self, id: &str, at_most: Duration) -> Result<v1::Experiment> {

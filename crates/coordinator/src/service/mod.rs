@@ -24,7 +24,7 @@ use remote::Remote;
 
 use crate::Result;
 
-/// Cheap to clone. Wherever a method takes an id, a prefix that only one id has will do.
+/// Cheap to clone. Wherever a method takes an id, a name or an id's prefix will do, if only one experiment has it.
 #[derive(Clone)]
 pub struct Service(Backend);
 

@@ -4,23 +4,28 @@ use bismar_experiment::{Report, Status as Reported, Warning};
 use bismar_store::{Experiment, OpenAudit, Status};
 
 use super::local::Local;
+use super::summary::submitter;
 use crate::{Error, RELEASE, Result, blocking, builds};
 
 impl Local {
     pub async fn report(&self, id: &str) -> Result<Report> {
         let row = self.row(id).await?;
-        let stored = if row.status == Status::Finished {
-            self.store.report(row.key, row.revision).await?
-        } else {
-            None
-        };
-        let mut report = match stored {
-            Some(json) => blocking(move || parse("report", &json)).await?,
+        let mut report = match self.stored_report(&row).await? {
+            Some(report) => report,
             None => self.views.at(&row).await?.report(&self.store).await?,
         };
         report.run.workers = self.store.contributors(row.key).await?;
         describe_run(&mut report, row.clone(), &self.store.open_audits(Some(row.key)).await?);
         Ok(report)
+    }
+
+    /// Only a finished experiment has one.
+    pub async fn stored_report(&self, row: &Experiment) -> Result<Option<Report>> {
+        if row.status != Status::Finished {
+            return Ok(None);
+        }
+        let json = self.store.report(row.key, row.revision).await?;
+        blocking(move || json.map(|json| parse("report", &json)).transpose()).await
     }
 }
 
@@ -39,7 +44,8 @@ fn describe_run(report: &mut Report, row: Experiment, audits: &[OpenAudit]) {
         Status::Failed => Reported::Failed,
     };
     let run = &mut report.run;
-    run.outside_engines = builds::described(&row.engines);
+    run.outside_engines.extend(builds::described(&row.engines));
+    (run.submitted_at, run.submitter) = (row.submitted_at / 1000, submitter(&row));
     run.id = row.id;
     run.release = if row.status == Status::Finished { row.finished_by } else { RELEASE.to_owned() };
     run.seconds = row.totals.active_millis as f64 / 1e3;

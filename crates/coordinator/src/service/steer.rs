@@ -5,6 +5,7 @@ use bismar_proto::v1;
 use bismar_store::Status::{self, Cancelled, Failed, Paused, Running};
 
 use super::local::Local;
+use super::summary::submitter;
 use crate::view::worker_label;
 use crate::{Error, Result, one_line};
 
@@ -26,9 +27,8 @@ impl Local {
 
     pub async fn restart(&self, id: &str) -> Result<v1::Experiment> {
         let old = self.row(id).await?;
-        let new = self
-            .submit(Submission { plan: self.plan(&old.id).await?, blobs: self.blobs(&old.id).await? })
-            .await?;
+        let submission = Submission { plan: self.plan(&old.id).await?, blobs: self.blobs(&old.id).await? };
+        let new = self.submit_as(submitter(&old).as_deref(), submission).await?;
         let key = self.row(&new.id).await?.key;
         if key == old.key {
             self.store.set_status(key, &[Paused], Running, "").await?;

@@ -1,6 +1,7 @@
 //! Rows, as people are told of them.
 
 use bismar_engine::SIGNATURE;
+use bismar_experiment::Brief;
 use bismar_proto::v1;
 use bismar_store::{Cohort, Experiment, Standing, Status, Token, WorkerRow};
 
@@ -19,7 +20,11 @@ pub struct Circumstances {
     pub disk_is_full: bool,
 }
 
-pub fn summary(row: Experiment, circumstances: &Circumstances) -> v1::Experiment {
+pub fn submitter(row: &Experiment) -> Option<String> {
+    Some(row.submitter.clone()).filter(|name| !name.is_empty())
+}
+
+pub fn summary(brief: Brief, row: Experiment, circumstances: &Circumstances) -> v1::Experiment {
     let (totals, stalled) = (row.totals, stall(&row, circumstances));
     let moving = row.status == Status::Running && stalled.is_none() && totals.games_per_hour > 0;
     let hours_left = row.max_games.saturating_sub(totals.games) as f64 / totals.games_per_hour as f64;
@@ -35,6 +40,14 @@ pub fn summary(row: Experiment, circumstances: &Circumstances) -> v1::Experiment
         cpu_seconds: totals.cpu_micros as f64 / 1e6,
         seconds_left: moving.then_some(hours_left * 3600.0),
         revision: row.revision,
+        submitter: submitter(&row),
+        game: brief.game,
+        verdict: brief.verdict,
+        answer: brief.answer,
+        elo: brief.elo,
+        elo_lower: brief.elo_lower,
+        elo_upper: brief.elo_upper,
+        llr: brief.llr,
         id: row.id,
         name: row.name,
         kind: row.kind,
@@ -70,7 +83,20 @@ fn stall(row: &Experiment, Circumstances { fleet, running, disk_is_full }: &Circ
 fn missing_workers(row: &Experiment, fleet: &[Cohort]) -> String {
     let signature = &row.signature;
     let alike = || fleet.iter().filter(|cohort| cohort.signature == *signature);
-    if alike().any(|cohort| builds::lists_all(&cohort.engines, &row.engines)) {
+    let is_unwelcome =
+        |sender: &&str| alike().all(|cohort| !cohort.engines.contains(&builds::sent_by(sender)));
+    if alike().any(|cohort| cohort.engines.is_superset(&row.engines)) {
+        format!(
+            "its engines take {} threads, and no connected worker that could play it has so many",
+            row.threads
+        )
+    } else if let Some(sender) = builds::sender(row).filter(is_unwelcome).filter(|_| alike().next().is_some())
+    {
+        format!(
+            "it sends a program or a file, and no connected worker allows that from `{sender}`: a worker's operator \
+             can, with `--allow-programs-from {sender}`"
+        )
+    } else if alike().any(|cohort| builds::lists_all(&cohort.engines, &row.engines)) {
         format!(
             "no connected worker has the build {}; `bismar restart {}` plans it again for theirs",
             Vec::from_iter(builds::builds(&row.engines)).join(" and "),
@@ -104,6 +130,7 @@ pub fn worker_record(worker: WorkerRow, token: Option<&Token>) -> v1::WorkerReco
         threads: worker.info.threads,
         engines: builds::names(&worker.info.engines).map(str::to_owned).collect(),
         builds: builds::builds(&worker.info.engines).map(str::to_owned).collect(),
+        senders: builds::senders(&worker.info.engines).map(str::to_owned).collect(),
         connected: worker.connected && token.is_none_or(|token| token.standing == Standing::Active),
         last_seen_at: worker.seen_at / 1000,
         games: worker.work.games,

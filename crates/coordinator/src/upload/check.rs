@@ -1,10 +1,10 @@
 //! Replays a result against its ticket and the rules. A forgery of legal moves passes: audits find those.
 
-use bismar_engine::{Adjudicator, Weights, start_position};
-use bismar_game::{BySide, GameResult, PLY_CAP};
+use bismar_engine::{Adjudicator, Arbiter, Weights, start_position};
+use bismar_game::{BySide, GameResult, PLY_CAP, Side};
 use bismar_ticket::{
-    ADJUDICATION, GameRecord, INSUFFICIENT_MATERIAL, Job, Output, PieceValue, PlayJob, Player, Proof,
-    ProofJob, RESIGNATION, Ticket,
+    ADJUDICATION, Conduct, GameRecord, INSUFFICIENT_MATERIAL, Job, Output, PieceValue, PlayJob, Player,
+    Proof, ProofJob, RESIGNATION, Telemetry, Ticket, Usage,
 };
 use bismar_variants::{Referee, Variant};
 
@@ -22,7 +22,7 @@ pub fn check(ticket: &Ticket, variant: &Variant, output: &Output) -> Result<(), 
             games
                 .iter()
                 .zip(&job.games)
-                .try_for_each(|(game, players)| check_game(job, players, variant, game))
+                .try_for_each(|(game, players)| check_game(job, &ticket.conduct, players, variant, game))
         }
         (Job::Fit(_), Output::Fitted(fitted)) => {
             let fits =
@@ -49,6 +49,7 @@ fn require(holds: bool, fault: &str) -> Result<(), String> {
 
 fn check_game(
     job: &PlayJob,
+    conduct: &Conduct,
     players: &BySide<Player>,
     variant: &Variant,
     game: &GameRecord,
@@ -66,6 +67,8 @@ fn check_game(
     require(game.nodes <= MOST_NODES, "a game claims an impossible number of nodes")?;
     let cause_fits = |cause: &String| game.result == GameResult::Draw && cause.len() <= MOST_NAME_BYTES;
     require(game.draw_cause.as_ref().is_none_or(cause_fits), "a game has an impossible cause of a draw")?;
+    let is_described = |telemetry: &Telemetry| describes(telemetry, players, plies);
+    require(game.telemetry.as_deref().is_none_or(is_described), "a game's depths and times do not match it")?;
 
     let mut referee = match &start {
         Some(position) => {
@@ -73,11 +76,30 @@ fn check_game(
         }
         None => variant.referee(),
     };
+    let (mut arbiter, mut ruling) = (Arbiter::of(conduct), None);
     for (ply, &code) in game.moves.iter().enumerate() {
+        require(ruling.is_none(), "a game goes on after its scores have ended it")?;
+        let mover = referee.chooser();
         referee.play(code).map_err(|_| format!("ply {} of a game is illegal", ply + 1))?;
+        if let Some(arbiter) = arbiter.as_mut().filter(|_| ply >= game.opening_plies as usize) {
+            ruling = arbiter.note(mover, game.scores[ply], &*referee, ply + 1);
+        }
     }
-    let due = due_ending(variant, job, players, &*referee, game)?;
+    let due = due_ending(variant, job, players, &*referee, game, ruling)?;
     require(due == (game.result, &game.ending), "a game's result is not the one that its moves lead to")
+}
+
+fn describes(telemetry: &Telemetry, players: &BySide<Player>, plies: usize) -> bool {
+    let is_of = |usage: &Usage, player: &Player| {
+        usage.engine == player.outside().map_or("", |outside| &outside.engine)
+            && usage.id_name.len().max(usage.time_control.len()) <= Usage::MOST_TEXT_BYTES
+    };
+    telemetry.depths.len() == plies
+        && telemetry.timing.as_ref().is_none_or(|timing| {
+            timing.millis.len() == plies
+                && !(players.a.is_reproducible() && players.b.is_reproducible())
+                && Side::BOTH.into_iter().all(|side| is_of(&timing.players[side], &players[side]))
+        })
 }
 
 fn due_ending(
@@ -86,31 +108,33 @@ fn due_ending(
     players: &BySide<Player>,
     referee: &dyn Referee,
     game: &GameRecord,
+    ruling: Option<GameResult>,
 ) -> Result<(GameResult, &'static str), String> {
-    match (referee.outcome(), &game.fault) {
-        (Some(outcome), None) => Ok((outcome.result, outcome.ending)),
-        (None, None) if game.moves.len() >= job.max_plies as usize => Ok((GameResult::Draw, PLY_CAP)),
-        (None, None)
+    match (referee.outcome(), &game.fault, ruling) {
+        (Some(outcome), None, _) => Ok((outcome.result, outcome.ending)),
+        (None, None, _) if game.moves.len() >= job.max_plies as usize => Ok((GameResult::Draw, PLY_CAP)),
+        (None, None, Some(result)) => Ok((result, ADJUDICATION)),
+        (None, None, _)
             if game.ending == RESIGNATION && matches!(players[referee.chooser()], Player::Outside(_)) =>
         {
             Ok((GameResult::win_for(!referee.chooser()), RESIGNATION))
         }
-        (None, None)
+        (None, None, _)
             if referee.lacks_mating_material()
                 && matches!(players[referee.chooser()], Player::Outside(_)) =>
         {
             Ok((GameResult::Draw, INSUFFICIENT_MATERIAL))
         }
-        (None, None) => match Adjudicator::of(variant, job).and_then(|it| it.verdict(&game.scores)) {
+        (None, None, _) => match Adjudicator::of(variant, job).and_then(|it| it.verdict(&game.scores)) {
             Some(result) => Ok((result, ADJUDICATION)),
             None => Err("a game stops before its end".to_owned()),
         },
-        (None, Some(fault))
+        (None, Some(fault), _)
             if !players[fault.side].is_reproducible() && fault.detail.len() <= MOST_DETAIL_BYTES =>
         {
             Ok((GameResult::win_for(!fault.side), fault.kind.ending()))
         }
-        (_, Some(_)) => Err("a game claims a fault that cannot have happened".to_owned()),
+        (_, Some(_), _) => Err("a game claims a fault that cannot have happened".to_owned()),
     }
 }
 

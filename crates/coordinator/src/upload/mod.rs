@@ -11,7 +11,7 @@ use bismar_engine::SIGNATURE;
 use bismar_proto::Finished;
 use bismar_proto::v1::{Disposition, Receipt};
 use bismar_store::{AuditId, ExperimentKey, NewResult, Place, Sample, Store, Stored, Work};
-use bismar_ticket::{Hash, Job, Output, Ticket};
+use bismar_ticket::{GameRecord, Hash, Job, Output, Ticket, Timing};
 use bismar_variants::Variant;
 pub use blame::Blame;
 use tokio::sync::Semaphore;
@@ -39,9 +39,13 @@ enum Standard {
 }
 
 enum Finding {
-    Good(NewResult, Work),
+    /// With the seconds for which it kept a thread.
+    Good(NewResult, Work, f64),
     Opinion(AuditId, Hash),
-    Wrong { fault: String, our_signature: bool },
+    Wrong {
+        fault: String,
+        our_signature: bool,
+    },
     Counted,
     NotNeeded,
 }
@@ -80,8 +84,8 @@ impl Uploads {
         for (finding, lease) in findings.into_iter().zip(leases) {
             let mut reason = String::new();
             let disposition = match (finding, lease) {
-                (Finding::Good(result, work), _) => {
-                    credits.push((receipts.len(), result.experiment, result.place.stream, work));
+                (Finding::Good(result, work, seconds), _) => {
+                    credits.push((receipts.len(), result.experiment, result.place.stream, work, seconds));
                     good.push(result);
                     Disposition::Stored
                 }
@@ -106,7 +110,7 @@ impl Uploads {
             };
             receipts.push(Receipt { disposition: disposition.into(), reason });
         }
-        for (stored, (index, experiment, stream, work)) in
+        for (stored, (index, experiment, stream, work, seconds)) in
             self.commits.call(good).await?.into_iter().zip(credits)
         {
             match stored {
@@ -114,7 +118,7 @@ impl Uploads {
                 Stored::Repeated => {}
                 Stored::Refused => receipts[index].set_disposition(Disposition::NotNeeded),
             }
-            self.queue.pace.observe(experiment, stream, work.cpu_micros as f64 / 1e6, work.games > 0);
+            self.queue.pace.observe(experiment, stream, seconds, work.games > 0);
         }
         for receipt in &receipts {
             self.metrics.results.get_or_create(&[("disposition", label(receipt.disposition()))]).inc();
@@ -213,6 +217,10 @@ fn examine_result(
     let (games, cpu_micros) = (output.games(), result.cpu_micros.min(MOST_CPU_MICROS));
     let work =
         Work { games: games.len() as u64, nodes: games.iter().map(|game| game.nodes).sum(), cpu_micros };
+    // An engine may sleep on its clock, which takes a thread and no CPU time.
+    let thinking =
+        games.iter().filter_map(GameRecord::timing).map(Timing::thinking_micros).fold(0, u64::saturating_add);
+    let seconds = thinking.clamp(cpu_micros, MOST_CPU_MICROS) as f64 / 1e6;
     // Drawn after the upload, from the system's randomness, so a forger cannot know which to play fairly.
     let sample = (!member.trusted && ticket.is_reproducible()).then(|| Sample {
         chosen: !matches!(ticket.job, Job::Play(_))
@@ -231,7 +239,7 @@ fn examine_result(
         output: result.output,
         sample,
     };
-    Ok(Finding::Good(new, work))
+    Ok(Finding::Good(new, work, seconds))
 }
 
 fn replay(ticket: &Ticket, variant: &Variant, bytes: &[u8]) -> Result<Output, Box<Finding>> {

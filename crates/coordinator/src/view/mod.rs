@@ -2,12 +2,13 @@
 
 mod notes;
 mod outcomes;
+mod speeds;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use bismar_experiment::{Plan, Report, State};
+use bismar_experiment::{Brief, Plan, Report, State};
 use bismar_store::{Experiment, ExperimentKey, Place, Stamp, Store, StoreError};
 use bismar_ticket::{DecodeError, Hash, Output, StreamId, Ticket};
 use bismar_variants::Variant;
@@ -17,7 +18,7 @@ use quick_cache::sync::Cache;
 
 use crate::{Error, Result, blocking, lock};
 
-const SNAPSHOT_FORMAT: u8 = 2;
+const SNAPSHOT_FORMAT: u8 = 3;
 const RESULTS_A_STEP: u64 = 4096;
 /// The memory of a variant grows with its kinds of piece, so the cache is bounded by those.
 const MOST_CACHED_KINDS: u64 = 8192;
@@ -80,7 +81,10 @@ impl View {
         let by_worker = self.notes.by_worker(store, self.fixed.key).await?;
         blocking(move || {
             let mut report = self.state.report(&self.fixed.plan);
-            report.run.warnings.extend(self.notes.outcomes.warning());
+            let Notes { outcomes, speeds, .. } = &self.notes;
+            report.run.warnings.extend(outcomes.warning().into_iter().chain(speeds.warning()));
+            report.run.outside_engines = speeds.sent_builds(&self.fixed.plan);
+            report.run.engine_times = speeds.engine_times();
             (report.run.by_worker, report.run.reused_games) = (by_worker, self.notes.reused_games);
             Ok(report)
         })
@@ -90,6 +94,10 @@ impl View {
 
 pub fn variant_of(ticket: &Ticket) -> Result<Variant> {
     Variant::from_definition(&ticket.variant).map_err(|error| Error::Internal(error.to_string()))
+}
+
+pub fn encode_brief(brief: &Brief) -> String {
+    serde_json::to_string(brief).expect("a brief is plain data")
 }
 
 pub fn encode_snapshot(state: &State, notes: &Notes) -> Vec<u8> {

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use bismar_experiment::WorkerResults;
 use bismar_store::{ExperimentKey, Store, WorkerId};
-use bismar_ticket::Output;
+use bismar_ticket::{GameRecord, Output};
 use serde::{Deserialize, Serialize};
 
 use super::outcomes::Outcomes;
+use super::speeds::Speeds;
 use crate::Result;
 
 /// An alarm names so many workers.
@@ -22,6 +23,7 @@ pub struct Notes {
     faults: BTreeMap<i64, u64>,
     /// Those that were first played for another experiment.
     pub reused_games: u64,
+    pub speeds: Speeds,
 }
 
 /// Tells apart workers of one name.
@@ -32,16 +34,24 @@ pub fn worker_label(id: WorkerId) -> String {
 impl Notes {
     /// Reads the notes at the start of a snapshot's body, and gives the rest.
     pub fn take(format: u8, body: &[u8]) -> postcard::Result<(Notes, &[u8])> {
-        if format > 1 {
-            return postcard::take_from_bytes(body);
+        match format {
+            ..=1 => postcard::take_from_bytes(body)
+                .map(|((alarmed, outcomes), rest)| (Notes { alarmed, outcomes, ..Notes::default() }, rest)),
+            2 => postcard::take_from_bytes(body).map(|((alarmed, outcomes, faults, reused_games), rest)| {
+                (Notes { alarmed, outcomes, faults, reused_games, ..Notes::default() }, rest)
+            }),
+            _ => postcard::take_from_bytes(body),
         }
-        let ((alarmed, outcomes), rest) = postcard::take_from_bytes(body)?;
-        Ok((Notes { alarmed, outcomes, ..Notes::default() }, rest))
     }
 
     /// Takes a result that another worker might not have given.
     pub fn watch(&mut self, worker: WorkerId, output: &Output) {
         self.outcomes.add(worker, output);
+        output
+            .games()
+            .iter()
+            .filter_map(GameRecord::timing)
+            .for_each(|timing| self.speeds.add(worker, timing));
         for _ in output.games().iter().filter(|game| game.fault.is_some()) {
             *self.faults.entry(worker.0).or_default() += 1;
         }
@@ -57,6 +67,8 @@ impl Notes {
             name,
             counts: self.outcomes.of(id),
             faults: self.faults.get(&id.0).copied().unwrap_or(0),
+            nps: self.speeds.nps(id),
+            clock_scale: self.speeds.clock_scale(id),
         };
         let mut all = Vec::from_iter(store.contributors_by_name(key).await?.into_iter().map(results));
         all.retain(|worker| worker.games() > 0);

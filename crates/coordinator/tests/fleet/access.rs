@@ -60,7 +60,11 @@ async fn http(rig: &Rig, request: &str, headers: &str) -> u16 {
 }
 
 async fn revoke(rig: &Rig, name: &str) {
-    rig.admin.tokens().revoke_token(v1::RevokeTokenRequest { name: name.to_owned() }).await.unwrap();
+    rig.admin
+        .tokens()
+        .revoke_token(v1::RevokeTokenRequest { name: name.to_owned(), force: false })
+        .await
+        .unwrap();
 }
 
 #[tokio::test]

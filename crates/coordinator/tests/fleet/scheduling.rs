@@ -133,10 +133,10 @@ async fn after_an_upgrade_an_experiment_waits_for_its_signature_or_is_restarted(
         name: "old".to_owned(),
         kind: "balance".to_owned(),
         signature: "earlier".to_owned(),
-        engines: BTreeSet::new(),
         max_games: 4,
         plan: submission.plan.with_signature("earlier").encode(),
         blobs: submission.blobs,
+        ..NewExperiment::default()
     };
     Store::open(&database.location).await.unwrap().create(old).await.unwrap();
     let rig = Rig::open(&database.location).await;

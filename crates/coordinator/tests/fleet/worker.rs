@@ -2,7 +2,6 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use bismar_arena::outside::Listing;
 use bismar_arena::{Host, HostError};
 use bismar_proto::v1::{self, Assignment, Disposition};
 use bismar_proto::{Client, Finished};
@@ -30,10 +29,6 @@ impl Host for Supplies {
 
     fn progress(&self) -> ControlFlow<()> {
         ControlFlow::Continue(())
-    }
-
-    fn outside_engine(&self, _: &str) -> Option<&Listing> {
-        None
     }
 }
 

@@ -165,6 +165,7 @@ mod tests {
                 ending: String::new(),
                 draw_cause: None,
                 fault: None,
+                telemetry: None,
                 nodes: 0,
             };
             census.add(&game).unwrap();

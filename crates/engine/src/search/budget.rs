@@ -16,11 +16,20 @@ pub struct Budget<'a> {
     pub moves: &'a [MoveCode],
     /// Asked every few dozen nodes.
     pub stop: &'a dyn Fn() -> ControlFlow<()>,
+    /// Is shown the result of each iteration.
+    pub watch: Option<&'a dyn Fn(&Analysis)>,
 }
 
 impl Budget<'static> {
     pub fn nodes(nodes: u64) -> Self {
-        Budget { nodes, depth: u32::MAX, deadline: None, moves: &[], stop: &|| ControlFlow::Continue(()) }
+        Budget {
+            nodes,
+            depth: u32::MAX,
+            deadline: None,
+            moves: &[],
+            stop: &|| ControlFlow::Continue(()),
+            watch: None,
+        }
     }
 }
 

@@ -19,3 +19,4 @@ mod turns;
 pub use budget::{Analysis, Budget};
 pub(crate) use choice::Choice;
 pub(crate) use state::Searcher;
+pub use table::USUAL_TABLE_MEGABYTES;

@@ -19,6 +19,10 @@ const SEARCH_SPEED: f64 = 1.2e6;
 const SOLVER_SPEED: f64 = 3e6;
 
 impl<F: Searchable> Searcher<F> {
+    pub fn limit_table(&mut self, megabytes: u32) {
+        self.table.limit(megabytes);
+    }
+
     /// Searches a game that is not over, and gives it back as it was.
     pub fn search(&mut self, game: F::Game, budget: &Budget, choice: Choice) -> (Analysis, F::Game) {
         let time_left = budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
@@ -99,6 +103,18 @@ impl<F: Searchable> Search<'_, F> {
             let is_near = |root: &&RootMove<_>| slack > 0 && root.score > best - slack;
             near_best = moves[..searched].iter().filter(is_near).copied().collect();
             finished = depth as u32;
+            if let Some(watch) = self.budget.watch {
+                let (first, nodes) = (self.game.encode(moves[0].chosen), self.nodes);
+                let near_best = vec![(first, best)];
+                watch(&Analysis {
+                    best: first,
+                    score: best,
+                    near_best,
+                    pv: pv.clone(),
+                    depth: finished,
+                    nodes,
+                });
+            }
             (self.next_check, self.iteration) = (self.nodes, depth + 1);
             if is_proved(best) && WIN - best.abs() <= depth + 2 {
                 break;

@@ -3,8 +3,9 @@
 
 use crate::score::{MAX_EVAL, Window, shift_proved};
 
-/// With 16 bytes an entry, 16 MB.
-const MAX_ENTRIES: u64 = 1 << 20;
+/// With 16 bytes an entry.
+const ENTRIES_A_MEGABYTE: u64 = 1 << 16;
+pub const USUAL_TABLE_MEGABYTES: u32 = 16;
 const MIN_ENTRIES: u64 = 1 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,16 +55,25 @@ impl<M> Entry<M> {
 
 pub(super) struct TranspositionTable<M> {
     slots: Vec<Option<Entry<M>>>,
+    most_entries: u64,
 }
 
 impl<M: Copy> TranspositionTable<M> {
     pub fn new() -> Self {
-        TranspositionTable { slots: Vec::new() }
+        TranspositionTable {
+            slots: Vec::new(),
+            most_entries: u64::from(USUAL_TABLE_MEGABYTES) * ENTRIES_A_MEGABYTE,
+        }
+    }
+
+    /// Forgets all, and from now on grows to the largest power of two that fits.
+    pub fn limit(&mut self, megabytes: u32) {
+        (self.slots, self.most_entries) = (Vec::new(), ENTRIES_A_MEGABYTE << megabytes.max(1).ilog2());
     }
 
     /// Grows, and so forgets, if a search of `nodes` needs more room.
     pub fn reserve(&mut self, nodes: u64) {
-        let entries = nodes.clamp(MIN_ENTRIES / 4, MAX_ENTRIES / 4).next_power_of_two() as usize * 4;
+        let entries = nodes.clamp(MIN_ENTRIES / 4, self.most_entries / 4).next_power_of_two() as usize * 4;
         if entries > self.slots.len() {
             self.slots = vec![None; entries];
         }

@@ -48,6 +48,7 @@ fn self_play(variant: &Variant, mut engine: Engine, seed: u64, nodes: u64, plies
         ending: String::new(),
         draw_cause: None,
         fault: None,
+        telemetry: None,
         nodes: 0,
     };
     while referee.outcome().is_none() && record.moves.len() < plies {

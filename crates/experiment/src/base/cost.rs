@@ -12,6 +12,10 @@ const USEFUL_WINDOW: u64 = 256;
 /// What a panel's training costs, with its fits, for each second of its games.
 const WITH_FITS: f64 = 1.4;
 
+/// A rough price for a search to a depth.
+const FIRST_PLY_NODES: f64 = 40.0;
+const BRANCHING: f64 = 2.0;
+
 /// If no stream stops early.
 #[derive(Serialize)]
 pub struct Cost {
@@ -62,9 +66,14 @@ impl Pace {
     pub(crate) fn game_seconds(self, limit: Limit) -> f64 {
         match limit {
             Limit::Nodes(nodes) => self.plies_a_game * nodes as f64 * self.seconds_a_node,
+            Limit::Depth(depth) => {
+                self.game_seconds(Limit::Nodes((FIRST_PLY_NODES * libm::pow(BRANCHING, depth.into())) as u64))
+            }
             Limit::Clock(Clock::PerMove { millis }) => self.plies_a_game * millis as f64 / 1000.0,
-            Limit::Clock(Clock::PerGame { base_millis, increment_millis }) => {
-                (2.0 * base_millis as f64 + self.plies_a_game * increment_millis as f64) / 1000.0
+            Limit::Clock(Clock::PerGame { base_millis, increment_millis, period }) => {
+                let periods =
+                    period.map_or(1.0, |moves| (self.plies_a_game / 2.0 / f64::from(moves)).max(1.0));
+                (2.0 * periods * base_millis as f64 + self.plies_a_game * increment_millis as f64) / 1000.0
             }
         }
     }

@@ -15,7 +15,7 @@ pub use cost::{Cost, Pace};
 pub use field::Field;
 pub(crate) use openings::GUIDE_NODES;
 pub use openings::{BookLine, Openings};
-pub use outline::Rows;
+pub use outline::{Rows, describe_options};
 pub(crate) use outline::{describe_limit, describe_player, describe_weights};
 pub use panel::{Course, Needs, PanelPlan};
 pub use plan::{BasePlan, PLAN_FORMAT, WeightsSource, limit_of};

@@ -1,8 +1,8 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use bismar_engine::Origin;
 use bismar_game::Definition;
-use bismar_ticket::{Hash, Limit, Player};
+use bismar_ticket::{Conduct, Hash, Limit, Player};
 use serde::{Deserialize, Serialize};
 
 use super::openings::Openings;
@@ -24,10 +24,12 @@ pub struct BasePlan {
     pub variant: Definition,
     pub max_plies: u32,
     pub openings: Openings,
-    /// A match or a tune has one.
+    #[serde(default)]
+    pub conduct: Conduct,
+    /// A tune has one, a match one for each variant, and a tournament one for each pairing.
     pub proposals: Vec<Proposal>,
     pub settings: Vec<Setting>,
-    /// Every blob that the plan names.
+    /// All the weights that the plan names.
     pub weights: BTreeMap<Hash, WeightsSource>,
 }
 
@@ -46,8 +48,12 @@ impl BasePlan {
         self.format == 1
     }
 
-    pub fn blobs(&self) -> BTreeSet<Hash> {
-        self.weights.keys().copied().collect()
+    /// The proposals whose games differ from that of the one before.
+    pub(crate) fn distinct_games(&self) -> impl Iterator<Item = usize> {
+        let is_new = |&index: &usize| {
+            index == 0 || self.proposals[index - 1].difference != self.proposals[index].difference
+        };
+        (0..self.proposals.len()).filter(is_new)
     }
 
     pub fn has_panel(&self) -> bool {
@@ -57,9 +63,5 @@ impl BasePlan {
 
 /// A player's budget. The random player needs none.
 pub fn limit_of(player: &Player) -> Option<Limit> {
-    match player {
-        Player::Searcher(searcher) => Some(searcher.limit),
-        Player::Outside(outside) => Some(outside.limit),
-        Player::Random => None,
-    }
+    player.limit()
 }

@@ -1,8 +1,9 @@
 use bismar_game::{BySide, GameResult, Random, Side};
-use bismar_ticket::{GameRecord, Player};
+use bismar_ticket::{GameRecord, Job, PlayJob, Player};
 use serde::{Deserialize, Serialize};
 
-use crate::base::BasePlan;
+use crate::base::{BasePlan, Openings};
+use crate::machine::Role;
 
 /// Trains one side only, against a player that never changes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,6 +54,25 @@ impl Pairing<'_> {
             Pairing::Against(exploiter) => [(Some(exploiter.side), None), (None, Some(exploiter.side))],
         }
     }
+}
+
+/// A pair of a match or a tournament. Every proposal's pair of one number has the same seed.
+pub(crate) fn swapped_pair(
+    plan: &BasePlan,
+    proposal: usize,
+    [candidate, baseline]: [&Player; 2],
+    number: u64,
+) -> Job {
+    let guides = BySide::both(Openings::guide(plan.setting(proposal).weights));
+    Job::Play(Box::new(PlayJob {
+        seed: Role::Match.seed(plan.seed, number),
+        opening: plan.openings.opening_of(proposal, number, guides),
+        games: Pairing::Swapped.games(candidate.clone(), baseline.clone()),
+        max_plies: plan.max_plies,
+        variation: None,
+        adjudication: None,
+        equal_cost: false,
+    }))
 }
 
 pub(crate) fn against(exploiter: &Exploiter, player: Player) -> BySide<Player> {

@@ -35,6 +35,8 @@ pub struct MatchReport {
     pub distinct_estimated: bool,
     pub mean_plies: Option<f64>,
     pub endings: BTreeMap<String, u64>,
+    #[serde(default)]
+    pub adjudicated: Adjudicated,
     /// Draws by cause.
     pub draws: BTreeMap<String, u64>,
     /// Games ended by an engine's fault, by ending.
@@ -44,6 +46,13 @@ pub struct MatchReport {
     pub typical: TypicalGames,
     /// At sizes that grow by a quarter each time, and last at the present one. A gate has none.
     pub history: Vec<MatchStep>,
+}
+
+/// The games that the players' scores ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Adjudicated {
+    pub decided: u64,
+    pub drawn: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,11 +76,20 @@ pub struct MatchStep {
 
 impl MatchReport {
     pub(crate) fn warnings(&self, plan: &BasePlan, players_are_equal: bool) -> Vec<Warning> {
+        self.warnings_of(plan, players_are_equal, ["The candidate", "The baseline"])
+    }
+
+    pub(crate) fn warnings_of(
+        &self,
+        plan: &BasePlan,
+        players_are_equal: bool,
+        names: [&str; 2],
+    ) -> Vec<Warning> {
         // Equal players play the same game twice in each pair.
         let distinct = self.distinct * if players_are_equal { 2 } else { 1 };
         let capped = self.endings.get(PLY_CAP).copied().unwrap_or(0);
         let mut warnings = about_games(plan, self.games, distinct, self.distinct_estimated, capped, true);
-        for (player, faults) in [("candidate", &self.candidate_faults), ("baseline", &self.baseline_faults)] {
+        for (player, faults) in names.into_iter().zip([&self.candidate_faults, &self.baseline_faults]) {
             let kinds: Vec<String> =
                 faults.iter().map(|(kind, games)| format!("{games} by {kind}")).collect();
             if !kinds.is_empty() {
@@ -80,7 +98,7 @@ impl MatchReport {
                 } else {
                     "Their pairs are not scored"
                 };
-                let text = format!("The {player} failed in some games: {}. {fate}.", kinds.join(", "));
+                let text = format!("{player} failed in some games: {}. {fate}.", kinds.join(", "));
                 warnings.push(Warning::new("engine-faults", text));
             }
         }

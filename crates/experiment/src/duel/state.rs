@@ -5,11 +5,11 @@ use bismar_stats::balance::Evidence;
 use bismar_stats::elo::{self, Estimate};
 use bismar_stats::sprt::{Decision, Sprt};
 use bismar_stats::{Interval, score};
-use bismar_ticket::{GameRecord, StreamId};
+use bismar_ticket::{ADJUDICATION, GameRecord, StreamId};
 use serde::{Deserialize, Serialize};
 
 use super::pairing::{Pairing, is_spoilt};
-use super::report::{IntervalKind, MatchReport, MatchStep};
+use super::report::{Adjudicated, IntervalKind, MatchReport, MatchStep};
 use crate::base::BasePlan;
 use crate::machine::{Distinct, GameStats, History, ProgressLine};
 
@@ -29,7 +29,12 @@ pub(crate) struct Duel {
 
 impl Duel {
     pub fn record(&mut self, plan: &BasePlan, pairing: Pairing, pair: &[GameRecord]) {
-        pair.iter().for_each(|game| self.stats.record(game, Distinct::room(1), false));
+        self.record_among(1, plan, pairing, pair);
+    }
+
+    /// For one of so many `duels`, which share the room to remember their games.
+    pub fn record_among(&mut self, duels: usize, plan: &BasePlan, pairing: Pairing, pair: &[GameRecord]) {
+        pair.iter().for_each(|game| self.stats.record(game, Distinct::room(duels), false));
         self.record_faults(pairing, pair);
         if is_spoilt(plan, pair) {
             return;
@@ -56,6 +61,31 @@ impl Duel {
         }
     }
 
+    /// The counts of all these together, which stood as the `history` says. It has no lengths and no distinct games.
+    pub fn pooled(parts: &[Duel], history: &History<[u64; 5]>) -> Duel {
+        fn add<const N: usize>(sum: &mut [u64; N], part: &[u64; N]) {
+            sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
+        }
+        fn merge(sum: &mut BTreeMap<String, u64>, part: &BTreeMap<String, u64>) {
+            part.iter().for_each(|(name, games)| *sum.entry(name.clone()).or_default() += games);
+        }
+        let mut whole =
+            Duel { history: history.clone(), over: parts.iter().all(|part| part.over), ..Duel::default() };
+        for part in parts {
+            add(&mut whole.pairs, &part.pairs);
+            add(&mut whole.sides.a, &part.sides.a);
+            add(&mut whole.sides.b, &part.sides.b);
+            merge(&mut whole.candidate_faults, &part.candidate_faults);
+            merge(&mut whole.baseline_faults, &part.baseline_faults);
+            merge(&mut whole.stats.draw_causes, &part.stats.draw_causes);
+            for (ending, counts) in &part.stats.endings {
+                add(whole.stats.endings.entry(ending.clone()).or_default(), counts);
+            }
+            whole.stats.games += part.stats.games;
+        }
+        whole
+    }
+
     pub fn finish(&mut self) {
         self.over = true;
         self.stats.distinct.seal();
@@ -72,6 +102,7 @@ impl Duel {
         let score = score(&self.pairs);
         let [lower, upper] = [interval.lower, interval.upper].map(|bound| played.then_some(bound));
         let draws: u64 = self.stats.draw_causes.values().sum();
+        let [lost, drawn, won] = self.stats.endings.get(ADJUDICATION).copied().unwrap_or_default();
         let varied = self.pairs.iter().filter(|&&count| count > 0).count() > 1;
         MatchReport {
             pairs: self.pairs,
@@ -94,6 +125,7 @@ impl Duel {
             distinct_estimated: self.stats.distinct.is_estimate(),
             mean_plies: self.stats.lengths.mean_plies(),
             endings: self.stats.games_by_ending(),
+            adjudicated: Adjudicated { decided: lost + won, drawn },
             draws: self.stats.draw_causes.clone(),
             candidate_faults: self.candidate_faults.clone(),
             baseline_faults: self.baseline_faults.clone(),

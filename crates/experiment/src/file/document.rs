@@ -110,7 +110,7 @@ fn lower_keys(table: &mut DeTable) -> Result<(), Span> {
     for (key, mut value) in std::mem::take(table) {
         let name = key.get_ref().to_lowercase();
         // Names under these keys belong to an engine or a variant.
-        let is_foreign = matches!(name.as_str(), "params" | "rules") && value.get_ref().is_table();
+        let is_foreign = matches!(name.as_str(), "params" | "rules" | "files") && value.get_ref().is_table();
         if !is_foreign {
             lower_keys_within(value.get_mut())?;
         }

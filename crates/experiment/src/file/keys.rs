@@ -21,9 +21,10 @@ type Nodes = Either<u64, Vec<u64>>;
 pub(crate) struct FileKeys {
     /// What the experiment asks.
     pub kind: String,
-    /// A built-in name, or the path of a variant file.
-    #[schemars(extend("examples" = builtin_variants()))]
-    pub variant: String,
+    /// A built-in name, or the path of a variant file. A match may list several.
+    #[schemars(with = "Either<String, Vec<String>>", extend("examples" = builtin_variants()))]
+    #[allow(dead_code, reason = "it is here to be required")]
+    pub variant: IgnoredAny,
     /// Names the report and the output folder.
     pub name: Option<String>,
     /// Shown in the report.
@@ -39,7 +40,7 @@ pub(crate) struct FileKeys {
     pub rules: Option<RuleTable>,
     /// Fixes every opening and every random choice.
     pub seed: Option<u64>,
-    /// For each proposal and rung of a balance experiment; otherwise the whole budget.
+    /// For each proposal and rung of a balance experiment, and each pairing of a tournament; otherwise the whole budget.
     pub max_games: Option<u64>,
     /// Multiplies the work: the training of players, and every budget of games.
     pub effort: Option<f64>,
@@ -48,11 +49,14 @@ pub(crate) struct FileKeys {
     /// What makes the games differ.
     #[serde(default)]
     pub openings: OpeningKeys,
+    /// Scales the clocks by each worker's speed: `true`, or the nodes a second of the baseline's `bench` that they are meant for.
+    #[schemars(with = "Option<Either<bool, u64>>")]
+    pub scale_clock: Option<toml::Value>,
 
     /// Search nodes for each move. In a balance experiment, a rising list is a ladder.
     #[schemars(with = "Option<Nodes>")]
     pub nodes: Option<IgnoredAny>,
-    /// Instead of `nodes`: "50ms" for each move, or "10s+0.1s" for the game.
+    /// Instead of `nodes`: "50ms" for each move, "10+0.1" for the game, or "40/10" for each 40 moves.
     pub clock: Option<String>,
     /// "shipped", "untuned", or the path of a weights file. Without it, a balance experiment trains a panel.
     pub weights: Option<String>,
@@ -61,15 +65,27 @@ pub(crate) struct FileKeys {
     pub params: Option<toml::Table>,
     /// "builtin", "random", or the name of an outside engine.
     pub engine: Option<String>,
+    /// Instead of `nodes`: plies for each move.
+    pub depth: Option<u32>,
+    /// Instead of `engine`: the path of an engine's program, which is sent to the workers. It may begin with `usi:`, `ucci:` or `xboard:`.
+    pub program: Option<String>,
+    /// An outside engine's options that name files, each with the path of a file to send.
+    pub files: Option<BTreeMap<String, String>>,
+    /// The nodes that an outside engine's `bench` must count.
+    pub bench: Option<u64>,
+    /// Starts an outside engine afresh for each game.
+    pub restart: Option<bool>,
 }
 
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table")]
 pub(crate) struct PlayerKeys {
+    /// In a match or a tournament, what its records call it.
+    pub name: Option<String>,
     /// Search nodes for each move. In a balance experiment, a rising list is a ladder.
     #[schemars(with = "Option<Nodes>")]
     pub nodes: Option<IgnoredAny>,
-    /// Instead of `nodes`: "50ms" for each move, or "10s+0.1s" for the game.
+    /// Instead of `nodes`: "50ms" for each move, "10+0.1" for the game, or "40/10" for each 40 moves.
     pub clock: Option<String>,
     /// "shipped", "untuned", or the path of a weights file.
     pub weights: Option<String>,
@@ -78,6 +94,16 @@ pub(crate) struct PlayerKeys {
     pub params: Option<toml::Table>,
     /// "builtin", "random", or the name of an outside engine.
     pub engine: Option<String>,
+    /// Instead of `nodes`: plies for each move.
+    pub depth: Option<u32>,
+    /// Instead of `engine`: the path of an engine's program, which is sent to the workers. It may begin with `usi:`, `ucci:` or `xboard:`.
+    pub program: Option<String>,
+    /// An outside engine's options that name files, each with the path of a file to send.
+    pub files: Option<BTreeMap<String, String>>,
+    /// The nodes that an outside engine's `bench` must count.
+    pub bench: Option<u64>,
+    /// Starts an outside engine afresh for each game.
+    pub restart: Option<bool>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -89,7 +115,7 @@ pub(crate) struct OpeningKeys {
     pub window: Option<i32>,
     /// Uniformly random plies.
     pub random_plies: Option<u32>,
-    /// The path of a file with one opening on each line.
+    /// The path of a PGN file, or of a file with one opening on each line. It may be zipped. `{variant}` stands for a variant's name.
     pub book: Option<String>,
 }
 
@@ -112,6 +138,12 @@ impl FileKeys {
         "weights",
         "params",
         "engine",
+        "depth",
+        "program",
+        "files",
+        "bench",
+        "restart",
+        "scale_clock",
     ];
 
     pub fn player(&self) -> PlayerKeys {
@@ -121,7 +153,25 @@ impl FileKeys {
             weights: self.weights.clone(),
             params: self.params.clone(),
             engine: self.engine.clone(),
+            name: None,
+            depth: self.depth,
+            program: self.program.clone(),
+            files: self.files.clone(),
+            bench: self.bench,
+            restart: self.restart,
         }
+    }
+}
+
+impl PlayerKeys {
+    /// One that it has, of those that only an outside engine can use.
+    pub fn outside_key(&self) -> Option<&'static str> {
+        let given = [
+            ("files", self.files.is_some()),
+            ("bench", self.bench.is_some()),
+            ("restart", self.restart.is_some()),
+        ];
+        given.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
     }
 }
 

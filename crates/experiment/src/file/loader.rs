@@ -2,18 +2,17 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use bismar_engine::SIGNATURE;
-use bismar_input::InputError;
-use bismar_ticket::{Hash, Player};
+use bismar_game::BySide;
+use bismar_ticket::{Conduct, Hash, Player};
 use bismar_variants::{About, Changes, RuleTable, Variant};
 use toml::Spanned;
 
-use super::book;
-use super::document::Document;
+use super::document::{Document, Either};
 use super::keys::{FileKeys, PlayerKeys};
 use super::player::Layers;
 use super::shelf::Shelf;
 use crate::base::{BasePlan, Openings, PLAN_FORMAT, Proposal, Setting};
-use crate::check::{Fault, within};
+use crate::check::{Fault, require, within};
 use crate::limits;
 
 const DEFAULT_MAX_PLIES: u32 = 1000;
@@ -24,6 +23,9 @@ pub(crate) struct Loader<'a> {
     pub keys: &'a FileKeys,
     /// The top-level variant, with its changes.
     pub variant: Variant,
+    /// That one, and any others that a match lists after it.
+    pub listed: Vec<Variant>,
+    pub conduct: Conduct,
     /// The top-level player.
     pub player: Layers<'a>,
     pub effort: f64,
@@ -37,11 +39,16 @@ impl<'a> Loader<'a> {
     pub fn new(document: &'a Document<'a>, keys: &'a FileKeys, effort: Option<f64>) -> Result<Self, Fault> {
         let effort = effort.or(keys.effort).unwrap_or(1.0);
         within("effort", effort, limits::EFFORT)?;
-        let variant = find_variant(document, &keys.variant)?;
+        let listed = listed_variants(document)?;
+        let listed =
+            listed.iter().map(|it| changed(document, it, &keys.rules, &keys.position, &keys.diagram));
+        let listed = listed.collect::<Result<Vec<_>, _>>()?;
         Ok(Loader {
             document,
             keys,
-            variant: changed(document, &variant, &keys.rules, &keys.position, &keys.diagram)?,
+            variant: listed[0].clone(),
+            listed,
+            conduct: Conduct::default(),
             player: Layers::new(document, &keys.player())?,
             effort,
             shelf: Shelf::new(document),
@@ -50,13 +57,13 @@ impl<'a> Loader<'a> {
         })
     }
 
-    /// Returns the plan, and the blobs that it names. `may_vary` lets players vary their moves throughout a game.
+    /// Returns the plan, as yet without its book, and the blobs that it names. `may_vary` lets players vary their moves throughout a game.
     pub fn finish(self, may_vary: bool) -> Result<(BasePlan, BTreeMap<Hash, Vec<u8>>), Fault> {
         let seed = self.keys.seed.unwrap_or(1);
         let stem = Path::new(self.document.source.name()).file_stem().unwrap_or_default().to_string_lossy();
         let usual_caps =
             self.settings.iter().map(|setting| setting.about.max_plies.unwrap_or(DEFAULT_MAX_PLIES));
-        let mut plan = BasePlan {
+        let plan = BasePlan {
             format: PLAN_FORMAT,
             name: self.keys.name.as_deref().unwrap_or(&stem).trim().to_owned(),
             description: one_line(self.keys.description.as_deref()),
@@ -65,14 +72,12 @@ impl<'a> Loader<'a> {
             seed,
             variant: self.variant.definition().clone(),
             max_plies: self.keys.max_plies.or(usual_caps.max()).unwrap_or(DEFAULT_MAX_PLIES),
-            openings: self.openings(seed, may_vary)?,
+            openings: self.openings(may_vary),
+            conduct: self.conduct,
             proposals: self.proposals,
             settings: self.settings,
             weights: self.shelf.sources(),
         };
-        if plan.openings.book.iter().any(|line| line.position.is_some()) {
-            plan.settings.iter_mut().for_each(|setting| setting.first_chooser = None);
-        }
         Ok((plan, self.shelf.blobs()))
     }
 
@@ -84,7 +89,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn openings(&self, seed: u64, may_vary: bool) -> Result<Openings, Fault> {
+    fn openings(&self, may_vary: bool) -> Openings {
         let (keys, usual) = (&self.keys.openings, Openings::USUAL);
         let mut players =
             self.settings.iter().flat_map(|setting| &setting.players).flat_map(|it| [&it.a, &it.b]);
@@ -92,28 +97,49 @@ impl<'a> Loader<'a> {
         let is_varied = may_vary
             && players.all(|player| matches!(player, Player::Searcher(_)))
             && (keys.plies, keys.window, &keys.book) == (None, None, &None);
-        let book = keys.book.as_ref().map(|name| book::read(self.document, name, self.variants(), seed));
-        Ok(Openings {
-            plies: keys.plies.unwrap_or(if book.is_some() || is_varied { 0 } else { usual.plies }),
+        Openings {
+            plies: keys.plies.unwrap_or(if keys.book.is_some() || is_varied { 0 } else { usual.plies }),
             window: keys.window.unwrap_or(usual.window),
             random_plies: keys.random_plies.unwrap_or(usual.random_plies),
-            book: book.transpose()?.unwrap_or_default(),
             variation: is_varied.then_some(Openings::VARIATION),
-        })
-    }
-
-    /// Each is made again when it is needed, since thousands of them would not fit in memory.
-    pub fn variants(&self) -> impl ExactSizeIterator<Item = Result<Variant, InputError>> {
-        self.proposals.iter().map(|proposal| {
-            let variant = Variant::from_definition(&self.variant.definition().patched(&proposal.difference))?;
-            Ok(variant.with_about(self.settings[proposal.setting].about.clone()))
-        })
+            ..usual
+        }
     }
 
     /// The top-level player, with the keys of `table` and one budget.
     pub fn lone_player(&mut self, keys: &PlayerKeys, table: &str) -> Result<Player, Fault> {
         let layers = self.player.with(keys, table)?;
         layers.player(&mut self.shelf, &self.variant, layers.limit(0, 1)?)
+    }
+
+    /// The same in any variant, for a player that may have a name.
+    pub fn named_player(
+        &mut self,
+        keys: &PlayerKeys,
+        table: &str,
+        variant: &Variant,
+    ) -> Result<Player, Fault> {
+        let layers = self.player.with(&PlayerKeys { name: None, ..keys.clone() }, table)?;
+        layers.player(&mut self.shelf, variant, layers.limit(0, 1)?)
+    }
+
+    /// Adds a proposal in which two players meet, with the first as `a`.
+    pub fn propose_meeting(
+        &mut self,
+        name: &str,
+        variant: &Variant,
+        players: BySide<Player>,
+    ) -> Result<(), Fault> {
+        let (about, weights) = (variant.about().clone(), self.shelf.find("shipped", variant, false)?);
+        self.settings.push(Setting {
+            about,
+            weights,
+            players: vec![players],
+            panel: None,
+            first_chooser: None,
+        });
+        self.propose(name, None, variant, self.settings.len() - 1);
+        Ok(())
     }
 
     /// `setting` is an index into the settings.
@@ -130,6 +156,25 @@ impl<'a> Loader<'a> {
         let setting = setting.intern(&mut self.settings);
         self.propose(variant.id(), None, &variant, setting);
     }
+}
+
+fn listed_variants(document: &Document) -> Result<Vec<Variant>, Fault> {
+    let names: Vec<String> = match document.either("variant")? {
+        Either::One::<String, _>(name) => return Ok(vec![find_variant(document, &name)?]),
+        Either::Many(names) => names,
+    };
+    let message = format_args!("{} variants are listed", names.len());
+    let remedy = format_args!("list from 1 to {}", limits::MATCH_VARIANTS);
+    require((1..=limits::MATCH_VARIANTS).contains(&names.len()), "variant", message, remedy)?;
+    let mut variants: Vec<Variant> = Vec::new();
+    for (index, name) in names.iter().enumerate() {
+        let key = format!("variant.{index}");
+        let variant = find_variant(document, name).map_err(|fault| Fault::at(&key, fault.error))?;
+        let is_new = variants.iter().all(|other| !other.id().eq_ignore_ascii_case(variant.id()));
+        require(is_new, &key, format_args!("two variants are called `{}`", variant.id()), "list each once")?;
+        variants.push(variant);
+    }
+    Ok(variants)
 }
 
 pub(crate) fn find_variant(document: &Document, name: &str) -> Result<Variant, Fault> {

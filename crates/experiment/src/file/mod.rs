@@ -3,11 +3,14 @@
 mod book;
 mod document;
 mod keys;
+mod limit;
 mod loader;
 mod player;
 mod schema;
+mod sent;
 mod shelf;
 
+pub(crate) use book::add_book;
 pub(crate) use document::{Document, Either, word};
 pub(crate) use keys::{FileKeys, PlayerKeys};
 pub(crate) use loader::{Loader, changed, find_variant, undescribed};

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use bismar_input::InputError;
-use bismar_ticket::{Clock, Hash, Limit, Outside, Player, Searcher};
+use bismar_ticket::{Hash, Limit, Outside, Player, Program, Protocol, Searcher};
 use bismar_variants::Variant;
 
-use super::document::{Document, Either};
+use super::document::Document;
 use super::keys::{PlayerKeys, dotted};
+use super::limit::limits;
 use super::shelf::Shelf;
-use crate::check::{Fault, check_limit, check_options, check_rung_count, join};
+use crate::check::{Fault, check_options, join};
 
 const DEFAULT_NODES: u64 = 2000;
 
@@ -25,6 +26,12 @@ pub(crate) struct Layers<'a> {
     weights: Placed<String>,
     /// By the name that the engine knows, so that one spelling overrides another.
     params: BTreeMap<String, Param>,
+    /// By option. These three are for outside engines, and any other player passes over them.
+    files: BTreeMap<String, Placed<String>>,
+    bench: Option<u64>,
+    restart: bool,
+    /// Whether its parameters are meant for whichever engine a table names.
+    shares_params: bool,
     /// Whether some layer names `weights` or an `engine`.
     pub is_named: bool,
     /// Whether its weights are only where a training starts.
@@ -33,6 +40,8 @@ pub(crate) struct Layers<'a> {
 
 #[derive(Clone)]
 struct Param {
+    /// As it was written.
+    name: String,
     value: toml::Value,
     /// The dotted key at which it was written.
     key: String,
@@ -43,6 +52,8 @@ enum Engine {
     Ours,
     Random,
     Outside(String),
+    /// The path of a program.
+    Sent(String),
 }
 
 impl<'a> Layers<'a> {
@@ -53,33 +64,68 @@ impl<'a> Layers<'a> {
             limits: (vec![Limit::Nodes(DEFAULT_NODES)], String::new()),
             weights: ("shipped".to_owned(), String::new()),
             params: BTreeMap::new(),
+            files: BTreeMap::new(),
+            bench: None,
+            restart: false,
+            shares_params: false,
             is_named: false,
             will_learn: false,
         };
         defaults.with(top_level, "")
     }
 
-    /// Adds the keys of `table`. Parameters are merged, but none passes from one engine to another.
+    /// Where none of these players is our engine, top-level parameters can only be meant for theirs.
+    pub fn share_params<'k>(&mut self, players: impl IntoIterator<Item = &'k PlayerKeys>) {
+        let is_other = |keys| Engine::of(keys).is_some_and(|engine| engine != Engine::Ours);
+        self.shares_params = self.is_ours() && players.into_iter().all(is_other);
+    }
+
+    /// Adds the keys of `table`. Parameters are merged, but none passes from one engine to another, unless to a
+    /// program that is a new build of it.
     pub fn with(&self, keys: &PlayerKeys, table: &str) -> Result<Self, Fault> {
+        let refuse = |key: &str, message: &str| Err(Fault::new(key, message, "remove this key").under(table));
+        if keys.name.is_some() {
+            return refuse("name", "only the players of a match or a tournament have a `name`");
+        } else if keys.engine.is_some() && keys.program.is_some() {
+            return refuse("engine", "both `engine` and `program` are set");
+        }
         let mut layers = self.clone();
-        layers.is_named |= keys.weights.is_some() || keys.engine.is_some();
-        if let Some(engine) = keys.engine.as_deref().map(Engine::named).filter(|new| *new != self.engine.0) {
+        layers.is_named |= keys.weights.is_some() || Engine::of(keys).is_some();
+        if let Some(engine) = Engine::of(keys).filter(|new| *new != self.engine.0) {
+            let inherits = self.shares_params || matches!(engine, Engine::Sent(_)) && !self.is_ours();
+            let inherited = self.params.values().filter(|_| inherits);
+            layers.params = inherited.map(|param| (param.name.clone(), param.clone())).collect();
             layers.engine = (engine, table.to_owned());
-            layers.params.clear();
         }
         let nodes = keys.nodes.map(|_| self.document.either(&join(table, "nodes"))).transpose()?;
-        if let Some(limits) = limits(nodes, keys.clock.as_deref()).map_err(|fault| fault.under(table))? {
+        if let Some(limits) =
+            limits(nodes, keys.clock.as_deref(), keys.depth).map_err(|fault| fault.under(table))?
+        {
             layers.limits = (limits, table.to_owned());
         }
+        let files = keys.files.iter().flatten();
+        layers.files.extend(files.map(|(option, path)| (option.clone(), (path.clone(), table.to_owned()))));
+        (layers.bench, layers.restart) = (keys.bench.or(self.bench), keys.restart.unwrap_or(self.restart));
         if let Some(weights) = &keys.weights {
             layers.weights = (weights.clone(), table.to_owned());
         }
         for (name, value) in keys.params.iter().flat_map(dotted) {
-            let param = Param { value: value.clone(), key: join(table, &format!("params.{name}")) };
+            let param = Param {
+                name: name.clone(),
+                value: value.clone(),
+                key: join(table, &format!("params.{name}")),
+            };
+            layers.params.retain(|known, _| !known.eq_ignore_ascii_case(&name));
             layers.params.insert(if layers.is_ours() { full_name(&name) } else { name }, param);
         }
         let unused = match layers.engine.0 {
-            Engine::Random | Engine::Outside(_) if keys.weights.is_some() => "weights",
+            Engine::Random | Engine::Outside(_) | Engine::Sent(_) if keys.weights.is_some() => "weights",
+            Engine::Random | Engine::Ours
+                if !table.is_empty()
+                    && let Some(key) = keys.outside_key() =>
+            {
+                key
+            }
             Engine::Random if keys.params.is_some() => "params",
             _ => return Ok(layers),
         };
@@ -126,26 +172,52 @@ impl<'a> Layers<'a> {
                 let weights = self.weights(shelf, variant)?;
                 Ok(Player::Searcher(Searcher { limit, weights, params: self.params(shelf, weights)? }))
             }
-            Engine::Outside(engine) => {
-                let options =
-                    self.params.iter().map(|(name, value)| Ok((name.clone(), option(name, value)?)));
-                let options = options.collect::<Result<_, Fault>>()?;
-                let mut names = variant.about().names.clone();
-                if Variant::builtins().iter().any(|it| it.about().names == names && it.has_rules_of(variant))
-                {
-                    names.clear();
-                }
-                let player = Player::Outside(Outside { engine: engine.clone(), limit, options, names });
-                check_options(&player).map_err(|fault| fault.under(&self.engine.1))?;
-                Ok(player)
+            Engine::Outside(name) => self.outside(shelf, variant, limit, name.clone(), None),
+            Engine::Sent(text) => {
+                let (protocol, path) = Protocol::strip(text.trim());
+                let file = shelf.send(&join(&self.engine.1, "program"), path)?;
+                // Two builds are often files of one name.
+                let name = format!("{}-{:.8}", file.name, file.hash);
+                self.outside(shelf, variant, limit, name, Some(Program { protocol, file }))
             }
         }
+    }
+
+    fn outside(
+        &self,
+        shelf: &mut Shelf,
+        variant: &Variant,
+        limit: Limit,
+        engine: String,
+        program: Option<Program>,
+    ) -> Result<Player, Fault> {
+        let options = self.params.iter().map(|(name, value)| Ok((name.clone(), option(name, value)?)));
+        let files = self.files.iter().map(|(option, (path, table))| {
+            Ok((option.clone(), shelf.send(&join(table, &format!("files.{option}")), path)?))
+        });
+        let mut names = variant.about().names.clone();
+        if Variant::builtins().iter().any(|it| it.about().names == names && it.has_rules_of(variant)) {
+            names.clear();
+        }
+        let player = Player::Outside(Outside {
+            engine,
+            limit,
+            options: options.collect::<Result<_, Fault>>()?,
+            names,
+            program,
+            files: files.collect::<Result<_, Fault>>()?,
+            tuned: BTreeMap::new(),
+            bench: self.bench,
+            restart: self.restart,
+        });
+        check_options(&player).map_err(|fault| fault.under(&self.engine.1))?;
+        Ok(player)
     }
 
     /// Checks them one by one, to point at the wrong one.
     pub fn params(&self, shelf: &Shelf, weights: Hash) -> Result<BTreeMap<String, i32>, Fault> {
         let weights = shelf.weights(weights);
-        let params = self.params.iter().map(|(name, Param { value, key })| {
+        let params = self.params.iter().map(|(name, Param { value, key, .. })| {
             let number = value.as_integer().and_then(|number| i32::try_from(number).ok());
             let number = number.ok_or_else(|| {
                 Fault::new(key, format_args!("`{name}` cannot be {value}"), "give a whole number")
@@ -158,6 +230,10 @@ impl<'a> Layers<'a> {
 }
 
 impl Engine {
+    fn of(keys: &PlayerKeys) -> Option<Engine> {
+        keys.program.clone().map(Engine::Sent).or_else(|| keys.engine.as_deref().map(Engine::named))
+    }
+
     fn named(name: &str) -> Engine {
         match name.trim().to_lowercase().as_str() {
             "builtin" | "built-in" => Engine::Ours,
@@ -173,7 +249,7 @@ pub(crate) fn full_name(name: &str) -> String {
     if name.contains('.') { name } else { format!("search.{name}") }
 }
 
-fn option(name: &str, Param { value, key }: &Param) -> Result<String, Fault> {
+fn option(name: &str, Param { value, key, .. }: &Param) -> Result<String, Fault> {
     match value {
         toml::Value::String(text) => Ok(text.clone()),
         toml::Value::Integer(_) | toml::Value::Float(_) | toml::Value::Boolean(_) => Ok(value.to_string()),
@@ -182,57 +258,5 @@ fn option(name: &str, Param { value, key }: &Param) -> Result<String, Fault> {
             format_args!("the option `{name}` cannot be {value}"),
             "give text, a number, true or false",
         )),
-    }
-}
-
-fn limits(nodes: Option<Either<u64, Vec<u64>>>, time: Option<&str>) -> Result<Option<Vec<Limit>>, Fault> {
-    let limits = match (nodes, time) {
-        (None, None) => return Ok(None),
-        (Some(_), Some(_)) => return Err(Fault::new("clock", "both `nodes` and `clock` are set", "keep one")),
-        (Some(Either::One(nodes)), None) => vec![Limit::Nodes(nodes)],
-        (Some(Either::Many(ladder)), None) => ladder.into_iter().map(Limit::Nodes).collect(),
-        (None, Some(text)) => vec![Limit::Clock(clock(text).ok_or_else(|| {
-            let remedy = "write a time for each move, such as \"50ms\", or for the game with an increment, such as \"10s+0.1s\"";
-            Fault::new("clock", format_args!("`{text}` is not a clock"), remedy)
-        })?)],
-    };
-    check_rung_count(limits.len())?;
-    limits.iter().copied().try_for_each(check_limit)?;
-    Ok(Some(limits))
-}
-
-fn clock(text: &str) -> Option<Clock> {
-    let text = text.to_lowercase();
-    Some(match text.split_once('+') {
-        Some((base, increment)) => {
-            Clock::PerGame { base_millis: millis(base)?, increment_millis: millis(increment)? }
-        }
-        // Other tools read a bare number as the time for a whole game.
-        None if text.trim_end().ends_with(char::is_alphabetic) => Clock::PerMove { millis: millis(&text)? },
-        None => return None,
-    })
-}
-
-fn millis(text: &str) -> Option<u64> {
-    let units = [("ms", 1.0), ("s", 1000.0), ("min", 60_000.0), ("", 1000.0)];
-    let (number, unit) =
-        units.into_iter().find_map(|(name, unit)| Some((text.trim().strip_suffix(name)?, unit)))?;
-    let millis = number.trim().parse::<f64>().ok()? * unit;
-    (millis >= 0.0).then(|| millis.round() as u64)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_clock_is_for_a_move_or_for_a_game_with_an_increment() {
-        assert_eq!(clock(" 50 MS"), Some(Clock::PerMove { millis: 50 }));
-        assert_eq!(clock("1.5s"), Some(Clock::PerMove { millis: 1500 }));
-        assert_eq!(clock("10+0.1"), Some(Clock::PerGame { base_millis: 10_000, increment_millis: 100 }));
-        assert_eq!(clock("1min + 0s"), Some(Clock::PerGame { base_millis: 60_000, increment_millis: 0 }));
-        for text in ["10", "", "fast", "-1s", "nans", "1+2+3"] {
-            assert_eq!(clock(text), None, "{text}");
-        }
     }
 }

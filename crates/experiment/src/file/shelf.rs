@@ -2,24 +2,26 @@ use std::collections::BTreeMap;
 
 use bismar_engine::{Weights, WeightsFile, default_weights, shipped_panel, weights_to_learn_from};
 use bismar_input::InputError;
-use bismar_ticket::Hash;
+use bismar_ticket::{Hash, SentFile};
 use bismar_variants::Variant;
 
 use super::document::Document;
+use super::sent::Parcel;
 use crate::base::WeightsSource;
 use crate::check::Fault;
 
-/// The weights that an experiment has named so far.
+/// The weights, programs and other files that an experiment has named so far.
 pub(crate) struct Shelf<'a> {
     document: &'a Document<'a>,
     stock: BTreeMap<Hash, (Weights, WeightsSource)>,
     /// By name, purpose, feature set and the variant's ancestors, which are all that a choice depends on.
     found: BTreeMap<(String, bool, String, Vec<String>), Hash>,
+    parcel: Parcel,
 }
 
 impl<'a> Shelf<'a> {
     pub fn new(document: &'a Document<'a>) -> Self {
-        Shelf { document, stock: BTreeMap::new(), found: BTreeMap::new() }
+        Shelf { document, stock: BTreeMap::new(), found: BTreeMap::new(), parcel: Parcel::default() }
     }
 
     /// Takes `shipped`, `untuned` or a path, and makes sure that those weights fit the variant.
@@ -66,8 +68,16 @@ impl<'a> Shelf<'a> {
         self.stock.iter().map(|(&hash, (_, source))| (hash, source.clone())).collect()
     }
 
-    pub fn blobs(&self) -> BTreeMap<Hash, Vec<u8>> {
-        self.stock.iter().map(|(&hash, (weights, _))| (hash, weights.to_blob())).collect()
+    pub fn send(&mut self, key: &str, name: &str) -> Result<SentFile, Fault> {
+        self.parcel.add(self.document, key, name)
+    }
+
+    pub fn blobs(self) -> BTreeMap<Hash, Vec<u8>> {
+        self.stock
+            .iter()
+            .map(|(&hash, (weights, _))| (hash, weights.to_blob()))
+            .chain(self.parcel.blobs)
+            .collect()
     }
 
     fn read(&mut self, name: &str) -> Result<Hash, Fault> {

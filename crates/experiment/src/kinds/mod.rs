@@ -5,6 +5,7 @@ mod contest;
 mod design;
 #[cfg(test)]
 mod tests;
+mod tournament;
 mod tune;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -19,6 +20,7 @@ use crate::machine::Ledger;
 pub use self::balance::*;
 pub use self::contest::*;
 pub use self::design::*;
+pub use self::tournament::*;
 pub use self::tune::*;
 
 pub(crate) struct Registered {
@@ -99,6 +101,7 @@ register! {
     Match(MatchPlan, MatchFindings),
     Tune(TunePlan, TuneFindings),
     Design(DesignPlan, DesignReport),
+    Tournament(TournamentPlan, TournamentFindings),
     #[cfg(test)]
     Climb(tests::ClimbPlan, tests::ClimbFindings),
 }

@@ -148,6 +148,7 @@ fn play(ticket: &Ticket) -> Output {
         ending: "move-limit".to_owned(),
         draw_cause: None,
         fault: None,
+        telemetry: None,
         nodes: 0,
     }])
 }

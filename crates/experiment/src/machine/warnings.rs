@@ -76,9 +76,10 @@ pub(crate) fn about_games(
 }
 
 pub(crate) fn book_exhausted(plan: &BasePlan) -> Warning {
-    let text = format!(
-        "The book ran out: it has {} different openings, and none is left.",
-        plan.openings.book.len()
-    );
+    let lines = plan.openings.supply();
+    let text = match plan.openings.drawn_from {
+        Some(_) => format!("The book ran out: a plan holds only {lines} of its openings, and none is left."),
+        None => format!("The book ran out: it has {lines} different openings, and none is left."),
+    };
     Warning::new("book-exhausted", text)
 }

@@ -19,7 +19,15 @@ pub(super) fn check(plan: &Plan, blobs: &BTreeMap<Hash, Vec<u8>>) -> Result<(), 
             .get(&hash)
             .ok_or_else(|| InputError::new(format!("the plan does not list the weights {hash}")))
     };
-    let longest_line = plan.openings.book.iter().map(json_bytes).max().unwrap_or(0);
+    let is_there = |hash: &Hash| blobs.get(hash).is_some_and(|blob| Hash::of(blob) == *hash);
+    if let Some(hash) =
+        BTreeSet::from_iter(plan.sent_files().map(|file| file.hash)).iter().find(|hash| !is_there(hash))
+    {
+        return Err(InputError::new(format!("the file {hash} is missing or damaged")));
+    }
+    let lines = plan.openings.book.iter().chain(plan.openings.books.iter().flatten());
+    let longest_line = lines.map(json_bytes).max().unwrap_or(0) + json_bytes(&plan.conduct);
+    let distinct = BTreeSet::from_iter(plan.distinct_games());
     let mut settings_seen = BTreeSet::new();
     for (index, proposal) in plan.proposals.iter().enumerate() {
         let mut check_proposal = || {
@@ -40,7 +48,8 @@ pub(super) fn check(plan: &Plan, blobs: &BTreeMap<Hash, Vec<u8>>) -> Result<(), 
             used.into_iter().try_for_each(|hash| find(hash)?.check_fit(&variant).map_err(InputError::new))?;
             let start = find(plan.setting(index).weights)?;
             with_design!(&plan.design, |design| design.check_proposal(&variant, start))?;
-            plan.openings.book.iter().try_for_each(|line| line.check(&variant))
+            let is_new = distinct.contains(&index) || !plan.openings.books.is_empty();
+            plan.openings.book_of(index).iter().filter(|_| is_new).try_for_each(|line| line.check(&variant))
         };
         check_proposal().map_err(|error| error.about(format_args!("proposal `{}`", proposal.name)))?;
     }

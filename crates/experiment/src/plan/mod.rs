@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::ops::Deref;
 
 use bismar_game::Side;
-use bismar_ticket::{DecodeError, Hash, Player};
+use bismar_ticket::{DecodeError, Hash, Outside, Player, SentFile};
 use bismar_variants::Variant;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
@@ -46,6 +46,7 @@ impl Serialize for Plan {
             variant,
             max_plies,
             openings,
+            conduct,
             proposals,
             settings,
             weights,
@@ -60,6 +61,9 @@ impl Serialize for Plan {
         fields.serialize_entry("variant", variant)?;
         fields.serialize_entry("max_plies", max_plies)?;
         fields.serialize_entry("openings", openings)?;
+        if !conduct.is_plain() {
+            fields.serialize_entry("conduct", conduct)?;
+        }
         fields.serialize_entry("design", &self.design)?;
         fields.serialize_entry("proposals", proposals)?;
         fields.serialize_entry("settings", settings)?;
@@ -126,12 +130,27 @@ impl Plan {
         (0..self.proposals.len()).flat_map(|proposal| self.players(proposal))
     }
 
+    pub fn outside_players(&self) -> impl Iterator<Item = &Outside> {
+        self.all_players().filter_map(Player::outside).chain(self.conduct.yardstick())
+    }
+
+    /// Those that a worker must list.
     pub fn outside_engines(&self) -> BTreeSet<String> {
-        let names = self.all_players().filter_map(|player| match player {
-            Player::Outside(outside) => Some(outside.engine.clone()),
-            _ => None,
-        });
-        names.collect()
+        self.outside_players().filter(|it| it.program.is_none()).map(|it| it.engine.clone()).collect()
+    }
+
+    /// Its programs and their files. One may come more than once.
+    pub fn sent_files(&self) -> impl Iterator<Item = &SentFile> {
+        self.outside_players().flat_map(Outside::sent_files)
+    }
+
+    pub fn blobs(&self) -> BTreeSet<Hash> {
+        self.weights.keys().copied().chain(self.sent_files().map(|file| file.hash)).collect()
+    }
+
+    /// The fewest that a worker must have.
+    pub fn threads(&self) -> u32 {
+        self.outside_players().map(Outside::threads).fold(1, u32::max)
     }
 
     /// Whether anyone who plays its tickets gets the same games.
@@ -139,9 +158,9 @@ impl Plan {
         self.all_players().all(Player::is_reproducible)
     }
 
-    /// The candidate and the baseline, where the file names both.
-    pub fn rivals(&self) -> Option<[&Player; 2]> {
-        with_design!(&self.design, |design| design.rivals())
+    /// What records call the candidate and the baseline of a proposal's pairs.
+    pub fn rival_names(&self, proposal: usize) -> [String; 2] {
+        with_design!(&self.design, |design| design.rival_names(proposal))
     }
 
     /// The candidate's side in every pair, where it does not swap.

@@ -8,7 +8,7 @@ use bismar_ticket::{Hash, Limit, Variation};
 use super::Plan;
 use crate::base::{PLAN_FORMAT, PanelPlan, check_adjudication, limit_of};
 use crate::check::{
-    Checked, check_book_size, check_description, check_limit, check_name, check_options,
+    Checked, check_book_size, check_conduct, check_description, check_limit, check_name, check_options,
     check_proposal_count, require, within,
 };
 use crate::kind::Kind;
@@ -34,7 +34,17 @@ impl Plan {
         within("openings.window", self.openings.window, 0..=limits::WINDOW)?;
         self.openings.variation.iter().try_for_each(check_variation)?;
         self.check_proposals()?;
-        check_book_size(self.openings.book.len(), self.proposals.len())?;
+        check_book_size(self.openings.book.len(), self.distinct_games().count())?;
+        check_book_size(self.openings.books.iter().map(Vec::len).sum(), 1)?;
+        check_conduct(&self.conduct)?;
+        let is_adjudicated = self.conduct.resign.is_some() || self.conduct.draw.is_some();
+        let may_be = self.design.kind().keys.contains(&"adjudication");
+        require(
+            may_be || !is_adjudicated,
+            "adjudication",
+            "only a match or a tournament is adjudicated",
+            "",
+        )?;
         self.settings.iter().flat_map(|setting| &setting.panel).try_for_each(check_panel)?;
         with_design!(&self.design, |design| design.check(self))?;
         self.all_players().filter_map(limit_of).try_for_each(check_limit)?;
@@ -42,7 +52,7 @@ impl Plan {
     }
 
     fn check_proposals(&self) -> Checked {
-        let most = if self.judges_proposals() { limits::PROPOSALS } else { 1 };
+        let most = with_design!(&self.design, |design| design.most_proposals());
         check_proposal_count(self.proposals.len(), most)?;
         within("settings", self.settings.len(), 1..=self.proposals.len())?;
         let mut names = BTreeSet::new();

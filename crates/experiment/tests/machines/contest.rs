@@ -1,4 +1,5 @@
-use bismar_experiment::{IntervalKind, State};
+use bismar_experiment::{Findings, IntervalKind, State, load_text};
+use bismar_input::Source;
 use bismar_stats::elo::Estimate;
 use bismar_stats::sprt::{Decision, Sprt};
 
@@ -66,4 +67,29 @@ fn an_outside_engines_crash_is_tallied_and_scores_nothing() {
     assert_eq!((result.nelo, result.interval), (None, IntervalKind::Sequential));
     assert!(result.candidate_faults.is_empty() && warns(&report, "engine-faults"));
     assert_eq!(world.plan.outside_engines(), ["peer".to_owned()].into());
+}
+
+#[test]
+fn a_test_of_several_variants_pools_equal_shares_in_whatever_order_they_come() {
+    let text = "kind = 'match'\nvariant = ['brandubh', 'tablut', 'fetlar']\nweights = 'untuned'\nsprt = { elo0 = 0, elo1 = 30 }\n\
+                candidate.params.width = 10";
+    let world = || World::of(load_text(&Source::new("test.toml", text).unwrap()).unwrap());
+    let report = world().run();
+    let Findings::Match(findings) = &report.findings else { panic!("not a match report") };
+    let (whole, parts) = (&findings.r#match, || findings.variants.iter().map(|variant| &variant.r#match));
+    assert_eq!(
+        Vec::from_iter(findings.variants.iter().map(|it| it.name.as_str())),
+        ["brandubh", "tablut", "fetlar"]
+    );
+    assert!(parts().all(|part| 3 * part.games == report.games));
+    assert_eq!(whole.pairs, std::array::from_fn(|cell| parts().map(|part| part.pairs[cell]).sum::<u64>()));
+    assert_eq!((whole.verdict, whole.llr), (Decision::Passed, Some(Sprt::new(0.0, 30.0).llr(&whole.pairs))));
+    assert!((parts().map(|part| part.llr.unwrap()).sum::<f64>() - whole.llr.unwrap()).abs() < 1e-3);
+
+    let mut backwards = world();
+    let mut state = State::new(&backwards.plan);
+    while let Some(open) = state.open_streams().pop() {
+        backwards.step(&mut state, open.stream);
+    }
+    assert_eq!(state.report(&backwards.plan), report);
 }

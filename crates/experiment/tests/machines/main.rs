@@ -8,5 +8,6 @@ mod guarantees;
 mod panel;
 mod plans;
 mod race;
+mod tournament;
 mod tune;
 mod world;

@@ -212,10 +212,10 @@ fn spsa_climbs_and_flags_the_values_that_stall_or_reach_a_limit() {
     let report = world.run();
     let [width, reduction] = &tune(&report).paths[..] else { panic!() };
     assert_eq!(
-        (width.value, width.flag, reduction.flag),
+        (width.value.get() as i32, width.flag, reduction.flag),
         (15, Some(SpsaFlag::OnLimit), Some(SpsaFlag::HardlyMoved))
     );
-    assert_eq!((width.path[0], width.path.last().unwrap().0), ((0, f64::from(width.start)), 800));
+    assert_eq!((width.path[0], width.path.last().unwrap().0), ((0, width.start.get()), 800));
     assert_eq!(world.skill(tune(&report).weights), 15);
     assert!(tune(&report).gained && warns(&report, "spsa-on-limit") && warns(&report, "spsa-hardly-moved"));
 }

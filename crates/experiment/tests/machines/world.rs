@@ -195,6 +195,7 @@ impl World {
             ending: ending.to_owned(),
             draw_cause: (result == GameResult::Draw && seed.is_multiple_of(2)).then(|| "anchor".to_owned()),
             fault: None,
+            telemetry: None,
             nodes: self.nodes_a_game,
         };
         let outside = Side::BOTH.into_iter().find(|&side| matches!(players[side], Player::Outside(_)));

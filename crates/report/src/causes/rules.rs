@@ -113,6 +113,7 @@ mod tests {
                 ending: String::new(),
                 draw_cause: None,
                 fault: None,
+                telemetry: None,
                 nodes: 0,
             };
             tally.add(&variant, &record);

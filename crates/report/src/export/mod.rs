@@ -1,6 +1,7 @@
 //! An experiment's summary, games or positions for other programs, streamed in constant memory.
 
 mod parquet;
+mod pgn;
 mod rows;
 mod writers;
 

@@ -4,6 +4,7 @@ mod balance;
 mod contest;
 mod design;
 mod duel;
+mod tournament;
 mod tune;
 
 use bismar_experiment::{Design, Findings, Report};
@@ -12,6 +13,7 @@ use maud::Markup;
 use self::balance::BalanceSection;
 use self::contest::MatchSection;
 use self::design::DesignSection;
+use self::tournament::TournamentSection;
 use self::tune::TuneSection;
 use crate::cell::SummaryRows;
 use crate::error::Result;
@@ -26,7 +28,7 @@ pub fn of(report: &Report) -> Box<dyn Section + '_> {
             Box::new(BalanceSection::new(report, 0, design, findings))
         }
         (Design::Match(design), Findings::Match(findings)) => {
-            Box::new(MatchSection { report, design, duel: &findings.r#match })
+            Box::new(MatchSection { report, design, duel: &findings.r#match, variants: &findings.variants })
         }
         (Design::Tune(design), Findings::Tune(findings)) => {
             Box::new(TuneSection { report, design, tune: &findings.tune })
@@ -34,8 +36,18 @@ pub fn of(report: &Report) -> Box<dyn Section + '_> {
         (Design::Design(design), Findings::Design(findings)) => {
             Box::new(DesignSection::new(report, design, findings))
         }
+        (Design::Tournament(design), Findings::Tournament(findings)) => {
+            Box::new(TournamentSection { report, design, findings })
+        }
         // Each is named, so that a new kind does not compile without a section.
-        (Design::Balance(_) | Design::Match(_) | Design::Tune(_) | Design::Design(_), _) => Box::new(Damaged),
+        (
+            Design::Balance(_)
+            | Design::Match(_)
+            | Design::Tune(_)
+            | Design::Design(_)
+            | Design::Tournament(_),
+            _,
+        ) => Box::new(Damaged),
     }
 }
 

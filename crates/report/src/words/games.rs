@@ -51,7 +51,11 @@ pub(crate) fn draw_cause(name: &str) -> String {
 pub(crate) fn conclusion(game: &Played, sides: Sides) -> String {
     let record = &game.record;
     let cause = record.draw_cause.iter().map(|cause| format!(" ({})", draw_cause(cause).to_lowercase()));
-    let candidate = game.candidate().map(|side| format!(" The candidate had the {}.", sides.name(side)));
+    let candidate = game.candidate().map(|side| {
+        let [name, _] = game.plan.rival_names(game.stream.proposal);
+        let name = if name.starts_with("candidate") { "The candidate" } else { &name };
+        format!(" {name} had the {}.", sides.name(side))
+    });
     format!(
         "{} after {}: {}{}.{}",
         result(record.result, sides),

@@ -1,6 +1,6 @@
 //! Words for the parts of a plan.
 
-use bismar_experiment::{BasePlan, kinds, limit_of};
+use bismar_experiment::{BasePlan, describe_options, kinds, limit_of};
 use bismar_stats::sprt::{Model, Sprt};
 use bismar_ticket::{Clock, Limit, Player};
 
@@ -29,8 +29,7 @@ pub(crate) fn engine(plan: &BasePlan, player: &Player) -> String {
             format!("our engine with {}{}", weights_name(plan, searcher.weights), with(params.collect()))
         }
         Player::Outside(outside) => {
-            let options = outside.options.iter().map(|(name, value)| format!("{name} = {value}"));
-            format!("the engine {}{}", outside.engine, with(options.collect()))
+            format!("the engine {}{}", outside.engine, with(describe_options(outside)))
         }
         Player::Random => "a random player".to_owned(),
     }
@@ -48,9 +47,12 @@ pub(crate) fn budget(limit: Limit) -> String {
     let seconds = |millis: u64| millis as f64 / 1000.0;
     match limit {
         Limit::Nodes(nodes) => format!("{} a move", counted(nodes, "node")),
+        Limit::Depth(depth) => format!("depth {depth}"),
         Limit::Clock(Clock::PerMove { millis }) => format!("{} ms a move", count(millis)),
-        Limit::Clock(Clock::PerGame { base_millis, increment_millis }) => {
-            format!("{} s a game plus {} s a move", seconds(base_millis), seconds(increment_millis))
+        Limit::Clock(Clock::PerGame { base_millis, increment_millis, period }) => {
+            let span = period
+                .map_or("a game".to_owned(), |moves| format!("for each {}", counted(moves.into(), "move")));
+            format!("{} s {span} plus {} s a move", seconds(base_millis), seconds(increment_millis))
         }
     }
 }

@@ -3,7 +3,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use bismar_arena::{Host, HostError, outside::Listing};
+use bismar_arena::{Host, HostError};
 use bismar_experiment::{Report, State, Submission, load_text};
 use bismar_game::{BySide, GameResult};
 use bismar_input::Source;
@@ -100,6 +100,7 @@ pub fn in_turn(pattern: &str, number: u64) -> GameRecord {
         ending: ending.to_owned(),
         draw_cause: None,
         fault: None,
+        telemetry: None,
         nodes: 1,
     }
 }
@@ -137,9 +138,5 @@ impl Host for Store {
 
     fn progress(&self) -> ControlFlow<()> {
         ControlFlow::Continue(())
-    }
-
-    fn outside_engine(&self, _: &str) -> Option<&Listing> {
-        None
     }
 }

@@ -4,7 +4,7 @@ use crate::sql::{Dialect, Mode, Session, values};
 use crate::{Result, Store, StoreError};
 
 /// Step `n` turns format `n` into format `n + 1`. A released step never changes.
-const MIGRATIONS: [&str; 2] = [include_str!("1.sql"), include_str!("2.sql")];
+const MIGRATIONS: [&str; 3] = [include_str!("1.sql"), include_str!("2.sql"), include_str!("3.sql")];
 
 pub const FORMAT: i64 = MIGRATIONS.len() as i64;
 

@@ -122,7 +122,7 @@ async fn voiding_reopens_every_experiment_that_used_the_token(location: &str) {
     store.add_results(&results).await.unwrap();
     assert_eq!(store.open_audits(Some(borrower)).await.unwrap().len(), 1);
     let row = async |key| store.experiment(key).await.unwrap().unwrap();
-    store.finish(key, row(key).await.stamp, b"forged".into(), "1").await.unwrap();
+    store.finish(key, row(key).await.stamp, b"forged".into(), "passed", "1").await.unwrap();
     let stamp = row(bystander).await.stamp;
 
     store.quarantine(forger, "evidence").await.unwrap();

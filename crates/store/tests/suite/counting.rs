@@ -87,8 +87,8 @@ async fn a_snapshot_advances_by_compare_and_swap(location: &str) {
     );
     assert_eq!(store.begin_leasing(key, 0).await.unwrap().unwrap().cursors[&7], 4);
 
-    assert!(!store.finish(key, start.stamp, b"stale".into(), "1").await.unwrap());
-    assert!(store.finish(key, stamp, b"report".into(), "1").await.unwrap());
+    assert!(!store.finish(key, start.stamp, b"stale".into(), "stale", "1").await.unwrap());
+    assert!(store.finish(key, stamp, b"report".into(), "passed", "1").await.unwrap());
     assert_eq!(store.report(key, 0).await.unwrap().unwrap(), b"report");
     let row = store.experiment(key).await.unwrap().unwrap();
     assert_eq!((row.status, row.totals.games), (Status::Finished, 3));
@@ -132,7 +132,7 @@ async fn postgres_looks_tickets_up_one_by_one_while_its_statistics_are_stale() {
     // A session reports its figures as it ends.
     let sql = "SELECT CAST(SUM(idx_tup_read) AS BIGINT) FROM pg_stat_user_indexes WHERE relname = 'results' \
         AND NOT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid())";
-    let mut connection = AnyConnection::connect(&database.location).await.unwrap();
+    let mut connection = sqlx::PgConnection::connect(&database.location).await.unwrap();
     let read: i64 = loop {
         match sqlx::query_scalar(sql).fetch_one(&mut connection).await.unwrap() {
             Some(read) => break read,

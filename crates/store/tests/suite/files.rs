@@ -6,7 +6,11 @@ use bismar_store::{FORMAT, StoreError};
 use crate::database::Database;
 use crate::*;
 
-on_both_databases!(a_newer_database_is_refused_untouched, a_reader_creates_and_changes_nothing);
+on_both_databases!(
+    a_newer_database_is_refused_untouched,
+    a_reader_creates_and_changes_nothing,
+    format_2_is_read_as_it_is_and_migrated_for_writing
+);
 
 /// The name and the bytes of each file beside a SQLite database.
 fn files(location: &str) -> BTreeMap<String, Vec<u8>> {
@@ -38,6 +42,23 @@ async fn a_reader_creates_and_changes_nothing(location: &str) {
     assert!(reader.delete(key).await.is_err());
     reader.close().await;
     assert!(files(location) == before && before.len() <= 1);
+}
+
+async fn format_2_is_read_as_it_is_and_migrated_for_writing(location: &str) {
+    with_experiment(location).await.0.close().await;
+    let columns = ["submitter", "threads", "brief"]
+        .map(|column| format!("ALTER TABLE experiments DROP COLUMN {column};"));
+    meddle(location, &(columns.concat() + "UPDATE bismar SET format = 2")).await;
+    for (is_writer, kept) in [(false, ""), (true, "passed")] {
+        let store =
+            if is_writer { Store::open(location).await } else { Store::open_read_only(location).await }
+                .unwrap();
+        let row = store.experiments().await.unwrap().remove(0);
+        assert_eq!((row.threads, row.submitter.as_str(), row.brief.as_str()), (1, "", ""));
+        store.keep_brief(&row, "passed").await.unwrap();
+        assert_eq!(store.experiment(row.key).await.unwrap().unwrap().brief, kept);
+        store.close().await;
+    }
 }
 
 #[tokio::test]

@@ -25,6 +25,9 @@ async fn add_experiment(store: &Store, id: &str) -> ExperimentKey {
         max_games: 100,
         plan: format!("the plan of {id}").into_bytes(),
         blobs: BTreeMap::from([blob("shared"), blob(id)]),
+        threads: 2,
+        submitter: "ann".to_owned(),
+        brief: "new".to_owned(),
     };
     store.create(new).await.unwrap()
 }

@@ -19,6 +19,19 @@ impl Variant {
         tags: &[(&str, &str)],
         more_tags: &[(&str, &str)],
     ) -> Result<String, InputError> {
+        self.commented_pgn(position, moves, &[], result, tags, more_tags)
+    }
+
+    /// As [`Variant::pgn`], with a comment after each move that has one.
+    pub fn commented_pgn(
+        &self,
+        position: Option<&str>,
+        moves: &[MoveCode],
+        comments: &[String],
+        result: Option<GameResult>,
+        tags: &[(&str, &str)],
+        more_tags: &[(&str, &str)],
+    ) -> Result<String, InputError> {
         let start = position.map_or_else(|| Ok(self.referee()), |text| self.referee_at(text))?;
         let AnyGame::Fairy(mut game) = start.game().clone() else {
             return Err(InputError::with_remedy(
@@ -51,10 +64,9 @@ impl Variant {
         head.extend(more_tags.iter().map(|(name, value)| tag(name, value)));
 
         let (mut words, mut numbered) = (Vec::new(), None);
-        for &code in moves {
+        for (ply, &code) in moves.iter().enumerate() {
             let legal = game.decode(code).filter(|&known| game.is_legal(known));
-            let legal =
-                legal.ok_or_else(|| InputError::new(format!("ply {} is illegal", words.len() + 1)))?;
+            let legal = legal.ok_or_else(|| InputError::new(format!("ply {} is illegal", ply + 1)))?;
             let mut position = game.position();
             let number = position.move_number();
             let prefix = match position.mover() {
@@ -63,6 +75,8 @@ impl Variant {
                 Side::B => format!("{number}... "),
             };
             words.push(prefix + &text::san(&mut position, legal));
+            let comment = comments.get(ply).filter(|comment| !comment.is_empty());
+            words.extend(comment.map(|comment| format!("{{{}}}", comment.replace(['{', '}'], ""))));
             drop(position);
             game.play(legal);
         }

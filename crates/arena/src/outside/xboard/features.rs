@@ -1,16 +1,22 @@
 //! What an XBoard engine declares in answer to `protover 2`.
 
+use std::cell::Cell;
+use std::time::Duration;
+
 use crate::outside::options::Options;
 use crate::outside::process::{Process, excerpt};
 use crate::outside::{Failure, Progress, TIME_TO_START};
 
 /// The features that change what we send, or that ask for nothing.
-const UNDERSTOOD: [&str; 14] = [
+const UNDERSTOOD: [&str; 15] = [
     "colors", "debug", "done", "memory", "myname", "option", "ping", "reuse", "setboard", "sigint",
-    "sigterm", "time", "usermove", "variants",
+    "sigterm", "smp", "time", "usermove", "variants",
 ];
 
-#[derive(Default)]
+/// The protocol has a GUI wait so long for more features, unless the engine says that it is `done`, or that it is not.
+const TIME_FOR_FEATURES: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Default)]
 pub struct Features {
     pub name: String,
     pub options: Options,
@@ -20,24 +26,42 @@ pub struct Features {
     pub has_ping: bool,
     pub has_setboard: bool,
     pub has_usermove: bool,
+    pub has_cores: bool,
+    pub refuses_reuse: bool,
 }
 
 impl Features {
     pub fn ask(process: &mut Process, progress: Progress) -> Result<Features, Failure> {
         process.send("xboard\nprotover 2");
         let (mut features, mut answers) = (Features::default(), Vec::new());
-        process.await_reply("feature done=1", TIME_TO_START, progress, |line| {
+        let done = Cell::new(None);
+        let mut read = |line: &str| {
             // A prompt may share the line.
-            let pairs = pairs(line.split_once("feature ")?.1);
-            for &(key, value) in &pairs {
+            for (key, value) in pairs(line.split_once("feature ")?.1) {
                 features.note(key, value);
                 answers.push(format!(
                     "{} {key}",
                     if UNDERSTOOD.contains(&key) { "accepted" } else { "rejected" }
                 ));
+                done.set(if key == "done" { Some(value == "1") } else { done.get() });
             }
-            pairs.contains(&("done", "1")).then_some(())
-        })?;
+            Some(())
+        };
+        process.await_reply("feature", TIME_TO_START, progress, &mut read)?;
+        loop {
+            match done.get() {
+                Some(true) => break,
+                Some(false) => process.await_reply("feature done=1", TIME_TO_START, progress, |line| {
+                    read(line).filter(|()| done.get() == Some(true))
+                })?,
+                None => {
+                    let said = |line: &str| read(line).and(done.get());
+                    if process.listen("feature", TIME_FOR_FEATURES, progress, said)?.is_none() {
+                        break;
+                    }
+                }
+            }
+        }
         answers.iter().for_each(|answer| process.send(answer));
         Ok(features)
     }
@@ -51,6 +75,8 @@ impl Features {
             "ping" => self.has_ping = value == "1",
             "setboard" => self.has_setboard = value == "1",
             "usermove" => self.has_usermove = value == "1",
+            "smp" => self.has_cores = value == "1",
+            "reuse" => self.refuses_reuse = value == "0",
             _ => {}
         }
     }

@@ -17,14 +17,16 @@ use bismar_variants::{AnyGame, Referee, Variant};
 
 use super::notation::write_position;
 use super::process::{Process, excerpt};
-use super::{Failure, GameState, Go, Progress, Reply, TIME_TO_START, builtin};
+use super::{Failure, GameState, Go, Info, Preset, Progress, Reply, TIME_TO_START, builtin};
 pub(super) use features::Features;
 use pace::Pace;
 
-/// Among an experiment's `params`, these two are commands and not options.
+/// Among an experiment's `params`, these and the threads are commands and not options.
 const VARIANT: &str = "variant";
 const MEMORY: &str = "memory";
 const USUAL_MEGABYTES: u32 = 16;
+/// The clock that is shown beside a limit of depth.
+const AMPLE_TIME: Duration = Duration::from_secs(36_000);
 /// The game that `new` sets up.
 const DEFAULT_VARIANT: &str = "normal";
 /// This engine declares `setboard`, and exits when it is sent a FEN.
@@ -50,21 +52,32 @@ impl XBoard {
     /// Also gives the commands that set the engine up.
     pub fn new(
         features: Features,
+        presets: &[Preset],
         player: &Outside,
         variant: &Variant,
         start: &dyn Referee,
     ) -> Result<(Self, Vec<String>), String> {
         let rules = variant.fairy_rules().ok_or("XBoard's protocol is only for the chess family")?.clone();
-        let Limit::Clock(clock) = player.limit else {
-            return Err("XBoard's protocol cannot count nodes: give this player a `clock`".to_owned());
+        let limit = match player.limit {
+            Limit::Clock(clock) => level(clock),
+            Limit::Depth(depth) => format!("level 0 {} 0\nsd {depth}", AMPLE_TIME.as_secs() / 60),
+            Limit::Nodes(_) => {
+                return Err("XBoard's protocol cannot count nodes: give this player a `clock` or a `depth`"
+                    .to_owned());
+            }
         };
-        let (mut commands, mut name, mut megabytes) = (Vec::new(), None, USUAL_MEGABYTES);
-        for (key, value) in &player.options {
+        let presets = features.options.presets(presets)?;
+        let mut commands =
+            Vec::from_iter(presets.iter().map(|it| format!("option {}={}", it.option, it.value)));
+        let (mut name, mut megabytes) = (None, USUAL_MEGABYTES);
+        for (key, value) in player.options.iter().chain(&player.tuned) {
             if key.eq_ignore_ascii_case(VARIANT) {
                 name = Some(features.variant(value).ok_or(format!("it lists no variant {value:?}"))?);
             } else if key.eq_ignore_ascii_case(MEMORY) {
                 megabytes =
                     value.parse().map_err(|_| format!("`{MEMORY}` cannot be {value:?}: give megabytes"))?;
+            } else if Outside::is_threads_option(key) && features.has_cores && !features.options.has(key) {
+                commands.push(format!("cores {}", player.threads()));
             } else {
                 let (key, value) = features.options.setting(key, value)?;
                 commands.push(format!("option {key}={value}"));
@@ -86,7 +99,7 @@ impl XBoard {
         commands.extend(features.has_memory.then(|| format!("{MEMORY} {megabytes}")));
         commands.push("new".to_owned());
         commands.extend((name != DEFAULT_VARIANT).then(|| format!("{VARIANT} {name}")));
-        commands.extend(["force", "easy", "post", &level(clock)].map(str::to_owned));
+        commands.extend(["force", "easy", "post", &limit].map(str::to_owned));
         if !knows_start {
             if !features.has_setboard || features.name.starts_with(BREAKS_ON_SETBOARD) {
                 return Err(
@@ -199,15 +212,16 @@ impl XBoard {
                 (remaining[mover], remaining[!mover])
             }
             Go::Clock { remaining, mover, .. } => (remaining[mover], remaining[mover]),
+            Go::Depth(_) => (AMPLE_TIME, AMPLE_TIME),
             _ => [self.pace.clock(go.move_time().unwrap_or_default()); 2].into(),
         };
         let centiseconds = |time: Duration| (time.as_millis() / 10).max(1);
         process.send(&format!("time {}\notim {}\ngo", centiseconds(own), centiseconds(other)));
 
-        let (started, mut legs, mut score) = (Instant::now(), String::new(), None);
-        let patience = go.patience().max(own);
+        let (started, mut legs, mut info) = (Instant::now(), String::new(), Info::default());
+        let patience = if let Go::MoveTime(_) = go { go.patience().max(own) } else { go.patience() };
         let answer = process.await_reply("move", patience, progress, |line| {
-            score = read_score(line).or(score);
+            info = read_thinking(line).unwrap_or(info);
             match read_answer(line, state.referee.chooser())? {
                 // A move of several legs takes a line for each, and all but the last end in a comma.
                 Answer::Move(leg) => {
@@ -229,7 +243,7 @@ impl XBoard {
                     &format!("it took {used} ms for moves that were due {due} ms"),
                 ))
             }
-            Answer::Move(theirs) => Ok(Reply { text: text::read_move(&self.rules, &theirs), score }),
+            Answer::Move(theirs) => Ok(Reply { text: text::read_move(&self.rules, &theirs), info }),
             Answer::Resignation => Err(Failure::Resigned),
             Answer::Claim { is_draw: true } if state.referee.lacks_mating_material() => Err(Failure::Drawn),
             Answer::Claim { .. } => {
@@ -241,14 +255,16 @@ impl XBoard {
 }
 
 fn level(clock: Clock) -> String {
-    let (base, increment) = match clock {
-        Clock::PerMove { millis } => (Pace::default().clock(Duration::from_millis(millis)), Duration::ZERO),
-        Clock::PerGame { base_millis, increment_millis } => {
-            [base_millis, increment_millis].map(Duration::from_millis).into()
+    let (base, increment, period) = match clock {
+        Clock::PerMove { millis } => {
+            (Pace::default().clock(Duration::from_millis(millis)), Duration::ZERO, None)
+        }
+        Clock::PerGame { base_millis, increment_millis, period } => {
+            (Duration::from_millis(base_millis), Duration::from_millis(increment_millis), period)
         }
     };
     let seconds = base.as_secs().max(1);
-    format!("level 0 {}:{:02} {}", seconds / 60, seconds % 60, increment.as_secs_f64())
+    format!("level {} {}:{:02} {}", period.unwrap_or(0), seconds / 60, seconds % 60, increment.as_secs_f64())
 }
 
 fn refuses_move(line: &str) -> bool {
@@ -270,10 +286,11 @@ fn read_answer(line: &str, mover: Side) -> Option<Answer> {
     }
 }
 
-/// The score of a line of thinking: depth, score, time, nodes and moves. Engines differ on mate scores, so a
+/// A line of thinking: depth, score, time, nodes and moves. Engines differ on mate scores, so a
 /// large score is kept short of a proved one.
-fn read_score(line: &str) -> Option<i32> {
+fn read_thinking(line: &str) -> Option<Info> {
     let numbers: Vec<i64> = line.split_whitespace().take(4).map_while(|word| word.parse().ok()).collect();
-    let [_, score, _, _] = numbers[..] else { return None };
-    Some(score.clamp((-WIN / 2).into(), (WIN / 2).into()) as i32)
+    let [depth, score, _, nodes] = numbers[..] else { return None };
+    let score = Some(score.clamp((-WIN / 2).into(), (WIN / 2).into()) as i32);
+    Some(Info { score, depth: depth.try_into().unwrap_or(0), nodes: nodes.try_into().unwrap_or(0) })
 }

@@ -6,7 +6,7 @@ use anyhow::{bail, ensure};
 use bismar_coordinator::Service;
 use bismar_input::InputError;
 
-use crate::connection::Source;
+use super::Target;
 use crate::machine::Threads;
 use crate::output::{print_json, print_text};
 use replay::{Findings, Replay};
@@ -20,11 +20,8 @@ use replay::{Findings, Replay};
   bismar verify 3fa85f64
   bismar verify 3fa85f64 --db results/alea-evangelii/bismar.db --share 100%")]
 pub struct Args {
-    /// The experiment's id, or a start of it that no other has
-    id: String,
-
     #[command(flatten)]
-    source: Source,
+    target: Target,
 
     /// The share of the tickets to play again, such as 0.25 or 25%
     #[arg(long, default_value = "10%", value_parser = share)]
@@ -44,11 +41,11 @@ pub struct Args {
 
 impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
-        self.source.read(async |service| self.verify(service).await).await
+        self.target.source.read(async |service| self.verify(service).await).await
     }
 
     async fn verify(&self, service: &Service) -> anyhow::Result<()> {
-        let experiment = service.experiment(self.id.trim()).await?;
+        let experiment = service.experiment(&self.target.id(service).await?).await?;
         if experiment.state != "finished" {
             let message = format!("{} is {}", experiment.id, experiment.state);
             bail!(InputError::with_remedy(message, "only a finished experiment can be verified"));

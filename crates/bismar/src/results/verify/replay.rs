@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
-use bismar_arena::outside::Listing;
 use bismar_arena::{Host, HostError};
 use bismar_coordinator::Service;
 use bismar_experiment::{Report, State};
@@ -163,9 +162,5 @@ impl Host for Replay {
 
     fn progress(&self) -> ControlFlow<()> {
         ControlFlow::Continue(())
-    }
-
-    fn outside_engine(&self, _: &str) -> Option<&Listing> {
-        None
     }
 }

@@ -63,8 +63,8 @@ pub fn perft(variant: &Variant, position: &str, depth: &str) -> Result<String, I
     Ok(format!("{lines}\nNodes searched: {total}"))
 }
 
-/// The score and the principal variation, as an `info` line has them.
-pub fn score_and_line(analysis: &Analysis, mut game: Box<dyn Referee>) -> (String, String) {
+/// The score and the moves of the principal variation, as an `info` line has them.
+pub fn score_and_line(analysis: &Analysis, mut game: Box<dyn Referee>) -> (String, Vec<String>) {
     let (mut line, mut choosers) = (Vec::new(), Vec::new());
     let winner = if analysis.score > 0 { game.chooser() } else { !game.chooser() };
     for &code in &analysis.pv {
@@ -82,5 +82,5 @@ pub fn score_and_line(analysis: &Analysis, mut game: Box<dyn Referee>) -> (Strin
         true => format!("mate {}", analysis.score.signum() * turns),
         false => write_score(analysis.score),
     };
-    (score, line.join(" "))
+    (score, line)
 }

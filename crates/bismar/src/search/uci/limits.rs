@@ -47,9 +47,8 @@ impl Limits {
         let (clock, increment) = if mover == Side::A { ("wtime", "winc") } else { ("btime", "binc") };
         let increment = time(increment)?.unwrap_or_default();
         let moves_to_go = number("movestogo").transpose()?.map(|moves| moves.clamp(1, 1000) as u32);
-        let share = time(clock)?.and_then(|left| match moves_to_go {
-            Some(moves) => Some((left / (moves + 1) + increment * 3 / 4).min(left / 2)),
-            None => Go::Clock { remaining: BySide::both(left), increment, mover }.move_time(),
+        let share = time(clock)?.and_then(|left| {
+            Go::Clock { remaining: BySide::both(left), increment, moves_to_go, mover }.move_time()
         });
         let mate = number("mate").transpose()?.map(|turns| turns.min(100) * 2 + MATE_MARGIN);
         let depth = number("depth").transpose()?.or(mate);
@@ -59,10 +58,12 @@ impl Limits {
             time: time("movetime")?.into_iter().chain(share).min(),
         };
         match words.split_whitespace().find(|word| KEYS.contains(word)) {
-            Some(word) if limits.is_endless() && word != "infinite" => Err(InputError::with_remedy(
-                format!("`go {words}` sets no limit that this engine keeps"),
-                "give depth, nodes, movetime, the mover's clock or infinite",
-            )),
+            Some(word) if limits.is_endless() && !["infinite", "ponder"].contains(&word) => {
+                Err(InputError::with_remedy(
+                    format!("`go {words}` sets no limit that this engine keeps"),
+                    "give depth, nodes, movetime, the mover's clock or infinite",
+                ))
+            }
             _ => Ok(limits),
         }
     }

@@ -4,6 +4,7 @@ mod game;
 mod limits;
 mod player;
 mod server;
+mod think;
 
 use std::io::{self, BufRead, Read};
 

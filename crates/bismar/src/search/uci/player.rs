@@ -1,12 +1,15 @@
-//! The variant and the weights that the options choose.
+//! What the options choose.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_arena::outside::DEFINITION_OPTION;
-use bismar_engine::{Engine, Weights, WeightsFile, default_weights, tunables};
+use bismar_engine::{Engine, USUAL_TABLE_MEGABYTES, Weights, WeightsFile, default_weights, tunables};
 use bismar_game::Definition;
 use bismar_input::InputError;
 use bismar_variants::{Changes, Variant};
+
+const MOST_LINES: u32 = 256;
+const MOST_MEGABYTES: u32 = 16_384;
 
 pub enum WeightsChoice {
     Shipped,
@@ -21,6 +24,10 @@ pub struct Player {
     castles_from_any_file: bool,
     weights: WeightsChoice,
     changes: BTreeMap<String, i32>,
+    megabytes: u32,
+    /// How many of the best moves a search reports.
+    pub lines: u32,
+    pub ponders: bool,
 }
 
 impl WeightsChoice {
@@ -40,6 +47,9 @@ impl Player {
             castles_from_any_file: false,
             weights,
             changes: BTreeMap::new(),
+            megabytes: USUAL_TABLE_MEGABYTES,
+            lines: 1,
+            ponders: false,
         }
     }
 
@@ -52,6 +62,10 @@ impl Player {
         let ids: String = BTreeSet::from_iter(names).iter().map(|name| format!(" var {name}")).collect();
         let choice = if matches!(self.weights, WeightsChoice::Untuned) { "untuned" } else { "shipped" };
         let mut options = vec![
+            format!("Hash type spin default {USUAL_TABLE_MEGABYTES} min 1 max {MOST_MEGABYTES}"),
+            "Threads type spin default 1 min 1 max 1".to_owned(),
+            format!("MultiPV type spin default 1 min 1 max {MOST_LINES}"),
+            "Ponder type check default false".to_owned(),
             format!("UCI_Variant type combo default {}{ids}", self.variant.id()),
             "UCI_Chess960 type check default false".to_owned(),
             format!("{DEFINITION_OPTION} type string default <empty>"),
@@ -71,7 +85,15 @@ impl Player {
     }
 
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), InputError> {
+        let up_to = |most: u32| {
+            let number = value.parse().ok().filter(|number| (1..=most).contains(number));
+            number.ok_or_else(|| InputError::new(format!("`{name}` takes a number from 1 to {most}")))
+        };
         match (name.to_lowercase().as_str(), value.to_lowercase().as_str()) {
+            ("hash", _) => self.megabytes = up_to(MOST_MEGABYTES)?,
+            ("threads", _) => _ = up_to(1)?,
+            ("multipv", _) => self.lines = up_to(MOST_LINES)?,
+            ("ponder", switch @ ("true" | "false")) => self.ponders = switch == "true",
             ("variantdefinition" | "weightsfile", "" | "<empty>") => {}
             ("uci_variant", _) => self.choose(Variant::known_as(value)?)?,
             ("uci_chess960", switch @ ("true" | "false")) => {
@@ -107,7 +129,9 @@ impl Player {
     }
 
     pub fn engine(&self) -> Result<Engine, InputError> {
-        Engine::new(&self.variant, &self.weights()?).map_err(InputError::new)
+        let mut engine = Engine::new(&self.variant, &self.weights()?).map_err(InputError::new)?;
+        engine.limit_table(self.megabytes);
+        Ok(engine)
     }
 
     fn weights(&self) -> Result<Weights, InputError> {

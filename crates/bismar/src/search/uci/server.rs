@@ -1,18 +1,17 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
 use bismar_arena::outside::ERROR_PREFIX;
-use bismar_arena::outside::notation::write_move;
-use bismar_engine::{Analysis, Budget, Engine, SIGNATURE};
+use bismar_engine::{Engine, SIGNATURE};
 use bismar_input::{InputError, excerpt, printable};
-use bismar_variants::Referee;
 
-use super::game::{game_at, perft, score_and_line, search_moves};
+use super::game::{game_at, perft, search_moves};
 use super::limits::Limits;
 use super::player::Player;
+use super::think::{Signals, Thought};
 
 const COMMANDS: [&str; 11] = [
     "uci",
@@ -41,9 +40,10 @@ pub struct Server {
 
 struct Search {
     thread: JoinHandle<Engine>,
-    /// Also set once it has ended.
-    stop: Arc<AtomicBool>,
+    signals: Arc<Signals>,
     is_endless: bool,
+    /// While it ponders, the words of the `go` that follows a `ponderhit`.
+    after_hit: Option<String>,
 }
 
 impl Server {
@@ -76,8 +76,16 @@ impl Server {
     }
 
     fn carry_out(&mut self, command: &str, rest: &str) -> Result<(), InputError> {
-        let is_searching = self.search.as_ref().is_some_and(|search| !search.stop.load(Relaxed));
+        let is_searching = self.search.as_ref().is_some_and(|search| !search.signals.stop.load(Relaxed));
         match (command, &self.search) {
+            ("ponderhit", Some(Search { signals, after_hit: Some(words), .. })) => {
+                // The real search finds in the table what this one has learnt.
+                signals.is_replaced.store(true, Relaxed);
+                let (words, deferred) = (words.clone(), std::mem::take(&mut self.deferred));
+                self.await_search();
+                self.deferred = deferred;
+                return self.go(&words);
+            }
             ("debug" | "register" | "ponderhit", _) => return Ok(()),
             ("isready", _) if is_searching => {
                 send("readyok");
@@ -91,7 +99,7 @@ impl Server {
                 self.deferred.push(format!("{command} {rest}"));
                 return Ok(());
             }
-            ("stop" | "quit", Some(search)) => search.stop.store(true, Relaxed),
+            ("stop" | "quit", Some(search)) => search.signals.stop.store(true, Relaxed),
             _ => {}
         }
         self.await_search();
@@ -119,7 +127,7 @@ impl Server {
     /// Lets a search reach its limit, so that piped commands get whole answers. An endless one is stopped.
     pub fn await_search(&mut self) {
         if let Some(search) = self.search.take() {
-            search.stop.fetch_or(search.is_endless, Relaxed);
+            search.signals.stop.fetch_or(search.is_endless, Relaxed);
             search.thread.thread().unpark();
             self.engine = search.thread.join().ok();
         }
@@ -140,7 +148,9 @@ impl Server {
             .strip_prefix("name")
             .ok_or_else(|| InputError::new("write `setoption name NAME value VALUE`"))?;
         let (name, value) = setting.split_once(" value").unwrap_or((setting, ""));
-        self.engine = None;
+        if !["multipv", "ponder"].contains(&name.trim().to_lowercase().as_str()) {
+            self.engine = None;
+        }
         self.player.set_option(name.trim(), value.trim())
     }
 
@@ -156,44 +166,29 @@ impl Server {
         }
         let limits = Limits::parse(words, game.chooser())?;
         let moves = search_moves(&*game, words)?;
-        let (mut engine, stop) = (self.take_engine()?, Arc::new(AtomicBool::new(false)));
-        let is_stopped = stop.clone();
+        let (ponder, others): (Vec<_>, Vec<_>) = words.split_whitespace().partition(|word| *word == "ponder");
+        let after_hit = (!ponder.is_empty()).then(|| others.join(" "));
+        let limits = if after_hit.is_some() { Limits::default() } else { limits };
+        let (variant, position) = (self.player.variant.clone(), self.position.clone());
+        let copy = Box::new(move || game_at(&variant, &position).expect("it has been played once"));
+        let Player { lines, ponders, .. } = self.player;
+        let thought = Thought { game, copy, limits, moves, lines, names_reply: ponders, started };
+        let (mut engine, signals) = (self.take_engine()?, Arc::new(Signals::default()));
+        let heard = signals.clone();
         let think = move || {
-            let budget = Budget {
-                nodes: limits.nodes.unwrap_or(u64::MAX),
-                depth: limits.depth.unwrap_or(u32::MAX),
-                deadline: limits.time.and_then(|time| started.checked_add(time)),
-                moves: &moves,
-                stop: &|| {
-                    if is_stopped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                },
-            };
-            let analysis = engine.search(game.game(), &budget);
-            // UCI has an endless search wait for `stop`, even when it has found a win.
-            while limits.is_endless() && !is_stopped.load(Relaxed) {
-                thread::park();
-            }
-            is_stopped.store(true, Relaxed);
-            announce(&analysis, game, started);
+            thought.think(&mut engine, &heard);
             engine
         };
         let thread = thread::Builder::new()
             .stack_size(bismar_worker::STACK_BYTES)
             .spawn(think)
             .map_err(InputError::new)?;
-        self.search = Some(Search { thread, stop, is_endless: limits.is_endless() });
+        self.search = Some(Search { thread, signals, is_endless: limits.is_endless(), after_hit });
         Ok(())
     }
 }
 
-fn announce(analysis: &Analysis, game: Box<dyn Referee>, started: Instant) {
-    let Analysis { best, depth, nodes, .. } = *analysis;
-    let best = write_move(&*game, best);
-    let ((score, pv), millis) = (score_and_line(analysis, game), started.elapsed().as_millis());
-    send(&format!("info depth {depth} score {score} nodes {nodes} time {millis} pv {pv}\nbestmove {best}"));
-}
-
 /// If the other end has gone, the input ends too.
-fn send(line: &str) {
+pub fn send(line: &str) {
     let _ = crate::output::print_text(line);
 }

@@ -1,8 +1,10 @@
-//! `kind = "match"`: one stream of swapped pairs, which an SPRT may stop.
+//! `kind = "match"`: a stream of swapped pairs for each variant, which an SPRT may stop.
 
 mod machine;
 mod plan;
 
+use bismar_game::BySide;
+use bismar_input::excerpt;
 use bismar_stats::sprt::{Decision, Sprt};
 use bismar_ticket::{Limit, Player};
 use bismar_variants::Variant;
@@ -11,14 +13,14 @@ use serde::Deserialize;
 
 use self::machine::Contest;
 use crate::base::{BasePlan, Cost, Pace, Roster, Rows, Setting, describe_player, limit_of};
-use crate::check::{Checked, Fault, within};
-use crate::duel::{SprtKeys, check_sprt};
+use crate::check::{Checked, Fault, check_limit, check_name, require, within};
+use crate::duel::{AdjudicationKeys, SprtKeys, check_sprt};
 use crate::file::{Loader, PlayerKeys};
 use crate::kind::{Kind, KindInfo};
 use crate::limits;
 use crate::machine::{Role, Warning, book_exhausted};
 
-pub use self::machine::MatchFindings;
+pub use self::machine::{MatchFindings, VariantReport};
 pub use self::plan::MatchPlan;
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,10 +33,13 @@ pub(crate) struct MatchKeys {
     pub baseline: PlayerKeys,
     /// Stops a match when one of two bounds is clearly the likelier.
     pub sprt: Option<SprtKeys>,
+    /// Ends games by the players' scores.
+    #[serde(default)]
+    pub adjudication: AdjudicationKeys,
 }
 
 impl MatchKeys {
-    pub const NAMES: &[&str] = &["candidate", "baseline", "sprt"];
+    pub const NAMES: &[&str] = &["candidate", "baseline", "sprt", "adjudication"];
 }
 
 impl Kind for MatchPlan {
@@ -50,48 +55,92 @@ impl Kind for MatchPlan {
 
     fn read(loader: &mut Loader, keys: &MatchKeys) -> Result<Self, Fault> {
         let sprt = keys.sprt.as_ref().map(|keys| keys.or(Sprt::GAIN));
+        loader.player.share_params([&keys.candidate, &keys.baseline]);
+        loader.conduct = keys.adjudication.conduct();
+        let (variants, mut rivals) = (loader.listed.clone(), Vec::new());
+        for variant in &variants {
+            let a = loader.named_player(&keys.candidate, "candidate", variant)?;
+            rivals.push(BySide { a, b: loader.named_player(&keys.baseline, "baseline", variant)? });
+        }
+        let usual_games = if sprt.is_some() { 100_000 } else { 1000 };
         let design = MatchPlan {
-            max_games: loader.games(loader.keys.max_games, if sprt.is_some() { 100_000 } else { 1000 }, 2),
-            candidate: loader.lone_player(&keys.candidate, "candidate")?,
-            baseline: loader.lone_player(&keys.baseline, "baseline")?,
+            max_games: loader.games(loader.keys.max_games, usual_games, 2 * variants.len() as u64),
+            candidate: rivals[0].a.clone(),
+            baseline: rivals[0].b.clone(),
             sprt: sprt.transpose().map_err(|fault| fault.under("sprt"))?,
+            candidate_name: keys.candidate.name.clone(),
+            baseline_name: keys.baseline.name.clone(),
         };
-        let guide = loader.shelf.find("shipped", &loader.variant, false)?;
-        loader.propose_variant(guide);
+        if let [only] = &variants[..] {
+            let guide = loader.shelf.find("shipped", only, false)?;
+            loader.propose_variant(guide);
+        } else {
+            variants
+                .iter()
+                .zip(rivals)
+                .try_for_each(|(it, players)| loader.propose_meeting(it.id(), it, players))?;
+        }
         Ok(design)
     }
 
-    fn check(&self, _: &BasePlan) -> Checked {
-        within("max_games", self.max_games, 2..=limits::GAMES)?;
+    fn check(&self, plan: &BasePlan) -> Checked {
+        within("max_games", self.max_games, 2 * plan.proposals.len() as u64..=limits::GAMES)?;
+        [&self.candidate, &self.baseline].into_iter().filter_map(limit_of).try_for_each(check_limit)?;
+        let [candidate, baseline] = self.rival_names(0);
+        check_name("candidate.name", &candidate)?;
+        check_name("baseline.name", &baseline)?;
+        require(candidate != baseline, "baseline.name", "both players have one name", "give each its own")?;
         self.sprt.iter().try_for_each(check_sprt).map_err(|fault| fault.under("sprt"))
     }
 
     fn max_games(&self, plan: &BasePlan) -> u64 {
-        2 * self.pairs(plan)
+        2 * self.pairs(plan) * plan.proposals.len() as u64
     }
 
-    fn players<'a>(&'a self, _: &'a Setting) -> Vec<&'a Player> {
-        vec![&self.candidate, &self.baseline]
+    fn book_lines(&self, plan: &BasePlan) -> u64 {
+        self.wanted_pairs(plan)
     }
 
-    fn rivals(&self) -> Option<[&Player; 2]> {
-        Some([&self.candidate, &self.baseline])
+    fn most_proposals(&self) -> usize {
+        limits::MATCH_VARIANTS
+    }
+
+    fn players<'a>(&'a self, setting: &'a Setting) -> Vec<&'a Player> {
+        self.rivals(setting).into()
+    }
+
+    fn rival_names(&self, _: usize) -> [String; 2] {
+        let name = |role: &str, given: &Option<String>, player: &Player| match (given, player.outside()) {
+            (Some(name), _) => name.clone(),
+            (None, Some(outside)) => {
+                format!("{role} ({})", excerpt(&outside.engine, limits::NAME_CHARS - 20))
+            }
+            (None, None) => role.to_owned(),
+        };
+        [
+            name("candidate", &self.candidate_name, &self.candidate),
+            name("baseline", &self.baseline_name, &self.baseline),
+        ]
     }
 
     fn nodes(&self, _: Role) -> Option<u64> {
-        match self.rivals()?.map(limit_of) {
+        match [&self.candidate, &self.baseline].map(limit_of) {
             [Some(Limit::Nodes(one)), Some(Limit::Nodes(other))] if one == other => Some(one),
             _ => None,
         }
     }
 
     fn outline(&self, plan: &BasePlan, _: &Variant) -> Rows {
-        let pairs = self.pairs(plan);
+        let pairs = self.max_games(plan) / 2;
         let test = match self.sprt {
             Some(Sprt { elo0, elo1, .. }) => {
                 format!("an SPRT between {elo0} and {elo1} Elo, in up to {pairs} pairs")
             }
             None => format!("{pairs} pairs of games"),
+        };
+        let test = match plan.proposals.len() {
+            1 => test,
+            variants => format!("{test}, shared evenly among {variants} variants"),
         };
         let [candidate, baseline] = [&self.candidate, &self.baseline].map(|one| describe_player(plan, one));
         vec![("Candidate", candidate), ("Baseline", baseline), ("Test", test)]
@@ -99,7 +148,11 @@ impl Kind for MatchPlan {
 
     fn cost(&self, plan: &BasePlan, pace: Pace) -> Cost {
         let games = self.max_games(plan);
-        pace.cost(games, games as f64 * pace.between(&self.candidate, &self.baseline), [self.pairs(plan)])
+        pace.cost(
+            games,
+            games as f64 * pace.between(&self.candidate, &self.baseline),
+            vec![self.pairs(plan); plan.proposals.len()],
+        )
     }
 
     fn warnings(
@@ -110,7 +163,7 @@ impl Kind for MatchPlan {
     ) -> Vec<Warning> {
         let mut warnings = findings.r#match.warnings(plan, self.candidate == self.baseline);
         let is_open = self.sprt.is_none() || findings.r#match.verdict == Decision::Undecided;
-        if is_finished && is_open && self.pairs(plan) < self.max_games / 2 {
+        if is_finished && is_open && self.pairs(plan) < self.wanted_pairs(plan) {
             warnings.push(book_exhausted(plan));
         }
         warnings

@@ -6,6 +6,7 @@ use bismar_engine::Weights;
 use bismar_input::InputError;
 use bismar_ticket::{Limit, Player};
 
+use super::amount::Amount;
 use super::plan::{FitPlan, Method, SpsaParam, SpsaPlan, TunePlan};
 use crate::base::check_adjudication;
 use crate::check::{Checked, check_limit, require, within};
@@ -58,14 +59,19 @@ fn check_spsa(spsa: &SpsaPlan) -> Checked {
 pub(crate) fn check_spsa_param(param: &SpsaParam) -> Checked {
     let SpsaParam { name, start, min, max, .. } = param;
     require(
-        min < max,
+        min.get() < max.get() && param.span().is_finite(),
         "max",
         format_args!("`{name}` has no room between {min} and {max}"),
         "widen its range",
     )?;
     let message = format_args!("`{name}` starts at {start}, outside its range of {min} to {max}");
-    require((min..=max).contains(&start), "min", message, "widen the range, or set its start in `params`")?;
-    within("c_end", param.c_end, 0.5..=f64::from(max.abs_diff(*min)))?;
+    require(
+        (min.get()..=max.get()).contains(&start.get()),
+        "min",
+        message,
+        "widen the range, or set its start in `params`",
+    )?;
+    within("c_end", param.c_end, param.least_push()..=param.span())?;
     within("r_end", param.r_end, limits::SPSA_RATE)
 }
 
@@ -75,5 +81,12 @@ pub(super) fn check_spsa_start(spsa: &SpsaPlan, start: &Weights) -> Result<(), I
     }
     let lows = spsa.params.iter().map(|param| (param.name.clone(), param.min));
     let highs = spsa.params.iter().map(|param| (param.name.clone(), param.max));
-    start.with(&lows.collect()).and(start.with(&highs.collect())).map(drop).map_err(InputError::new)
+    if spsa.params.iter().any(SpsaParam::is_real) {
+        return Err(InputError::new("our engine's values are whole numbers"));
+    }
+    start
+        .with(&Amount::all_whole(lows))
+        .and(start.with(&Amount::all_whole(highs)))
+        .map(drop)
+        .map_err(InputError::new)
 }

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::amount::Amount;
 use crate::duel::SprtKeys;
 use crate::file::{Either, PlayerKeys, sides, words};
 
@@ -73,8 +74,8 @@ pub(crate) struct SpsaKeys {
 #[serde(deny_unknown_fields, expecting = "a name, or a table with one")]
 pub(crate) struct SpsaParamKeys {
     pub name: String,
-    pub min: Option<i32>,
-    pub max: Option<i32>,
+    pub min: Option<Amount>,
+    pub max: Option<Amount>,
     /// The final size of a push.
     pub c_end: Option<f64>,
     /// The final learning rate.

@@ -6,6 +6,7 @@ use bismar_stats::sprt::Decision;
 use bismar_ticket::{Hash, Job, Output, StreamId};
 use serde::{Deserialize, Serialize};
 
+use super::amount::Amount;
 use super::fit::Generations;
 use super::plan::{Method, TunePlan};
 use super::report::{TuneFindings, TuneReport};
@@ -50,7 +51,7 @@ impl Tune {
     }
 
     /// The present values of an outside engine's tuned options. Ours has its values in the weights.
-    fn options(&self, tuning: Tuning) -> BTreeMap<String, i32> {
+    fn options(&self, tuning: Tuning) -> BTreeMap<String, Amount> {
         match (&self.trainer, &tuning.design.method, &tuning.design.outside) {
             (Trainer::Spsa(spsa), Method::Spsa(method), Some(_)) => spsa.values(method),
             _ => BTreeMap::new(),

@@ -1,5 +1,6 @@
 //! `kind = "tune"`: trains weights or options, and confirms the gain. Other kinds use its machine too.
 
+mod amount;
 pub(super) mod check;
 mod fit;
 pub(super) mod keys;
@@ -29,6 +30,7 @@ use crate::file::Loader;
 use crate::kind::{Kind, KindInfo, Machine};
 use crate::machine::{Ledger, Role, Warning};
 
+pub use self::amount::Amount;
 pub use self::plan::{FitPlan, Method, SpsaParam, SpsaPlan, TunePlan};
 pub use self::report::{Generation, SpsaFlag, SpsaPath, TuneFindings, TuneReport};
 

@@ -4,10 +4,11 @@ use bismar_engine::{Tunable, idle_params, tunables};
 use bismar_input::did_you_mean;
 use bismar_ticket::{Hash, Outside};
 
+use super::amount::Amount;
 use super::check::check_spsa_param;
 use super::keys::{SpsaKeys, SpsaParamKeys};
 use super::plan::{SpsaParam, SpsaPlan};
-use crate::check::{Fault, within};
+use crate::check::{Fault, require, within};
 use crate::file::{Either, Loader, full_name};
 use crate::limits;
 
@@ -84,10 +85,15 @@ fn matching<'a>(name: &str, known: &'a [Tunable], idle: &[&str]) -> Result<Vec<&
 
 fn weight(keys: &SpsaParamKeys, tunable: &Tunable, start: i32, r_end: f64) -> Result<SpsaParam, Fault> {
     let (usual_min, usual_max) = usual_range(tunable, start);
-    let (min, max) = (keys.min.unwrap_or(usual_min), keys.max.unwrap_or(usual_max));
+    let whole = |key: &str, given: Option<Amount>, usual: i32| {
+        let refusal =
+            || Fault::new(key, format_args!("`{}` is a whole number", tunable.name), "give a whole number");
+        given.map_or(Some(usual), Amount::whole).ok_or_else(refusal)
+    };
+    let (min, max) = (whole("min", keys.min, usual_min)?, whole("max", keys.max, usual_max)?);
     within("min", min, tunable.min..=tunable.max)?;
     within("max", max, tunable.min..=tunable.max)?;
-    param(keys, &tunable.name, start, (min, max), r_end)
+    param(keys, &tunable.name, Amount::Whole(start), (Amount::Whole(min), Amount::Whole(max)), r_end)
 }
 
 /// The engine runs only on workers, so the file must say all that the plan needs to know of an option.
@@ -101,23 +107,25 @@ fn option(keys: &SpsaParamKeys, outside: &Outside, r_end: f64) -> Result<SpsaPar
         ));
     };
     let given = outside.options.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-    let Some((name, Ok(start))) = given.map(|(name, value)| (name, value.parse())) else {
+    let Some((name, Some(start))) = given.map(|(name, value)| (name, Amount::parse(value))) else {
         let message = format_args!("the option `{name}` has no starting value");
-        return Err(Fault::new("name", message, "give it a whole number in the top-level `params`"));
+        return Err(Fault::new("name", message, "give it a number in the top-level `params`"));
     };
+    let message = "a game takes as many of a worker's threads as the engine has, so they cannot be tuned";
+    require(!Outside::is_threads_option(name), "name", message, "remove it")?;
     param(keys, name, start, range, r_end)
 }
 
 fn param(
     keys: &SpsaParamKeys,
     name: &str,
-    start: i32,
-    (min, max): (i32, i32),
+    start: Amount,
+    (min, max): (Amount, Amount),
     r_end: f64,
 ) -> Result<SpsaParam, Fault> {
-    let c_end = keys.c_end.unwrap_or((f64::from(max.abs_diff(min)) / 20.0).max(0.5));
-    let param =
-        SpsaParam { name: name.to_owned(), start, min, max, c_end, r_end: keys.r_end.unwrap_or(r_end) };
+    let mut param =
+        SpsaParam { name: name.to_owned(), start, min, max, c_end: 0.0, r_end: keys.r_end.unwrap_or(r_end) };
+    param.c_end = keys.c_end.unwrap_or((param.span() / 20.0).max(param.least_push()));
     check_spsa_param(&param)?;
     Ok(param)
 }

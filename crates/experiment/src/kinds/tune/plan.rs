@@ -3,6 +3,7 @@ use bismar_ticket::{Adjudication, Limit, Model, Player};
 use bismar_variants::Family;
 use serde::{Deserialize, Serialize};
 
+use super::amount::Amount;
 use crate::base::{USUAL_ADJUDICATION, limit_of};
 use crate::duel::Exploiter;
 
@@ -77,11 +78,45 @@ pub struct SpsaPlan {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SpsaParam {
     pub name: String,
-    pub start: i32,
-    pub min: i32,
-    pub max: i32,
+    pub start: Amount,
+    pub min: Amount,
+    pub max: Amount,
     pub c_end: f64,
     pub r_end: f64,
+}
+
+impl SpsaParam {
+    /// Whether it moves in steps of less than 1.
+    pub fn is_real(&self) -> bool {
+        [self.start, self.min, self.max].iter().any(|amount| amount.whole().is_none())
+    }
+
+    /// What is played for a value, within its range. `dither` is added before a whole one is rounded down.
+    pub(super) fn amount(&self, value: f64, dither: f64) -> Amount {
+        if !self.is_real() {
+            return Amount::Whole(self.clip(libm::floor(value + dither)) as i32);
+        }
+        // A thousandth of a push is finer than any games can tell.
+        let scale = libm::pow(10.0, (3.0 - libm::floor(libm::log10(self.c_end))).clamp(0.0, 15.0));
+        Amount::Real(self.clip(libm::round(value * scale) / scale))
+    }
+
+    pub(super) fn rounded(&self, value: f64) -> Amount {
+        self.amount(if self.is_real() { value } else { libm::round(value) }, 0.0)
+    }
+
+    pub(super) fn clip(&self, value: f64) -> f64 {
+        value.clamp(self.min.get(), self.max.get())
+    }
+
+    pub(super) fn span(&self) -> f64 {
+        self.max.get() - self.min.get()
+    }
+
+    /// The least push that changes what is played.
+    pub(super) fn least_push(&self) -> f64 {
+        if self.is_real() { 1e-9 } else { 0.5 }
+    }
 }
 
 impl TunePlan {

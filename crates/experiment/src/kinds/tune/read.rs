@@ -34,6 +34,9 @@ pub(super) fn read(loader: &mut Loader, keys: &TuneKeys) -> Result<TunePlan, Fau
         (Player::Searcher(_), Limit::Nodes(nodes)) => {
             (None, nodes, layers.starting_weights(&mut loader.shelf, &variant)?)
         }
+        (Player::Searcher(_), Limit::Depth(_)) => {
+            return Err(Fault::new("depth", "our engine is not tuned at a depth", "give `nodes` instead"));
+        }
         (Player::Searcher(_), Limit::Clock(_)) => {
             return Err(Fault::new("clock", "a tune is not played on a clock", "give `nodes` instead"));
         }

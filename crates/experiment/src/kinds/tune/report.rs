@@ -4,6 +4,7 @@ use bismar_engine::Chances;
 use bismar_ticket::{Hash, Model, PieceValue};
 use serde::{Deserialize, Serialize};
 
+use super::amount::Amount;
 use crate::duel::MatchReport;
 use crate::kind::{Conclusions, Trained};
 use crate::machine::{Phase, StreamReport};
@@ -34,7 +35,7 @@ pub struct TuneReport {
     pub paths: Vec<SpsaPath>,
     /// An outside engine's tuned options, as `params` takes them. `weights` are then only the openings' guide.
     #[serde(default)]
-    pub options: BTreeMap<String, i32>,
+    pub options: BTreeMap<String, Amount>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,11 +59,11 @@ pub struct Generation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SpsaPath {
     pub name: String,
-    pub start: i32,
-    pub min: i32,
-    pub max: i32,
+    pub start: Amount,
+    pub min: Amount,
+    pub max: Amount,
     /// The present value, rounded.
-    pub value: i32,
+    pub value: Amount,
     /// Pairs played and the value then: about 64 points, evenly spaced.
     pub path: Vec<(u64, f64)>,
     /// Set once the run is over.
@@ -83,7 +84,7 @@ impl TuneReport {
     }
 
     pub fn is_unchanged(&self) -> bool {
-        self.weights == self.start && self.paths.iter().all(|path| path.value == path.start)
+        self.weights == self.start && self.paths.iter().all(|path| path.value.get() == path.start.get())
     }
 
     pub(crate) fn endings(&self) -> impl Iterator<Item = &String> {

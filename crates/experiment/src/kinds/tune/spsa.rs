@@ -8,6 +8,7 @@ use bismar_stats::spsa::Schedule;
 use bismar_ticket::{GameRecord, Job};
 use serde::{Deserialize, Serialize};
 
+use super::amount::Amount;
 use super::plan::{SpsaParam, SpsaPlan};
 use super::report::{SpsaFlag, SpsaPath};
 use super::tuning::Tuning;
@@ -34,7 +35,7 @@ struct Draw {
 
 impl Spsa {
     pub fn new(tuning: Tuning, method: &SpsaPlan, ledger: &mut Ledger) -> Self {
-        let start: Vec<f64> = method.params.iter().map(|param| param.start.into()).collect();
+        let start: Vec<f64> = method.params.iter().map(|param| param.start.get()).collect();
         ledger.open(tuning.stream(Role::Spsa), method.lag.min(schedule(tuning).pairs));
         Spsa { pairs: 0, recent: [start.clone()].into(), path: vec![(0, start)] }
     }
@@ -51,7 +52,7 @@ impl Spsa {
         let [plus, minus] = [1.0, -1.0].map(|direction| {
             let params = method.params.iter().zip(values).zip(draws(seed)).map(|((param, value), draw)| {
                 let pushed = value + direction * draw.sign * gains.perturbation(param.c_end);
-                (param.name.clone(), clip(param, libm::floor(pushed + draw.dither)) as i32)
+                (param.name.clone(), param.amount(pushed, draw.dither))
             });
             tuning.player_with(tuning.start(), params.collect())
         });
@@ -77,7 +78,7 @@ impl Spsa {
         self.pairs += 1;
         let gains = schedule.gains(self.pairs);
         let moved = method.params.iter().zip(&self.recent[0]).zip(draws).map(|((param, value), draw)| {
-            clip(param, value + gains.step(param.c_end, param.r_end) * draw.sign * net_wins)
+            param.clip(value + gains.step(param.c_end, param.r_end) * draw.sign * net_wins)
         });
         let values: Vec<f64> = moved.collect();
         if self.pairs.is_multiple_of(schedule.pairs.div_ceil(PATH_POINTS)) || self.pairs == schedule.pairs {
@@ -89,13 +90,17 @@ impl Spsa {
         (self.pairs == schedule.pairs).then(|| self.weights(tuning, method))
     }
 
-    pub fn values(&self, method: &SpsaPlan) -> BTreeMap<String, i32> {
+    pub fn values(&self, method: &SpsaPlan) -> BTreeMap<String, Amount> {
         let values = method.params.iter().zip(&self.recent[0]);
-        values.map(|(param, &value)| (param.name.clone(), libm::round(value) as i32)).collect()
+        values.map(|(param, &value)| (param.name.clone(), param.rounded(value))).collect()
     }
 
     fn weights(&self, tuning: Tuning, method: &SpsaPlan) -> Vec<u8> {
-        let values = if tuning.design.outside.is_some() { BTreeMap::new() } else { self.values(method) };
+        let values = if tuning.design.outside.is_some() {
+            BTreeMap::new()
+        } else {
+            Amount::all_whole(self.values(method))
+        };
         let tuned =
             Weights::from_blob(method.start.as_bytes()).ok().and_then(|start| start.with(&values).ok());
         // Only a release whose parameters differ from the plan's can fail here, and it has no worker.
@@ -105,8 +110,8 @@ impl Spsa {
     pub fn report(&self, method: &SpsaPlan, is_over: bool) -> Vec<SpsaPath> {
         let paths = method.params.iter().enumerate().map(|(index, param)| {
             let path: Vec<_> = self.path.iter().map(|(pairs, values)| (*pairs, values[index])).collect();
-            let value = libm::round(self.recent[0][index]) as i32;
-            let flag = flag(param, value, &path).filter(|_| is_over);
+            let value = param.rounded(self.recent[0][index]);
+            let flag = flag(param, value.get(), &path).filter(|_| is_over);
             let SpsaParam { start, min, max, .. } = *param;
             SpsaPath { name: param.name.clone(), start, min, max, value, path, flag }
         });
@@ -124,16 +129,12 @@ fn draws(seed: u64) -> impl Iterator<Item = Draw> {
     std::iter::repeat_with(move || Draw { sign: *random.pick(&[-1.0, 1.0]), dither: random.unit() })
 }
 
-fn clip(param: &SpsaParam, value: f64) -> f64 {
-    value.clamp(param.min.into(), param.max.into())
-}
-
-fn flag(param: &SpsaParam, value: i32, path: &[(u64, f64)]) -> Option<SpsaFlag> {
-    let near = param.max.abs_diff(param.min) / 100;
-    let strayed = path.iter().map(|(_, then)| (then - f64::from(param.start)).abs()).fold(0.0, f64::max);
-    if value.abs_diff(param.min) <= near || value.abs_diff(param.max) <= near {
+fn flag(param: &SpsaParam, value: f64, path: &[(u64, f64)]) -> Option<SpsaFlag> {
+    let near = param.span() / 100.0;
+    let strayed = path.iter().map(|(_, then)| (then - param.start.get()).abs()).fold(0.0, f64::max);
+    if value - param.min.get() <= near || param.max.get() - value <= near {
         Some(SpsaFlag::OnLimit)
     } else {
-        (strayed < (param.c_end / 4.0).max(0.5)).then_some(SpsaFlag::HardlyMoved)
+        (strayed < (param.c_end / 4.0).max(param.least_push())).then_some(SpsaFlag::HardlyMoved)
     }
 }

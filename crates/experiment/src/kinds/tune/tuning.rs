@@ -4,6 +4,7 @@ use bismar_game::BySide;
 use bismar_ticket::{Hash, Limit, Opening, PlayJob, Player, Searcher, StreamId};
 use bismar_variants::Family;
 
+use super::amount::Amount;
 use super::plan::{Method, TunePlan};
 use crate::base::{BasePlan, Openings, Roster};
 use crate::duel::Pairing;
@@ -74,11 +75,13 @@ impl<'a> Tuning<'a> {
         self.player_with(weights, BTreeMap::new())
     }
 
-    pub fn player_with(self, weights: Hash, params: BTreeMap<String, i32>) -> Player {
+    pub fn player_with(self, weights: Hash, params: BTreeMap<String, Amount>) -> Player {
         let Some(Player::Outside(mut outside)) = self.design.outside.clone() else {
+            let params = Amount::all_whole(params);
             return Player::Searcher(Searcher { limit: Limit::Nodes(self.design.nodes), weights, params });
         };
-        outside.options.extend(params.into_iter().map(|(name, value)| (name, value.to_string())));
+        outside.options.retain(|name, _| !params.contains_key(name));
+        outside.tuned.extend(params.into_iter().map(|(name, value)| (name, value.to_string())));
         Player::Outside(outside)
     }
 

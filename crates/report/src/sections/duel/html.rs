@@ -3,7 +3,7 @@
 use bismar_experiment::{IntervalKind, MatchReport};
 use maud::{Markup, html};
 
-use super::words::{elo_range, match_table};
+use super::words::{adjudicated, elo_range, match_table};
 use crate::error::Result;
 use crate::html::chart::{Axis, Chart, Span};
 use crate::html::context::Context;
@@ -40,6 +40,7 @@ pub fn section(context: &Context, title: &str, result: &MatchReport, reel: &mut 
                     (tallies::distinct(result.distinct, result.distinct_estimated, result.games))
                 }
                 (table(&match_table(result, sides)))
+                @if let Some(text) = adjudicated(&context.report.plan, [result]) { p.quiet { (text) } }
                 .panels {
                     (evidence(result))
                     (history(result))
@@ -54,7 +55,7 @@ pub fn section(context: &Context, title: &str, result: &MatchReport, reel: &mut 
     })
 }
 
-fn evidence(result: &MatchReport) -> Markup {
+pub fn evidence(result: &MatchReport) -> Markup {
     let Some([fail, pass]) = result.llr_bounds else { return html! {} };
     let steps = result.history.iter().filter_map(|step| Some((step.games as f64, step.llr?)));
     let points: Vec<(f64, f64)> = [(0.0, 0.0)].into_iter().chain(steps).collect();
@@ -65,7 +66,7 @@ fn evidence(result: &MatchReport) -> Markup {
     panel("The evidence", note, chart.render("games", note))
 }
 
-fn history(result: &MatchReport) -> Markup {
+pub fn history(result: &MatchReport) -> Markup {
     let span = |step: &bismar_experiment::MatchStep| Span {
         x: step.games as f64,
         lower: step.elo_lower,
@@ -82,7 +83,7 @@ fn history(result: &MatchReport) -> Markup {
     panel("As the games came in", note, chart.render("games", note))
 }
 
-fn pairs(result: &MatchReport) -> Markup {
+pub fn pairs(result: &MatchReport) -> Markup {
     let labels = ["Lost both", "Lost one, drew one", "Level", "Won one, drew one", "Won both"];
     let tones = [Tone::Warn, Tone::Warn, Tone::Draw, Tone::Fair, Tone::Fair];
     let bar = |cell: usize| Bar {

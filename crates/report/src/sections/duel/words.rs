@@ -1,4 +1,4 @@
-use bismar_experiment::MatchReport;
+use bismar_experiment::{MatchReport, Plan};
 use bismar_game::Side;
 
 use crate::words::{ELO_LIMIT, Sides, TextTable, count, counted, ending, percent, share, shares, signed};
@@ -37,6 +37,43 @@ pub fn match_table(duel: &MatchReport, sides: Sides) -> TextTable {
     TextTable {
         header: ["The candidate", "Games", "Won", "Drawn", "Lost", "Score"].map(str::to_owned).into(),
         rows: rows.into_iter().chain([row("In all".to_owned(), both)]).collect(),
+    }
+}
+
+/// Where the plan asks for adjudication, how many games that ended.
+pub fn adjudicated<'a>(plan: &Plan, duels: impl IntoIterator<Item = &'a MatchReport>) -> Option<String> {
+    let [games, decided, drawn] = duels.into_iter().fold([0; 3], |[games, decided, drawn], duel| {
+        [games + duel.games, decided + duel.adjudicated.decided, drawn + duel.adjudicated.drawn]
+    });
+    (plan.conduct.resign.is_some() || plan.conduct.draw.is_some()).then(|| {
+        let [all, decided, drawn] = [decided + drawn, decided, drawn].map(count);
+        format!(
+            "Adjudication ended {all} of the {}: {decided} with a winner, and {drawn} drawn.",
+            counted(games, "game")
+        )
+    })
+}
+
+/// A row for each of these, from its candidate's view. With `shares`, each has its part of a pooled LLR.
+pub fn duels_table<'a>(
+    subject: &str,
+    duels: impl IntoIterator<Item = (&'a str, &'a MatchReport)>,
+    shares: bool,
+) -> TextTable {
+    let dash = || "–".to_owned();
+    let row = |(name, duel): (&str, &MatchReport)| {
+        let [lost, drawn, won] = [0, 1, 2].map(|cell| count(duel.sides.a[cell] + duel.sides.b[cell]));
+        let figures = [count(scored(duel)), won, drawn, lost, duel.score.map_or_else(dash, percent)];
+        let share = shares.then(|| duel.llr.map_or_else(dash, |llr| format!("{llr:+.2}").replace('-', "−")));
+        let elo = [duel.elo.map_or_else(dash, signed), elo_range(duel).unwrap_or_else(dash)];
+        [name.to_owned()].into_iter().chain(figures).chain(share).chain(elo).collect()
+    };
+    let header = [subject, "Games", "Won", "Drawn", "Lost", "Score"]
+        .into_iter()
+        .chain(shares.then_some("Share of LLR"));
+    TextTable {
+        header: header.chain(["Elo", "Likely"]).map(str::to_owned).collect(),
+        rows: duels.into_iter().map(row).collect(),
     }
 }
 

@@ -81,7 +81,7 @@ pub fn generations(tune: &TuneReport) -> Markup {
 
 fn spsa_path(path: &SpsaPath) -> Markup {
     let points: Vec<(f64, f64)> = path.path.iter().map(|&(pairs, value)| (pairs as f64, value)).collect();
-    let start = f64::from(path.start);
+    let start = path.start.get();
     let x = Axis::spanning(points.iter().map(|point| point.0).chain([0.0]));
     let y = Axis::spanning(points.iter().map(|point| point.1).chain([start]));
     let note = format!("From {} to {}.", path.start, path.value);
