@@ -35,13 +35,22 @@ services:
   worker:
     <<: *bismar
     build: *build
-    command: [worker, --server, "http://coordinator:7420", --spool, /data/spool]
+    command:
+      - worker
+      - --server=http://coordinator:7420
+      - --spool=/data/spool
+      - --cache=/data/builds
+      # Outside engines: run those that a token sends, or list one from the folder that is mounted below.
+      # - --allow-programs-from=first-admin
+      # - --engine=mine=/engines/my-engine
     environment:
       # Until it is set, the coordinator refuses the worker.
       BISMAR_TOKEN: ${BISMAR_WORKER_TOKEN:-}
       # A fit keeps its positions in a temporary file.
       TMPDIR: /data
-    volumes: ["spool:/data"]
+    volumes:
+      - spool:/data
+      # - ./engines:/engines:ro
     depends_on:
       coordinator:
         condition: service_healthy

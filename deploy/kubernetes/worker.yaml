@@ -23,7 +23,17 @@ spec:
         # A worker opens no port, so it has no probe: one that stops making progress loses its leases.
         - name: worker
           image: bismar
-          args: [worker, --server, "http://coordinator:7420", --token-file, /secrets/token, --spool, /spool, --log-format, json]
+          args:
+            - worker
+            - --server=http://coordinator:7420
+            - --token-file=/secrets/token
+            - --spool=/spool
+            - --cache=/builds
+            - --log-format=json
+            # Outside engines: run those that a token sends, or list one that you have added to the image.
+            # Either way, raise the memory below by that of two engines for each CPU.
+            # - --allow-programs-from=alice
+            # - --engine=mine=/engines/my-engine
           env:
             # A fit keeps its positions in a temporary file.
             - {name: TMPDIR, value: /spool}
@@ -38,10 +48,13 @@ spec:
           volumeMounts:
             - {name: secrets, mountPath: /secrets, readOnly: true}
             - {name: spool, mountPath: /spool}
+            - {name: builds, mountPath: /builds}
       volumes:
         - name: secrets
           secret: {secretName: worker}
         - name: spool
+          emptyDir: {}
+        - name: builds
           emptyDir: {}
 ---
 # A worker with tickets uses all its CPU and one without uses none, so CPU use tracks the queue.
