@@ -52,7 +52,9 @@ pub(crate) fn budget(limit: Limit) -> String {
         Limit::Clock(Clock::PerGame { base_millis, increment_millis, period }) => {
             let span = period
                 .map_or("a game".to_owned(), |moves| format!("for each {}", counted(moves.into(), "move")));
-            format!("{} s {span} plus {} s a move", seconds(base_millis), seconds(increment_millis))
+            let increment =
+                (increment_millis > 0).then(|| format!(" plus {} s a move", seconds(increment_millis)));
+            format!("{} s {span}{}", seconds(base_millis), increment.unwrap_or_default())
         }
     }
 }
