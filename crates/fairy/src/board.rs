@@ -226,6 +226,14 @@ impl Board {
         self.count_in(stock, piece, change);
     }
 
+    /// Shows a square as empty to all that look along lines or at squares, or else shows `piece` there again. Nothing
+    /// may change the board in between.
+    #[inline(always)]
+    pub(crate) fn veil(&mut self, square: Square, piece: Piece) {
+        self.squares[square.index()] = piece;
+        self.lines.toggle(square);
+    }
+
     #[inline(always)]
     pub(crate) fn return_to(&mut self, moment: Moment) {
         while self.journal.len() > moment.edits

@@ -203,8 +203,34 @@ impl Position {
         !needs_trial || self.survives_trial(candidate)
     }
 
+    /// Whether a lone royal piece's step is safe, where that depends only on what attacks its end. Such steps are most
+    /// of the moves that need a trial, and this spares making them.
+    #[inline(always)]
+    fn is_safe_step(&mut self, step: Move) -> Option<bool> {
+        let (traits, side, from, to) = (&self.rules.traits, self.now.mover, step.from(), step.to());
+        let is_plain = traits.has_check_rule
+            && !(traits.tries_all
+                || traits.limits_answers
+                || traits.has_guarded_captures
+                || traits.may_lose_royals)
+            && !traits.routes_wander
+            && self.rules.spec.facing == Facing::Allowed
+            && step == Move::step(from, to)
+            && self.board.royals(side) == [from];
+        is_plain.then(|| {
+            let king = self.board[from];
+            self.board.veil(from, Piece::EMPTY);
+            let attacker = self.find_attacker(to, !side, |by| by != to);
+            self.board.veil(from, king);
+            attacker.is_none()
+        })
+    }
+
     #[inline(never)]
     pub(crate) fn survives_trial(&mut self, candidate: Move) -> bool {
+        if let Some(is_safe) = self.is_safe_step(candidate) {
+            return is_safe;
+        }
         let (spec, side) = (&self.rules.spec, self.now.mover);
         let must_unface =
             spec.facing != Facing::Allowed && (spec.facing != Facing::Bikjang || self.kings_face());
