@@ -175,7 +175,7 @@ fn mates_a_lone_king_with_a_rook() {
         "K7/8/8/8/3k4/8/8/7R",
     ];
     let endings = boards.map(|board| {
-        [3000, 5000].map(|nodes| {
+        [300, 3000, 5000].map(|nodes| {
             let (variant, mut referee) = at("chess", &format!("{board} w - - 0 1"), "");
             let mut engine = Engine::new(&variant, &default_weights(&variant).weights).unwrap();
             while referee.outcome().is_none() {
@@ -184,7 +184,7 @@ fn mates_a_lone_king_with_a_rook() {
             referee.outcome().unwrap().ending
         })
     });
-    assert_eq!(endings, [["checkmate"; 2]; 6]);
+    assert_eq!(endings, [["checkmate"; 3]; 6]);
 }
 
 #[test]

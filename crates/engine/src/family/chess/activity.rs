@@ -5,6 +5,7 @@ use bismar_fairy::{Bitboard, Bitboards, Position, Rules, Square, Vector};
 use bismar_game::Side;
 
 use super::attacks::{Attacks, Group, Ranking, count};
+use super::bare_king::{distance_from_mating_corner, room};
 use super::features::{OfKind, OfSide, TOTALS, Total, Totals};
 use super::indices::Indices;
 use super::pawns::Pawns;
@@ -181,7 +182,9 @@ impl Tally<'_> {
         add(OfSide::Opportunity, i32::from(self.has_prey && is_to_move));
         add(OfSide::Forked, i32::from(totals[Total::Endangered as usize] > 1 && is_to_move));
         add(OfSide::Flights, totals[Total::Flights as usize].min(4));
-        add(OfSide::Roaming, if is_helpless { totals[Total::Flights as usize] } else { 0 });
+        if is_helpless {
+            add(OfSide::Roaming, totals[Total::Flights as usize] + room(position, boards, attacks, side));
+        }
         add(OfSide::Boxed, i32::from(us.ring != 0 && totals[Total::Flights as usize] == 0));
         for (nearness, place) in pawns.passed[side].into_iter().map_while(|passed| passed) {
             let stop = boards.bit(place + Vector { x: 0, y: side.sign() }) & attacks.empty;
@@ -224,7 +227,10 @@ pub(super) fn count_royals(
         let king = position.rules().geometry.ground(king);
         let steps =
             |other: Square| (king.file().abs_diff(other.file()) + king.rank().abs_diff(other.rank())) as i32;
-        add(OfSide::Cornered, -off_centre(position.rules(), king));
+        add(
+            OfSide::Cornered,
+            distance_from_mating_corner(position, sums, side) - off_centre(position.rules(), king),
+        );
         add(OfSide::Cornering, -royal(position, !side).map_or(0, |other| steps(other) - 8));
     }
     exposure

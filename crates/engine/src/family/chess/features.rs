@@ -62,10 +62,11 @@ features! {
         MovesLeft = "moves_left",
         Royals = "royals",
         ChecksGiven = "checks_given",
-        /// Against a side that has little left: its king's distance from the centre, and from the other king.
+        /// Against a side that has little left: its king's distance from the centre and nearness to a corner in which
+        /// it can be mated, and its distance from the other king.
         Cornered = "cornered",
         Cornering = "cornering",
-        /// And its king's safe steps.
+        /// And its king's safe steps, with the room that a bare one has.
         Roaming = "roaming",
         /// The empty squares in line with the royal piece, and those times the enemy's pieces in hand.
         Exposure = "exposure",

@@ -20,7 +20,7 @@ use crate::score::MAX_EVAL;
 const LOWER_HALF: Bitboard = u64::MAX as Bitboard;
 const PAWN_SLOTS: usize = 1024;
 /// Without pawns, a lead in force of less than this seldom mates.
-const MATING_FORCE: i32 = 380;
+pub(super) const MATING_FORCE: i32 = 380;
 /// Beyond this a lead grows more slowly, so that the largest armies still fit the scale.
 const VAST_LEAD: i32 = 10_000;
 

@@ -2,6 +2,7 @@
 
 mod activity;
 mod attacks;
+mod bare_king;
 mod cache;
 mod family;
 mod features;

@@ -148,6 +148,15 @@ impl Twin<'_> {
                 |pawn: Square| self.place(pawn + Vector { x: 0, y: side.sign() }).filter(|&it| is_empty(it));
             passers.iter().map(|&(nearness, pawn)| nearness * i32::from(stop(pawn).is_some_and(test))).sum()
         };
+        let (mut room, mut waiting) = (Vec::new(), Vec::from_iter(self.bare_king(side)));
+        while let Some((from, king)) = waiting.pop() {
+            for to in self.routes(side, from, king).moves {
+                if is_empty(to) && theirs(to) == 0 && !room.contains(&to) {
+                    room.push(to);
+                    waiting.push((to, king));
+                }
+            }
+        }
         let of_side = [
             ("siege", besiegers * besiegers),
             ("siege_with_drops", besiegers * in_hand),
@@ -159,7 +168,7 @@ impl Twin<'_> {
             ("forked", (endangered > 1 && is_to_move).into()),
             ("space", count(&places, |&place| is_far(place) && ours(place) > 0 && theirs(place) == 0)),
             ("flights", flights.min(4)),
-            ("roaming", flights * i32::from(self.is_helpless(side))),
+            ("roaming", if self.is_helpless(side) { flights + room.len() as i32 / 8 } else { 0 }),
             ("boxed", (flights == 0 && !own_ring.is_empty()).into()),
             ("passed_free", passed(&|stop| theirs(stop) == 0)),
             ("passed_escorted", passed(&|stop| ours(stop) > 0)),

@@ -72,6 +72,19 @@ fn evaluated(id: &str, position: &str) -> (ChessFamily, Fairy, Facts) {
     (family, game, facts)
 }
 
+#[test]
+fn a_bare_king_is_worse_off_with_less_room_and_in_the_bishops_corner() {
+    let score = |pieces: &str| {
+        let (family, game, facts) = evaluated("chess", &format!("{pieces} b -"));
+        let weights = Weights::untuned(&Variant::builtin("chess").unwrap());
+        let (score, position) = (family.linear(&game, &facts), &*game.position());
+        assert_eq!(score, twin::score(position, position, &weights, &family.linear.worths));
+        score
+    };
+    assert!(score("K@e1 R@a5 k@e7") > score("K@e1 R@a2 k@e7") + 300);
+    assert!(score("K@c6 B@e2 N@d4 k@a8") > score("K@c6 B@d2 N@d4 k@a8") + 5000);
+}
+
 fn named(game: &Fairy, text: &str) -> Move {
     bismar_fairy::text::parse_move(&mut game.position(), text).unwrap()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bismar_fairy::spec::{Capture, Flips};
+use bismar_fairy::spec::{Capture, Flips, Tiling};
 use bismar_fairy::{Kind, Piece, Position, Square, Stock, Vector};
 use bismar_game::Side;
 
@@ -61,6 +61,34 @@ impl Twin<'_> {
 
     pub fn pawns(&self, side: Side) -> Vec<(Square, Kind)> {
         self.of(side).into_iter().filter(|it| self.is_pawn(it.1)).collect()
+    }
+
+    pub fn bare_king(&self, side: Side) -> Option<(Square, Kind)> {
+        let pieces = self.of(side);
+        pieces.first().copied().filter(|it| pieces.len() == 1 && self.position.board()[it.0].is_royal())
+    }
+
+    fn steps_to_mating_corner(&self, side: Side) -> Option<i32> {
+        let (rules, hunters) = (self.position.rules(), self.of(!side));
+        let king = rules.geometry.ground(self.bare_king(side)?.0);
+        let changes_colour = |kind: Kind| {
+            let it = rules.piece_type(kind);
+            !it.spec.powers.is_empty()
+                || it.spec.region.is_some()
+                || it.terms.iter().any(|term| (term.0.vector.x + term.0.vector.y) % 2 != 0)
+        };
+        let [(bound, _)] = Vec::from_iter(hunters.iter().filter(|it| !changes_colour(it.1)))[..] else {
+            return None;
+        };
+        let is_light = |square: Square| (square.file() + square.rank()) % 2 == 1;
+        let [files, ranks] = [rules.geometry.files, rules.geometry.ranks].map(|size| [0, size - 1]);
+        let corners = files.into_iter().flat_map(|file| ranks.map(|rank| Square::new(file, rank)));
+        let ways = corners
+            .filter(|&corner| is_light(corner) == is_light(*bound))
+            .map(|corner| king.vector_to(corner));
+        let is_plain = rules.geometry.is_flat() && rules.spec.tiling == Tiling::Squares;
+        let is_pair = hunters.len() == 3 && self.pawns(!side).is_empty() && self.force(!side) < 760;
+        ways.map(|way| way.x.abs() + way.y.abs()).min().filter(|_| is_plain && is_pair)
     }
 
     fn held(&self, side: Side, kind: Kind) -> i32 {
@@ -169,6 +197,11 @@ impl Twin<'_> {
         if self.is_helpless(side) {
             let ground = |square| position.rules().geometry.ground(square);
             self.add(side, "side.cornered", -self.off_centre(ground(king)));
+            self.add(
+                side,
+                "side.cornered",
+                self.steps_to_mating_corner(side).map_or(0, |steps| 5 * (steps - 2)),
+            );
             if let Some(Vector { x, y }) =
                 board.chief_royal(!side).map(|it| ground(king).vector_to(ground(it)))
             {
