@@ -46,10 +46,11 @@ fn main() -> Result<()> {
         };
         let mut tables = Tables::new(&variant, settings)?;
         let (material, first) = tables.parse(material)?;
-        let is_won = |value: Value| value.is_win() && value.moves() >= Some(SHORTEST_WIN);
-        let tasks: [(&str, Side, &dyn Fn(Value) -> bool); 2] =
-            [("won", first, &is_won), ("drawn", !first, &|value| value == Value::DRAW)];
-        for (task, side, is_wanted) in tasks {
+        for (task, side) in [("won", first), ("drawn", !first)] {
+            let is_wanted = &|value: Value| match side == first {
+                true => value.is_win() && value.moves() >= Some(SHORTEST_WIN),
+                false => value == Value::DRAW,
+            };
             let starts = tables.draw_positions(
                 (&material, first),
                 is_wanted,

@@ -3,6 +3,7 @@
 
 mod chess_speed;
 mod matches;
+mod problems;
 mod speed;
 
 use std::ffi::OsStr;
@@ -39,11 +40,17 @@ struct Programs {
     /// HaChu
     #[arg(long, value_name = "PATH")]
     hachu: Option<PathBuf>,
+    /// Popeye
+    #[arg(long, value_name = "PATH")]
+    popeye: Option<PathBuf>,
+    /// The problems for it, in the columns of the default (may be repeated)
+    #[arg(long, value_name = "FILE", default_value = "tests/data/problems/longer.tsv")]
+    problems: Vec<PathBuf>,
     /// Another build of Bismar, with its argument `engine`
     #[arg(long, value_name = "COMMAND")]
     parent: Option<String>,
-    /// Do only one half of the benchmark
-    #[arg(long, value_parser = ["speed", "matches"])]
+    /// Do only one part of the benchmark
+    #[arg(long, value_parser = ["speed", "problems", "matches"])]
     only: Option<String>,
     /// Each match writes its report in here, and resumes from it
     #[arg(long, value_name = "DIR", default_value = "results/peers")]
@@ -52,10 +59,13 @@ struct Programs {
 
 fn main() -> Result<()> {
     let programs = Programs::parse();
-    let wants = |half: &str| programs.only.as_ref().is_none_or(|only| only == half);
+    let wants = |part: &str| programs.only.as_ref().is_none_or(|only| only == part);
     if wants("speed") {
         speed::print(&programs)?;
         chess_speed::print(&programs)?;
+    }
+    if wants("problems") {
+        problems::print(&programs)?;
     }
     if wants("matches") {
         matches::print(&programs)?;

@@ -88,7 +88,7 @@ pub(super) struct Index {
     /// By slot.
     group_of: [u8; MOST_MEN],
     men: usize,
-    symmetries: Vec<Box<[Square; SQUARES]>>,
+    symmetries: Vec<[Square; SQUARES]>,
     leads: Vec<Lead>,
     /// By orbit, the rank of its first set.
     firsts: Vec<u32>,

@@ -97,11 +97,11 @@ fn each_value_is_that_of_the_best_move_under_every_mechanism() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
-fn every_built_in_game_has_right_values_or_is_refused() {
+#[ignore = "needs time"]
+fn at_length_every_built_in_game_has_right_values_or_is_refused() {
     let (mut random, mut checked) = (Random::new(2), 0);
-    for variant in Variant::builtins().iter().cloned() {
-        let (Some(rules), Ok(mut tables)) = (variant.fairy_rules(), Tables::new(&variant, settings(1.0)))
+    for variant in Variant::builtins() {
+        let (Some(rules), Ok(mut tables)) = (variant.fairy_rules(), Tables::new(variant, settings(1.0)))
         else {
             continue;
         };
@@ -113,7 +113,7 @@ fn every_built_in_game_has_right_values_or_is_refused() {
         };
         let (piece, king) =
             (random.pick(&letters(false)).clone(), letters(true).pop().unwrap_or(letters(false).remove(0)));
-        match check_values(&variant, &mut tables, &format!("{king}{piece}v{king}"), 3) {
+        match check_values(variant, &mut tables, &format!("{king}{piece}v{king}"), 3) {
             Ok(()) => checked += 1,
             Err(error) => {
                 assert!(matches!(error, Error::TooLarge { .. } | Error::TooMany { .. } | Error::Unheld(_)))
@@ -237,13 +237,29 @@ fn the_pieces_that_mate_a_bare_king_are_found() {
     assert_eq!(pair.standing.as_ref().unwrap().longest_win.as_ref().unwrap().0.moves(), Some(22));
 }
 
+/// Four men with a pawn need a table for each promotion too.
+fn check_rows(are_long: bool) {
+    let mut shelves = BTreeMap::new();
+    for row in reference_table("problems/endings.tsv").unwrap() {
+        if (row["material"].len() > 4 && row["material"].contains('P')) == are_long {
+            let tables = shelves.entry(row["game"].clone()).or_insert_with(|| tables(&variant(&row["game"])));
+            assert_eq!(
+                longest_win(&survey(tables, &row["material"])),
+                row["longest_win"].parse().ok(),
+                "{row:?}"
+            );
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs ../shared/data"]
 fn published_games_and_endings_have_their_longest_wins() {
-    let mut shelves = BTreeMap::new();
-    for row in reference_table("problems/endings.tsv").unwrap() {
-        let tables = shelves.entry(row["game"].clone()).or_insert_with(|| tables(&variant(&row["game"])));
-        let survey = survey(tables, &row["material"]);
-        assert_eq!(longest_win(&survey), row["longest_win"].parse().ok(), "{row:?}");
-    }
+    check_rows(false);
+}
+
+#[test]
+#[ignore = "needs ../shared/data, and time"]
+fn at_length_the_endings_with_pawns_have_their_longest_wins() {
+    check_rows(true);
 }

@@ -17,7 +17,7 @@ fn games(most_squares: usize) -> impl Iterator<Item = Variant> {
     let fits = move |it: &Variant| {
         it.fairy_rules().is_some_and(|it| it.geometry.squares.iter().count() <= most_squares)
     };
-    Variant::builtins().iter().cloned().filter(fits)
+    Variant::builtins().iter().filter(move |it| fits(it)).cloned()
 }
 
 fn agrees_with_twin(variant: &Variant, referee: &dyn Referee, text: &str) -> Answer {
@@ -261,13 +261,8 @@ fn stipulations_read_in_any_case_and_write_back() {
     }
 }
 
-#[test]
-#[ignore = "needs ../shared/data"]
-fn published_games_and_problems_have_their_solutions() {
-    for row in reference_table("problems/problems.tsv")
-        .unwrap()
-        .iter()
-        .filter(|row| !row["source"].ends_with("long"))
+fn check_rows(file: &str, are_long: bool) {
+    for row in reference_table(file).unwrap().iter().filter(|row| row["source"].ends_with("long") == are_long)
     {
         let answer = solve(&row["game"], &row["position"], &row["stipulation"]);
         let first_moves =
@@ -279,4 +274,17 @@ fn published_games_and_problems_have_their_solutions() {
             row["id"]
         );
     }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn published_games_and_problems_have_their_solutions() {
+    check_rows("problems/problems.tsv", false);
+}
+
+#[test]
+#[ignore = "needs ../shared/data, and time"]
+fn at_length_the_long_problems_have_their_solutions() {
+    check_rows("problems/problems.tsv", true);
+    check_rows("problems/longer.tsv", false);
 }
