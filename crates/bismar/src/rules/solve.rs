@@ -19,7 +19,7 @@ const REPORT_PERIOD: Duration = Duration::from_secs(10);
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     bismar solve chess --position \"kbK5/pp6/1P6/8/8/8/8/R7 w\" --stipulation \"#2\"\n  \
-    bismar solve circe --position \"K@e1 R@h1 k@e8 r@a8 b -\" --stipulation h#3 --duplex")]
+    bismar solve circe --position \"K@g6 R@a1 k@h8 b\" --stipulation h#1")]
 pub struct Solve {
     /// A variant file, a built-in name or an OTN rules string
     variant: String,
