@@ -16,7 +16,7 @@ import { Refusal, byId, call, download, told } from "./server.js";
 
 const CHECK_DELAY_MILLIS = 250;
 /** The edits whose values are typed, so that a newer one makes an older one needless. */
-const TYPED = ["text", "count", "fraction", "budgets", "value", "list", "piece", "show"];
+const TYPED = ["text", "count", "fraction", "budgets", "value", "list", "knob", "piece", "show"];
 
 const [form, file] = [byId("form"), byId("file")];
 const draft = new Draft(form.dataset.firstFile ?? "");

@@ -29,7 +29,6 @@ const REPLAYED: u64 = 120;
 #[derive(Serialize)]
 pub struct Causes {
     proposal: String,
-    /// Every one, the most played first.
     first_moves: Vec<Line>,
     skill: Option<Skill>,
     /// The games behind the rest.

@@ -78,8 +78,11 @@ impl<'a> OpeningTree<'a> {
         Ok(())
     }
 
+    /// Those that favour a side come first, and then the most played.
     pub fn lines(self) -> Vec<Line> {
-        lines(self.first_moves)
+        let mut lines = lines(self.first_moves);
+        lines.sort_by_key(|line| line.favours.is_none());
+        lines
     }
 
     /// One for the line up to each of its moves.

@@ -38,6 +38,9 @@ enum Op {
     Budgets,
     Value,
     List,
+    /// A list that stays when it is empty, so that its field does too.
+    Knob,
+    Remove,
     /// Starts from a built-in game, or from the text of a variant file.
     Start,
     Adopt,
@@ -74,6 +77,10 @@ impl Edit {
             Op::Budgets => file.set(key, typed::budgets(value).unwrap_or_else(|_| value.into())),
             Op::Value => file.set(key, typed::value(value)),
             Op::List => file.set(key, typed::list(value)),
+            Op::Knob => {
+                file.set(key, Some(typed::list(value)).filter(|it| !it.is_null()).unwrap_or(json!([])))
+            }
+            Op::Remove => file.set(key, Value::Null),
             Op::Start => start_from(file, &Variant::builtin(value)?),
             Op::Adopt => start_from(file, &Variant::from_source(&Source::new("game.toml", value)?, None)?),
             Op::Question => ask(file, value),

@@ -55,7 +55,7 @@ impl<'a> Control<'a> {
     fn id(&self) -> String {
         match (self.op, self.key) {
             (op, "") => op.to_owned(),
-            (op @ ("view" | "piece" | "rule"), key) => format!("{op}-{key}"),
+            (op @ ("view" | "piece" | "rule" | "remove"), key) => format!("{op}-{key}"),
             (_, key) => key.replace('.', "-"),
         }
     }

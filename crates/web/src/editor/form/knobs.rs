@@ -22,10 +22,11 @@ pub fn knobs(file: &File, sketch: &Sketch) -> Markup {
     let offered = offered.chain(switches.map(|switch| (switch.key.to_owned(), in_words(switch.key))));
     html! {
         h3 .aside { "What may change" }
-        p.quiet { "Put commas between the values to try, and empty a field to leave that as it is." }
+        p.quiet { "Put commas between the values to try." }
         #knobs .fields data-path="vary" {
             @for path in lists(file.get("vary.rules"), "vary.rules") {
-                (control("list", &path, &in_words(&path["vary.rules.".len()..].replace('.', " "))).input(&listed(file.get(&path)), ""))
+                (control("knob", &path, &in_words(&path["vary.rules.".len()..].replace('.', " "))).input(&listed(file.get(&path)), ""))
+                .row { (control("remove", &path, "Remove").button(true)) }
             }
             (control("add-knob", "", "Add a rule to vary").select("", offered))
         }

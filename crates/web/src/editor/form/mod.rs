@@ -110,7 +110,7 @@ fn question(file: &File, is_design: bool) -> Markup {
         ("fairest", "Which proposal is the fairest?"),
         ("design", "Make it fair"),
     ];
-    let players = [("", "A panel, trained for this game"), ("shipped", "One ready-made player")];
+    let players = [("", "A trained panel"), ("shipped", "One ready-made player")];
     let doubt = file.get("nodes").as_str().and_then(|typed| typed::budgets(typed).err());
     let nodes = control("budgets", "nodes", "Nodes a move");
     html! {
