@@ -56,6 +56,7 @@ async function makeEdits() {
     draft.kept.view = reply.view;
     draft.change(reply.text, edit.key && `${edit.op} ${edit.key}`);
     draft.save();
+    if (file.value !== reply.text) file.value = reply.text;
     if (reply.refusal) refusal = told(reply.refusal);
     if (draft.kept.edits.length === 0) show(reply.form);
   }
@@ -67,7 +68,6 @@ function show(markup) {
   if (markup !== undefined) morphChildren(form, parsed(markup));
   [form.inert, form.ariaBusy] = [markup === undefined, "false"];
   form.querySelectorAll("svg[role=application]").forEach((board) => showCursor(board));
-  if (file.value !== text) file.value = text;
   [byId("undo").disabled, byId("redo").disabled] = [past.length === 0, future.length === 0];
   showChecked();
   clearTimeout(checkTimer);
