@@ -15,17 +15,9 @@ fn every_route_checks_the_token_and_its_role() {
     let revoked = site.token("former", "admin");
     succeeds(&mut site.command(&["token", "revoke", "former"]));
 
-    let state = format!("/experiments/{id}/state");
-    let reading = [
-        "",
-        "/games",
-        "/report.json",
-        "/report.html",
-        "/summary.csv",
-        "/games.parquet",
-        "/positions.jsonl",
-        "/experiment.toml",
-    ];
+    let [state, own_file] = ["state", "experiment.toml"].map(|rest| format!("/experiments/{id}/{rest}"));
+    let reading =
+        ["", "/games", "/report.json", "/report.html", "/summary.csv", "/games.parquet", "/positions.jsonl"];
     let reading = reading.map(|rest| format!("/experiments/{id}{rest}"));
     let reading = reading
         .iter()
@@ -36,6 +28,7 @@ fn every_route_checks_the_token_and_its_role() {
     let reading = reading.chain(playing.map(|path| ("POST", path, "variant=brandubh", true)));
     let steering = [
         ("GET", "/new", ""),
+        ("GET", &own_file, ""),
         ("POST", "/new/check", file.as_str()),
         ("POST", "/new/upload?name=mine.toml", &file),
         ("POST", "/new/submit", &file),

@@ -116,9 +116,11 @@ fn nothing_is_lost_to_a_reload_to_going_back_or_to_a_lost_sign_in() {
     browser.click("#signed-out:not([hidden]) a");
     sign_in(&browser, &token);
     browser.wait_for("#file", "margin = 0.1");
+    let submitted = browser.text("#file");
     browser.click("#submit");
     browser.click("#status [href^='/new']");
     browser.wait_for("#summary", "Ready: 2 proposals");
+    assert_eq!(browser.text("#file"), submitted);
 
     browser.open(&format!("{}/play#variant=chess&opponent=friend&moves=e4", site.url));
     browser.wait_for("#status", "e4");

@@ -234,3 +234,50 @@ fn submitted_text_can_name_no_file() {
     }
     assert!(site.get("/").text().contains("There are none yet."));
 }
+
+#[test]
+fn a_submitted_experiment_s_file_needs_no_other_and_its_weights_can_be_downloaded() {
+    let mut site = Site::start("");
+    site.add_worker("one");
+    std::fs::write(site.folder.path().join("mine.toml"), "extends = 'brandubh'\nking_range = 2").unwrap();
+    let id =
+        site.finish("# Quick\nkind = 'tune'\nvariant = 'mine.toml'\nnodes = 100\nmax_games = 400\nseed = 5");
+    let file = site.get(&format!("/experiments/{id}/experiment.toml")).text().to_owned();
+    assert!(
+        file.starts_with("# Quick") && file.contains("king_range = 2") && !file.contains("mine.toml"),
+        "{file}"
+    );
+    assert!(site.call("POST", "/new/check", &[], &file).json()["error"].is_null());
+
+    succeeds(&mut site.command(&["report", &id, "--out", "out"]));
+    let written = std::fs::read_to_string(site.folder.path().join("out/weights.toml")).unwrap();
+    assert!(
+        site.get(&format!("/experiments/{id}")).text().contains(&format!("/experiments/{id}/weights.toml"))
+    );
+    assert_eq!(site.get(&format!("/experiments/{id}/weights.toml")).text(), written);
+    let thought =
+        site.call("POST", "/play/think?strength=0", &[], &format!("experiment={id}&player=1")).json();
+    assert!(thought["move"]["text"].is_string(), "{thought}");
+    assert_eq!(
+        site.call("POST", "/play/think?strength=0", &[], &format!("experiment={id}&player=2")).status,
+        404
+    );
+}
+
+#[test]
+fn the_list_tells_each_experiment_s_answer_game_and_submitter_and_can_be_searched() {
+    let mut site = Site::start(crate::access::ADMIN);
+    site.add_worker("one");
+    site.finish(&small_experiment());
+    site.submit("kind = 'balance'\nname = 'Eastern'\nvariant = 'minishogi'\nengine = 'absent'");
+    let bearer = format!("Bearer {}", crate::access::ADMIN);
+    let list = |query: &str| {
+        site.call("GET", &format!("/?q={query}"), &[("authorization", &bearer)], "").text().to_owned()
+    };
+    let shown = |query: &str| ["Ragnarök", "Eastern"].map(|name| list(query).contains(name));
+    assert_eq!(
+        ["", "BRANDUBH", "minishogi+admin", "nothing"].map(shown),
+        [[true, true], [true, false], [false, true], [false, false]]
+    );
+    assert!(list("").contains("<time") && list("nothing").contains("No experiment fits"));
+}

@@ -79,6 +79,11 @@ impl Coordinator {
         self.local.submit_as(caller.token_name(), submission).await
     }
 
+    /// The file that an experiment was last submitted as, if it was kept.
+    pub async fn submitted_text(&self, id: &str) -> Result<Option<String>> {
+        self.local.text(id).await
+    }
+
     /// Whether calls need no token.
     pub fn is_open(&self) -> bool {
         self.gate.is_open()

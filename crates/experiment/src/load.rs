@@ -106,7 +106,7 @@ fn replay(path: &Path) -> Result<Submission, InputError> {
     });
     let blobs = blobs.collect::<Result<_, InputError>>()?;
     plan.validate(&blobs).map_err(about_file)?;
-    Ok(Submission { plan, blobs })
+    Ok(Submission { plan, blobs, text: String::new() })
 }
 
 fn plan_of(json: &[u8]) -> Result<Plan, InputError> {

@@ -15,11 +15,15 @@ use crate::plan::Plan;
 /// With `scale_clock = true`, clocks are meant for a machine on which our own engine is this fast.
 const USUAL_NPS: u64 = 1_000_000;
 
+const MOST_TEXT_BYTES: usize = 1 << 20;
+
 /// A plan with the blobs that it names: all that a coordinator needs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Submission {
     pub plan: Plan,
     pub blobs: BTreeMap<Hash, Vec<u8>>,
+    /// The file as it was written, to be opened again. Empty if there was none, or a very large one.
+    pub text: String,
 }
 
 /// `folder` is what the file's paths are relative to. Without one, no file is read. `effort` overrules the file's.
@@ -31,10 +35,17 @@ pub(crate) fn read(
     let document = Document::parse(source, folder)?;
     let known = FileKeys::NAMES.iter().chain(kinds().flat_map(|kind| kind.keys));
     document.check_keys(&Vec::from_iter(known.copied()))?;
-    resolve(&document, &document.keys(FileKeys::NAMES)?, effort).map_err(|fault| document.blame(fault))
+    let resolved = resolve(&document, &document.keys(FileKeys::NAMES)?, effort);
+    let (plan, blobs) = resolved.map_err(|fault| document.blame(fault))?;
+    let text = if source.text().len() <= MOST_TEXT_BYTES { source.text() } else { "" };
+    Ok(Submission { plan, blobs, text: text.to_owned() })
 }
 
-fn resolve(document: &Document, keys: &FileKeys, effort: Option<f64>) -> Result<Submission, Fault> {
+fn resolve(
+    document: &Document,
+    keys: &FileKeys,
+    effort: Option<f64>,
+) -> Result<(Plan, BTreeMap<Hash, Vec<u8>>), Fault> {
     let kind = word("kind", &keys.kind, &Vec::from_iter(KINDS.iter().map(|kind| (kind.info.name, kind))))?;
     check_keys_suit(kind.info, document)?;
     let mut loader = Loader::new(document, keys, effort)?;
@@ -59,7 +70,7 @@ fn resolve(document: &Document, keys: &FileKeys, effort: Option<f64>) -> Result<
         plan.check_numbers()?;
     }
     with_design!(&mut plan.design, |design| design.complete(&plan.base));
-    Ok(Submission { plan, blobs })
+    Ok((plan, blobs))
 }
 
 fn clock_scale(plan: &Plan, keys: &FileKeys) -> Result<Option<ClockScale>, Fault> {

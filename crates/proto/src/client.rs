@@ -81,10 +81,16 @@ impl Client {
         Ok(pieces::values(messages.into_inner().map_ok(|message| message.pieces)).boxed())
     }
 
-    pub async fn submit(&self, plan: Vec<u8>, blobs: Vec<Vec<u8>>) -> Result<v1::Experiment, Status> {
+    pub async fn submit(
+        &self,
+        plan: Vec<u8>,
+        blobs: Vec<Vec<u8>>,
+        text: String,
+    ) -> Result<v1::Experiment, Status> {
         let pieces: Vec<Vec<Piece>> = pieces::pack([plan].into_iter().chain(blobs).flat_map(pieces::cut));
-        let messages: Vec<v1::SubmitRequest> =
-            pieces.into_iter().map(|pieces| v1::SubmitRequest { pieces }).collect();
+        let mut messages =
+            Vec::from_iter(pieces.into_iter().map(|pieces| v1::SubmitRequest { pieces, text: None }));
+        messages.push(v1::SubmitRequest { pieces: Vec::new(), text: Some(text) });
         let mut service = self.experiments().send_compressed(CompressionEncoding::Zstd);
         Ok(service.submit(stream::iter(messages)).await?.into_inner().experiment.unwrap_or_default())
     }

@@ -1,4 +1,4 @@
-//! Large values: plans, snapshots, reports and blobs.
+//! Large values: plans and their files, snapshots, reports and blobs.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -10,6 +10,7 @@ use crate::sql::{Session, values};
 use crate::{ExperimentKey, Result, Stamp, Store, StoreError};
 
 pub(crate) const PLAN: &str = "plan";
+pub(crate) const TEXT: &str = "text";
 pub(crate) const SNAPSHOT: &str = "snapshot";
 pub(crate) const REPORT: &str = "report";
 
@@ -29,6 +30,10 @@ from_row!(Snapshot { stamp, revision: i64, bytes });
 impl Store {
     pub async fn plan(&self, key: ExperimentKey) -> Result<Option<Vec<u8>>> {
         self.document(key, PLAN, 0).await
+    }
+
+    pub async fn text(&self, key: ExperimentKey) -> Result<Option<String>> {
+        Ok(self.document(key, TEXT, 0).await?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
     }
 
     /// Every revision that finished keeps its report.

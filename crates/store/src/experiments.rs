@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bismar_ticket::Hash;
 
-use crate::documents::{self, PLAN};
+use crate::documents::{self, PLAN, TEXT};
 use crate::rows::{Lines, decode, from_row};
 use crate::sql::{Mode, Session, values};
 use crate::{ExperimentKey, Result, Stamp, Store, WorkerId};
@@ -44,6 +44,8 @@ pub struct NewExperiment {
     pub max_games: u64,
     pub plan: Vec<u8>,
     pub blobs: BTreeMap<Hash, Vec<u8>>,
+    /// Its file as it was written. An empty one replaces none that is stored.
+    pub text: String,
 }
 
 /// An experiment's row. Times are milliseconds since 1970.
@@ -105,6 +107,7 @@ impl Store {
     /// Adds an experiment, unless one has its id. Either way its plan and blobs are stored, which mends damaged ones.
     pub async fn create(&self, new: NewExperiment) -> Result<ExperimentKey> {
         let plan = documents::compress(new.plan).await?;
+        let text = if new.text.is_empty() { None } else { Some(documents::compress(new.text.into()).await?) };
         let mut session = self.write(Mode::Durable).await?;
         let insert = "INSERT INTO experiments (id, name, kind, signature, engines, max_games, stamp, cursors, \
             threads, submitter, brief, submitted_at, advanced_at) \
@@ -128,6 +131,9 @@ impl Store {
             None => session.one("SELECT key FROM experiments WHERE id = $1", values![&new.id]).await?,
         };
         documents::put(&mut session, key, PLAN, 0, plan).await?;
+        if let Some(text) = text {
+            documents::put(&mut session, key, TEXT, 0, text).await?;
+        }
         documents::add_blobs(&mut session, key, new.blobs).await?;
         session.commit().await.map(|()| key)
     }

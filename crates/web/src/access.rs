@@ -38,6 +38,7 @@ pub async fn guard(
     let caller = site.coordinator.authorize(secret, action, peer).await?;
     let signed_in_as = remembered.map(|_| caller.name.clone());
     request.extensions_mut().insert(Visitor { may_steer: caller.may(Action::Submit), signed_in_as });
+    request.extensions_mut().insert(caller);
     Ok(next.run(request).await)
 }
 

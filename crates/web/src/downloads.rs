@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::{Path, State};
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bismar_coordinator::Service;
 use bismar_experiment::{Report, Trained, weights_files};
@@ -40,21 +40,13 @@ pub async fn file(
     let service = site.coordinator.service();
     let _turn = site.drawing.acquire().await;
     let report = service.report(&id).await?;
-    // The id's digits are safe in a header, as a name might not be.
-    let saved_as = |name: &str| {
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{:.12}-{name}\"", report.run.id))
-    };
-    let kind = |media_type: &str| (header::CONTENT_TYPE, media_type.to_owned());
+    let saved_as = |name: &str| saved_as(&report.run.id, name);
     match file.as_str() {
         "report.json" => {
             let write = move |archive: &dyn Archive| {
                 axum::Json(bismar_report::json(&report, archive)).into_response()
             };
             Ok(with_archive(&service, &id, write).await)
-        }
-        "experiment.toml" => {
-            let (headers, written) = ([kind(TOML), saved_as(&file)], None::<String>);
-            Ok((headers, blocking(move || reopened(&report.plan, written.as_deref())).await?).into_response())
         }
         name if name.ends_with(".toml") => {
             let missing = || Failure::new(StatusCode::NOT_FOUND, "There are no such weights.");
@@ -82,6 +74,24 @@ pub async fn file(
             Ok((headers, stream(service, report, export, permit)).into_response())
         }
     }
+}
+
+/// Only for submitters, since the file may hold its writer's comments and paths.
+pub async fn experiment(State(site): State<Site>, Path(id): Path<String>) -> Result<Response, Failure> {
+    let service = site.coordinator.service();
+    let id = service.experiment(&id).await?.id;
+    let (plan, written) = (service.plan(&id).await?, site.coordinator.submitted_text(&id).await?);
+    let text = site.draw(move || reopened(&plan, written.as_deref())).await?;
+    Ok(([kind(TOML), saved_as(&id, "experiment.toml")], text).into_response())
+}
+
+fn kind(media_type: &str) -> (HeaderName, String) {
+    (header::CONTENT_TYPE, media_type.to_owned())
+}
+
+/// The id's digits are safe in a header, as an experiment's name might not be.
+fn saved_as(id: &str, name: &str) -> (HeaderName, String) {
+    (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{id:.12}-{name}\""))
 }
 
 /// A file name and a label for each of [`Report::trained`].
@@ -136,7 +146,7 @@ impl Write for Pipe {
     }
 }
 
-pub fn links(report: &Report) -> Markup {
+pub fn links(report: &Report, may_steer: bool) -> Markup {
     let (id, weights) = (&report.run.id, weights_names(report));
     let family = report.plan.proposal_variant(0).map_or(Family::Tafl, |variant| variant.family());
     let suits = |export: &Export| export.format().suits(family);
@@ -148,8 +158,10 @@ pub fn links(report: &Report) -> Markup {
                 dl.facts {
                     dt { "Report" }
                     dd.row.downloads { (link("report.html", "One page that works offline")) (link("report.json", "JSON")) }
-                    dt { "Experiment" }
-                    dd.row.downloads { (link("experiment.toml", "Its file")) }
+                    @if may_steer {
+                        dt { "Experiment" }
+                        dd.row.downloads { (link("experiment.toml", "Its file")) }
+                    }
                     @if !weights.is_empty() {
                         dt { "Weights" }
                         dd.row.downloads.scroll { @for (file, label) in &weights { (link(file, label)) } }

@@ -1,12 +1,12 @@
 //! The list of experiments, each one's report, and pausing and cancelling.
 
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::response::Redirect;
 use axum::{Extension, Form};
 use bismar_proto::v1::Experiment;
 use bismar_report::html::parts::{badge, notices};
 use bismar_report::page::{heading, sections};
-use bismar_report::words::{self, Tone, capitalised, count, counted, duration};
+use bismar_report::words::{self, Tone, capitalised, count, counted, date, duration};
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -15,6 +15,12 @@ use crate::{Failure, Site, downloads, with_archive};
 
 /// The front page shows every unfinished experiment, and so many of the others.
 const ENDED_SHOWN: usize = 200;
+
+#[derive(Deserialize)]
+pub struct Search {
+    #[serde(default)]
+    q: String,
+}
 
 #[derive(Deserialize)]
 pub struct Steering {
@@ -29,21 +35,32 @@ enum Change {
     Cancel,
 }
 
-pub async fn list(State(site): State<Site>, Extension(visitor): Extension<Visitor>) -> Result<Page, Failure> {
+pub async fn list(
+    State(site): State<Site>,
+    Extension(visitor): Extension<Visitor>,
+    Query(Search { q }): Query<Search>,
+) -> Result<Page, Failure> {
+    let all = site.coordinator.service().list().await?;
     let (open, ended): (Vec<_>, Vec<_>) =
-        site.coordinator.service().list().await?.into_iter().partition(is_open);
+        all.iter().filter(|one| fits(one, &q)).partition(|one| is_open(one));
     let body = html! {
         p.eyebrow { "Coordinator" }
         h1 { "Experiments" }
+        form.row.search role="search" action="/" {
+            input type="search" name="q" value=(q) aria-label="Search the experiments" placeholder="A name, a game, a submitter or an answer";
+            button { "Search" }
+        }
         div #experiments data-live {
-            @if open.is_empty() && ended.is_empty() {
+            @if !all.is_empty() && open.is_empty() && ended.is_empty() {
+                p.card { "No experiment fits these words. " a href="/" { "Show them all" } "." }
+            } @else if all.is_empty() {
                 p.card {
                     "There are none yet. "
                     @if visitor.may_steer { a href="/new" { "Design one here" } ", or send a file with " code { "bismar submit" } "." }
                 }
             }
             ul.experiments { @for experiment in open.iter().chain(ended.iter().take(ENDED_SHOWN)) { (entry(experiment)) } }
-            @if ended.len() > ENDED_SHOWN { p.quiet.aside { code { "bismar list" } " shows the older ones too." } }
+            @if ended.len() > ENDED_SHOWN { p.quiet.aside { "A search, or " code { "bismar list" } ", shows the older ones too." } }
         }
     };
     Ok(Page::new("Experiments", body).with_menu(visitor, "/").changing(true))
@@ -59,7 +76,7 @@ pub async fn report(
     let experiment = service.experiment(&id).await?;
     let _turn = site.drawing.acquire().await;
     let report = service.report(&experiment.id).await?;
-    let (head, downloads) = (heading(&report), downloads::links(&report));
+    let (head, downloads) = (heading(&report), downloads::links(&report, visitor.may_steer));
     let best = (0..report.roster().count()).find(|&proposal| report.rank(proposal) == Some(1)).unwrap_or(0);
     let sections = with_archive(&service, &experiment.id, move |archive| sections(&report, archive)).await?;
     let body = html! {
@@ -97,12 +114,27 @@ fn is_open(experiment: &Experiment) -> bool {
     matches!(experiment.state.as_str(), "running" | "paused")
 }
 
+fn fits(experiment: &Experiment, words: &str) -> bool {
+    let Experiment { id, name, kind, state, game, .. } = experiment;
+    let told =
+        format!("{id} {name} {kind} {state} {game} {} {}", experiment.submitter(), experiment.answer());
+    let told = told.to_lowercase();
+    words.to_lowercase().split_whitespace().all(|word| told.contains(word))
+}
+
 fn entry(experiment: &Experiment) -> Markup {
     html! {
         li.card {
             div {
                 h3 { a href={ "/experiments/" (experiment.id) } { (experiment.name) } }
-                p.quiet { (words::kind(&experiment.kind)) " · " code { (format!("{:.12}", experiment.id)) } }
+                @if let Some(answer) = &experiment.answer { p.answer { (capitalised(answer)) } }
+                p.quiet {
+                    (words::kind(&experiment.kind))
+                    @if !experiment.game.is_empty() { " · " (experiment.game) }
+                    @if let Some(day) = date(experiment.submitted_at) { " · " time { (day) } }
+                    @if let Some(submitter) = &experiment.submitter { " · by " (submitter) }
+                    " · " code { (format!("{:.12}", experiment.id)) }
+                }
             }
             (progress(experiment))
         }

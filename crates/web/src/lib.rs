@@ -93,6 +93,7 @@ pub fn router(coordinator: Coordinator, workbench: Workbench) -> Router {
         .route("/new/upload", post(editor::upload))
         .route("/new/check", post(editor::check))
         .route("/new/submit", post(editor::submit))
+        .route("/experiments/{id}/experiment.toml", get(downloads::experiment))
         .route("/experiments/{id}/state", post(experiments::steer));
     Router::new()
         .route("/assets/{name}", get(assets::file))

@@ -17,7 +17,7 @@ const SAMPLE_TIME: Duration = Duration::from_millis(400);
 
 struct Blobs<'a>(&'a BTreeMap<Hash, Vec<u8>>);
 
-pub fn measure(Submission { plan, blobs }: &Submission) -> anyhow::Result<Pace> {
+pub fn measure(Submission { plan, blobs, .. }: &Submission) -> anyhow::Result<Pace> {
     let (began, clock) = (Instant::now(), ThreadTime::now());
     let (mut games, mut plies, mut nodes) = (0, 0, 0);
     while games == 0 || (games < SAMPLE_GAMES && began.elapsed() < SAMPLE_TIME) {

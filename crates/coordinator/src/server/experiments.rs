@@ -23,8 +23,9 @@ pub struct ExperimentRpc {
 }
 
 async fn read_submission(mut messages: Streaming<v1::SubmitRequest>) -> Result<Submission, Status> {
-    let (mut values, mut joiner) = (Vec::new(), Joiner::new(MAX_VALUE_BYTES));
+    let (mut values, mut joiner, mut text) = (Vec::new(), Joiner::new(MAX_VALUE_BYTES), None);
     while let Some(message) = messages.message().await? {
+        text = text.or(message.text);
         for piece in message.pieces {
             values.extend(joiner.push(piece)?);
         }
@@ -37,7 +38,8 @@ async fn read_submission(mut messages: Streaming<v1::SubmitRequest>) -> Result<S
         let mut values = values.into_iter();
         let plan = Plan::decode(&values.next().unwrap_or_default())
             .map_err(|error| Error::Invalid(error.to_string()))?;
-        Ok(Submission { plan, blobs: values.map(|blob| (Hash::of(&blob), blob)).collect() })
+        let blobs = values.map(|blob| (Hash::of(&blob), blob)).collect();
+        Ok(Submission { plan, blobs, text: text.unwrap_or_default() })
     });
     Ok(submission.await?)
 }

@@ -135,6 +135,10 @@ impl Local {
         blocking(move || Ok(Plan::decode(&bytes)?)).await
     }
 
+    pub async fn text(&self, id: &str) -> Result<Option<String>> {
+        Ok(self.store.text(self.row(id).await?.key).await?)
+    }
+
     pub async fn blob(&self, hash: Hash) -> Result<Vec<u8>> {
         self.store.blob(hash).await?.ok_or_else(|| Error::NotFound(format!("there is no blob {hash}")))
     }

@@ -34,8 +34,8 @@ impl Remote {
         delete: DeleteRequest;
     }
 
-    pub async fn submit(&self, submission: Submission) -> Result<v1::Experiment> {
-        Ok(self.0.submit(submission.plan.encode(), submission.blobs.into_values().collect()).await?)
+    pub async fn submit(&self, Submission { plan, blobs, text }: Submission) -> Result<v1::Experiment> {
+        Ok(self.0.submit(plan.encode(), blobs.into_values().collect(), text).await?)
     }
 
     pub async fn void(&self, id: &str, worker: &str) -> Result<v1::Experiment> {

@@ -27,7 +27,9 @@ impl Local {
 
     pub async fn restart(&self, id: &str) -> Result<v1::Experiment> {
         let old = self.row(id).await?;
-        let submission = Submission { plan: self.plan(&old.id).await?, blobs: self.blobs(&old.id).await? };
+        let text = self.text(&old.id).await?.unwrap_or_default();
+        let submission =
+            Submission { plan: self.plan(&old.id).await?, blobs: self.blobs(&old.id).await?, text };
         let new = self.submit_as(submitter(&old).as_deref(), submission).await?;
         let key = self.row(&new.id).await?.key;
         if key == old.key {

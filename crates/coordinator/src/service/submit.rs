@@ -68,7 +68,10 @@ impl Local {
     }
 }
 
-fn checked(Submission { plan, mut blobs }: Submission, submitter: Option<String>) -> Result<NewExperiment> {
+fn checked(
+    Submission { plan, mut blobs, text }: Submission,
+    submitter: Option<String>,
+) -> Result<NewExperiment> {
     let plan = plan.with_signature(SIGNATURE);
     plan.validate(&blobs).map_err(|error| Error::Invalid(error.to_string()))?;
     let named = plan.blobs();
@@ -92,5 +95,6 @@ fn checked(Submission { plan, mut blobs }: Submission, submitter: Option<String>
         max_games: plan.max_games(),
         plan: plan.encode(),
         blobs,
+        text,
     })
 }

@@ -210,6 +210,7 @@ async fn input_past_a_limit_is_refused() {
     let large = || {
         stream::iter([v1::SubmitRequest {
             pieces: vec![v1::Piece { data: vec![0; MAX_MESSAGE_BYTES], more: false }],
+            text: None,
         }])
     };
     for mut service in
@@ -230,7 +231,10 @@ async fn input_past_a_limit_is_refused() {
     let mut submission = games(1, "");
     submission.blobs.clear();
     assert!(matches!(rig.service.submit(submission).await, Err(Error::Invalid(_))));
-    assert_eq!(rig.admin.submit(b"{}".into(), vec![]).await.unwrap_err().code(), Code::InvalidArgument);
+    assert_eq!(
+        rig.admin.submit(b"{}".into(), vec![], String::new()).await.unwrap_err().code(),
+        Code::InvalidArgument
+    );
     assert_eq!(rig.service.list().await, Ok(vec![]));
 }
 

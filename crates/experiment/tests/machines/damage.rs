@@ -6,7 +6,7 @@ use bismar_input::{InputError, Source};
 use bismar_test_support::damage::survives;
 
 fn valid(loaded: Result<Submission, InputError>) -> Result<(), InputError> {
-    loaded.map(|Submission { plan, blobs }| plan.validate(&blobs).unwrap())
+    loaded.map(|Submission { plan, blobs, .. }| plan.validate(&blobs).unwrap())
 }
 
 #[test]

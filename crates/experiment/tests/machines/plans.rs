@@ -37,7 +37,7 @@ fn openings(world: &World, stream: u32) -> BTreeSet<String> {
 fn every_shipped_experiment_loads_to_the_same_valid_plan_each_time() {
     assert!(builtin_names().contains(&"alea-evangelii"));
     for name in builtin_names() {
-        let Submission { plan, blobs } =
+        let Submission { plan, blobs, .. } =
             load(&name.to_uppercase(), None).unwrap_or_else(|error| panic!("{error}"));
         plan.validate(&blobs).unwrap();
         assert_eq!(Plan::decode(&plan.encode()).unwrap().id(), load(name, None).unwrap().plan.id());
@@ -127,7 +127,7 @@ fn text_without_a_folder_can_name_no_file() {
 
 #[test]
 fn a_plan_needs_its_own_blobs_and_a_known_format() {
-    let Submission { mut plan, mut blobs } = submission("balance", "");
+    let Submission { mut plan, mut blobs, .. } = submission("balance", "");
     blobs.values_mut().for_each(|blob| blob.push(b' '));
     assert!(plan.validate(&blobs).unwrap_err().message().contains("missing or damaged"));
     plan.base.format += 1;
@@ -171,7 +171,7 @@ fn a_damaged_plan_is_refused_or_runs_without_a_panic() {
     ];
     let (mut random, mut ran, mut refused) = (Random::new(5), 0, 0);
     for (kind, keys) in designs {
-        let Submission { plan, blobs } = submission(kind, &keys);
+        let Submission { plan, blobs, .. } = submission(kind, &keys);
         for _ in 0..250 {
             let mut json = serde_json::to_value(&plan).unwrap();
             let mut found = Vec::new();
@@ -183,7 +183,9 @@ fn a_damaged_plan_is_refused_or_runs_without_a_panic() {
                 continue;
             }
             assert!(
-                World::of(Submission { plan: plan.clone(), blobs: blobs.clone() }).run().games
+                World::of(Submission { plan: plan.clone(), blobs: blobs.clone(), text: String::new() })
+                    .run()
+                    .games
                     <= plan.max_games()
             );
             ran += 1;

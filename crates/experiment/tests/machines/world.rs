@@ -64,7 +64,7 @@ impl World {
         World::of(submission(kind, keys))
     }
 
-    pub fn of(Submission { plan, blobs }: Submission) -> Self {
+    pub fn of(Submission { plan, blobs, .. }: Submission) -> Self {
         plan.validate(&blobs).unwrap();
         World {
             plan,

@@ -36,7 +36,7 @@ pub fn images(step: Vector, tiling: Tiling) -> BTreeSet<Vector> {
 
 /// Text that reads back as `terms`. On hexagons the letters cannot single out every step, and it may then have a few more.
 pub fn write(terms: &[Term], tiling: Tiling) -> String {
-    let mut groups: Vec<(([i32; 2], u32, String), BTreeSet<Vector>)> = Vec::new();
+    let mut groups: Vec<(_, BTreeSet<Vector>)> = Vec::new();
     for term in terms {
         let Some(leap) = leap(term.vector, tiling) else { continue };
         let key = (leap, term.range, modifiers(term));

@@ -116,20 +116,8 @@ fn pawns(score: i32) -> String {
     }
 }
 
-/// In UTC.
 fn date(seconds: i64) -> String {
-    if !(1..1 << 37).contains(&seconds) {
-        return "????.??.??".to_owned();
-    }
-    let (mut day, mut year, mut month) = (seconds / 86_400, 1970, 1);
-    loop {
-        let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-        let length = [31, 28 + i64::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1];
-        if day < length {
-            return format!("{year}.{month:02}.{:02}", day + 1);
-        }
-        (day, year, month) = (day - length, year + month / 12, month % 12 + 1);
-    }
+    crate::words::date(seconds).map_or("????.??.??".to_owned(), |day| day.replace('-', "."))
 }
 
 #[cfg(test)]

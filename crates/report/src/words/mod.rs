@@ -11,7 +11,7 @@ pub(crate) use blocks::{Block, TextTable};
 pub(crate) use games::{commonest_first, conclusion, draw_cause, flaw_name, shares, stronghold};
 pub use games::{ending, forced, result};
 pub(crate) use numbers::{ELO_LIMIT, between, elo, in_order, list, points, range, share, signed};
-pub use numbers::{capitalised, count, counted, duration, percent, plies};
+pub use numbers::{capitalised, count, counted, date, duration, percent, plies};
 pub use plans::kind;
 pub(crate) use plans::{MOST_NAMED, budget, engine, player, sprt, weights_name};
 pub use sides::Sides;

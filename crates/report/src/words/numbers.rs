@@ -74,6 +74,12 @@ pub(crate) fn elo(value: f64) -> String {
     format!("{bound}{}", signed(value))
 }
 
+/// The day in UTC, as `2027-01-31`, of a time in seconds since 1970. Zero stands for an unknown time.
+pub fn date(seconds: i64) -> Option<String> {
+    let time = time::OffsetDateTime::from_unix_timestamp(seconds).ok().filter(|_| seconds > 0)?;
+    Some(time.date().to_string())
+}
+
 pub fn duration(seconds: f64) -> String {
     match seconds {
         ..9.95 => format!("{seconds:.1} s"),

@@ -46,7 +46,7 @@ impl Fixture {
 
     /// Takes each result from `work`, given the ticket, its proposal and its number.
     pub fn run(file: &str, work: impl Fn(&Store, &Ticket, usize, u64) -> Output) -> Fixture {
-        let Submission { plan, blobs } = load_text(&Source::new("test.toml", file).unwrap()).unwrap();
+        let Submission { plan, blobs, .. } = load_text(&Source::new("test.toml", file).unwrap()).unwrap();
         let definitions = plan.proposals.iter().map(|proposal| plan.variant.patched(&proposal.difference));
         let places: BTreeMap<String, usize> = definitions.map(|it| format!("{it:?}")).zip(0..).collect();
         let (mut state, mut store) = (State::new(&plan), Store { blobs, ..Store::default() });

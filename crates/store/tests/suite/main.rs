@@ -28,6 +28,7 @@ async fn add_experiment(store: &Store, id: &str) -> ExperimentKey {
         threads: 2,
         submitter: "ann".to_owned(),
         brief: "new".to_owned(),
+        text: "# Its file".to_owned(),
     };
     store.create(new).await.unwrap()
 }

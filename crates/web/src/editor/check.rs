@@ -1,9 +1,10 @@
 //! Checks and submits the text of an experiment file. Such text can name no file.
 
-use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::extract::rejection::BytesRejection;
+use axum::{Extension, Json};
+use bismar_coordinator::Caller;
 use bismar_experiment::{Cost, Submission, load_text};
 use bismar_input::{InputError, Source};
 use bismar_report::words::{counted, duration};
@@ -28,10 +29,11 @@ pub async fn check(State(site): State<Site>, text: Result<Bytes, BytesRejection>
 
 pub async fn submit(
     State(site): State<Site>,
+    Extension(caller): Extension<Caller>,
     text: Result<Bytes, BytesRejection>,
 ) -> Result<Json<Value>, Failure> {
     let submission = load(&site, text).await.map_err(|(failure, _)| failure)?;
-    let experiment = site.coordinator.service().submit(submission).await?;
+    let experiment = site.coordinator.submit(&caller, submission).await?;
     Ok(Json(json!({ "id": experiment.id, "url": format!("/experiments/{}", experiment.id) })))
 }
 
