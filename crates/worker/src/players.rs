@@ -1,7 +1,8 @@
 //! The threads that do tickets.
 
 use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -75,12 +76,8 @@ fn play(host: &TaskHost) -> Result<(Output, Duration), String> {
     let ticket = Ticket::decode(&host.task.assignment.ticket).map_err(|error| error.to_string())?;
     let _threads = host.take_threads(ticket.threads()).map_err(|error| error.to_string())?;
     let run = || (host.worker.settings.play)(&ticket, host).map_err(|error| error.to_string());
-    if let Job::Fit(_) = ticket.job {
-        // In the players' pool, a thread that waited for a part of the fit would take up a whole game.
-        let helpers =
-            thread_pool(host.worker.settings.threads, "fitter").map_err(|error| error.to_string())?;
-        let output = helpers.install(run)?;
-        return Ok((output, helpers.broadcast(|_| ThreadTime::now().as_duration()).into_iter().sum()));
+    if matches!(ticket.job, Job::Fit(_) | Job::Prove(_)) {
+        return with_helpers(host.worker.settings.threads, run);
     }
     let cpu = ThreadTime::now();
     let output = run()?;
@@ -88,8 +85,42 @@ fn play(host: &TaskHost) -> Result<(Output, Duration), String> {
     Ok((output, cpu.elapsed() + Duration::from_micros(engines)))
 }
 
+/// Does work that forks in a pool of its own, and gives that pool's CPU time.
+///
+/// A player that waited in rayon's way, even for another pool, would take up a further ticket meanwhile, and might
+/// then wait for the threads that it holds itself. So a plain thread does the waiting.
+fn with_helpers<T: Send>(
+    threads: NonZeroUsize,
+    work: impl FnOnce() -> Result<T, String> + Send,
+) -> Result<(T, Duration), String> {
+    let helpers = thread_pool(threads, "helper").map_err(|error| error.to_string())?;
+    let timed = || {
+        let done = helpers.install(work)?;
+        Ok((done, helpers.broadcast(|_| ThreadTime::now().as_duration()).into_iter().sum()))
+    };
+    std::thread::scope(|scope| scope.spawn(timed).join()).unwrap_or_else(|panic| resume_unwind(panic))
+}
+
 fn describe(panic: &(dyn Any + Send)) -> String {
     let message =
         panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
     format!("the worker panicked: {}", message.unwrap_or("no message"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::channel;
+
+    use super::*;
+
+    #[test]
+    fn a_player_takes_up_no_other_ticket_while_its_helpers_work() {
+        let players = thread_pool(NonZeroUsize::MIN, "player").unwrap();
+        let (began, news) = channel();
+        let waited = players.install(|| {
+            players.spawn_fifo(move || _ = began.send(()));
+            with_helpers(NonZeroUsize::MIN, move || Ok(news.recv_timeout(Duration::from_millis(200))))
+        });
+        assert!(waited.unwrap().0.is_err());
+    }
 }
