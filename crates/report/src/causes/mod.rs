@@ -20,7 +20,6 @@ use self::skill::Skill;
 pub use self::words::{Table, blocks};
 use crate::archive::{Archive, first_games};
 use crate::error::Result;
-use crate::sections;
 use crate::words::Sides;
 
 /// So many games are replayed to their ends, and once more for each rule.
@@ -40,17 +39,6 @@ pub struct Causes {
     sides: Sides,
     #[serde(skip)]
     folds_mirror_images: bool,
-}
-
-/// The report as `report.json` has it. Its `causes` are null if the games cannot be read.
-pub fn json<'a>(report: &'a Report, archive: &dyn Archive) -> impl Serialize + use<'a> {
-    #[derive(Serialize)]
-    struct Explained<'a> {
-        #[serde(flatten)]
-        report: &'a Report,
-        causes: Option<Vec<Causes>>,
-    }
-    Explained { report, causes: sections::of(report).causes(archive).ok() }
 }
 
 impl Causes {

@@ -43,6 +43,11 @@ pub fn forced(score: i32, variant: &Variant) -> Option<String> {
     })
 }
 
+/// Otherwise the draws' endings tell all that is known of them.
+pub(crate) fn has_known_cause(draws: &BTreeMap<String, u64>) -> bool {
+    draws.keys().any(|cause| cause != "other")
+}
+
 pub(crate) fn draw_cause(name: &str) -> String {
     if name == "other" { "No known cause".to_owned() } else { ending(name) }
 }

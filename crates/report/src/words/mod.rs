@@ -8,7 +8,9 @@ mod sides;
 mod tone;
 
 pub(crate) use blocks::{Block, TextTable};
-pub(crate) use games::{commonest_first, conclusion, draw_cause, flaw_name, shares, stronghold};
+pub(crate) use games::{
+    commonest_first, conclusion, draw_cause, flaw_name, has_known_cause, shares, stronghold,
+};
 pub use games::{ending, forced, result};
 pub(crate) use numbers::{ELO_LIMIT, between, elo, in_order, list, points, range, share, signed};
 pub use numbers::{capitalised, count, counted, date, duration, percent, plies};

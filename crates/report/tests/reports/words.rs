@@ -1,7 +1,7 @@
 //! The words say only what the numbers show.
 
 use bismar_experiment::Status;
-use bismar_ticket::{Job, Limit, Player, Ticket};
+use bismar_ticket::{GameRecord, Job, Limit, Player, Ticket};
 
 use crate::fixture::{Fixture, assert_has, in_turn};
 
@@ -176,4 +176,15 @@ fn findings_of_another_kind_than_the_plan_are_called_damaged() {
     fixture.report.plan = run("match").report.plan;
     assert_has(&fixture.text(), "This report is damaged");
     assert_has(&fixture.page(), "This report is damaged");
+}
+
+#[test]
+fn draws_are_told_by_their_causes_only_if_one_is_known() {
+    let text = |cause: Option<&str>| {
+        let file = "kind = 'balance'\nvariant = 'brandubh'\nweights = 'untuned'\nmax_games = 20";
+        let game = |number| GameRecord { draw_cause: cause.map(str::to_owned), ..in_turn("d", number) };
+        Fixture::scripted(file, |_, number, _| game(number)).text()
+    };
+    assert_has(&text(Some("anchor")), "Of the draws:");
+    assert!(!text(None).contains("known cause"));
 }

@@ -11,7 +11,7 @@ use bismar_input::{InputError, excerpt, printable};
 use super::game::{game_at, perft, search_moves};
 use super::limits::Limits;
 use super::player::Player;
-use super::think::{Signals, Thought};
+use super::think::{Signals, Thought, send};
 
 const COMMANDS: [&str; 11] = [
     "uci",
@@ -186,9 +186,4 @@ impl Server {
         self.search = Some(Search { thread, signals, is_endless: limits.is_endless(), after_hit });
         Ok(())
     }
-}
-
-/// If the other end has gone, the input ends too.
-pub fn send(line: &str) {
-    let _ = crate::output::print_text(line);
 }

@@ -14,7 +14,6 @@ use bismar_variants::Referee;
 
 use super::game::score_and_line;
 use super::limits::Limits;
-use super::server::send;
 
 /// What each line gets in the first round of a search for several.
 const FIRST_ROUND_NODES: u64 = 1000;
@@ -131,4 +130,9 @@ impl Thought {
             pv.join(" ")
         ));
     }
+}
+
+/// If the other end has gone, the input ends too.
+pub fn send(line: &str) {
+    let _ = crate::output::print_text(line);
 }

@@ -6,7 +6,9 @@ use bismar_ticket::Answer;
 
 use super::standing::Standing;
 use crate::sheet::Sheet;
-use crate::words::{Sides, TextTable, count, counted, draw_cause, ending, flaw_name, percent, range, shares};
+use crate::words::{
+    Sides, TextTable, count, counted, draw_cause, ending, flaw_name, has_known_cause, percent, range, shares,
+};
 
 /// A proposal with more changes is another game, and they are not listed.
 pub const MOST_CHANGES: usize = 12;
@@ -93,9 +95,9 @@ impl Judged<'_> {
         let rung = self.proposal.top_rung()?;
         let distinct =
             format!("{}{}", if rung.distinct_estimated { "About " } else { "" }, count(rung.distinct));
-        let draws = match shares(&rung.draws, draw_cause) {
-            causes if causes.is_empty() => causes,
-            causes => format!(" Of the draws: {causes}."),
+        let draws = match has_known_cause(&rung.draws) {
+            true => format!(" Of the draws: {}.", shares(&rung.draws, draw_cause)),
+            false => String::new(),
         };
         let (endings, games) = (shares(&rung.endings, ending), counted(rung.games, "game"));
         Some(format!("Its games end by {endings}.{draws} {distinct} of {games} differ."))
