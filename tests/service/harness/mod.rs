@@ -214,6 +214,6 @@ impl Server {
     /// The finished report, but for its `run`.
     pub fn await_report(&self, id: &str) -> Value {
         self.await_experiment(id, "the experiment's end", |experiment| experiment.state == "finished");
-        without_run(serde_json::to_value(block_on(self.service().report(id)).unwrap()).unwrap())
+        without_run(self.json(&["report", id]))
     }
 }

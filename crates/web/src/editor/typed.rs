@@ -42,7 +42,7 @@ pub fn list(typed: &str) -> Value {
 /// As [`list`] reads it back.
 pub fn listed(values: &Value) -> String {
     let commas = Vec::from_iter(values.as_array().into_iter().flatten().map(shown)).join(", ");
-    if list(&commas) == *values {
+    if list(&commas) == *values || values.as_array().is_some_and(Vec::is_empty) {
         commas
     } else {
         toml::Value::try_from(values).map(|it| it.to_string()).unwrap_or_default()
@@ -130,6 +130,11 @@ mod tests {
             budgets("200,500").unwrap_err(),
             "“200,500” could be one budget or several: write 200500, or 200 500."
         );
+    }
+
+    #[test]
+    fn an_emptied_list_leaves_its_field_empty() {
+        assert_eq!([json!([]), json!(["N", "NW"])].each_ref().map(listed), ["", "N, NW"]);
     }
 
     #[test]
