@@ -10,6 +10,7 @@ mod properties;
 mod records;
 mod reference;
 mod shogi;
+mod spelling;
 mod text;
 mod twin;
 

@@ -37,7 +37,7 @@ fn a_fault_names_its_line_its_cause_and_a_remedy() {
     let cases = [
         ("king_strenght = 'weak'", 2, "unknown key `king_strenght`", "did you mean `king_strength`?"),
         ("goal = 'corners'", 2, "unknown value `corners`", "did you mean `corner`?"),
-        ("exit_fort = 'yes'", 2, "string \"yes\"", "true or false"),
+        ("exit_fort = 'yes'", 2, "the text \"yes\"", "true or false"),
         ("king_range = -1", 2, "-1", "from 0 to 255"),
         ("goal = 'edge'\nGoal = 'edge'", 3, "set twice", "keep one"),
         ("family = 'go'", 2, "unknown family `go`", "`tafl`"),
@@ -85,7 +85,7 @@ fn a_fault_names_its_line_its_cause_and_a_remedy() {
             "`h2` in `no_stop` is off",
             "set `no_stop`",
         ),
-        ("no_cross = 2", 2, "integer `2`", "ranks as *8"),
+        ("no_cross = 2", 2, "the number `2`", "ranks as *8"),
         ("no_stop = { attackers = 'd*' }", 2, "an attacker stands on d1, a closed point", "`no_stop`"),
         ("camps = 'd1-d2'\nhostile = 'd2'", 2, "d2 is in a region", "remove it"),
         ("position = '/6/6/2K3/6/t5/6/'\nthrone_stop = []", 3, "without a `throne`", "set that too"),
