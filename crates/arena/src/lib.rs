@@ -20,7 +20,7 @@ pub use error::ArenaError;
 pub use host::{Host, HostError, OutsideHost};
 use recent::{load_variant, load_weights};
 
-/// Does a ticket on this thread. A fit also uses the current rayon pool.
+/// Does a ticket on this thread. A fit or a proof also uses the current rayon pool.
 pub fn run(ticket: &Ticket, host: &dyn Host) -> Result<Output, ArenaError> {
     let variant = load_variant(&ticket.variant)?;
     match &ticket.job {
