@@ -15,6 +15,7 @@ mod pipes;
 mod pool;
 mod preset;
 mod process;
+mod running;
 mod session;
 mod uci;
 mod usage;

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Listing;
-use super::session::Running;
+use super::running::Running;
 
 /// One that no game has wanted for this long is of an experiment that has moved on.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
