@@ -259,7 +259,7 @@ fn published_games_and_endings_have_their_longest_wins() {
 }
 
 #[test]
-#[ignore = "needs ../shared/data, and time"]
-fn at_length_the_endings_with_pawns_have_their_longest_wins() {
+#[ignore = "needs ../shared/data"]
+fn published_games_and_endings_with_pawns_have_their_longest_wins() {
     check_rows(true);
 }
