@@ -22,6 +22,7 @@ pub struct Layout {
     /// The goals, transposed.
     pub goals_by_column: Points,
     pub camps: Points,
+    pub(crate) camps_by_column: Points,
     /// Where the king must be closed in on every side.
     pub king_strong: Points,
     /// Each set of points that the rules give as a region.
@@ -133,6 +134,7 @@ impl Layout {
             goals,
             goals_by_column: goals.transposed(),
             camps,
+            camps_by_column: camps.transposed(),
             king_strong: match rules.king_strength {
                 KingStrength::Strong | KingStrength::Middleweight => board,
                 KingStrength::StrongNearThrone => (throne | throne.halo()) & board,

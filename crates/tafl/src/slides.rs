@@ -43,8 +43,7 @@ impl Tafl {
                 let blockers = occupied | lines.walls.row(line) & !own_camp;
                 span(blockers, at) & (lines.stops.row(line) | own_camp) & !occupied
             };
-            let camps_in_column =
-                (0..32).fold(0, |mask, row| mask | (layout.camps.row(row) >> column & 1) << row);
+            let camps_in_column = layout.camps_by_column.row(column);
             Targets {
                 columns: from_camp(&passage.rows, in_row, row, column, layout.camps.row(row)),
                 rows: from_camp(&passage.columns, in_column, column, row, camps_in_column),
@@ -127,6 +126,7 @@ impl Tafl {
             let men = own.row(row) & !(u32::from(row == king.row()) << king.column());
             (men << 1 | men >> 1) & stops.row(row) & !self.board().occupied_in_row(row) != 0
         };
-        (!self.has_specials && can_step(self.previous_move().to().row())) || self.count_slides(side) > 0
+        let has_step = || can_step(self.previous_move().to().row()) || (1..self.size().ranks + 1).any(can_step);
+        (!self.has_specials && has_step()) || self.count_slides(side) > 0
     }
 }

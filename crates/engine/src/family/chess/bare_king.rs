@@ -5,9 +5,10 @@ use bismar_fairy::{Bitboards, Position, Square, Wanted};
 use bismar_game::Side;
 
 use super::attacks::{Attacks, count};
-use super::linear::MATING_FORCE;
 use super::placement::Sums;
 
+/// Without pawns, a lead in force of less than this seldom mates.
+pub(super) const MATING_FORCE: i32 = 380;
 /// So many squares of room count as one more safe step.
 const ROOM_PER_STEP: i32 = 8;
 /// A step away from a mating corner counts as so many towards the centre.

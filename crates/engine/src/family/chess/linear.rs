@@ -6,6 +6,7 @@ use bismar_game::Side;
 
 use super::activity::{self, Activity};
 use super::attacks::Attacks;
+use super::bare_king::MATING_FORCE;
 use super::features::{Total, Totals};
 use super::guess::worths;
 use super::indices::Indices;
@@ -19,8 +20,6 @@ use crate::score::MAX_EVAL;
 
 const LOWER_HALF: Bitboard = u64::MAX as Bitboard;
 const PAWN_SLOTS: usize = 1024;
-/// Without pawns, a lead in force of less than this seldom mates.
-pub(super) const MATING_FORCE: i32 = 380;
 /// Beyond this a lead grows more slowly, so that the largest armies still fit the scale.
 const VAST_LEAD: i32 = 10_000;
 
