@@ -13,7 +13,6 @@ use bismar_input::{InputError, MAX_FILE_BYTES, Source, Span};
 use bismar_variants::{AnyGame, Family, PgnGame, Referee, Replay, Variant};
 
 use self::line::no_opening;
-use self::packing::Unpacked;
 use self::sample::Sample;
 use super::document::Document;
 use crate::base::{BasePlan, BookLine};
@@ -63,7 +62,7 @@ pub(crate) fn add_book(
     let read = |proposals: &&[usize]| {
         let path = document.path(KEY, &name.replace(PLACEHOLDER, &plan.setting(proposals[0]).about.id))?;
         let order = Order { plan, proposals, most, kept: if keeps_all { most } else { drawn }, drawn };
-        order.read(&path).map_err(|error| Fault::at(KEY, error))
+        packing::unpack(&path, |name, reader| order.read(name, reader)).map_err(|error| Fault::at(KEY, error))
     };
     let books = groups.iter().map(read).collect::<Result<Vec<Book>, Fault>>()?;
     let smallest = books.iter().min_by_key(|book| (book.lines.len(), book.drawn_from));
@@ -80,17 +79,16 @@ pub(crate) fn add_book(
 
 impl Order<'_> {
     /// Drops the lines that reach an earlier line's position, and shuffles the rest by the plan's seed.
-    fn read(&self, path: &Path) -> Result<Book, InputError> {
+    fn read(&self, name: &str, reader: &mut dyn Read) -> Result<Book, InputError> {
         let (first, seed) = (self.plan.proposal_variant(self.proposals[0])?, self.plan.seed);
-        let Unpacked { name, mut reader } = packing::open(path)?;
         let mut head = Vec::new();
-        let read = reader.by_ref().take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut head);
-        read.map_err(|cause| packing::unreadable(&name, cause))?;
-        let is_pgn = first.family() == Family::Fairy && is_pgn(&name, &head);
+        let read = reader.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut head);
+        read.map_err(|cause| packing::unreadable(name, cause))?;
+        let is_pgn = first.family() == Family::Fairy && is_pgn(name, &head);
         if head.len() <= MAX_FILE_BYTES {
-            let source = Source::new(&name, &head)?;
+            let source = Source::new(name, &head)?;
             if entries(&source, is_pgn)?.len() <= self.most {
-                let mut lines = self.replay(&name, &[source], is_pgn, usize::MAX)?;
+                let mut lines = self.replay(name, &[source], is_pgn, usize::MAX)?;
                 Random::new(mix(seed, u64::from_be_bytes(*b"bookshuf"))).shuffle(&mut lines);
                 let drawn_from = (lines.len() > self.kept).then_some(lines.len() as u64);
                 lines.truncate(self.kept);
@@ -100,8 +98,8 @@ impl Order<'_> {
         }
         // Some will turn out to reach the same position.
         let spare = self.drawn / 2 + 1000;
-        let sample = Sample::draw(&name, head.as_slice().chain(reader), is_pgn, seed, self.drawn + spare)?;
-        let lines = self.replay(&name, &sample.parts, is_pgn, self.drawn)?;
+        let sample = Sample::draw(name, head.as_slice().chain(reader), is_pgn, seed, self.drawn + spare)?;
+        let lines = self.replay(name, &sample.parts, is_pgn, self.drawn)?;
         Ok(Book { drawn_from: (sample.among > lines.len() as u64).then_some(sample.among), lines })
     }
 
