@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use bismar_proto::{Finished, MAX_BATCH, v1};
 use tokio::sync::Notify;
 
-/// The work to keep in hand for each thread: enough to outlast a call for more.
+/// The work to keep in hand for each thread: enough to outlast a call for more. A call asks for as much again, or
+/// every short ticket would cost one.
 const RESERVE: Duration = Duration::from_millis(400);
 /// With so many results unacknowledged, playing more would only fill the memory.
 const MOST_UNSENT: usize = 8 * MAX_BATCH;
@@ -245,8 +246,11 @@ impl State {
             return 0;
         }
         let per_thread = self.typical.map_or(0.0, |typical| RESERVE.div_duration_f64(typical));
-        let reserve = ((per_thread * threads as f64).ceil() as usize).clamp(1, MAX_BATCH / 4);
-        (threads + reserve).saturating_sub(self.queued + self.playing)
+        let [least, most] = [1.0, 2.0].map(|times| {
+            threads + ((times * per_thread * threads as f64).ceil() as usize).clamp(1, MAX_BATCH / 4)
+        });
+        let in_hand = self.queued + self.playing;
+        if in_hand < least { most - in_hand } else { 0 }
     }
 
     fn forget(&mut self, lease: &Lease) {

@@ -19,7 +19,7 @@ use crate::experiments::ExperimentArgs;
 use crate::machine::Machine;
 use crate::output::say;
 
-const UPLOAD_PERIOD: Duration = Duration::from_millis(400);
+const UPLOAD_PERIOD: Duration = Duration::from_millis(800);
 
 /// Run an experiment on this machine, and write its report
 ///

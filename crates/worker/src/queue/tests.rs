@@ -36,8 +36,20 @@ fn short_tickets_are_wanted_in_greater_numbers() {
         queue.wanted()
     };
     assert_eq!(wanted_after(60_000), 4 + 1);
-    assert_eq!(wanted_after(5), 4 + 4 * 80);
+    assert_eq!(wanted_after(5), 4 + 2 * 4 * 80);
     assert_eq!(wanted_after(0), 4 + MAX_BATCH / 4);
+}
+
+#[test]
+fn no_more_are_wanted_while_the_reserve_lasts() {
+    let queue = Queue::new(1);
+    let tasks = Vec::from_iter((0..7).map(|number| queue.accept(assignment(number)).unwrap()));
+    let wanted_after = |task| {
+        assert!(queue.begin(task));
+        finish(&queue, task, 100);
+        queue.wanted()
+    };
+    assert_eq!(Vec::from_iter(tasks[..3].iter().map(wanted_after)), [0, 0, 5]);
 }
 
 #[test]
