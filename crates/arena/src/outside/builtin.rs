@@ -5,8 +5,9 @@ use bismar_variants::{Family, Variant};
 
 /// The built-in variant that equals `variant`, or else the first that differs only in its start.
 pub(super) fn with_rules_of(variant: &Variant) -> Option<&'static Variant> {
-    let same_rules = Variant::builtins().iter().filter(|builtin| builtin.has_rules_of(variant));
-    same_rules.min_by_key(|builtin| builtin.definition() != variant.definition())
+    let all = || Variant::builtins().iter();
+    let equal = all().find(|builtin| builtin.definition() == variant.definition());
+    equal.or_else(|| all().find(|builtin| builtin.has_rules_of(variant)))
 }
 
 /// The first of the game's names in `protocol` that the engine knows. `option` lets an experiment give another.

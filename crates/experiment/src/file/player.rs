@@ -196,7 +196,8 @@ impl<'a> Layers<'a> {
             Ok((option.clone(), shelf.send(&join(table, &format!("files.{option}")), path)?))
         });
         let mut names = variant.about().names.clone();
-        if Variant::builtins().iter().any(|it| it.about().names == names && it.has_rules_of(variant)) {
+        let mut ancestors = variant.ancestors().iter().flat_map(|id| Variant::builtin(id));
+        if ancestors.any(|it| it.about().names == names && it.has_rules_of(variant)) {
             names.clear();
         }
         let player = Player::Outside(Outside {

@@ -23,7 +23,6 @@ pub fn find_move(position: &mut Position, text: &str) -> Result<Move, MoveError>
     let text = text.trim();
     let mut moves = Vec::new();
     position.legal_moves(&mut moves);
-    let by_san = extension::matches(position, &moves, text);
     let (rules, squares) = (position.rules(), squares_in(position.rules(), text));
     let ground = |place: Square| rules.geometry.ground(place);
     let (bare, is_san) = (text.replace(['-', ','], ""), begins_with_piece(rules, text));
@@ -37,15 +36,19 @@ pub fn find_move(position: &mut Position, text: &str) -> Result<Move, MoveError>
     // A demotion ends in a hyphen, and a wall follows a comma.
     let with_signs =
         || (rules.spec.demotion || rules.traits.extends_moves).then(|| written_as(text)).flatten();
+    if let Some(legal) = with_signs().or_else(|| written_as(bare.trim_end_matches('='))) {
+        return Ok(legal);
+    }
     // A piece's letter is no file's: in xiangqi `C3b5` is the cannon on the third rank.
-    let route = if is_san { squares_in(rules, split_letter(text).1) } else { squares.clone() };
-    let by_squares = || by_route(position, &moves, &route, text).filter(|_| !is_san || by_san.is_empty());
-    let found = with_signs().or_else(|| written_as(bare.trim_end_matches('='))).or_else(by_squares);
-    match (found, by_san.as_slice()) {
+    let route = if is_san { squares_in(rules, split_letter(text).1) } else { squares };
+    let by_san = extension::matches(position, &moves, text);
+    let by_squares = by_route(position, &moves, &route, text).filter(|_| !is_san || by_san.is_empty());
+    match (by_squares, by_san.as_slice()) {
         (Some(legal), _) | (None, &[legal]) => Ok(legal),
         (None, []) => Err(refusal(position, &route, text)),
         (None, several) => {
-            let forms: Vec<String> = several.iter().take(8).map(|&legal| move_text(rules, legal)).collect();
+            let forms =
+                Vec::from_iter(several.iter().take(8).map(|&legal| move_text(position.rules(), legal)));
             Err(MoveError::Illegal {
                 text: text.to_owned(),
                 reason: format!("it could be {}", forms.join(" or ")),
