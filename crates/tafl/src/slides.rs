@@ -126,7 +126,8 @@ impl Tafl {
             let men = own.row(row) & !(u32::from(row == king.row()) << king.column());
             (men << 1 | men >> 1) & stops.row(row) & !self.board().occupied_in_row(row) != 0
         };
-        let has_step = || can_step(self.previous_move().to().row()) || (1..self.size().ranks + 1).any(can_step);
+        let has_step =
+            || can_step(self.previous_move().to().row()) || (1..self.size().ranks + 1).any(can_step);
         (!self.has_specials && has_step()) || self.count_slides(side) > 0
     }
 }

@@ -18,3 +18,6 @@ pub use plans::kind;
 pub(crate) use plans::{MOST_NAMED, budget, engine, player, sprt, weights_name};
 pub use sides::Sides;
 pub use tone::{Tone, result_code};
+
+/// More changes than this make another game, and are not listed.
+pub const MOST_CHANGES: usize = 12;

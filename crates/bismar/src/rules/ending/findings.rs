@@ -6,6 +6,7 @@ use bismar_report::words::{count, counted};
 use bismar_solver::Step;
 use bismar_solver::ending::{Observer, Probe, Survey, Tables, Value, caveats};
 use bismar_variants::{Family, Referee, Variant};
+use comfy_table::CellAlignment;
 use serde_json::json;
 
 use crate::rules::score::{Score, texts};
@@ -187,12 +188,11 @@ pub fn share(share: f64) -> String {
 
 /// The first so many columns are of words, and the others of numbers.
 pub fn columns(rows: Vec<Vec<String>>, of_words: usize) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let cell = |(column, text): (usize, &String)| match width(column) {
-        width if column < of_words => format!("{text:<width$}"),
-        width => format!("{text:>width$}"),
-    };
-    let line =
-        |row: &Vec<String>| Vec::from_iter(row.iter().enumerate().map(cell)).join("  ").trim_end().to_owned();
-    Vec::from_iter(rows.iter().map(line)).join("\n")
+    let mut table = comfy_table::Table::new();
+    table.load_style(comfy_table::presets::NOTHING).add_rows(rows);
+    for (place, column) in table.column_iter_mut().enumerate() {
+        let alignment = if place < of_words { CellAlignment::Left } else { CellAlignment::Right };
+        column.set_padding((0, 2)).set_cell_alignment(alignment);
+    }
+    table.trim_fmt()
 }

@@ -10,9 +10,6 @@ use crate::words::{
     Sides, TextTable, count, counted, draw_cause, ending, flaw_name, has_known_cause, percent, range, shares,
 };
 
-/// A proposal with more changes is another game, and they are not listed.
-pub const MOST_CHANGES: usize = 12;
-
 /// A proposal, with what is to be said of it.
 pub struct Judged<'a> {
     /// Its number on the roster.

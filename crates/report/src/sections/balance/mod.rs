@@ -15,7 +15,7 @@ mod summary;
 use bismar_experiment::{BalancePlan, BalanceReport, Report, Status};
 use maud::Markup;
 
-use self::judged::{Judged, MOST_CHANGES, ranked, table};
+use self::judged::{Judged, ranked, table};
 use super::tune::values::piece_values;
 use super::tune::words::tune_answer;
 use crate::archive::Archive;
@@ -25,7 +25,7 @@ use crate::error::Result;
 use crate::html::Reel;
 use crate::html::context::Context;
 use crate::section::{DETAILED, Section, Synopsis};
-use crate::words::{Block, Sides, counted};
+use crate::words::{Block, MOST_CHANGES, Sides, counted};
 
 pub struct BalanceSection<'a> {
     report: &'a Report,

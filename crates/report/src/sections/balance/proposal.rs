@@ -5,7 +5,7 @@ use bismar_game::{PLY_CAP, Side};
 use bismar_variants::{Look, Variant};
 use maud::{Markup, html};
 
-use super::judged::{Judged, MOST_CHANGES};
+use super::judged::Judged;
 use super::panels::panels;
 use super::proofs::proof_sentence;
 use crate::causes::Causes;
@@ -17,7 +17,7 @@ use crate::html::{Board, Reel, causes, rules_sheet, tallies};
 use crate::sample::Sample;
 use crate::sections::tune::html::generations;
 use crate::sections::tune::words::tune_answer;
-use crate::words::{Sides, count, counted, flaw_name, list, percent, range, share};
+use crate::words::{MOST_CHANGES, Sides, count, counted, flaw_name, list, percent, range, share};
 
 /// `sampled` games at most are replayed for the figures that need it.
 pub fn card(

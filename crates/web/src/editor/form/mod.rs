@@ -19,9 +19,6 @@ use super::view::View;
 use crate::layout::builtin_options;
 use crate::play::link_to_file;
 
-/// More changes than this make another game, and are not listed.
-const MOST_CHANGES: usize = 12;
-
 pub fn form(file: &File, view: &View) -> Markup {
     let (kind, subject) = (shown(file.get("kind")).to_lowercase(), Subject::of(file, view.proposal).ok());
     html! {
@@ -93,7 +90,7 @@ fn outcome(file: &File, view: &View) -> Markup {
     let (changes, text) = (Sheet::changes(&parent, &game), game.to_heir_toml());
     html! {
         #outcome .aside {
-            @if (1..=MOST_CHANGES).contains(&changes.len()) { p { b { "Changed: " } (changes.join(" ")) } }
+            @if (1..=bismar_report::words::MOST_CHANGES).contains(&changes.len()) { p { b { "Changed: " } (changes.join(" ")) } }
             .row {
                 a #play-it .button href=(link_to_file(&text)) { "Play this game" }
                 button #save-game data-text=(text) data-name={ (bismar_report::slug(game.title())) ".toml" } { "Download its variant file" }
