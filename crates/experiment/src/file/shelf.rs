@@ -10,12 +10,22 @@ use super::sent::Parcel;
 use crate::base::WeightsSource;
 use crate::check::Fault;
 
+/// All that a choice of weights depends on.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Request {
+    name: String,
+    will_learn: bool,
+    features: String,
+    ancestors: Vec<String>,
+    /// Rules that leave the features alone may still change these.
+    first_guesses: Vec<i32>,
+}
+
 /// The weights, programs and other files that an experiment has named so far.
 pub(crate) struct Shelf<'a> {
     document: &'a Document<'a>,
     stock: BTreeMap<Hash, (Weights, WeightsSource)>,
-    /// By name, purpose, feature set and the variant's ancestors, which are all that a choice depends on.
-    found: BTreeMap<(String, bool, String, Vec<String>), Hash>,
+    found: BTreeMap<Request, Hash>,
     parcel: Parcel,
 }
 
@@ -27,7 +37,13 @@ impl<'a> Shelf<'a> {
     /// Takes `shipped`, `untuned` or a path, and makes sure that those weights fit the variant.
     pub fn find(&mut self, name: &str, variant: &Variant, will_learn: bool) -> Result<Hash, Fault> {
         let untuned = Weights::untuned(variant);
-        let request = (name.to_owned(), will_learn, untuned.features(), variant.ancestors().to_vec());
+        let request = Request {
+            name: name.to_owned(),
+            will_learn,
+            features: untuned.features(),
+            ancestors: variant.ancestors().to_vec(),
+            first_guesses: untuned.iter().map(|(_, guess)| guess).collect(),
+        };
         if let Some(&hash) = self.found.get(&request) {
             return Ok(hash);
         }

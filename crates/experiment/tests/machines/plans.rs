@@ -59,6 +59,21 @@ fn every_training_benchmark_and_study_file_loads() {
 }
 
 #[test]
+fn a_proposal_gets_the_weights_that_it_would_get_alone() {
+    for player in ["", "weights = 'shipped'", "weights = 'untuned'"] {
+        let weights = |proposals: &str| {
+            let text = format!("kind = 'balance'\nvariant = 'chess'\n{player}\nproposal = [{proposals}]");
+            let plan = load_text(&Source::new("x.toml", text).unwrap()).unwrap().plan;
+            Vec::from_iter(plan.proposals.iter().map(|proposal| plan.settings[proposal.setting].weights))
+        };
+        let riders = "{ rules.pieces.N.moves = 'NN' }";
+        let together = weights(&format!("{{}}, {riders}"));
+        assert_eq!(together, [weights("{}")[0], weights(riders)[0]]);
+        assert_ne!(together[0], together[1]);
+    }
+}
+
+#[test]
 fn the_ply_cap_is_the_experiments_or_else_the_largest_that_its_variants_ask_for() {
     let cap = |keys: &str| {
         let source = Source::new("x.toml", format!("kind = 'balance'\nvariant = 'putback'\n{keys}")).unwrap();
