@@ -1,5 +1,5 @@
 //! How often the engine keeps a won ending won and a drawn one drawn, against the best play of a table.
-//! docs/endings.md has the results.
+//! docs/performance.md has the results.
 
 use std::ops::ControlFlow;
 

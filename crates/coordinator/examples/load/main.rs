@@ -1,5 +1,5 @@
 //! Loads real coordinators on loopback with simulated workers, and prints what it measured as JSON.
-//! It reads `/proc`, so it needs Linux. docs/capacity.md explains the figures.
+//! It reads `/proc`, so it needs Linux. docs/performance.md explains the figures.
 
 mod fleet;
 mod records;

@@ -352,8 +352,9 @@ circuits | pieces.R = { moves = 'mR', neutral = true } | 8/8/8/8/8/*7/8/R6N[] w 
 
 #[test]
 fn every_reading_in_the_manual_makes_another_game() {
-    let page = std::fs::read_to_string(bismar_test_support::repository().join("docs/readings.md")).unwrap();
-    let rows: Vec<&str> = page.lines().filter(|line| line.starts_with("| `")).collect();
+    let page = std::fs::read_to_string(bismar_test_support::repository().join("docs/games.md")).unwrap();
+    let (_, readings) = page.split_once("## Other readings").unwrap();
+    let rows: Vec<&str> = readings.lines().filter(|line| line.starts_with("| `")).collect();
     assert!(rows.len() > 40);
     for row in rows {
         let quoted: Vec<&str> = row.split('`').skip(1).step_by(2).collect();
