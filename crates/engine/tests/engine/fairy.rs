@@ -254,8 +254,12 @@ fn each_search_parameter_has_an_effect_exactly_where_it_is_offered() {
                 .map(|it| (it.0.to_owned(), it.1));
             let narrow = weights.with(&narrow.into()).unwrap();
             let engine = |weights| bismar_engine::Engine::new(&variant, weights).unwrap();
-            [(weights, 300), (weights, 6000), (&narrow, 3000)]
-                .map(|(weights, nodes)| engine(weights).search(game, &Budget::nodes(nodes)))
+            // The node count of a search to a depth shows the least change.
+            [(weights, 300, 99), (weights, 6000, 99), (&narrow, 3000, 99), (weights, 6000, 6)].map(
+                |(weights, nodes, depth)| {
+                    engine(weights).search(game, &Budget { depth, ..Budget::nodes(nodes) })
+                },
+            )
         };
         let positions = Vec::from_iter(positions.iter().step_by(4).map(|game| (game, search(&usual, game))));
         for tunable in bismar_engine::tunables(&variant) {

@@ -18,7 +18,7 @@ const TAFL: [(&str, [u64; 2]); 3] = [
     ("bismar19", [397403, 577457]),
 ];
 const CHESS_FAMILY: [(&str, [u64; 2]); 10] = [
-    ("chess", [237080, 653603]),
+    ("chess", [117908, 428362]),
     ("xiangqi", [811619, 209726]),
     ("alice", [961080, 722464]),
     ("antichess", [251473, 473557]),
@@ -29,7 +29,7 @@ const CHESS_FAMILY: [(&str, [u64; 2]); 10] = [
     ("shogi", [640347, 156341]),
     // Turns of several moves.
     ("marseillais", [224379, 108554]),
-    ("progressive-scottish", [32807, 32807]),
+    ("progressive-scottish", [585072, 585072]),
 ];
 
 fn without_history(weights: &Weights) -> Weights {
