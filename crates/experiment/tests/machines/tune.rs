@@ -19,7 +19,7 @@ fn accepted(report: &Report) -> Vec<bool> {
 
 #[test]
 fn generations_improve_the_weights_and_a_last_match_confirms_them() {
-    let mut world = World::new("tune", "name = 'lessons'\nmax_games = 3000");
+    let mut world = World::new("tune", "name = 'lessons'\nmax_games = 3000\nfit.generation_games = 466");
     let report = world.run();
     let result = tune(&report);
     assert_eq!(accepted(&report), [true; 4]);
@@ -38,6 +38,16 @@ fn generations_improve_the_weights_and_a_last_match_confirms_them() {
     let origin = file.origin.unwrap();
     assert_eq!(Hash::of(&file.weights.to_blob()), result.weights);
     assert_eq!([&origin.variant, &origin.experiment, &origin.signature], ["brandubh", "lessons", SIGNATURE]);
+}
+
+#[test]
+fn a_budget_is_cut_into_many_short_generations() {
+    let generations = |games: u64| {
+        let report = World::new("tune", &format!("max_games = {games}\nfit.patience = 20")).run();
+        tune(&report).generations.len()
+    };
+    assert_eq!([400, 1500].map(generations), [1, 5]);
+    assert!(generations(3400) >= 12);
 }
 
 #[test]
@@ -73,7 +83,10 @@ fn games_are_on_offer_while_a_fit_runs_and_their_order_changes_nothing() {
 #[test]
 fn a_default_tune_adds_the_network_once_the_games_suffice_and_a_failure_spares_the_next_fit() {
     let models = |keys: &str, lesson| {
-        let mut world = World::new("tune", &format!("max_games = 6000\nfit.patience = 9\n{keys}"));
+        let mut world = World::new(
+            "tune",
+            &format!("max_games = 6000\nfit.generation_games = 660\nfit.patience = 9\n{keys}"),
+        );
         world.lesson = lesson;
         world.run();
         String::from_iter(fits(&world).iter().map(|fit| format!("{:?}", fit.model).remove(0)))
@@ -137,7 +150,9 @@ fn later_generations_spar_with_the_start_and_with_those_between() {
     for (sparring, shares) in [(0.0, [0.0, 0.0, 0.0]), (1.0, [2.0 / 3.0, 1.0 / 6.0, 1.0 / 6.0])] {
         let mut world = World::new(
             "tune",
-            &format!("max_games = 3000\nfit = {{ model = 'Network', sparring = {sparring:?} }}"),
+            &format!(
+                "max_games = 3000\n[fit]\nmodel = 'Network'\ngeneration_games = 466\nsparring = {sparring:?}"
+            ),
         );
         let report = world.run();
         assert!(fits(&world).iter().all(|fit| fit.model == Model::Network));

@@ -10,6 +10,9 @@ use crate::duel::Exploiter;
 const MOST_SELF_PLAY: u64 = 20_000;
 /// In a fit of more games than this, the tests of its result grow only with the square root of the budget.
 const SMALL_BUDGET: u64 = 1000;
+/// Of the whole budget. A fit of fewer games learns little.
+const GAMES_A_GENERATION: u64 = 280;
+const MOST_GENERATIONS: u64 = 12;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TunePlan {
@@ -177,13 +180,10 @@ impl FitPlan {
         }
     }
 
-    /// Four generations for 3,000 games, and two more each time that the budget doubles. A smaller
-    /// budget has fewer, since a fit needs some hundreds of games.
+    /// Generations are many and short, since a young player is held back by how seldom it meets the answers to its
+    /// last ideas.
     fn usual(max_games: u64, training_games: u64, family: Family) -> Self {
-        let generations = match max_games {
-            ..3000 => (max_games / 500).clamp(1, 4),
-            _ => (4 + 2 * u64::from((max_games / 3000).ilog2())).min(12),
-        };
+        let generations = (max_games / GAMES_A_GENERATION).clamp(1, MOST_GENERATIONS);
         let share = training_games / generations;
         let gate_games = FitPlan::gate_for(share / 4);
         let generation_games = share.saturating_sub(gate_games).max(2);
