@@ -6,7 +6,6 @@ mod sample;
 
 use std::collections::BTreeSet;
 use std::io::Read;
-use std::path::Path;
 
 use bismar_game::{Game, Random, mix};
 use bismar_input::{InputError, MAX_FILE_BYTES, Source, Span};
