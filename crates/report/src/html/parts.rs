@@ -4,7 +4,7 @@ use bismar_game::Side;
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
-use crate::words::{Sides, TextTable, Tone, capitalised, share};
+use crate::words::{MOST_CHANGES, Sides, TextTable, Tone, capitalised, share};
 
 pub fn badge(tone: Tone, text: &str) -> Markup {
     html! { span class={ "badge " (tone.class()) } { (capitalised(text)) } }
@@ -16,6 +16,10 @@ pub fn notices(label: &str, texts: &[String]) -> Markup {
             ul.notices data-kind=(label) { @for text in texts { li { strong { (label) } " " (with_code(text)) } } }
         }
     }
+}
+
+pub fn changed(changes: &[String]) -> Markup {
+    html! { @if (1..=MOST_CHANGES).contains(&changes.len()) { p { b { "Changed: " } (changes.join(" ")) } } }
 }
 
 /// Sets what stands between backticks as code.

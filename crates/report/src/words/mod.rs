@@ -20,4 +20,4 @@ pub use sides::Sides;
 pub use tone::{Tone, result_code};
 
 /// More changes than this make another game, and are not listed.
-pub const MOST_CHANGES: usize = 12;
+pub(crate) const MOST_CHANGES: usize = 12;

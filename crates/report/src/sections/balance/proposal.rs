@@ -12,7 +12,7 @@ use crate::causes::Causes;
 use crate::error::Result;
 use crate::html::chart::{Axis, Chart, Span};
 use crate::html::context::Context;
-use crate::html::parts::{badge, figure, labelled_split, panel};
+use crate::html::parts::{badge, changed, figure, labelled_split, panel};
 use crate::html::{Board, Reel, causes, rules_sheet, tallies};
 use crate::sample::Sample;
 use crate::sections::tune::html::generations;
@@ -83,7 +83,7 @@ fn start(context: &Context, variant: &Variant, board: &Board, changes: &[String]
             (board.position(&men, &format!("The start: {}", referee.position_text())))
             figcaption {
                 p { "Men: " (a) " and " (b) @if in_hand > 0 { ", with " (in_hand) " of them in hand" } ". The " (context.sides.name(referee.chooser())) " move first." }
-                @if (1..=MOST_CHANGES).contains(&changes.len()) { p { b { "Changed: " } (changes.join(" ")) } }
+                (changed(changes))
             }
         }
     }

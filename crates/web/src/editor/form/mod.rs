@@ -9,6 +9,7 @@ mod rules;
 use bismar_game::Side;
 use bismar_report::Sheet;
 use bismar_report::html::Board;
+use bismar_report::html::parts::changed;
 use maud::{Markup, html};
 
 use self::controls::control;
@@ -90,7 +91,7 @@ fn outcome(file: &File, view: &View) -> Markup {
     let (changes, text) = (Sheet::changes(&parent, &game), game.to_heir_toml());
     html! {
         #outcome .aside {
-            @if (1..=bismar_report::words::MOST_CHANGES).contains(&changes.len()) { p { b { "Changed: " } (changes.join(" ")) } }
+            (changed(&changes))
             .row {
                 a #play-it .button href=(link_to_file(&text)) { "Play this game" }
                 button #save-game data-text=(text) data-name={ (bismar_report::slug(game.title())) ".toml" } { "Download its variant file" }
