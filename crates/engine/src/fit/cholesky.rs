@@ -1,6 +1,11 @@
 //! Solves with a symmetric positive definite matrix. Written out here because linear algebra libraries
 //! choose their order of summation by processor, and every worker must get the same bits.
 
+use rayon::prelude::*;
+
+/// The rows that are factored side by side.
+const BLOCK: usize = 32;
+
 /// The lower triangle of a matrix or of its factor: row `i` has `i + 1` entries.
 pub(super) type Triangle = Vec<Vec<f64>>;
 
@@ -27,13 +32,21 @@ pub(super) fn sum(left: &[f64], right: &[f64], factor: f64) -> Vec<f64> {
 
 impl Cholesky {
     pub fn new(mut rows: Triangle) -> Cholesky {
-        for i in 0..rows.len() {
-            let (done, rest) = rows.split_at_mut(i);
-            let row = &mut rest[0];
-            for (j, earlier) in done.iter().enumerate() {
+        let reduce = |row: &mut [f64], earlier: &[Vec<f64>]| {
+            for earlier in earlier {
+                let j = earlier.len() - 1;
                 row[j] = (row[j] - dot(&row[..j], earlier)) / earlier[j];
             }
-            row[i] = libm::sqrt((row[i] - dot(&row[..i], &row[..i])).max(row[i] * 1e-12));
+        };
+        for first in (0..rows.len()).step_by(BLOCK) {
+            let (done, rest) = rows.split_at_mut(first);
+            rest.par_iter_mut().take(BLOCK).for_each(|row| reduce(row, done));
+            for i in first..rows.len().min(first + BLOCK) {
+                let (done, rest) = rows.split_at_mut(i);
+                let row = &mut rest[0];
+                reduce(row, &done[first..]);
+                row[i] = libm::sqrt((row[i] - dot(&row[..i], &row[..i])).max(row[i] * 1e-12));
+            }
         }
         Cholesky(rows)
     }

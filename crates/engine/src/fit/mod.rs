@@ -96,19 +96,21 @@ impl<'a> Fit<'a> {
             .iter()
             .filter_map(|game| game.result.winner())
             .for_each(|winner| self.wins[winner as usize] += 1);
-        Ok(self.tickets.append(&Output::Games(games).encode())?)
+        let extent = self.tickets.write(&Output::Games(games).encode())?;
+        self.tickets.chunks.push(extent);
+        Ok(())
     }
 
     /// The result is blended with `others`, each by its share.
-    pub fn finish(mut self, others: &[(Weights, f64)]) -> Result<Finished, FitError> {
+    pub fn finish(self, others: &[(Weights, f64)]) -> Result<Finished, FitError> {
         others.iter().try_for_each(|(other, _)| other.check_fit(self.variant))?;
         let first = if self.settings.model == Model::Network { Part::Network } else { Part::Linear };
         let (mut solution, mut solving) = self.fit_with_policy(first)?;
         if self.settings.model == Model::Both {
             // The games are replayed, since the network learns what the new linear weights leave unexplained.
             let (tickets, wanted) = self.choose_samples(Part::Network);
-            let (mut positions, _) = self.extract(&solution.weights, &tickets, wanted)?;
-            let (both, time) = self.fit(Part::Network, &solution.weights, &mut positions)?;
+            let (positions, _) = self.extract(&solution.weights, &tickets, wanted)?;
+            let (both, time) = self.fit(Part::Network, &solution.weights, &positions)?;
             if self.start.has_network() || both.loss_before - both.loss_after >= WORTH_A_NETWORK {
                 (solution, solving) = (both, time);
             }
@@ -129,14 +131,14 @@ impl<'a> Fit<'a> {
     }
 
     /// Fits one part of the evaluation, and then the policy.
-    fn fit_with_policy(&mut self, part: Part) -> Result<(Solution<Weights>, Duration), FitError> {
+    fn fit_with_policy(&self, part: Part) -> Result<(Solution<Weights>, Duration), FitError> {
         let (tickets, wanted) = self.choose_samples(part);
         let wanted = Wanted { choices: CHOICES.div_ceil(tickets.len().max(1)), ..wanted };
-        let (mut positions, mut choices) = self.extract(self.start, &tickets, wanted)?;
-        let (evaluation, solving) = self.fit(part, self.start, &mut positions)?;
+        let (positions, choices) = self.extract(self.start, &tickets, wanted)?;
+        let (evaluation, solving) = self.fit(part, self.start, &positions)?;
         let pull = self.settings.pull.map(|pull| pull * POLICY_PULL);
         let policy =
-            self.regress(&mut choices, &evaluation.weights, [POLICY_UNITS.into(), 1.0], [1.0; 3], pull)?;
+            self.regress(&choices, &evaluation.weights, [POLICY_UNITS.into(), 1.0], [1.0; 3], pull)?;
         Ok((evaluation.map(|_| policy.weights), solving))
     }
 
@@ -145,7 +147,7 @@ impl<'a> Fit<'a> {
         &self,
         part: Part,
         start: &Weights,
-        positions: &mut Spool,
+        positions: &Spool,
     ) -> Result<(Solution<Weights>, Duration), FitError> {
         let (schema, pull, started) = (&start.schema, self.settings.pull, Instant::now());
         let units = |per_point: i32| schema.points_per_logit * f64::from(per_point);
@@ -175,7 +177,7 @@ impl<'a> Fit<'a> {
 
     fn regress(
         &self,
-        spool: &mut Spool,
+        spool: &Spool,
         weights: &Weights,
         [units_per_logit, least_count]: [f64; 2],
         class_weights: [f64; 3],
@@ -195,14 +197,14 @@ impl<'a> Fit<'a> {
             Part::Linear => (LINEAR_TICKETS, LINEAR_POSITIONS),
             Part::Network => (NETWORK_TICKETS, NETWORK_POSITIONS),
         };
-        let (all, mut random) = (self.tickets.len(), Random::new(self.settings.seed));
+        let (all, mut random) = (self.tickets.chunks.len(), Random::new(self.settings.seed));
         let tickets = (0..all).filter(|number| random.below(all - number) < newest).collect();
         (tickets, Wanted { part, positions, choices: 0 })
     }
 
     /// The positions and the choices of these tickets.
     fn extract(
-        &mut self,
+        &self,
         weights: &Weights,
         tickets: &[usize],
         wanted: Wanted,
@@ -211,35 +213,39 @@ impl<'a> Fit<'a> {
         let Fit { variant, settings, progress, .. } = *self;
         for numbers in tickets.chunks(CHUNK * BATCH) {
             check(progress)?;
-            let encoded = self.tickets.read(numbers.iter().copied())?;
-            let of_chunk = |(numbers, encoded): (&[usize], &[Vec<u8>])| {
-                let tickets = numbers.iter().copied().zip(encoded);
-                with_game!(variant.start(), start => extract(variant, &start, weights, settings, wanted, tickets))
+            let of_chunk = |numbers: &[usize]| {
+                let tickets = numbers.iter().map(|&number| Ok((number, self.ticket(number)?)));
+                let chunks = with_game!(variant.start(), start => extract(variant, &start, weights, settings, wanted, tickets))?;
+                Ok((positions.write(&chunks.positions)?, choices.write(&chunks.choices)?))
             };
-            let chunks: Result<Vec<Chunks>, _> =
-                numbers.par_chunks(CHUNK).zip(encoded.par_chunks(CHUNK)).map(of_chunk).collect();
-            for chunk in chunks? {
-                positions.append(&chunk.positions)?;
-                choices.append(&chunk.choices)?;
-            }
+            let extents: Result<(Vec<_>, Vec<_>), FitError> =
+                numbers.par_chunks(CHUNK).with_max_len(1).map(of_chunk).collect();
+            let (of_positions, of_choices) = extents?;
+            positions.chunks.extend(of_positions);
+            choices.chunks.extend(of_choices);
         }
         Ok((positions, choices))
     }
+
+    fn ticket(&self, number: usize) -> Result<Output, FitError> {
+        Output::decode(self.tickets.read(number, &mut Vec::new())?)
+            .map_err(|error| FitError::BadGame(error.to_string()))
+    }
 }
 
-/// `tickets` are encoded, each with its number.
-fn extract<'a, G: Playable + TryFrom<AnyGame>>(
+/// Each of the `tickets` comes with its number.
+fn extract<G: Playable + TryFrom<AnyGame>>(
     variant: &Variant,
     start: &G,
     weights: &Weights,
     settings: Settings,
     wanted: Wanted,
-    tickets: impl Iterator<Item = (usize, &'a Vec<u8>)>,
+    tickets: impl Iterator<Item = Result<(usize, Output), FitError>>,
 ) -> Result<Chunks, FitError> {
     let mut extractor =
         Extractor::new(Evaluator::of(start, weights, Kernels::best()), settings, wanted, &weights.schema);
-    for (ticket, encoded) in tickets {
-        let output = Output::decode(encoded).map_err(|error| FitError::BadGame(error.to_string()))?;
+    for ticket in tickets {
+        let (ticket, output) = ticket?;
         // By its moves, so that no later fit learns from a ticket that an earlier one held out, nor the reverse.
         let moves = output.games().iter().take(1).flat_map(|game| &game.moves);
         let held_out =

@@ -3,6 +3,8 @@
 //! Features such as the king's reach in two moves and in three are nearly the same thing, so the steps are
 //! preconditioned by the features' covariance. A few passes then do what would take hundreds.
 
+use rayon::prelude::*;
+
 use super::cholesky::{Cholesky, Triangle, add, dot, sum};
 use super::job::{FitError, Progress};
 use super::penalty::Penalty;
@@ -22,7 +24,7 @@ const COVARIANCE_SAMPLES: u64 = 16_000;
 const CURVATURE: f64 = 0.2;
 
 pub(super) struct Regression<'a> {
-    pub spool: &'a mut Spool,
+    pub spool: &'a Spool,
     pub start: &'a [f64],
     pub prior: &'a Prior,
     pub units_per_logit: f64,
@@ -90,7 +92,7 @@ impl Losses {
 }
 
 impl Regression<'_> {
-    pub fn solve(mut self) -> Result<Solution<Vec<f64>>, FitError> {
+    pub fn solve(self) -> Result<Solution<Vec<f64>>, FitError> {
         let shape = self.shape()?;
         let mut passes = 3;
         let mut best = self.measure(&shape, vec![0.0; shape.used.len()])?;
@@ -113,7 +115,7 @@ impl Regression<'_> {
         Ok(Solution { weights, samples: shape.samples, loss_before, loss_after: best.held_out_loss, passes })
     }
 
-    fn shape(&mut self) -> Result<Shape, FitError> {
+    fn shape(&self) -> Result<Shape, FitError> {
         // For each weight: how often its count is not zero, their sum, and the sum of their squares.
         let mut moments = vec![[0.0; 3]; self.start.len()];
         let (size, mut samples) = (moments.len(), 0);
@@ -145,10 +147,9 @@ impl Regression<'_> {
     }
 
     /// Estimates the Hessian from one sample in `stride`.
-    fn curvature(&mut self, used: &[usize], stride: usize) -> Result<Triangle, FitError> {
+    fn curvature(&self, used: &[usize], stride: usize) -> Result<Triangle, FitError> {
         let mut places = vec![0; self.start.len()];
         used.iter().enumerate().for_each(|(place, &index)| places[index] = place);
-        let mut rows: Triangle = (1..=used.len()).map(|length| vec![0.0; length]).collect();
         let thinned = |number: usize, chunk: &[u8]| -> Vec<Vec<(usize, f64)>> {
             let picked = Sample::all(chunk)
                 .skip(number % stride)
@@ -158,17 +159,22 @@ impl Regression<'_> {
                 .map(|sample| sample.terms().map(|(index, count)| (places[index], count)).collect())
                 .collect()
         };
-        self.spool.pass(self.progress, thinned, |samples| {
-            for terms in samples {
-                for (last, &(place, count)) in terms.iter().enumerate() {
-                    let (row, scaled) = (&mut rows[place], count * CURVATURE * stride as f64);
-                    terms[..=last]
-                        .iter()
-                        .for_each(|&(other, other_count)| row[other] += scaled * other_count);
-                }
+        let mut samples = Vec::new();
+        self.spool.pass(self.progress, thinned, |part| samples.extend(part))?;
+        // By place, the terms of each sample that has it, up to its own.
+        let mut uses = vec![Vec::new(); used.len()];
+        for terms in &samples {
+            terms.iter().enumerate().for_each(|(last, &(place, _))| uses[place].push(&terms[..=last]));
+        }
+        let row = |(place, uses): (usize, &Vec<&[(usize, f64)]>)| {
+            let mut row = vec![0.0; place + 1];
+            for terms in uses {
+                let scaled = terms[terms.len() - 1].1 * CURVATURE * stride as f64;
+                terms.iter().for_each(|&(other, count)| row[other] += scaled * count);
             }
-        })?;
-        Ok(rows)
+            row
+        };
+        Ok(uses.par_iter().enumerate().with_max_len(8).map(row).collect())
     }
 
     fn logits(&self, shape: &Shape, change: &[f64]) -> Vec<f64> {
@@ -177,7 +183,7 @@ impl Regression<'_> {
         logits
     }
 
-    fn measure(&mut self, shape: &Shape, change: Vec<f64>) -> Result<Point, FitError> {
+    fn measure(&self, shape: &Shape, change: Vec<f64>) -> Result<Point, FitError> {
         let (weights, class_weights) = (self.logits(shape, &change), self.class_weights);
         let of_chunk = |_, chunk: &[u8]| {
             let (mut gradient, mut losses) = (vec![0.0; weights.len()], Losses::default());
@@ -206,13 +212,7 @@ impl Regression<'_> {
         Ok(Point { change, loss, gradient, held_out_loss: losses.mean_held_out() })
     }
 
-    fn minimise(
-        &mut self,
-        shape: &Shape,
-        pull: f64,
-        mut at: Point,
-        passes: &mut u32,
-    ) -> Result<Point, FitError> {
+    fn minimise(&self, shape: &Shape, pull: f64, mut at: Point, passes: &mut u32) -> Result<Point, FitError> {
         let pulls = |point: &Point| shape.penalty.gradient(&point.change, pull);
         let objective = |point: &Point| point.loss + 0.5 * dot(&pulls(point), &point.change);
         let gradient = |point: &Point| sum(&point.gradient, &pulls(point), 1.0);

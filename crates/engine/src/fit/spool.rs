@@ -2,63 +2,66 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::sync::{Mutex, MutexGuard};
 
 use rayon::prelude::*;
 
 use super::job::{FitError, Progress, check};
 
-/// Chunks in memory at once.
-pub(super) const BATCH: usize = 16;
+/// The chunks that a pass works on between two looks at its progress.
+pub(super) const BATCH: usize = 64;
 
+/// Any thread may write or read a chunk, while the others work on theirs.
 pub(super) struct Spool {
-    file: File,
-    /// Where each chunk begins, and where the last one ends.
-    bounds: Vec<u64>,
-    /// Kept from read to read, which saves faulting their pages in again.
-    buffers: Vec<Vec<u8>>,
+    file: Mutex<File>,
+    /// In the order that sums follow, which need not be that of the file.
+    pub chunks: Vec<Extent>,
+}
+
+/// Where a chunk lies in the file.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    start: u64,
+    length: usize,
 }
 
 impl Spool {
     pub fn new() -> io::Result<Spool> {
-        Ok(Spool { file: tempfile::tempfile()?, bounds: vec![0], buffers: Vec::new() })
+        Ok(Spool { file: tempfile::tempfile()?.into(), chunks: Vec::new() })
     }
 
-    pub fn len(&self) -> usize {
-        self.bounds.len() - 1
+    fn file(&self) -> MutexGuard<'_, File> {
+        self.file.lock().expect("no holder panics")
     }
 
-    /// All chunks are appended before any is read.
-    pub fn append(&mut self, chunk: &[u8]) -> io::Result<()> {
-        self.bounds.push(self.bounds[self.len()] + chunk.len() as u64);
-        self.file.write_all(chunk)
+    pub fn write(&self, chunk: &[u8]) -> io::Result<Extent> {
+        let mut file = self.file();
+        let start = file.seek(SeekFrom::End(0))?;
+        file.write_all(chunk).map(|()| Extent { start, length: chunk.len() })
     }
 
-    pub fn read(&mut self, numbers: impl IntoIterator<Item = usize>) -> io::Result<&[Vec<u8>]> {
-        let mut count = 0;
-        for number in numbers {
-            if count == self.buffers.len() {
-                self.buffers.push(Vec::new());
-            }
-            self.buffers[count].resize((self.bounds[number + 1] - self.bounds[number]) as usize, 0);
-            self.file.seek(SeekFrom::Start(self.bounds[number]))?;
-            self.file.read_exact(&mut self.buffers[count])?;
-            count += 1;
-        }
-        Ok(&self.buffers[..count])
+    pub fn read<'a>(&self, number: usize, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+        let Extent { start, length } = self.chunks[number];
+        buffer.resize(length, 0);
+        let mut file = self.file();
+        file.seek(SeekFrom::Start(start))?;
+        file.read_exact(buffer).map(|()| &buffer[..])
     }
 
     /// Maps the chunks in parallel, each with its number, and folds the results in order.
     pub fn pass<T: Send>(
-        &mut self,
+        &self,
         progress: Progress,
         map: impl Fn(usize, &[u8]) -> T + Sync,
         mut fold: impl FnMut(T),
     ) -> Result<(), FitError> {
-        for first in (0..self.len()).step_by(BATCH) {
+        for first in (0..self.chunks.len()).step_by(BATCH) {
             check(progress)?;
-            let batch = self.read(first..self.len().min(first + BATCH))?.par_iter().enumerate();
-            let results: Vec<T> = batch.map(|(number, chunk)| map(first + number, chunk)).collect();
-            results.into_iter().for_each(&mut fold);
+            let batch = (first..self.chunks.len().min(first + BATCH)).into_par_iter().with_max_len(4);
+            let results: io::Result<Vec<T>> = batch
+                .map_init(Vec::new, |buffer, number| Ok(map(number, self.read(number, buffer)?)))
+                .collect();
+            results?.into_iter().for_each(&mut fold);
         }
         Ok(())
     }

@@ -31,7 +31,7 @@ const SAMPLES_FOR_A_SHARD: u64 = 500_000;
 const SHARDS: std::ops::RangeInclusive<u64> = 2..=16;
 
 pub(super) struct Training<'a> {
-    pub spool: &'a mut Spool,
+    pub spool: &'a Spool,
     pub layout: Layout,
     pub start: Option<&'a Network>,
     pub units_per_logit: f64,
@@ -51,7 +51,7 @@ struct Survey {
 
 impl Training<'_> {
     /// The network is `None` if it predicts the held-out games no better than the one it started from.
-    pub fn run(mut self) -> Result<Solution<Option<Network>>, FitError> {
+    pub fn run(self) -> Result<Solution<Option<Network>>, FitError> {
         let (mut random, survey) = (Random::new(self.seed), self.survey()?);
         let [training, held_out] = survey.samples;
         let width = 1 << SAMPLES_FOR_WIDTHS.iter().filter(|&&least| training >= least).count();
@@ -71,7 +71,7 @@ impl Training<'_> {
 
     /// Averages the weights with those from `before`, for as long as that helps, since each has luck of its own.
     /// Returns the held-out loss.
-    fn average(&mut self, network: &mut FloatNetwork, before: &[FloatBlock]) -> Result<f64, FitError> {
+    fn average(&self, network: &mut FloatNetwork, before: &[FloatBlock]) -> Result<f64, FitError> {
         let mut loss = self.held_out_loss(network)?;
         for _ in 0..AVERAGING_STEPS {
             let kept = network.blocks.clone();
@@ -87,7 +87,7 @@ impl Training<'_> {
         Ok(loss)
     }
 
-    fn survey(&mut self) -> Result<Survey, FitError> {
+    fn survey(&self) -> Result<Survey, FitError> {
         let layout = self.layout;
         let of_chunk = |_, chunk: &[u8]| {
             let mut part = Survey::new(layout);
@@ -100,7 +100,7 @@ impl Training<'_> {
     }
 
     fn descend(
-        &mut self,
+        &self,
         network: &mut FloatNetwork,
         passes: u32,
         survey: &Survey,
@@ -115,14 +115,17 @@ impl Training<'_> {
             1 << (survey.samples[0] / SAMPLES_FOR_A_SHARD).clamp(*SHARDS.start(), *SHARDS.end()).ilog2();
         let mut adam = Adam::new(network, (0..self.layout.rows()).map(rule).collect(), shards);
         let (all, mut seen) = (survey.samples[0] * u64::from(passes), 0);
-        let mut order: Vec<usize> = (0..self.spool.len()).collect();
+        let mut order: Vec<usize> = (0..self.spool.chunks.len()).collect();
         let groups = order.len().div_ceil(SHUFFLED_CHUNKS);
+        let mut buffers = vec![Vec::new(); SHUFFLED_CHUNKS];
         for pass_and_group in 0..groups * passes as usize {
             let group = pass_and_group % groups;
             if group == 0 {
                 random.shuffle(&mut order);
             }
-            let chunks = self.spool.read(order.iter().copied().skip(group).step_by(groups))?;
+            let numbers = order[group..].par_iter().step_by(groups);
+            let chunks = numbers.zip(&mut buffers).map(|(&number, buffer)| self.spool.read(number, buffer));
+            let chunks = chunks.collect::<Result<Vec<_>, _>>()?;
             let learnt = |sample: &Sample| !sample.label.held_out;
             let mut samples: Vec<Sample> =
                 chunks.par_iter().flat_map_iter(|chunk| Sample::all(chunk).filter(learnt)).collect();
@@ -139,7 +142,7 @@ impl Training<'_> {
         Ok(())
     }
 
-    fn held_out_loss(&mut self, network: &FloatNetwork) -> Result<f64, FitError> {
+    fn held_out_loss(&self, network: &FloatNetwork) -> Result<f64, FitError> {
         let kernels = Kernels::best();
         let of_chunk = |_, chunk: &[u8]| {
             let (room, mut loss) = (&mut Activations::default(), 0.0);
