@@ -31,4 +31,4 @@ pub use game::Transcript;
 pub use json::json;
 pub use sheet::Sheet;
 pub use sheet::reach::as_drawn;
-pub use text::text;
+pub use text::{columns, text};

@@ -2,7 +2,7 @@
 
 use bismar_experiment::Report;
 use bismar_input::printable;
-use comfy_table::{CellAlignment, ColumnConstraint, presets};
+use comfy_table::{CellAlignment, presets};
 
 use crate::answer::{Answer, description, subtitle, title};
 use crate::archive::Archive;
@@ -94,15 +94,19 @@ fn blocks(report: &Report, archive: &dyn Archive, proposals: usize) -> impl Iter
 }
 
 fn plain_table(TextTable { header, rows }: TextTable) -> String {
+    let numbers = 1..header.len() - 1;
+    let header = Vec::from_iter(header.iter().map(ToString::to_string));
+    columns([header].into_iter().chain(rows), |column| numbers.contains(&column))
+}
+
+/// Rows of cells for a terminal. The columns of numbers are aligned to the right.
+pub fn columns(rows: impl IntoIterator<Item = Vec<String>>, has_numbers: impl Fn(usize) -> bool) -> String {
     let mut table = comfy_table::Table::new();
-    let last = header.len() - 1;
-    table.load_style(presets::NOTHING).set_header(header);
-    table.add_rows(rows.iter().map(|cells| cells.iter().map(|cell| printable(cell))));
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2)).set_constraint(ColumnConstraint::ContentWidth);
-        if (1..last).contains(&index) {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
+    let rows = rows.into_iter().map(|cells| cells.into_iter().map(|cell| printable(&cell)));
+    table.load_style(presets::NOTHING).add_rows(rows);
+    for (place, column) in table.column_iter_mut().enumerate() {
+        let alignment = if has_numbers(place) { CellAlignment::Right } else { CellAlignment::Left };
+        column.set_padding((0, 2)).set_cell_alignment(alignment);
     }
     table.trim_fmt()
 }

@@ -2,8 +2,7 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use bismar_input::printable;
-use comfy_table::{Table, presets};
+use bismar_report::columns;
 
 /// A column that is empty in every row is left out.
 pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
@@ -11,12 +10,9 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
     let shown = Vec::from_iter(
         (0..N).filter(|&column| rows.is_empty() || rows.iter().any(|row| !row[column].is_empty())),
     );
-    let cell = |text: &str| if text.is_empty() { "-".to_owned() } else { printable(text) };
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(shown.iter().map(|&column| header[column]));
-    table.add_rows(rows.iter().map(|row| shown.iter().map(|&column| cell(&row[column]))));
-    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
-    table.trim_fmt()
+    let cell = |text: &str| if text.is_empty() { "-" } else { text }.to_owned();
+    let rows = [header.map(str::to_owned)].into_iter().chain(rows);
+    columns(rows.map(|row| shown.iter().map(|&column| cell(&row[column])).collect()), |_| false)
 }
 
 /// A length of time in its two largest units.

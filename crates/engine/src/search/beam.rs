@@ -7,29 +7,15 @@ use std::hash::{BuildHasherDefault, Hasher};
 
 use bismar_game::{Game, Side};
 
+use super::plans::{End, Series};
 use super::state::{Search, Stopped};
 use crate::family::{Aim, Lead, Move, Searchable};
-use crate::score::{MAX_EVAL, WIN, Window, loss_after};
+use crate::score::{WIN, Window, loss_after};
 
 /// A line loses this much promise for each better one that ends with the same move: if it is to gain, and to win.
 const SAMENESS: [i32; 2] = [90, 210];
 /// For each place in the beam, so many of the best lines are looked at.
 const CHOICE: usize = 8;
-
-/// The moves from the root to the end of a turn, or of the game.
-pub(super) struct Series<M> {
-    pub moves: Vec<M>,
-    pub end: End,
-}
-
-/// The position after a series.
-#[derive(Clone, Copy)]
-pub(super) struct End {
-    pub key: u64,
-    /// For the side that moved last.
-    pub score: i32,
-    pub is_over: bool,
-}
 
 pub(super) struct Sweep<M> {
     /// A series that wins comes alone.
@@ -52,12 +38,6 @@ struct Growth<M> {
     change: u64,
     line: usize,
     lead: Lead<M>,
-}
-
-impl End {
-    pub fn is_won(self) -> bool {
-        self.is_over && self.score > MAX_EVAL
-    }
 }
 
 impl<F: Searchable> Search<'_, F> {

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use super::beam::{End, Series};
 use super::choice::RootMove;
 use crate::score::{MAX_EVAL, shift_proved};
 
@@ -14,6 +13,21 @@ const TRUST: i32 = 130;
 const MOST_TRUSTED: u32 = 12;
 /// So many tests look for a reply of each aim.
 const BOTH_AIMS: u32 = 2;
+
+/// The moves from the root to the end of a turn, or of the game.
+pub(super) struct Series<M> {
+    pub moves: Vec<M>,
+    pub end: End,
+}
+
+/// The position after a series.
+#[derive(Clone, Copy)]
+pub(super) struct End {
+    pub key: u64,
+    /// For the side that moved last.
+    pub score: i32,
+    pub is_over: bool,
+}
 
 pub(super) struct Plan<M> {
     pub moves: Vec<M>,
@@ -36,6 +50,27 @@ pub(super) type Rank = (Reverse<i32>, usize);
 pub(super) struct Plans<M> {
     ranked: BTreeMap<Rank, Plan<M>>,
     ends: HashSet<u64>,
+}
+
+/// What a player keeps from move to move, since all the moves of a turn serve one plan.
+pub(super) struct Memory<M> {
+    pub plans: Vec<Plan<M>>,
+    /// The replies that have won, the latest first.
+    pub killers: Vec<Vec<M>>,
+    /// The moves that are on the board, beyond the root.
+    pub line: Vec<M>,
+}
+
+impl<M> Default for Memory<M> {
+    fn default() -> Self {
+        Memory { plans: Vec::new(), killers: Vec::new(), line: Vec::new() }
+    }
+}
+
+impl End {
+    pub fn is_won(self) -> bool {
+        self.is_over && self.score > MAX_EVAL
+    }
 }
 
 impl<M: Copy + PartialEq> Plan<M> {

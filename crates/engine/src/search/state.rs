@@ -6,8 +6,8 @@ use bismar_game::{Game, Outcome, Side};
 
 use super::budget::Budget;
 use super::choice::Choice;
+use super::plans::Memory;
 use super::table::TranspositionTable;
-use super::turns::Memory;
 use crate::evaluator::{Evaluator, Frame};
 use crate::family::{Move, Searchable, Status};
 use crate::history::{History, Landing, Recent};

@@ -5,9 +5,8 @@
 
 use bismar_game::Game;
 
-use super::beam::Series;
 use super::budget::Analysis;
-use super::plans::{Plan, Plans};
+use super::plans::{Plan, Plans, Series};
 use super::state::{Search, Stopped};
 use crate::family::{Aim, Move, Searchable};
 
@@ -31,15 +30,6 @@ const KEPT_PLANS: usize = 200;
 /// Taking those up again may cost one part in so many of the budget.
 const RECALL_SHARE: u64 = 8;
 
-/// What a player keeps from move to move, since all the moves of a turn serve one plan.
-pub(super) struct Memory<M> {
-    plans: Vec<Plan<M>>,
-    /// The replies that have won, the latest first.
-    killers: Vec<Vec<M>>,
-    /// The moves that are on the board, beyond the root.
-    pub line: Vec<M>,
-}
-
 /// A beam of the player's own, which is widened whenever it has had less than its share of the nodes.
 struct Widening {
     aim: Aim,
@@ -47,12 +37,6 @@ struct Widening {
     spent: u64,
     /// None once it has found all that it can.
     width: Option<usize>,
-}
-
-impl<M> Default for Memory<M> {
-    fn default() -> Self {
-        Memory { plans: Vec::new(), killers: Vec::new(), line: Vec::new() }
-    }
 }
 
 impl<F: Searchable> Search<'_, F> {

@@ -88,7 +88,7 @@ pub fn import(source: &Source) -> Result<Vec<Imported>, InputError> {
 }
 
 fn inherit(section: &Section, parents: &Parents) -> Result<Settings, Remark> {
-    let Some(parent) = &section.parent else { return Ok(Settings::default().changed_by(section)) };
+    let Some(parent) = &section.parent else { return Ok(older::applied(Settings::default(), section)) };
     let inherited = parents.get(&parent.to_lowercase()).ok_or_else(|| {
         let remedy = nearest(parent, parents.keys())
             .map_or("define it above this section".to_owned(), |name| format!("did you mean `{name}`?"));
@@ -98,7 +98,7 @@ fn inherit(section: &Section, parents: &Parents) -> Result<Settings, Remark> {
             cause: format!("the parent `{parent}` is unknown: {remedy}"),
         }
     })?;
-    Ok(inherited.clone().changed_by(section))
+    Ok(older::applied(inherited.clone(), section))
 }
 
 impl Imported {

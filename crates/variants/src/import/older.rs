@@ -5,8 +5,19 @@ use bismar_game::Side;
 use super::ini::{Entry, Section};
 use super::settings::{Settings, sided};
 
+/// The parent's settings as the section changes them, by its older keys too.
+pub fn applied(parent: Settings, section: &Section) -> Settings {
+    let mut settings = parent.changed_by(section);
+    for (key, value, entry) in meanings(&settings, section) {
+        if !settings.is_written_here(&key) {
+            settings.store(&key.to_lowercase(), &value, entry);
+        }
+    }
+    settings
+}
+
 /// Each newer key with its value, and the line that implies it.
-pub fn meanings<'a>(settings: &Settings, section: &'a Section) -> Vec<(String, String, &'a Entry)> {
+fn meanings<'a>(settings: &Settings, section: &'a Section) -> Vec<(String, String, &'a Entry)> {
     let entry = |key: &str| section.entries.iter().rfind(|entry| entry.key.eq_ignore_ascii_case(key));
     let own_rank = |key: &str| if settings.is_written_here(key) { settings.number(key) } else { 2 };
     let last = settings.size().1;

@@ -11,7 +11,6 @@ use bismar_input::{did_you_mean, excerpt, nearest};
 use serde_json::{Map, Value};
 
 use super::ini::{Entry, Section};
-use super::older;
 use super::remark::{Remark, bad};
 use super::squares::{self, MAX_SIZE, Squares};
 use super::tables::{COLOURS, KEYS, Key, Kind, PIECES, order_of_piece};
@@ -66,11 +65,6 @@ impl Settings {
         for entry in entries {
             if let Err(cause) = self.read(entry) {
                 self.unreadable.push(Remark { key: excerpt(&entry.key, 60), line: entry.line, cause });
-            }
-        }
-        for (key, value, entry) in older::meanings(&self, section) {
-            if !self.is_written_here(&key) {
-                self.store(&key.to_lowercase(), &value, entry);
             }
         }
         self
@@ -131,7 +125,7 @@ impl Settings {
         self.misread.push(Remark { key: entry.key.clone(), line: entry.line, cause });
     }
 
-    fn store(&mut self, name: &str, value: &str, entry: &Entry) {
+    pub fn store(&mut self, name: &str, value: &str, entry: &Entry) {
         match KEYS.get(name).map_or(&[][..], |(_, key)| &key.sets) {
             [] => {
                 let (value, written_key) = (value.to_owned(), entry.key.clone());

@@ -6,7 +6,6 @@ use bismar_report::words::{count, counted};
 use bismar_solver::Step;
 use bismar_solver::ending::{Observer, Probe, Survey, Tables, Value, caveats};
 use bismar_variants::{Family, Referee, Variant};
-use comfy_table::CellAlignment;
 use serde_json::json;
 
 use crate::rules::score::{Score, texts};
@@ -188,11 +187,5 @@ pub fn share(share: f64) -> String {
 
 /// The first so many columns are of words, and the others of numbers.
 pub fn columns(rows: Vec<Vec<String>>, of_words: usize) -> String {
-    let mut table = comfy_table::Table::new();
-    table.load_style(comfy_table::presets::NOTHING).add_rows(rows);
-    for (place, column) in table.column_iter_mut().enumerate() {
-        let alignment = if place < of_words { CellAlignment::Left } else { CellAlignment::Right };
-        column.set_padding((0, 2)).set_cell_alignment(alignment);
-    }
-    table.trim_fmt()
+    bismar_report::columns(rows, |column| column >= of_words)
 }

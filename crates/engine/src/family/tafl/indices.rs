@@ -1,24 +1,16 @@
-//! The names of a board's weights, and where each lies in the list of values.
+//! Where each of a board's weights lies in the list of values.
 
 use bismar_tafl::{Kind, MAX_SIZE, MIN_SIZE, Point, Size, Tafl};
 
-use super::features::{Circumstances, FEATURES, Feature};
-use super::inputs::{self, KINDS};
+use super::features::{Circumstances, FEATURES};
 use super::policy_features::POLICY_FEATURES;
 use super::specials;
 use super::symmetry::Symmetry;
-use crate::model::{Params, Prior, Schema, Tunable};
-use crate::score::EVAL_UNITS;
 
+pub(super) const KINDS: [&str; 3] = ["attacker", "defender", "king"];
 /// Distances from the king count up to this along each axis.
 pub(super) const FAR: usize = 5;
 const OFFSETS: usize = classes(FAR + 1);
-
-/// Small enough that the sum of a feature's four tables fits 16 bits.
-const MAX_WEIGHT: i32 = 8000;
-const MAX_BIAS: i32 = 1_000_000;
-/// Small enough that a move's terms cannot overflow 16 bits.
-const MAX_POLICY: i32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum End {
@@ -39,7 +31,7 @@ fn class(x: usize, y: usize) -> usize {
     classes(x.max(y)) + x.min(y)
 }
 
-fn pairs(span: usize) -> impl Iterator<Item = (usize, usize)> {
+pub(super) fn pairs(span: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..span).flat_map(|far| (0..=far).map(move |near| (near, far)))
 }
 
@@ -88,7 +80,7 @@ impl Indices {
     }
 
     /// In the order of their classes, the points whose names stand for all that are symmetric to them.
-    fn representatives(self) -> Vec<Point> {
+    pub fn representatives(self) -> Vec<Point> {
         let part = self.symmetry.part(self.size);
         if self.symmetry.transposes {
             return pairs(part.files).map(|(near, far)| Point::new(far, near)).collect();
@@ -139,7 +131,7 @@ impl Indices {
         20.0 * (self.size.files + self.size.ranks) as f64 - 130.0
     }
 
-    /// The weights that belong to no point.
+    /// The weights that belong to no point, in the same order on every board.
     pub fn of_any_board(self) -> Vec<usize> {
         let of_policy = |kind| {
             End::BOTH.map(|end| {
@@ -150,63 +142,5 @@ impl Indices {
         let of_specials = self.special(0)..self.special(if self.has_specials { specials::COUNT } else { 0 });
         let of_features = 0..self.bias(Circumstances::TABLES.len());
         of_features.chain(Kind::ALL.into_iter().flat_map(of_policy).flatten()).chain(of_specials).collect()
-    }
-
-    pub fn schema(self) -> Schema {
-        let mut params = Params::declared();
-        // The rest are margins for facts that tafl does not give.
-        params.retain(|param| param.name.starts_with("search."));
-        let network = (inputs::layout(self), inputs::row_names(self));
-        Schema::new(self.name(), params, self.weights(), (self.points_per_logit(), EVAL_UNITS), network)
-    }
-
-    /// In the order of the methods above.
-    fn weights(self) -> (Vec<Tunable>, Prior) {
-        let (mut all, mut prior) = (Vec::new(), Prior::default());
-        let mut add = |name: String, untuned: i32, max: i32, firmness: f64| {
-            all.push(Tunable { name, untuned, min: -max, max });
-            prior.firmness.push(firmness);
-        };
-        let squares = || self.representatives().into_iter();
-        for (number, (table, bias)) in Circumstances::TABLES.into_iter().enumerate() {
-            add(format!("{table}.bias"), bias, MAX_BIAS, 1e-3);
-            for &Feature { name, untuned, .. } in FEATURES {
-                let (untuned, firmness) = if number == 0 { (untuned, 0.3) } else { (0, 1.0) };
-                add(format!("{table}.{name}"), untuned, MAX_WEIGHT, firmness);
-            }
-        }
-        for table in Indices::square_tables() {
-            squares().for_each(|point| add(format!("{table}.{point}"), 0, MAX_WEIGHT, 6.0));
-        }
-        for kind in Kind::ALL {
-            for (end, word) in End::BOTH.into_iter().zip(["from", "to"]) {
-                let table = format!("rank_{}_{word}", KINDS[kind as usize]);
-                for (name, untuned) in POLICY_FEATURES {
-                    add(format!("{table}.{name}"), untuned[kind as usize][end as usize], MAX_POLICY, 1.0);
-                }
-                for (near, far) in pairs(FAR + 1) {
-                    add(
-                        format!("{table}.king_{near}_{far}"),
-                        untuned_offset(kind, end, near + far),
-                        MAX_POLICY,
-                        1.0,
-                    );
-                }
-                squares().for_each(|point| add(format!("{table}.{point}"), 0, MAX_POLICY, 1.0));
-            }
-        }
-        for (name, untuned) in specials::features().filter(|_| self.has_specials) {
-            add(format!("eval_special.{name}"), untuned, MAX_WEIGHT, 0.5);
-        }
-        (all, prior)
-    }
-}
-
-/// Men are drawn towards the king, and the king likes to move.
-fn untuned_offset(kind: Kind, end: End, distance: usize) -> i32 {
-    match (kind, end) {
-        (Kind::King, End::From) if distance == 0 => 60,
-        (Kind::Attacker | Kind::Defender, End::To) => 12 * 6usize.saturating_sub(distance) as i32,
-        _ => 0,
     }
 }

@@ -8,11 +8,10 @@ use fearless_simd::u32x16;
 
 use super::eval_info::EvalInfo;
 use super::features::{COUNTS, Counts, FIELDS, first_feature};
-use super::indices::Indices;
+use super::indices::{Indices, KINDS};
 use super::specials;
 use crate::model::network::{BIAS_INPUT, Dense, Layout};
 
-pub(super) const KINDS: [&str; 3] = ["attacker", "defender", "king"];
 pub(super) const PERSPECTIVES: &[Side] = &[Side::A];
 /// Offsets from the king count up to this along each axis.
 const NEAR: usize = 6;

@@ -8,6 +8,7 @@ mod inputs;
 mod linear;
 mod policy;
 mod policy_features;
+mod schema;
 mod specials;
 mod symmetry;
 mod tactics;
