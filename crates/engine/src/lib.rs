@@ -31,7 +31,7 @@ pub use model::{Origin, Tunable, Weights, WeightsError, WeightsFile};
 pub use perft::{divide, perft};
 pub use score::{WIN, is_proved};
 pub use search::{Analysis, Budget, USUAL_TABLE_MEGABYTES};
-pub use shipped::{default_weights, shipped_panel, weights_to_learn_from};
+pub use shipped::{default_weights, shipped_panel};
 
 /// Names this build's behaviour. Builds with one signature give the same result for every ticket.
 pub const SIGNATURE: &str = env!("BISMAR_SIGNATURE");

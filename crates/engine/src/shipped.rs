@@ -7,7 +7,7 @@ use bismar_variants::{Variant, with_game};
 use include_dir::{Dir, File, include_dir};
 use quick_cache::sync::Cache;
 
-use crate::family::Playable;
+use crate::family::{Counterpart, Playable};
 use crate::model::{Weights, WeightsFile};
 
 static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../configs/weights");
@@ -41,52 +41,66 @@ pub fn shipped_panel(variant: &Variant) -> Vec<WeightsFile> {
     files.into_iter().map(read).map(whole).collect()
 }
 
-/// The shipped weights of the variant's nearest ancestor whose features fit, or else the untuned ones.
+/// The shipped weights of this very game. Or else those of its nearest relative, as they are if they fit and adapted if
+/// not. A game without a relative has the untuned ones.
 pub fn default_weights(variant: &Variant) -> WeightsFile {
-    let untuned = Weights::untuned(variant);
-    let suits = |id: &String| {
-        let is_alike =
-            || Variant::builtin(id).is_ok_and(|ancestor| are_alike(&Weights::untuned(&ancestor), &untuned));
-        shipped(id).filter(|file| file.weights.check_fit(variant).is_ok() && is_alike())
-    };
-    variant.ancestors().iter().find_map(suits).unwrap_or(untuned.into())
-}
-
-/// Where training starts: the default weights, or else a first guess with whatever the nearest ancestor that has
-/// shipped weights can hand down, such as those of the pieces that the two games share.
-pub fn weights_to_learn_from(variant: &Variant) -> WeightsFile {
-    let default = default_weights(variant);
-    let bequest = |id: &String| {
-        let (file, ancestor) = (shipped(id)?, Variant::builtin(id).ok()?);
-        let weights = inherited(variant, &ancestor, &file.weights);
-        (weights != default.weights).then_some(WeightsFile { weights, origin: file.origin, chances: None })
-    };
-    variant.ancestors().iter().filter(|_| default.origin.is_none()).find_map(bequest).unwrap_or(default)
-}
-
-fn inherited(variant: &Variant, ancestor: &Variant, trained: &Weights) -> Weights {
-    let (mut weights, guesses) = (Weights::untuned(variant), Weights::untuned(ancestor));
-    let heritable = with_game!(variant.start(), start => {
-        ancestor.start().try_into().map_or(Vec::new(), |ancestor| start.heritable(&ancestor))
-    });
-    let schema = weights.schema.clone();
-    let known = |index: usize| {
-        Some((index, guesses.get(&schema.weights[index].name)?, trained.get(&schema.weights[index].name)?))
-    };
-    let shared: Vec<(usize, i32, i32)> = heritable.into_iter().filter_map(known).collect();
-    if shared.iter().all(|&(index, guess, _)| agree(guess, weights.values[index])) {
-        // A file has 0 for a feature that came after it.
-        shared.into_iter().filter(|it| it.2 != 0).for_each(|(index, _, value)| weights.values[index] = value);
+    if let Some(own) = shipped(variant.id()).filter(|file| file.is_trained_on(variant)) {
+        return own;
     }
-    weights
+    let (untuned, relatives) = (Weights::untuned(variant), relatives(variant));
+    let fits = |relative: &&Variant| {
+        Weights::feature_set(relative) == untuned.features()
+            && are_alike(&Weights::untuned(relative), &untuned)
+    };
+    let file = |relative: &Variant| shipped(relative.id()).expect("a relative has shipped weights");
+    let adapted = |relative: &Variant| {
+        let WeightsFile { weights, origin, .. } = file(relative);
+        WeightsFile { weights: adapted(variant, relative, &weights), origin, chances: None }
+    };
+    let fitting = relatives.iter().copied().find(fits).map(file);
+    fitting.or_else(|| relatives.first().copied().map(adapted)).unwrap_or(untuned.into())
 }
 
-/// Names alone do not make features fit: a nightrider may be called N, and in losing chess pieces are a burden.
-/// The first guesses show such changes.
+/// The games that are akin to this one and have shipped weights, the nearest in rules and size first. Ancestors and
+/// games that it only adds to come before the rest, which were trained for some rule that it lacks.
+fn relatives(variant: &Variant) -> Vec<&'static Variant> {
+    static TRAINED: LazyLock<Vec<Variant>> = LazyLock::new(|| {
+        FOLDER.files().filter_map(|file| Variant::builtin(file.path().file_stem()?.to_str()?).ok()).collect()
+    });
+    let is_akin = |other: &&Variant| {
+        other.family() == variant.family()
+            && with_game!(variant.start(), start => other.start().try_into().is_ok_and(|other| start.is_akin(&other)))
+    };
+    let span = |variant: &Variant| variant.board().cells.len().isqrt();
+    let (mut relatives, own_span) = (Vec::from_iter(TRAINED.iter().filter(is_akin)), span(variant));
+    relatives.sort_by_cached_key(|relative| {
+        let distance =
+            variant.definition().distance(relative.definition()) + own_span.abs_diff(span(relative));
+        let generation = variant.ancestors().iter().position(|id| id == relative.id());
+        let is_foreign = generation.is_none() && !variant.definition().includes(relative.definition());
+        (is_foreign, distance, generation.unwrap_or(usize::MAX), relative.id())
+    });
+    relatives
+}
+
+/// The variant's first guess, changed as training changed the relative's.
+fn adapted(variant: &Variant, relative: &Variant, trained: &Weights) -> Weights {
+    let (untuned, guesses) = (Weights::untuned(variant), Weights::untuned(relative));
+    let counterparts = with_game!(variant.start(), start => {
+        relative.start().try_into().map_or(Vec::new(), |relative| start.counterparts(&relative))
+    });
+    let mut values = Vec::from_iter(untuned.values.iter().map(|&value| f64::from(value)));
+    // A file has 0 for a feature that came after it.
+    for Counterpart { own, theirs, share } in
+        counterparts.into_iter().filter(|it| trained.values[it.theirs] != 0)
+    {
+        values[own] += share * f64::from(trained.values[theirs] - guesses.values[theirs]);
+    }
+    untuned.rounded(&values)
+}
+
+/// Names alone do not make features fit: a nightrider may be called N. The first guesses show such changes.
 fn are_alike(one: &Weights, other: &Weights) -> bool {
-    one.values.iter().zip(&other.values).all(|(&one, &other)| agree(one, other))
-}
-
-fn agree(guess: i32, other: i32) -> bool {
-    (guess - other).abs() <= (guess.abs() / 6).max(60)
+    let agree = |(&guess, &other): (&i32, &i32)| (guess - other).abs() <= (guess.abs() / 6).max(60);
+    one.values.iter().zip(&other.values).all(agree)
 }

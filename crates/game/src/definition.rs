@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -23,6 +23,39 @@ impl Definition {
         keys.retain(|_, value| !value.is_null());
         Definition(keys)
     }
+
+    /// How far apart their rules are. A key counts 1 if its values differ, and 2 if only one of them has it.
+    pub fn distance(&self, other: &Definition) -> usize {
+        let keys: BTreeSet<&String> = self.0.keys().chain(other.0.keys()).collect();
+        let rules = keys.into_iter().filter(|key| *key != "position");
+        rules.map(|key| distance(self.0.get(key), other.0.get(key))).sum()
+    }
+
+    /// Whether it has every rule of the other, though perhaps with other numbers.
+    pub fn includes(&self, other: &Definition) -> bool {
+        other.0.iter().all(|(key, value)| key == "position" || includes(self.0.get(key), value))
+    }
+}
+
+fn includes(one: Option<&Value>, other: &Value) -> bool {
+    match (one, other) {
+        (Some(Value::Object(one)), Value::Object(other)) => {
+            other.iter().all(|(key, value)| includes(one.get(key), value))
+        }
+        (Some(Value::Number(_)), Value::Number(_)) => true,
+        _ => one == Some(other),
+    }
+}
+
+fn distance(one: Option<&Value>, other: Option<&Value>) -> usize {
+    match (one, other) {
+        (Some(Value::Object(one)), Some(Value::Object(other))) => {
+            let keys: BTreeSet<&String> = one.keys().chain(other.keys()).collect();
+            keys.into_iter().map(|key| distance(one.get(key), other.get(key))).sum()
+        }
+        (Some(one), Some(other)) => usize::from(one != other),
+        _ => 2,
+    }
 }
 
 #[cfg(test)]
@@ -37,5 +70,24 @@ mod tests {
         let difference = other.difference_from(&base);
         assert_eq!(difference, from_value(json!({"changed": 5, "added": 4, "removed": null})).unwrap());
         assert_eq!(base.patched(&difference), other);
+    }
+
+    #[test]
+    fn distance_counts_the_keys_of_tables_and_ignores_the_position() {
+        let [one, other]: [Definition; 2] = [
+            json!({"position": "a", "pieces": {"N": {"moves": "N", "name": "knight"}}}),
+            json!({"position": "b", "pieces": {"N": {"moves": "NN", "name": "knight"}}, "goal": 1}),
+        ]
+        .map(|keys| from_value(keys).unwrap());
+        assert_eq!([one.distance(&one), one.distance(&other), other.distance(&one)], [0, 3, 3]);
+    }
+
+    #[test]
+    fn a_game_includes_the_rules_that_it_only_adds_to_or_gives_other_numbers() {
+        let game: Definition =
+            from_value(json!({"checks": 5, "capture": "rifle", "pieces": {"N": {}, "B": {}}})).unwrap();
+        let includes = |keys| game.includes(&from_value(keys).unwrap());
+        assert!(includes(json!({"checks": 3, "pieces": {"N": {}}, "position": "any"})));
+        assert!(!includes(json!({"capture": "mutate"})) && !includes(json!({"pieces": {"Q": {}}})));
     }
 }

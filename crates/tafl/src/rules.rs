@@ -200,6 +200,11 @@ impl Rules {
         matches!(self.goal, Goal::Corner | Goal::CornerBlock)
     }
 
+    /// Whether it takes more than two men to capture the king anywhere in the open.
+    pub fn has_strong_king(&self) -> bool {
+        matches!(self.king_strength, KingStrength::Strong | KingStrength::Middleweight)
+    }
+
     /// Every region, with its key.
     pub fn regions(&self) -> impl Iterator<Item = (&'static str, &Region)> {
         let sites = [

@@ -21,6 +21,13 @@ pub(crate) type Move<F> = <<F as Family>::Game as Game>::Move;
 /// A table's name, and its value for each square by the square's name.
 pub type SquareTable = (String, Vec<(String, i32)>);
 
+/// A weight takes over this share of what training added to a relative's weight.
+pub(crate) struct Counterpart {
+    pub own: usize,
+    pub theirs: usize,
+    pub share: f64,
+}
+
 /// A game that the engine has a family for.
 pub(crate) trait Playable: Game {
     type Family: Searchable<Game = Self>;
@@ -34,8 +41,11 @@ pub(crate) trait Playable: Game {
     /// Replaces those of the schema's untuned weights that depend on the rules.
     fn guess(&self, _values: &mut [i32]) {}
 
-    /// The indices of the weights that mean here what those of their names do in a related game.
-    fn heritable(&self, relative: &Self) -> Vec<usize>;
+    /// Whether the two games are won by like means, so that what was learnt in one helps in the other.
+    fn is_akin(&self, other: &Self) -> bool;
+
+    /// Which weights of a game that is akin stand for which of this one.
+    fn counterparts(&self, relative: &Self) -> Vec<Counterpart>;
 
     fn idle_params(&self) -> Vec<&'static str> {
         Vec::new()

@@ -202,15 +202,6 @@ fn no_first_iteration_goes_far_past_a_small_budget() {
 }
 
 #[test]
-fn an_ancestors_weights_serve_only_games_like_it() {
-    let origin = |id| default_weights(&Variant::builtin(id).unwrap()).origin.map(|origin| origin.variant);
-    assert_eq!(origin("circe").as_deref(), Some("chess"));
-    for id in ["nightrider", "racing-kings"] {
-        assert_eq!(origin(id), None, "{id}");
-    }
-}
-
-#[test]
 fn a_budget_bounds_the_work_in_a_position_of_twelve_thousand_moves() {
     let (pawns, hooks, empty) = ("P".repeat(25), "H".repeat(25), "25/".repeat(19));
     let white = format!("{hooks}/{pawns}/{0}K{0}", "P".repeat(12));

@@ -1,8 +1,6 @@
 use std::collections::BTreeMap;
 
-use bismar_engine::{
-    Origin, Weights, WeightsError, WeightsFile, default_weights, square_tables, weights_to_learn_from,
-};
+use bismar_engine::{Origin, Weights, WeightsError, WeightsFile, default_weights, square_tables};
 use bismar_input::Source;
 use bismar_ticket::Hash;
 use bismar_variants::Variant;
@@ -148,11 +146,14 @@ fn a_square_table_has_the_symmetry_of_the_board() {
 #[test]
 fn shipped_weights_name_their_experiment_and_pass_to_descendants() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../configs");
-    for id in ["brandubh", "tablut", "fetlar", "copenhagen", "perkis19", "bismar19"] {
+    for id in ["brandubh", "tablut", "sea-battle", "copenhagen", "perkis19", "bismar19"] {
         let origin = default_weights(&variant(id)).origin.unwrap();
         assert_eq!(origin.variant, id);
-        let is_in = |part: &str| folder.join(part).join(&origin.experiment).with_extension("toml").is_file();
-        assert!(["experiments", "training", "studies"].into_iter().any(is_in), "{}", origin.experiment);
+        let has = |part: &str, name: &str| folder.join(part).join(name).with_extension("toml").is_file();
+        let is_listed = has("training", id)
+            || has("training", &origin.experiment)
+            || has("experiments", &origin.experiment);
+        assert!(is_listed, "{}", origin.experiment);
     }
     let studied = variant("bismar19");
     assert_eq!(&default_weights(&studied).origin.unwrap().definition, studied.definition());
@@ -172,29 +173,67 @@ fn every_shipped_file_is_the_default_of_the_variant_that_it_is_named_for() {
     }
 }
 
+fn heir(text: &str) -> Variant {
+    Variant::from_source(&Source::new("heir.toml", text).unwrap(), None).unwrap()
+}
+
 #[test]
-fn training_starts_from_what_a_relative_can_hand_down() {
-    let heir = |text: &str| Variant::from_source(&Source::new("heir.toml", text).unwrap(), None).unwrap();
-    let origins = |heir: &Variant, ancestor: &str, names: &[&str]| {
-        let [start, trained] =
-            [weights_to_learn_from(heir), default_weights(&variant(ancestor))].map(|it| it.weights);
-        let origin = |name: &&str| match (
-            start.get(name) == trained.get(name),
-            start.get(name) == Weights::untuned(heir).get(name),
-        ) {
-            (true, false) => "ancestor",
-            (_, true) => "guess",
-            _ => "neither",
-        };
-        Vec::from_iter(names.iter().map(origin)).join(" ")
-    };
-    let names = ["mid_value.r", "mid_side.tempo", "policy.threat", "mid_value.n"];
-    assert_eq!(origins(&variant("nightrider"), "chess", &names), "ancestor ancestor ancestor guess");
-    assert_eq!(
-        origins(&heir("extends = 'chess'\ncheckmate = 'win'"), "chess", &names),
-        "guess guess guess guess"
+fn a_game_gets_the_weights_of_the_nearest_that_is_won_by_like_means() {
+    for (text, relative) in [
+        ("extends = 'circe'", Some("chess")),
+        ("extends = 'three-check'\ncheck_limit = 5", Some("three-check")),
+        ("extends = 'chess'\ncheck_limit = 5", Some("three-check")),
+        ("extends = 'tablut'\nking_range = 3", Some("tablut")),
+        ("extends = 'tablut'\ngoal = 'corner'", Some("tablut-corner")),
+        ("extends = 'fetlar'\ngoal = 'edge'", Some("tawlbwrdd")),
+        ("family = 'tafl'\nposition = '/4t4/9/4T4/9/t1T1K1T1t/9/4T4/9/4t4/'", Some("tablut")),
+        ("extends = 'rifle'", Some("chess")),
+        ("extends = 'breakthrough'", None),
+        ("extends = 'tablut'\nking_strength = 'strong'", Some("sea-battle")),
+    ] {
+        let origin = default_weights(&heir(text)).origin.map(|origin| origin.variant);
+        assert_eq!(origin.as_deref(), relative, "{text}");
+    }
+}
+
+/// What training has added to the first guess.
+fn learnt(variant: &Variant, name: &str) -> i32 {
+    default_weights(variant).weights.get(name).unwrap() - Weights::untuned(variant).get(name).unwrap()
+}
+
+#[test]
+fn a_piece_takes_after_the_one_that_moves_like_it_on_any_board() {
+    let wider = heir(
+        "extends = 'chess'\nposition = 'rnbqkbnr1/pppppppp1/9/9/9/9/PPPPPPPP1/RNBQKBNR1 w'\ncastling = []\n\
+         pieces.Z = { name = 'zebra', moves = 'Z' }",
     );
-    assert_eq!(weights_to_learn_from(&variant("circe")), default_weights(&variant("chess")));
-    let wider = heir("extends = 'brandubh'\nposition = '/4t4/9/4T4/9/t1T1K1T1t/9/4T4/9/4t4/'");
-    assert_eq!(origins(&wider, "brandubh", &["eval.attackers", "king_square.b1"]), "ancestor guess");
+    for name in
+        ["mid_side.tempo", "policy.threat", "policy_r.from_attacked", "mid_open_file.r", "mid_square_n.a3"]
+    {
+        assert_eq!(learnt(&wider, name), learnt(&variant("chess"), name), "{name}");
+        assert_ne!(learnt(&wider, name), 0, "{name}");
+    }
+}
+
+#[test]
+fn a_new_piece_is_valued_on_the_scale_of_the_trained_ones() {
+    let game = heir("extends = 'chess'\npieces.N.moves = 'NN'");
+    let growth = |id: &str| {
+        let name = format!("end_value.{id}");
+        f64::from(learnt(&game, &name)) / f64::from(Weights::untuned(&game).get(&name).unwrap())
+    };
+    let [bishop, rook] = ["b", "r"].map(growth);
+    assert!(bishop > 0.2 && (bishop.min(rook)..bishop.max(rook)).contains(&growth("n")), "{}", growth("n"));
+}
+
+#[test]
+fn another_board_of_tafl_takes_all_that_belongs_to_no_point() {
+    let longer = heir("extends = 'brandubh'\nposition = '/7/3t3/3T3/7/tT1K1Tt/7/3T3/3t3/7/'");
+    let [own, relative] = [&longer, &variant("brandubh")].map(|game| default_weights(game).weights);
+    assert_eq!(own.get("eval.attackers"), relative.get("eval.attackers"));
+    assert!(
+        learnt(&longer, "eval.attackers") != 0
+            && learnt(&longer, "king_square.b1") == 0
+            && !own.has_network()
+    );
 }

@@ -46,6 +46,8 @@ impl Openings {
         drawn_from: None,
         variation: None,
     };
+    /// A trained guide sees few moves near the best, so its plies alone would give the same games again and again.
+    pub const RANDOM_PLIES: u32 = 2;
     pub const VARIATION: Variation =
         Variation { first_temperature: 0.1, last_temperature: 0.015, half_life: 8.0 };
 

@@ -94,13 +94,14 @@ impl<'a> Loader<'a> {
         let mut players =
             self.settings.iter().flat_map(|setting| &setting.players).flat_map(|it| [&it.a, &it.b]);
         // Only our own engine can vary its moves, and a file that says how to open gets just that.
-        let is_varied = may_vary
-            && players.all(|player| matches!(player, Player::Searcher(_)))
+        let is_free = players.all(|player| matches!(player, Player::Searcher(_)))
             && (keys.plies, keys.window, &keys.book) == (None, None, &None);
+        let is_varied = may_vary && is_free;
+        let random_plies = if is_free && !is_varied { Openings::RANDOM_PLIES } else { usual.random_plies };
         Openings {
             plies: keys.plies.unwrap_or(if keys.book.is_some() || is_varied { 0 } else { usual.plies }),
             window: keys.window.unwrap_or(usual.window),
-            random_plies: keys.random_plies.unwrap_or(usual.random_plies),
+            random_plies: keys.random_plies.unwrap_or(random_plies),
             variation: is_varied.then_some(Openings::VARIATION),
             ..usual
         }
@@ -130,7 +131,7 @@ impl<'a> Loader<'a> {
         variant: &Variant,
         players: BySide<Player>,
     ) -> Result<(), Fault> {
-        let (about, weights) = (variant.about().clone(), self.shelf.find("shipped", variant, false)?);
+        let (about, weights) = (variant.about().clone(), self.shelf.find("shipped", variant)?);
         self.settings.push(Setting {
             about,
             weights,

@@ -34,8 +34,6 @@ pub(crate) struct Layers<'a> {
     shares_params: bool,
     /// Whether some layer names `weights` or an `engine`.
     pub is_named: bool,
-    /// Whether its weights are only where a training starts.
-    pub will_learn: bool,
 }
 
 #[derive(Clone)]
@@ -69,7 +67,6 @@ impl<'a> Layers<'a> {
             restart: false,
             shares_params: false,
             is_named: false,
-            will_learn: false,
         };
         defaults.with(top_level, "")
     }
@@ -155,7 +152,7 @@ impl<'a> Layers<'a> {
 
     pub fn weights(&self, shelf: &mut Shelf, variant: &Variant) -> Result<Hash, Fault> {
         let (name, table) = &self.weights;
-        shelf.find(name, variant, self.will_learn).map_err(|fault| fault.under(table))
+        shelf.find(name, variant).map_err(|fault| fault.under(table))
     }
 
     /// The player's weights with its parameters written into them, as a tune starts from.

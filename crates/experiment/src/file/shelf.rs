@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use bismar_engine::{Weights, WeightsFile, default_weights, shipped_panel, weights_to_learn_from};
+use bismar_engine::{Weights, WeightsFile, default_weights, shipped_panel};
 use bismar_input::InputError;
 use bismar_ticket::{Hash, SentFile};
 use bismar_variants::Variant;
@@ -14,10 +14,10 @@ use crate::check::Fault;
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Request {
     name: String,
-    will_learn: bool,
     features: String,
     ancestors: Vec<String>,
-    /// Rules that leave the features alone may still change these.
+    /// The definition's keys and values, but for the position.
+    rules: Vec<(String, String)>,
     first_guesses: Vec<i32>,
 }
 
@@ -35,13 +35,14 @@ impl<'a> Shelf<'a> {
     }
 
     /// Takes `shipped`, `untuned` or a path, and makes sure that those weights fit the variant.
-    pub fn find(&mut self, name: &str, variant: &Variant, will_learn: bool) -> Result<Hash, Fault> {
+    pub fn find(&mut self, name: &str, variant: &Variant) -> Result<Hash, Fault> {
         let untuned = Weights::untuned(variant);
+        let rules = variant.definition().0.iter().filter(|(key, _)| *key != "position");
         let request = Request {
             name: name.to_owned(),
-            will_learn,
             features: untuned.features(),
             ancestors: variant.ancestors().to_vec(),
+            rules: rules.map(|(key, value)| (key.clone(), value.to_string())).collect(),
             first_guesses: untuned.iter().map(|(_, guess)| guess).collect(),
         };
         if let Some(&hash) = self.found.get(&request) {
@@ -50,7 +51,7 @@ impl<'a> Shelf<'a> {
         let hash = match name.trim().to_lowercase().as_str() {
             "untuned" => self.add("untuned", untuned.into()),
             "shipped" => {
-                let file = if will_learn { weights_to_learn_from(variant) } else { default_weights(variant) };
+                let file = default_weights(variant);
                 self.add(if file.origin.is_some() { "shipped" } else { "untuned" }, file)
             }
             _ => self.read(name)?,

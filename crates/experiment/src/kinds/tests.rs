@@ -37,7 +37,7 @@ impl Kind for ClimbPlan {
     type Machine = Climb;
 
     fn read(loader: &mut Loader, keys: &Self) -> Result<Self, Fault> {
-        let weights = loader.shelf.find("untuned", &loader.variant, false)?;
+        let weights = loader.shelf.find("untuned", &loader.variant)?;
         loader.propose_variant(weights);
         Ok(keys.clone())
     }

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use bismar_engine::default_weights;
 use bismar_experiment::{DesignReport, Findings, Phase, Report, load_text};
 use bismar_game::{Definition, Random};
 use bismar_input::Source;
 use bismar_stats::regression::logistic;
+use bismar_ticket::Hash;
 
 use crate::world::{World, warns};
 
@@ -147,4 +149,32 @@ fn finalists_get_panels_and_seeds_of_their_own_within_the_total() {
         BTreeSet::from_iter(streams.flat_map(|stream| world.plays(stream.stream)).map(|play| play.seed))
     };
     assert!(seeds(Phase::Screening).is_disjoint(&seeds(Phase::Balance)) && best(&report)[1] == 3);
+}
+
+#[test]
+fn each_design_starts_from_the_weights_that_it_would_get_alone() {
+    let of_chess =
+        "'pieces.N.moves' = ['N', 'NN', 'WN']\n'pieces.B.moves' = ['B', 'BW']\nmove_limit = [80, 100]";
+    for (variant, rules, starts) in
+        [("chess", of_chess, 6), ("tablut", "goal = ['edge', 'corner']\nking_range = [0, 3]", 2)]
+    {
+        let text = format!(
+            "kind = 'design'\nvariant = '{variant}'\nweights = 'shipped'\nmax_total_games = 2000\n[vary.rules]\n{rules}"
+        );
+        let mut world = World::of(load_text(&Source::new("test.toml", text).unwrap()).unwrap());
+        world.truth = Box::new(|_| Some(5000));
+        let report = world.run();
+        let (roster, mut seen) = (report.roster(), BTreeSet::new());
+        for design in report.plan.proposals.len()..roster.count() {
+            let alone = default_weights(&roster.variant(design).unwrap()).weights;
+            assert_eq!(
+                roster.setting(design).weights,
+                Hash::of(&alone.to_blob()),
+                "{:?}",
+                roster.proposal(design)
+            );
+            seen.insert(roster.setting(design).weights);
+        }
+        assert_eq!(seen.len(), starts, "{variant}");
+    }
 }

@@ -129,20 +129,13 @@ fn only_a_fit_of_both_sides_that_names_no_nodes_plays_many_quick_games() {
 }
 
 #[test]
-fn inherited_weights_only_ever_start_a_training() {
-    let is_inherited = |keys: &str| {
-        let text = format!("variant = 'nightrider'\n{keys}");
-        let plan = load_text(&Source::new("test.toml", text).unwrap()).unwrap().plan;
-        plan.weights[&plan.setting(0).weights].origin.is_some()
-    };
-    for keys in ["kind = 'tune'", "kind = 'balance'", "kind = 'balance'\nside_b.engine = 'random'\ntune = {}"]
-    {
-        assert!(is_inherited(keys), "{keys}");
-    }
-    for keys in ["kind = 'match'", "kind = 'tune'\nside = 'a'", "kind = 'balance'\nside_b.engine = 'random'"]
-    {
-        assert!(!is_inherited(keys), "{keys}");
-    }
+fn a_start_with_a_network_has_it_fitted_in_every_generation() {
+    let text = "kind = 'tune'\nvariant = 'copenhagen'\nmax_games = 1200\nfit.patience = 9";
+    let mut world = World::of(load_text(&Source::new("test.toml", text).unwrap()).unwrap());
+    world.lesson = 0;
+    world.run();
+    let models = Vec::from_iter(fits(&world).iter().map(|fit| fit.model));
+    assert!(models.len() > 2 && models.iter().all(|&model| model == Model::Both), "{models:?}");
 }
 
 #[test]

@@ -46,6 +46,10 @@ pub(super) fn is_giveaway(rules: &Rules) -> bool {
         && rules.spec.extinction.iter().any(|id| id.eq_ignore_ascii_case("all"))
 }
 
+pub(super) fn seeks_mate(rules: &Rules) -> bool {
+    !is_giveaway(rules) && rules.spec.checks && rules.spec.checkmate == Verdict::Loss
+}
+
 /// Whether a piece of this kind heads for the goal, or promotes to one that does.
 pub(super) fn is_racer(rules: &Rules, kind: Kind) -> bool {
     let has_goal = |kind: Kind| Side::BOTH.iter().any(|&side| rules.goal(side, kind).is_some());
@@ -65,7 +69,7 @@ pub(super) fn guess(rules: &Arc<Rules>, values: &mut [i32]) {
         (values[mid_place], values[end_place]) = (mid, end);
     };
     let is_giveaway = is_giveaway(rules);
-    let seeks_mate = !is_giveaway && rules.spec.checks && rules.spec.checkmate == Verdict::Loss;
+    let seeks_mate = seeks_mate(rules);
     for &(feature, mid, end) in OF_SIDE.iter().filter(|_| seeks_mate) {
         set(Indices::of_side(feature), mid, end);
     }

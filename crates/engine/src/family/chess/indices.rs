@@ -122,20 +122,6 @@ impl Indices {
         let own = self.of_policy(POLICY_FEATURES) + kind.index() * self.own_policy_features() + feature;
         [self.of_policy(feature)].into_iter().chain((feature < self.own_policy_features()).then_some(own))
     }
-
-    /// The places of the weights that all kinds share, and of those of these kinds.
-    pub fn of_kinds(&self, kinds: impl Iterator<Item = Kind>) -> Vec<usize> {
-        let mut features = Vec::from_iter(0..OfSide::NAMES.len());
-        let mut places = Vec::from_iter((0..POLICY_FEATURES).map(|feature| self.of_policy(feature)));
-        let (ranks, squares) = self.table_sizes();
-        for kind in kinds {
-            let first_square = self.first_square(kind);
-            features.extend((0..self.kind_features()).map(|feature| self.nth_of_kind(feature, kind.index())));
-            features.extend(first_square..first_square + ranks + squares);
-            places.extend((0..POLICY_FEATURES).filter_map(|feature| self.of_move(feature, kind).nth(1)));
-        }
-        places.into_iter().chain(features.into_iter().flat_map(|feature| self.phases(feature))).collect()
-    }
 }
 
 impl fmt::Display for Indices {

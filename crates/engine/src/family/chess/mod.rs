@@ -9,6 +9,7 @@ mod features;
 mod guess;
 mod indices;
 mod inputs;
+mod kinship;
 mod linear;
 mod mechanisms;
 mod moves;
@@ -25,10 +26,10 @@ mod tactics;
 mod tests;
 mod trace;
 
-use bismar_fairy::{Fairy, Kind};
+use bismar_fairy::Fairy;
 use bismar_game::Kernels;
 
-use super::{Playable, SquareTable};
+use super::{Counterpart, Playable, SquareTable};
 use crate::model::{Schema, Weights};
 use family::ChessFamily;
 use indices::Indices;
@@ -52,20 +53,12 @@ impl Playable for Fairy {
         guess::guess(self.position().shared_rules(), values);
     }
 
-    fn heritable(&self, relative: &Fairy) -> Vec<usize> {
-        let (own, other) = (self.position(), relative.position());
-        let (rules, other) = (own.rules(), other.rules());
-        let is_shared = |kind: &Kind| {
-            let piece = rules.piece_type(*kind);
-            other.piece_types.iter().any(|it| {
-                let [one, other] =
-                    [it, piece].map(|it| (&it.id, &it.spec.moves, &it.spec.powers, it.spec.royal));
-                one == other
-            })
-        };
-        let [size, other_size] = [rules, other].map(|it| (it.geometry.files, it.geometry.ranks));
-        // What a piece is worth is spread over tables that fit only its own board.
-        Indices::of(rules).of_kinds(rules.kinds().filter(is_shared).filter(|_| size == other_size))
+    fn is_akin(&self, other: &Fairy) -> bool {
+        kinship::style(self.position().rules()) == kinship::style(other.position().rules())
+    }
+
+    fn counterparts(&self, relative: &Fairy) -> Vec<Counterpart> {
+        kinship::counterparts(self.position().shared_rules(), relative.position().shared_rules())
     }
 
     fn idle_params(&self) -> Vec<&'static str> {

@@ -23,8 +23,8 @@ use bismar_tafl::{ATTACKERS, Kind, Move, Point, Tafl, study, with_planes};
 use fearless_simd::Simd;
 
 use super::{
-    Family, Inputs, Linear, MoveKind, Moves, Playable, Policy, PolicyTerms, Solvers, SquareTable, Status,
-    Tactics,
+    Counterpart, Family, Inputs, Linear, MoveKind, Moves, Playable, Policy, PolicyTerms, Solvers,
+    SquareTable, Status, Tactics,
 };
 use crate::correction::PARTS;
 use crate::history::{Histories, Landing, Slot};
@@ -76,8 +76,14 @@ impl Playable for Tafl {
         Indices::of(self).name()
     }
 
-    fn heritable(&self, _: &Tafl) -> Vec<usize> {
-        Indices::of(self).of_any_board()
+    fn is_akin(&self, other: &Tafl) -> bool {
+        let style = |game: &Tafl| (game.rules().has_corner_goal(), game.rules().has_strong_king());
+        style(self) == style(other)
+    }
+
+    fn counterparts(&self, relative: &Tafl) -> Vec<Counterpart> {
+        let [own, theirs] = [self, relative].map(|game| Indices::of(game).of_any_board());
+        own.into_iter().zip(theirs).map(|(own, theirs)| Counterpart { own, theirs, share: 1.0 }).collect()
     }
 
     fn square_tables(&self, weights: &Weights) -> Vec<SquareTable> {

@@ -35,7 +35,7 @@ pub(super) fn read(loader: &mut Loader, keys: &BalanceKeys) -> Result<BalancePla
         stop_early: keys.stop_early.unwrap_or(true),
         proofs: proofs(loader, keys)?,
         screening,
-        tune: keys.tune.as_ref().map(|tune| pretune(loader, tune, rungs[0])).transpose()?,
+        tune: None,
         rungs,
         explains: false,
         effort: Effort {
@@ -45,6 +45,7 @@ pub(super) fn read(loader: &mut Loader, keys: &BalanceKeys) -> Result<BalancePla
         },
     };
     gather_proposals(loader, keys)?;
+    design.tune = keys.tune.as_ref().map(|tune| pretune(loader, tune, design.rungs[0])).transpose()?;
     let has_panels = loader.settings.iter().all(|setting| setting.panel.is_some());
     design.explains = keys.explain.unwrap_or(has_panels && loader.keys.max_games.is_none());
     Ok(design)
@@ -83,8 +84,7 @@ fn pretune(loader: &Loader, keys: &PretuneKeys, lowest_rung: Option<u64>) -> Res
     let max_games = loader.games(keys.max_games, DEFAULT_TUNE_GAMES, limits::MIN_TUNE_GAMES);
     let no_nodes = || Fault::new("tune", "a tune is not played on a clock", "add `nodes` to [tune]");
     let nodes = keys.nodes.or(lowest_rung).ok_or_else(no_nodes)?;
-    read_fit(keys.fit.as_ref(), max_games, nodes, loader.variant.family(), true)
-        .map_err(|fault| fault.under("tune"))
+    read_fit(loader, keys.fit.as_ref(), max_games, nodes, true).map_err(|fault| fault.under("tune"))
 }
 
 fn gather_proposals(loader: &mut Loader, keys: &BalanceKeys) -> Result<(), Fault> {
@@ -163,14 +163,11 @@ fn add_setting(
     variant: &Variant,
     is_judged: bool,
 ) -> Result<usize, Fault> {
-    let mut shared = loader.player.with(&proposal.player(), table)?;
+    let shared = loader.player.with(&proposal.player(), table)?;
     let a = shared.with(&keys.side_a, "side_a")?.with(&proposal.side_a, &format!("{table}.side_a"))?;
     let b = shared.with(&keys.side_b, "side_b")?.with(&proposal.side_b, &format!("{table}.side_b"))?;
-    let (mut sides, rungs) = (BySide { a, b }, loader.player.limits().len());
+    let (sides, rungs) = (BySide { a, b }, loader.player.limits().len());
     let has_panel = !sides.a.is_named && !sides.b.is_named;
-    for layers in [&mut shared, &mut sides.a, &mut sides.b] {
-        layers.will_learn = !layers.is_named && (has_panel || keys.tune.is_some());
-    }
     let weights = shared.weights(&mut loader.shelf, variant)?;
     let mut players = vec![BySide::both(Player::Random); rungs];
     for (rung, players) in players.iter_mut().enumerate() {

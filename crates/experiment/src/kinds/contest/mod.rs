@@ -72,7 +72,7 @@ impl Kind for MatchPlan {
             baseline_name: keys.baseline.name.clone(),
         };
         if let [only] = &variants[..] {
-            let guide = loader.shelf.find("shipped", only, false)?;
+            let guide = loader.shelf.find("shipped", only)?;
             loader.propose_variant(guide);
         } else {
             variants

@@ -116,7 +116,9 @@ impl Candidates {
             return None;
         }
         let features = Weights::feature_set(&variant);
-        let listed = plan.setting(design.features.iter().position(|known| *known == features)?);
+        let fitting = (0..design.features.len()).filter(|&listed| design.features[listed] == features);
+        let distance = |&listed: &usize| plan.roster().definition(listed).distance(variant.definition());
+        let listed = plan.setting(fitting.min_by_key(distance)?);
         let first_chooser = variant.first_chooser();
         let setting = Setting { first_chooser, about: variant.about().clone(), ..listed.clone() };
         self.added.propose(plan, &format!("trial-{}", self.trials.len() + 1), &variant, setting)?;

@@ -12,6 +12,7 @@ mod read;
 mod report;
 mod search;
 mod space;
+mod survey;
 mod trial;
 
 use bismar_variants::Variant;

@@ -209,10 +209,12 @@ impl Generations {
         }
         let history = earlier.iter().rev().take(method.history - 1);
         let games = round.awaited + history.map(|past| past.games + past.gate.games()).sum::<u64>();
-        // A network that did not repay its cost must not hold the linear weights back too.
-        let has_failed = earlier
-            .last()
-            .is_some_and(|past| past.model == Some(Model::Both) && past.accepted == Some(false));
+        // A first network that did not repay its cost must not hold the linear weights back too. But under one that
+        // has been kept, new linear weights alone nearly always lose.
+        let was =
+            |accepted| move |past: &Round| past.model == Some(Model::Both) && past.accepted == Some(accepted);
+        let has_network = method.network_games == Some(0) || earlier.iter().any(was(true));
+        let has_failed = !has_network && earlier.last().is_some_and(was(false));
         let wants_network = method.network_games.is_some_and(|least| games >= least) && !has_failed;
         round.model = Some(if wants_network { Model::Both } else { method.model });
         ledger.open(tuning.stream(Role::Fit(earlier.len())), 1);

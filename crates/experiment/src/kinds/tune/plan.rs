@@ -43,7 +43,7 @@ pub enum Method {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FitPlan {
     pub model: Model,
-    /// A fit of so many games trains the network as well.
+    /// A fit of so many games trains the network as well. It is 0 if the start has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub network_games: Option<u64>,
     pub generation_games: u64,

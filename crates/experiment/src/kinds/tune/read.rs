@@ -2,7 +2,6 @@
 
 use bismar_game::Side;
 use bismar_ticket::{Limit, Player};
-use bismar_variants::Family;
 
 use super::keys::{FitKeys, METHODS, MODELS, TuneKeys};
 use super::params::read_spsa;
@@ -20,9 +19,7 @@ const QUICK_NODES: u64 = 300;
 const QUICK_GAMES: u64 = 20_000;
 
 pub(super) fn read(loader: &mut Loader, keys: &TuneKeys) -> Result<TunePlan, Fault> {
-    let (mut layers, variant) = (loader.player.clone(), loader.variant.clone());
-    // An exploiter starts as its opponent's equal.
-    layers.will_learn = layers.is_ours() && keys.side.is_none();
+    let (layers, variant) = (loader.player.clone(), loader.variant.clone());
     let limit = layers.limit(0, 1)?;
     let (outside, nodes, start) = match (layers.player(&mut loader.shelf, &variant, limit)?, limit) {
         (Player::Random, _) => {
@@ -56,7 +53,7 @@ pub(super) fn read(loader: &mut Loader, keys: &TuneKeys) -> Result<TunePlan, Fau
     let (nodes, games) = if is_quick { (QUICK_NODES, QUICK_GAMES) } else { (nodes, DEFAULT_TUNE_GAMES) };
     let max_games = loader.games(loader.keys.max_games, games, limits::MIN_TUNE_GAMES);
     let tune = if name == "fit" {
-        read_fit(keys.fit.as_ref(), max_games, nodes, variant.family(), keys.side.is_none())?
+        read_fit(loader, keys.fit.as_ref(), max_games, nodes, keys.side.is_none())?
     } else {
         let spsa = read_spsa(loader, keys.spsa.as_ref(), start, outside.as_ref(), max_games);
         TunePlan {
@@ -88,17 +85,23 @@ fn exploiter(loader: &mut Loader, keys: &TuneKeys) -> Result<Option<Exploiter>, 
     }))
 }
 
-/// See [`TunePlan::of_fit`].
+/// See [`TunePlan::of_fit`]. The loader has the weights that it starts from.
 pub(crate) fn read_fit(
+    loader: &Loader,
     keys: Option<&FitKeys>,
     max_games: u64,
     nodes: u64,
-    family: Family,
     for_both_sides: bool,
 ) -> Result<TunePlan, Fault> {
-    TunePlan::of_fit(max_games, nodes, family, for_both_sides, |usual| match keys {
-        Some(keys) => adjust_fit(keys, usual),
-        None => Ok(usual),
+    let has_network =
+        loader.settings.iter().all(|setting| loader.shelf.weights(setting.weights).has_network());
+    TunePlan::of_fit(max_games, nodes, loader.variant.family(), for_both_sides, |usual| {
+        let usual =
+            FitPlan { network_games: if has_network { Some(0) } else { usual.network_games }, ..usual };
+        match keys {
+            Some(keys) => adjust_fit(keys, usual),
+            None => Ok(usual),
+        }
     })
 }
 
