@@ -14,17 +14,17 @@ use super::*;
 const TAFL: [(&str, [u64; 2]); 3] = [
     ("brandubh", [635941, 976289]),
     // With a network, on a narrow board and on a wide one.
-    ("copenhagen", [343640, 192011]),
-    ("bismar19", [397403, 577457]),
+    ("copenhagen", [485021, 758294]),
+    ("bismar19", [884147, 379185]),
 ];
 const CHESS_FAMILY: [(&str, [u64; 2]); 10] = [
     ("chess", [117908, 428362]),
     ("xiangqi", [811619, 209726]),
-    ("alice", [961080, 722464]),
+    ("alice", [457836, 666677]),
     ("antichess", [251473, 473557]),
     ("degraded", [846881, 527616]),
     ("chu-shogi", [301867, 236692]),
-    ("tenjiku-shogi", [939920, 784779]),
+    ("tenjiku-shogi", [702106, 163702]),
     // Drops.
     ("shogi", [640347, 156341]),
     // Turns of several moves.

@@ -185,8 +185,8 @@ fn a_game_gets_the_weights_of_the_nearest_that_is_won_by_like_means() {
         ("extends = 'chess'\ncheck_limit = 5", Some("three-check")),
         ("extends = 'tablut'\nking_range = 3", Some("tablut")),
         ("extends = 'tablut'\ngoal = 'corner'", Some("tablut-corner")),
-        ("extends = 'fetlar'\ngoal = 'edge'", Some("tawlbwrdd")),
-        ("family = 'tafl'\nposition = '/4t4/9/4T4/9/t1T1K1T1t/9/4T4/9/4t4/'", Some("tablut")),
+        ("extends = 'fetlar'\ngoal = 'edge'\nking_strength = 'weak'", Some("tawlbwrdd")),
+        ("family = 'tafl'\nposition = '/4t4/9/4T4/9/t1T1K1T1t/9/4T4/9/4t4/'", Some("sea-battle")),
         ("extends = 'rifle'", Some("chess")),
         ("extends = 'breakthrough'", None),
         ("extends = 'tablut'\nking_strength = 'strong'", Some("sea-battle")),
@@ -204,7 +204,7 @@ fn learnt(variant: &Variant, name: &str) -> i32 {
 #[test]
 fn a_piece_takes_after_the_one_that_moves_like_it_on_any_board() {
     let wider = heir(
-        "extends = 'chess'\nposition = 'rnbqkbnr1/pppppppp1/9/9/9/9/PPPPPPPP1/RNBQKBNR1 w'\ncastling = []\n\
+        "extends = 'chess'\nfiles = 9\nposition = 'rnbqkbnr1/pppppppp1/9/9/9/9/PPPPPPPP1/RNBQKBNR1 w'\ncastling = []\n\
          pieces.Z = { name = 'zebra', moves = 'Z' }",
     );
     for name in

@@ -208,3 +208,23 @@ fn a_damaged_plan_is_refused_or_runs_without_a_panic() {
     }
     assert!(ran > 20 && refused > 20, "{ran} ran and {refused} were refused");
 }
+
+#[test]
+fn only_our_engine_against_itself_opens_at_random_unless_the_file_says_how() {
+    for (kind, keys, random_plies) in [
+        ("match", "", 2),
+        ("tune", "", 2),
+        ("tournament", "player = [{ name = 'A' }, { name = 'B', nodes = 9 }]", 2),
+        ("match", "openings.random_plies = 0", 0),
+        ("match", "openings.plies = 4", 0),
+        ("match", "baseline.engine = 'other'", 0),
+        ("tune", "side = 'a'\nopponent.engine = 'random'", 0),
+        ("balance", "", 0),
+    ] {
+        assert_eq!(
+            crate::world::submission(kind, keys).plan.openings.random_plies,
+            random_plies,
+            "{kind} {keys}"
+        );
+    }
+}

@@ -88,7 +88,7 @@ fn the_fast_code_equals_its_twin_on_every_built_in() {
     for variant in
         Variant::builtins().iter().filter(|variant| variant.family() == bismar_variants::Family::Tafl)
     {
-        (0..4).for_each(|_| play_beside_twin(&start_of(variant), 200, &mut random, &mut counts));
+        (0..8).for_each(|_| play_beside_twin(&start_of(variant), 200, &mut random, &mut counts));
     }
     assert!(counts["escape"] >= 5 && counts["king-captured"] >= 5, "{counts:?}");
 }

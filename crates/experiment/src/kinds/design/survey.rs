@@ -5,7 +5,7 @@ use bismar_game::Random;
 use bismar_input::InputError;
 use bismar_variants::Variant;
 
-use super::space::{Levels, Part, Space};
+use super::space::{Knob, Levels, Part, Space};
 use crate::check::{Fault, require};
 use crate::file::Loader;
 use crate::kinds::balance::propose_plainly;
@@ -21,7 +21,7 @@ pub(super) fn survey(loader: &mut Loader, space: &Space) -> Result<(Levels, Vec<
     let base = loader.variant.clone();
     let examples = examples(space, &base)?;
     let mut listed = vec![base.clone()];
-    let starts = starts(space, &base, &examples[0]).into_iter().map(|variant| (variant, true));
+    let starts = starts(space, &base).into_iter().map(|variant| (variant, true));
     for (variant, is_start) in starts.chain(examples.iter().map(|example| (example.1.clone(), false))) {
         let is_served = |known: &Variant| {
             Weights::feature_set(known) == Weights::feature_set(&variant)
@@ -57,25 +57,34 @@ fn examples(space: &Space, base: &Variant) -> Result<Vec<(Levels, Variant)>, Fau
     Ok(examples)
 }
 
-/// The example under each mix of the rules that change its weights, with the fewest changes first.
-fn starts(space: &Space, base: &Variant, (example, variant): &(Levels, Variant)) -> Vec<Variant> {
-    let usual = default_weights(variant).weights;
-    let changes_weights = |&at: &usize| {
-        let knob = &space.knobs[at];
-        let mut others = knob.levels().flat_map(|level| space.variant(base, &with(example, at, level)));
+/// The variant under each mix of the rules that change its weights, with the fewest changes first.
+fn starts(space: &Space, base: &Variant) -> Vec<Variant> {
+    let usual = default_weights(base).weights;
+    let changes_weights = |knob: &&Knob| {
+        let mut others = knob.levels().flat_map(|level| alone(knob, base, level));
         matches!(knob.part, Part::Rule(_)) && others.any(|other| default_weights(&other).weights != usual)
     };
-    let telling = Vec::from_iter((0..space.knobs.len()).filter(changes_weights));
-    let (mut mixes, mut next) = (vec![example.clone()], 0);
+    let space =
+        Space { knobs: space.knobs.iter().filter(changes_weights).cloned().collect(), bounds: Vec::new() };
+    let (mut mixes, mut next) = (vec![space.origin()], 0);
     while next < mixes.len() && mixes.len() < MOST_STARTS {
-        let choices = telling.iter().flat_map(|&at| space.knobs[at].levels().map(move |level| (at, level)));
-        for (at, level) in choices {
+        for (at, level) in choices(&space) {
             let mix = with(&mixes[next], at, level);
             mixes.extend((!mixes.contains(&mix)).then_some(mix));
         }
         next += 1;
     }
     mixes.iter().take(MOST_STARTS).flat_map(|mix| space.variant(base, mix)).collect()
+}
+
+/// Each knob's place, with each of its levels.
+fn choices(space: &Space) -> impl Iterator<Item = (usize, u16)> {
+    space.knobs.iter().enumerate().flat_map(|(at, knob)| knob.levels().map(move |level| (at, level)))
+}
+
+/// The variant with this one choice.
+fn alone(knob: &Knob, base: &Variant, level: u16) -> Result<Variant, InputError> {
+    Space { knobs: vec![knob.clone()], bounds: Vec::new() }.variant(base, &vec![level])
 }
 
 fn with(levels: &Levels, at: usize, level: u16) -> Levels {
@@ -95,12 +104,9 @@ fn playable(
 /// A misspelt key spoils every design, so the rule whose own fault this is takes the blame.
 fn blame(space: &Space, base: &Variant, at: usize, level: u16, error: InputError) -> Fault {
     let is_cause = |&(at, level): &(usize, u16)| {
-        let alone = Space { knobs: vec![space.knobs[at].clone()], bounds: Vec::new() };
-        alone.variant(base, &vec![level]).is_err_and(|own| own.message() == error.message())
+        alone(&space.knobs[at], base, level).is_err_and(|own| own.message() == error.message())
     };
-    let all =
-        space.knobs.iter().enumerate().flat_map(|(at, knob)| knob.levels().map(move |level| (at, level)));
-    let (at, level) = [(at, level)].into_iter().chain(all).find(is_cause).unwrap_or((at, level));
+    let (at, level) = [(at, level)].into_iter().chain(choices(space)).find(is_cause).unwrap_or((at, level));
     let knob = &space.knobs[at];
     let key = match knob.part {
         Part::Rule(_) => format!("vary.rules.{}.{level}", knob.name),
