@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::harness::{BINARY, Daemon, Lab, Server};
 
-const MATCH: &str = "kind = 'match'\nvariant = 'minishogi'\nnodes = 50\nmax_games = 12\nmax_plies = 10\n\
+const MATCH: &str = "kind = 'match'\nvariant = 'minishogi'\nnodes = 50\nmax_games = 12\nmax_plies = 12\n\
                      [baseline]\nengine = 'dev'\n";
 
 /// Writes a script that is our engine with these arguments.

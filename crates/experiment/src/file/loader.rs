@@ -32,8 +32,6 @@ pub(crate) struct Loader<'a> {
     pub shelf: Shelf<'a>,
     pub proposals: Vec<Proposal>,
     pub settings: Vec<Setting>,
-    /// Whether some table has named a player that is not our engine.
-    has_other_engines: bool,
 }
 
 impl<'a> Loader<'a> {
@@ -46,7 +44,6 @@ impl<'a> Loader<'a> {
             listed.iter().map(|it| changed(document, it, &keys.rules, &keys.position, &keys.diagram));
         let listed = listed.collect::<Result<Vec<_>, _>>()?;
         Ok(Loader {
-            has_other_engines: false,
             document,
             keys,
             variant: listed[0].clone(),
@@ -96,12 +93,11 @@ impl<'a> Loader<'a> {
         let (keys, usual) = (&self.keys.openings, Openings::USUAL);
         let mut players =
             self.settings.iter().flat_map(|setting| &setting.players).flat_map(|it| [&it.a, &it.b]);
-        // Only our own engine can vary its moves, and a file that says how to open gets just that.
-        let is_free = players.all(|player| matches!(player, Player::Searcher(_)))
-            && (keys.plies, keys.window, &keys.book) == (None, None, &None);
-        let is_varied = may_vary && is_free;
-        let is_duel_of_ours = is_free && !may_vary && self.player.is_ours() && !self.has_other_engines;
-        let random_plies = if is_duel_of_ours { Openings::RANDOM_PLIES } else { usual.random_plies };
+        // A file that says how to open gets just that, and only our own engine can vary its moves.
+        let is_usual = (keys.plies, keys.window, &keys.book) == (None, None, &None);
+        let is_varied = may_vary && is_usual && players.all(|player| matches!(player, Player::Searcher(_)));
+        // They would move a verdict on the game, but in a pair of games both players get the same.
+        let random_plies = if is_usual && !may_vary { Openings::RANDOM_PLIES } else { usual.random_plies };
         Openings {
             plies: keys.plies.unwrap_or(if keys.book.is_some() || is_varied { 0 } else { usual.plies }),
             window: keys.window.unwrap_or(usual.window),
@@ -114,7 +110,6 @@ impl<'a> Loader<'a> {
     /// The top-level player, with the keys of `table` and one budget.
     pub fn lone_player(&mut self, keys: &PlayerKeys, table: &str) -> Result<Player, Fault> {
         let layers = self.player.with(keys, table)?;
-        self.has_other_engines |= !layers.is_ours();
         layers.player(&mut self.shelf, &self.variant, layers.limit(0, 1)?)
     }
 
@@ -126,7 +121,6 @@ impl<'a> Loader<'a> {
         variant: &Variant,
     ) -> Result<Player, Fault> {
         let layers = self.player.with(&PlayerKeys { name: None, ..keys.clone() }, table)?;
-        self.has_other_engines |= !layers.is_ours();
         layers.player(&mut self.shelf, variant, layers.limit(0, 1)?)
     }
 

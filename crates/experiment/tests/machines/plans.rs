@@ -210,15 +210,15 @@ fn a_damaged_plan_is_refused_or_runs_without_a_panic() {
 }
 
 #[test]
-fn only_our_engine_against_itself_opens_at_random_unless_the_file_says_how() {
+fn a_comparison_of_players_opens_at_random_unless_the_file_says_how() {
     for (kind, keys, random_plies) in [
         ("match", "", 2),
         ("tune", "", 2),
         ("tournament", "player = [{ name = 'A' }, { name = 'B', nodes = 9 }]", 2),
         ("match", "openings.random_plies = 0", 0),
         ("match", "openings.plies = 4", 0),
-        ("match", "baseline.engine = 'other'", 0),
-        ("tune", "side = 'a'\nopponent.engine = 'random'", 0),
+        ("match", "baseline.engine = 'other'", 2),
+        ("balance", "side_b.engine = 'random'", 0),
         ("balance", "", 0),
     ] {
         assert_eq!(
